@@ -1,0 +1,107 @@
+package balanced
+
+import (
+	"github.com/regionsim/regionsim/collectionset"
+	"github.com/regionsim/regionsim/region"
+	"github.com/regionsim/regionsim/units"
+)
+
+// Config holds Balanced's own settings. Start from [DefaultConfig]. The yaml tags are the keys
+// under "balanced" in a scenario file, and each comment ends with OpenJ9's flag.
+type Config struct {
+	// EdenSize is eden's size, or its first size when it adapts. Zero is a quarter of the heap (-Xmn, -Xmns).
+	EdenSize units.Bytes `yaml:"eden_size"`
+	// AdaptiveEden resizes eden to balance the pause target against the share of time in GC.
+	AdaptiveEden bool `yaml:"adaptive_eden"`
+	// MinEdenSize bounds an adaptive eden. Zero is two regions for each context (-Xmns).
+	MinEdenSize units.Bytes `yaml:"min_eden_size"`
+	// MaxEdenSize bounds an adaptive eden. Zero is three quarters of the heap (-Xmnx).
+	MaxEdenSize units.Bytes `yaml:"max_eden_size"`
+	// PauseTarget is the pause above which an adaptive eden shrinks (-Xgc:targetPausetime).
+	PauseTarget units.Millis `yaml:"pause_target_ms"`
+	// MinGCPercent and MaxGCPercent are the share of time in GC that an adaptive eden aims for
+	// (-Xgc:dnssExpectedTimeRatioMinimum, -Xgc:dnssExpectedTimeRatioMaximum).
+	MinGCPercent float64 `yaml:"min_gc_percent"`
+	MaxGCPercent float64 `yaml:"max_gc_percent"`
+
+	// MaxAge is the age at which regions stop aging and selectors stop seeing them (tarokRegionMaxAge).
+	MaxAge region.Age `yaml:"max_age"`
+	// NurseryMaxAge is the oldest age that every partial collection takes (tarokNurseryMaxAge).
+	NurseryMaxAge region.Age `yaml:"nursery_max_age"`
+
+	// Selector chooses regions besides the nursery. Nil is [collectionset.RateOfReturn]. A scenario
+	// file names it under the key "selector".
+	Selector collectionset.Selector `yaml:"-"`
+	// DynamicSelection lets the selector run (tarokEnableDynamicCollectionSetSelection).
+	DynamicSelection bool `yaml:"dynamic_selection"`
+	// Budget is the selector's (tarokDynamicCollectionSetSelection{Percentage,Absolute}Budget).
+	Budget collectionset.Budget `yaml:"budget"`
+	// CoreSampleBudget is core sampling's (tarokCoreSampling{Percentage,Absolute}Budget).
+	CoreSampleBudget collectionset.Budget `yaml:"core_sample_budget"`
+
+	// FragmentationTargetPercent sizes copy caches and is the least gain worth copying a region
+	// for (tarokCopyForwardFragmentationTarget).
+	FragmentationTargetPercent float64 `yaml:"fragmentation_target_percent"`
+	// DefragmentThresholdPercent is how empty a region must be to be defragmented. Zero is the
+	// waste that copying it would cause (tarokDefragmentEmptinessThreshold).
+	DefragmentThresholdPercent float64 `yaml:"defragment_threshold_percent"`
+	// CopyForward is false to make every partial collection mark and compact (tarokPGCOnlyMarkCompact).
+	CopyForward bool `yaml:"copy_forward"`
+	// MinPLABSize and MaxPLABSize bound a copy cache. Both shrink to fit a small region
+	// (scanCacheMinimumSize, scanCacheMaximumSize).
+	MinPLABSize units.Bytes `yaml:"min_plab_size"`
+	MaxPLABSize units.Bytes `yaml:"max_plab_size"`
+
+	GlobalMark    GlobalMarkConfig    `yaml:"global_mark"`
+	RememberedSet RememberedSetConfig `yaml:"remembered_set"`
+}
+
+// GlobalMarkConfig schedules the global mark phase.
+type GlobalMarkConfig struct {
+	// RatioPartial to RatioMark is n:d in tarokPGCtoGMP. One of the two must be 1.
+	RatioPartial int `yaml:"ratio_partial"`
+	RatioMark    int `yaml:"ratio_mark"`
+	// Intermission is the increments to skip between phases, or -1 to start each phase just in
+	// time (tarokGMPIntermission).
+	Intermission int `yaml:"intermission"`
+	// Increment is the length of one increment. Zero follows the partial pauses (tarokGlobalMarkIncrementTimeMillis).
+	Increment units.Millis `yaml:"increment_ms"`
+	// HeadroomPercent is the share of free memory left over when a phase should end (tarokKickoffHeadroomRegionRate).
+	HeadroomPercent float64 `yaml:"headroom_percent"`
+	// Headroom, unless it is 0, replaces HeadroomPercent (tarokKickoffHeadroomInBytes).
+	Headroom units.Bytes `yaml:"headroom"`
+	// Enabled is false to leave old garbage to global collections (tarokEnableIncrementalGMP).
+	Enabled bool `yaml:"enabled"`
+	// Concurrent also marks between pauses (tarokEnableConcurrentGMP).
+	Concurrent bool `yaml:"concurrent"`
+}
+
+// RememberedSetConfig limits the remembered sets, in cards.
+type RememberedSetConfig struct {
+	// Size is each region's share of a common pool. Zero is a hundredth of the region's bytes
+	// (tarokRememberedSetCardListSize).
+	Size int `yaml:"size"`
+	// Limit is the most that one region may hold. Zero is 8 times Size (tarokRememberedSetCardListMaxSize).
+	Limit int `yaml:"limit"`
+	// StableRegions drops the sets of full regions at the maximum age (tarokEnableStableRegionDetection).
+	StableRegions bool `yaml:"stable_regions"`
+}
+
+// DefaultConfig returns OpenJ9's defaults, but with a fixed eden and the rate-of-return selector.
+func DefaultConfig() Config {
+	return Config{
+		PauseTarget: 200, MinGCPercent: 2, MaxGCPercent: 5,
+		MaxAge: 24, NurseryMaxAge: 1,
+		DynamicSelection:           true,
+		Budget:                     collectionset.Budget{Percent: 7},
+		CoreSampleBudget:           collectionset.Budget{Percent: 3},
+		FragmentationTargetPercent: 5,
+		CopyForward:                true,
+		MinPLABSize:                8 * units.KiB,
+		MaxPLABSize:                128 * units.KiB,
+		GlobalMark: GlobalMarkConfig{
+			RatioPartial: 1, RatioMark: 1, Intermission: -1, HeadroomPercent: 2, Enabled: true, Concurrent: true,
+		},
+		RememberedSet: RememberedSetConfig{StableRegions: true},
+	}
+}

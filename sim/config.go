@@ -1,0 +1,51 @@
+package sim
+
+import (
+	"github.com/regionsim/regionsim/heap"
+	"github.com/regionsim/regionsim/region/numa"
+	"github.com/regionsim/regionsim/units"
+)
+
+// Config holds the settings that both collectors share. Start from [DefaultConfig]. The yaml tags
+// are the keys of a scenario file.
+type Config struct {
+	// Seed drives everything random in a run.
+	Seed uint64 `yaml:"seed"`
+	// JDK is 11, 17 or 25, and picks G1's rules. 11 has those of 17.
+	JDK int `yaml:"jdk"`
+	// Workers is the number of simulated GC threads (ParallelGCThreads, -Xgcthreads).
+	Workers int `yaml:"workers"`
+
+	Heap heap.Config `yaml:"heap"`
+	NUMA numa.Config `yaml:"numa"`
+	Cost CostModel   `yaml:"cost"`
+
+	// Verify checks the whole heap before and after every pause.
+	Verify bool `yaml:"verify"`
+}
+
+// MaxWorkers is the most GC workers that a run may have.
+const MaxWorkers = 1024
+
+// DefaultConfig returns a 256m heap with two workers on one node.
+func DefaultConfig() Config {
+	return Config{
+		Seed: 1, JDK: 17, Workers: 2,
+		Heap: heap.Config{Size: 256 * units.MiB, ObjectAlignment: 8, MinObjectSize: 16},
+		NUMA: numa.Config{Nodes: 1, PageSize: 4 * units.KiB},
+		Cost: CostModel{
+			AllocationRate: 256 * units.MiB, MarkRate: 512 * units.MiB, CopyRate: units.GiB,
+			Pause: 0.5, Region: 0.01, ObjectNanos: 60, CardNanos: 100,
+		},
+	}
+}
+
+// SettingError reports a setting that is impossible, alone or beside another.
+type SettingError struct {
+	// Key is the setting's dotted path in a scenario file, such as "heap.size".
+	Key string
+	// Problem says what is wrong and, where there is one, the fix.
+	Problem string
+}
+
+func (e *SettingError) Error() string { return e.Key + ": " + e.Problem }

@@ -1,0 +1,59 @@
+package sim
+
+import "github.com/regionsim/regionsim/units"
+
+// CostModel turns bytes into time. The mutator runs at AllocationRate, and a pause takes
+//
+//	Pause + (regions*Region + copied/CopyRate + marked/MarkRate + objects*ObjectNanos + cards*CardNanos) / workers
+//
+// Rates are in bytes a second.
+type CostModel struct {
+	// AllocationRate is how fast the mutator allocates, all threads together.
+	AllocationRate units.Bytes `yaml:"allocation_rate"`
+	// MarkRate is how fast one worker marks. G1's concurrent marking runs at this rate.
+	MarkRate units.Bytes `yaml:"mark_rate"`
+	// CopyRate is how fast one worker copies.
+	CopyRate units.Bytes `yaml:"copy_rate"`
+	// Pause is the fixed cost of stopping the world.
+	Pause units.Millis `yaml:"pause_ms"`
+	// Region is the cost of each region collected or swept.
+	Region units.Millis `yaml:"region_ms"`
+	// ObjectNanos is the cost of each object copied, besides that of its bytes.
+	ObjectNanos float64 `yaml:"object_ns"`
+	// CardNanos is the cost of each remembered card scanned.
+	CardNanos float64 `yaml:"card_ns"`
+}
+
+// Work is what a pause did, in the terms that the cost model prices.
+type Work struct {
+	// CopiedBytes and CopiedObjects were moved, by evacuation or by compaction.
+	CopiedBytes   units.Bytes `json:"copied_bytes"`
+	CopiedObjects int64       `json:"copied_objects"`
+	// MarkedBytes were traced and left in place.
+	MarkedBytes units.Bytes `json:"marked_bytes"`
+	// Regions were collected or swept.
+	Regions int `json:"regions"`
+	// Cards is the remembered cards scanned.
+	Cards int64 `json:"cards"`
+}
+
+// PauseTime returns the length of a pause in which the workers share the given work.
+func (c CostModel) PauseTime(work Work, workers int) units.Millis {
+	// Each product is rounded on its own, so that fused multiply-add cannot change the sum.
+	nanos := float64(float64(work.CopiedObjects)*c.ObjectNanos) + float64(float64(work.Cards)*c.CardNanos)
+	parallel := units.Millis(units.Millis(work.Regions)*c.Region) + timeAt(c.CopyRate, work.CopiedBytes) +
+		c.MarkTime(work.MarkedBytes) + units.Millis(nanos/1e6)
+	return c.Pause + parallel/units.Millis(max(1, workers))
+}
+
+// MarkTime returns how long one worker takes to mark the given bytes.
+func (c CostModel) MarkTime(marked units.Bytes) units.Millis { return timeAt(c.MarkRate, marked) }
+
+// MutatorTime returns how long the mutator takes to allocate the given bytes.
+func (c CostModel) MutatorTime(allocated units.Bytes) units.Millis {
+	return timeAt(c.AllocationRate, allocated)
+}
+
+func timeAt(rate, bytes units.Bytes) units.Millis {
+	return units.Millis(1000 * float64(bytes) / float64(max(1, rate)))
+}

@@ -1,0 +1,170 @@
+package sim
+
+import (
+	"github.com/regionsim/regionsim/collectionset"
+	"github.com/regionsim/regionsim/heap"
+	"github.com/regionsim/regionsim/plab"
+	"github.com/regionsim/regionsim/region"
+	"github.com/regionsim/regionsim/region/numa"
+	"github.com/regionsim/regionsim/units"
+)
+
+// Observer receives every pause of a run. It may keep a pause but must not change it. An error
+// ends the run.
+type Observer func(*Pause) error
+
+// Detail is a set of things that cost time to gather, and so are gathered only for an observer
+// that asks. None changes any other result.
+type Detail uint8
+
+// The details. Combine them with |.
+const (
+	// Snapshots fills [Pause.Before], [Pause.After] and [Pause.Moves].
+	Snapshots Detail = 1 << iota
+	// Census traces the whole heap, to fill [Pause.FloatingGarbage] and [RegionState.Live].
+	Census
+	// RememberedSets fills [BalancedPause.RememberedSets].
+	RememberedSets
+)
+
+// PauseKind says what a pause did.
+type PauseKind string
+
+// Balanced has the first three kinds, and G1 the rest.
+const (
+	Partial       PauseKind = "partial"
+	MarkIncrement PauseKind = "mark-increment"
+	Global        PauseKind = "global"
+	Young         PauseKind = "young"
+	Mixed         PauseKind = "mixed"
+	Remark        PauseKind = "remark"
+	Cleanup       PauseKind = "cleanup"
+	Full          PauseKind = "full"
+)
+
+// Cause says why a pause ran.
+type Cause string
+
+// The causes, with HotSpot's wording where it has one.
+const (
+	// CauseTaxation is Balanced's schedule: the mutator has spent its allocation budget.
+	CauseTaxation Cause = "allocation-taxation"
+	// CauseEdenFull is "G1 Evacuation Pause": the young generation has reached its target.
+	CauseEdenFull Cause = "eden-full"
+	// CauseHumongous is "G1 Humongous Allocation".
+	CauseHumongous Cause = "humongous-allocation"
+	// CausePreventive is "G1 Preventive Collection": survivors might not fit if the pause waited.
+	CausePreventive Cause = "preventive"
+	// CauseMarking is a step of G1's concurrent cycle that has come due.
+	CauseMarking Cause = "concurrent-marking"
+	// CauseAllocationFailure is "G1 Compaction Pause", or Balanced finding no free region.
+	CauseAllocationFailure Cause = "allocation-failure"
+	// CauseLastResort is the maximal or aggressive collection before out-of-memory.
+	CauseLastResort Cause = "last-resort"
+	// CauseExplicit was asked for by the workload: "System.gc()" or "WhiteBox Initiated Young GC".
+	CauseExplicit Cause = "explicit"
+)
+
+// Pause is the one event of a run: everything that one stop of the world did, and why.
+type Pause struct {
+	ID    int // from 0
+	Kind  PauseKind
+	Cause Cause
+	// Clock is the bytes allocated so far, in the workload's own sizes.
+	Clock    units.Bytes
+	Start    units.Millis
+	Duration units.Millis
+	// UsedBefore and UsedAfter are the heap's occupancy, waste included.
+	UsedBefore, UsedAfter units.Bytes
+	// RegionsBefore and RegionsAfter count regions by kind. A kind with none is absent.
+	RegionsBefore, RegionsAfter map[region.Kind]int
+
+	CollectionSet []collectionset.Choice
+	Work          Work
+	// ConcurrentMarked is the bytes marked beside the mutator since the previous pause.
+	ConcurrentMarked units.Bytes
+	// CycleStarted is set when the pause began a marking cycle or a global mark phase.
+	CycleStarted bool
+	// EvacuationFailed is set when some object found no room: an abort, in Balanced's terms.
+	EvacuationFailed bool
+	// SurvivorPLAB is set when the pause copied, and OldPLAB too under G1.
+	SurvivorPLAB, OldPLAB *plab.Stats
+
+	// Balanced or G1 is set, for every pause of that collector.
+	Balanced *BalancedPause
+	G1       *G1Pause
+	// NUMA is set when there is more than one node.
+	NUMA *NUMAStats
+
+	// Before and After are indexed by region, and need [Snapshots].
+	Before, After []RegionState
+	// Moves needs [Snapshots]. It is sorted by source, then destination.
+	Moves []heap.Move
+	// FloatingGarbage is the unreachable bytes that the heap still holds. It needs [Census].
+	FloatingGarbage units.Bytes
+}
+
+// RegionState is one region at one moment. Of its Used bytes, Objects are in objects, and of
+// those, Live are reachable: Objects-Live is garbage and Used-Objects is waste.
+type RegionState struct {
+	Kind     region.Kind
+	Tracking heap.Tracking
+	Age      region.Age
+	Context  region.Context
+	Node     numa.Node
+	Used     units.Bytes
+	Objects  units.Bytes
+	// Live needs [Census].
+	Live units.Bytes
+}
+
+// NUMAStats holds HotSpot's two matrices, counted from the start of the run.
+type NUMAStats struct {
+	// Placement counts regions taken from the free list ("Placement match ratio").
+	Placement numa.Matrix
+	// WorkerLocality counts slow-path copies by the worker's node and the source region's
+	// ("Worker task locality match ratio").
+	WorkerLocality numa.Matrix
+	// Threads and Workers are the mutator threads and GC workers bound to each node.
+	Threads, Workers []int
+	// EdenBefore, SurvivorsBefore and SurvivorsAfter are G1's young regions on each node.
+	EdenBefore, SurvivorsBefore, SurvivorsAfter []int
+}
+
+// Outcome says how a run ended.
+type Outcome string
+
+// The outcomes.
+const (
+	OK          Outcome = "ok"
+	OutOfMemory Outcome = "out-of-memory"
+)
+
+// Summary totals a run so far.
+type Summary struct {
+	Collector string  `json:"collector"`
+	Seed      uint64  `json:"seed"`
+	Outcome   Outcome `json:"outcome"`
+
+	Allocations    int64       `json:"allocations"`
+	BytesAllocated units.Bytes `json:"bytes_allocated"`
+	// FinalObjects and FinalBytes are what the heap still holds, dead or alive.
+	FinalObjects int64       `json:"final_objects"`
+	FinalBytes   units.Bytes `json:"final_bytes"`
+
+	// Pauses has every kind of the collector, zeros too.
+	Pauses             map[PauseKind]int `json:"pauses"`
+	ConcurrentCycles   int               `json:"concurrent_cycles"`
+	EvacuationFailures int               `json:"evacuation_failures"`
+
+	// SurvivorBytes were copied to G1's survivor regions, or copied forward by Balanced.
+	SurvivorBytes units.Bytes `json:"survivor_bytes"`
+	// PromotedBytes were copied to old regions in G1's young pauses, and OldMovedBytes in its
+	// mixed pauses.
+	PromotedBytes units.Bytes `json:"promoted_bytes"`
+	OldMovedBytes units.Bytes `json:"old_moved_bytes"`
+
+	TotalPause units.Millis `json:"total_pause_ms"`
+	// MarkCons is the bytes marked or copied over the bytes allocated.
+	MarkCons float64 `json:"mark_cons"`
+}
