@@ -63,11 +63,7 @@ func (m *Meter) Observe(p *sim.Pause) error {
 	m.pauses = append(m.pauses, Span{Start: p.Start, Length: p.Duration})
 	m.traced += p.Work.CopiedBytes + p.Work.MarkedBytes + p.ConcurrentMarked
 	m.peakRegions = max(m.peakRegions, regionsInUse(p.RegionsBefore), regionsInUse(p.RegionsAfter))
-	for _, stats := range []*plab.Stats{p.SurvivorPLAB, p.OldPLAB} {
-		if stats != nil {
-			m.plabs.Add(*stats)
-		}
-	}
+	m.plabs.Add(PLABs(p))
 	m.floating += p.FloatingGarbage
 	m.peakFloating = max(m.peakFloating, p.FloatingGarbage)
 	return nil
@@ -89,9 +85,8 @@ func (m *Meter) Summary(run Run) Summary {
 		final[state.Kind]++
 	}
 	s.PeakFootprint = units.Bytes(max(m.peakRegions, regionsInUse(final))) * s.RegionSize
-	s.PLABWaste = m.plabs.Wasted + m.plabs.Unused + m.plabs.UndoWaste + m.plabs.RegionEndWaste
-	s.PLABWastePercent = 100 * ratio(s.PLABWaste, s.PLABWaste+m.plabs.Copied())
-	s.Padding = m.plabs.Padding
+	waste, wasted := Waste(m.plabs)
+	s.PLABWaste, s.PLABWastePercent, s.Padding = waste, 100*wasted, m.plabs.Padding
 	if m.options.Census {
 		s.MeanFloatingGarbage = new(m.floating / units.Bytes(max(1, len(m.pauses))))
 		s.PeakFloatingGarbage = new(m.peakFloating)
@@ -128,6 +123,23 @@ func Percentile(sorted []units.Millis, percent float64) units.Millis {
 	}
 	rank := int(math.Ceil(percent * float64(len(sorted)) / 100))
 	return sorted[min(max(rank, 1), len(sorted))-1]
+}
+
+// PLABs adds up the counters of a pause's destinations.
+func PLABs(p *sim.Pause) plab.Stats {
+	var total plab.Stats
+	for _, stats := range []*plab.Stats{p.SurvivorPLAB, p.OldPLAB} {
+		if stats != nil {
+			total.Add(*stats)
+		}
+	}
+	return total
+}
+
+// Waste returns the space taken for copies that holds none, and its share from 0 to 1.
+func Waste(s plab.Stats) (waste units.Bytes, share float64) {
+	waste = s.Wasted + s.Unused + s.UndoWaste + s.RegionEndWaste
+	return waste, ratio(waste, waste+s.Copied())
 }
 
 func regionsInUse(counts map[region.Kind]int) int {
