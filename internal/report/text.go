@@ -44,15 +44,19 @@ func (s Summary) totalLines() []textLine {
 			pauses = append(pauses, prose.Number(count)+" "+string(kind))
 		}
 	}
-	copied := s.byCollector(s.SurvivorBytes.Rounded(), fmt.Sprintf("%s to survivor regions, %s promoted, %s to old in mixed pauses",
+	copied := s.byCollector(s.SurvivorBytes.Rounded()+" forward", fmt.Sprintf("%s to survivor regions, %s promoted, %s to old in mixed pauses",
 		s.SurvivorBytes.Rounded(), s.PromotedBytes.Rounded(), s.OldMovedBytes.Rounded()))
+	marking := prose.Count(s.ConcurrentCycles, s.byCollector("global mark phase", "concurrent cycle"))
+	if s.EvacuationFailures > 0 {
+		copied += "; room ran out in " + prose.Count(s.EvacuationFailures, "pause") + s.byCollector(" (abort)", " (evacuation failure)")
+	}
 	return []textLine{
 		{"Outcome", fmt.Sprintf("%s, after %s of simulated time", outcome, prose.Duration(s.Timeline.End))},
 		{"Allocated", fmt.Sprintf("%s in %s", s.BytesAllocated.Rounded(), prose.Count(s.Allocations, "object"))},
 		{"Still held", fmt.Sprintf("%s in %s", s.FinalBytes.Rounded(), prose.Count(s.FinalObjects, "object"))},
 		{"Pauses", fmt.Sprintf("%s; %s in all", strings.Join(pauses, ", "), prose.Duration(s.TotalPause))},
-		{"Marking", prose.Count(s.ConcurrentCycles, s.byCollector("global mark phase", "concurrent cycle"))},
-		{"Copied", copied + "; " + prose.Count(s.EvacuationFailures, s.byCollector("abort", "evacuation failure"))},
+		{"Marking", marking},
+		{"Copied", copied},
 	}
 }
 
