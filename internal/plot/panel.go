@@ -1,0 +1,144 @@
+package plot
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+)
+
+// markersPerCurve is how many points of a smooth curve get a marker.
+const markersPerCurve = 6
+
+// build lays the panel out. A line's look follows from its place among the names.
+func (p Panel) build(names []string) (*plot.Plot, error) {
+	chart := plot.New()
+	grid := plotter.NewGrid()
+	grid.Horizontal.Color, grid.Vertical.Color = gridColor, gridColor
+	chart.Add(grid)
+	for i, line := range p.Lines {
+		if err := p.addLine(chart, line.Points, penFor(slices.Index(names, line.Name)), i); err != nil {
+			return nil, err
+		}
+	}
+	chart.Title.Text, chart.X.Label.Text, chart.Y.Label.Text = shorten(p.Title, panelWidth*0.75), p.XLabel, p.YLabel
+	chart.Title.TextStyle.Font.Size, chart.Title.Padding = 10, 3
+	for _, axis := range []*plot.Axis{&chart.X, &chart.Y} {
+		axis.Label.TextStyle.Font.Size, axis.Label.Padding = 9, 2
+		axis.Tick.Label.Font.Size, axis.Tick.Length, axis.Padding = 8, 4, 0
+		axis.Tick.Marker = plot.TickerFunc(roundTicks)
+	}
+	p.scale(chart)
+	return chart, nil
+}
+
+func (p Panel) scale(chart *plot.Plot) {
+	chart.Y.Min, chart.Y.Max = 0, 1.08*chart.Y.Max
+	if p.YMax > 0 {
+		chart.Y.Max = p.YMax
+	} else if chart.Y.Max <= 0 {
+		chart.Y.Max = 1
+	}
+	// A point that is a gap still widens the axis, to show where nothing completed.
+	for _, line := range p.Lines {
+		for _, point := range line.Points {
+			chart.X.Min, chart.X.Max = min(chart.X.Min, point.X), max(chart.X.Max, point.X)
+		}
+	}
+	switch room := (chart.X.Max - chart.X.Min) * 0.04; {
+	case len(p.Categories) > 0:
+		chart.X.Min, chart.X.Max = -0.5, float64(len(p.Categories))-0.5
+		chart.X.Tick.Marker = categoryTicks(p.Categories)
+	case p.LogX && room > 0:
+		chart.X.Scale, chart.X.Tick.Marker = plot.LogScale{}, plot.TickerFunc(decadeTicks)
+	case room > 0:
+		chart.X.Min, chart.X.Max = chart.X.Min-room, chart.X.Max+room
+	}
+}
+
+// addLine draws the panel's nth line.
+func (p Panel) addLine(chart *plot.Plot, points []Point, pen pen, nth int) error {
+	var marked, stretch plotter.XYs
+	var bars errorBars
+	for i, point := range append(slices.Clone(points), Point{Y: math.NaN()}) {
+		if math.IsNaN(point.Y) {
+			if len(stretch) > 1 && len(p.Categories) == 0 {
+				chart.Add(&plotter.Line{XYs: stretch, LineStyle: pen.line})
+			}
+			stretch = nil
+			continue
+		}
+		at := plotter.XY{X: point.X, Y: point.Y}
+		if err := plotter.CheckFloats(at.X, at.Y, point.Low, point.High); err != nil {
+			return err
+		}
+		if len(p.Categories) > 0 {
+			at.X += 0.6 * ((float64(nth)+0.5)/float64(len(p.Lines)) - 0.5) // side by side
+		}
+		stretch = append(stretch, at)
+		if every := max(1, len(points)/markersPerCurve); !p.Smooth || i%every == nth*every/len(p.Lines) {
+			marked = append(marked, at)
+		}
+		if point.Low < point.High {
+			bars.add(at, max(0, point.Low), point.High)
+		}
+	}
+	bars.addTo(chart, pen)
+	chart.Add(&plotter.Scatter{XYs: marked, GlyphStyle: pen.marker})
+	return nil
+}
+
+type errorBars struct{ plotter.YErrorBars }
+
+func (b *errorBars) add(at plotter.XY, low, high float64) {
+	b.XYs = append(b.XYs, at)
+	b.YErrors = append(b.YErrors, struct{ Low, High float64 }{at.Y - low, high - at.Y})
+}
+
+func (b *errorBars) addTo(chart *plot.Plot, pen pen) {
+	b.Color, b.Width, b.CapWidth = pen.line.Color, 0.6, vg.Length(4)
+	chart.Add(&b.YErrorBars)
+}
+
+// roundTicks puts four to eight ticks on multiples of 1, 2 or 5.
+func roundTicks(low, high float64) []plot.Tick {
+	exponent := math.Floor(math.Log10((high - low) / 8))
+	step := math.Pow(10, exponent)
+	for _, factor := range []float64{2, 2.5, 2} {
+		if (high-low)/step > 8 {
+			step *= factor
+		}
+	}
+	decimals := max(0, -int(math.Floor(math.Log10(step)+1e-9)))
+	var ticks []plot.Tick
+	for i, first := 0.0, math.Ceil(low/step); i <= 9 && (first+i)*step <= high; i++ {
+		value := (first + i) * step
+		ticks = append(ticks, plot.Tick{Value: value, Label: strconv.FormatFloat(value, 'f', decimals, 64)})
+	}
+	return ticks
+}
+
+// decadeTicks labels the powers of ten in plain digits.
+func decadeTicks(low, high float64) []plot.Tick {
+	if high < 20*low {
+		return roundTicks(low, high)
+	}
+	ticks := plot.LogTicks{}.Ticks(low, high)
+	for i, tick := range ticks {
+		if tick.Label != "" {
+			ticks[i].Label = strconv.FormatFloat(tick.Value, 'f', -1, 32)
+		}
+	}
+	return ticks
+}
+
+func categoryTicks(names []string) plot.ConstantTicks {
+	ticks := make(plot.ConstantTicks, len(names))
+	for i, name := range names {
+		ticks[i] = plot.Tick{Value: float64(i), Label: shorten(name, 0.9*panelWidth/vg.Length(len(names)))}
+	}
+	return ticks
+}
