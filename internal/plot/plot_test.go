@@ -32,10 +32,12 @@ func render(t *testing.T, f Figure, format Format) []byte {
 
 func TestSVGKeepsTextAsText(t *testing.T) {
 	var page struct {
-		Text []string `xml:"g>text"`
+		Level   []string `xml:"g>text"`
+		Rotated []string `xml:"g>g>text"`
 	}
 	require.NoError(t, xml.Unmarshal(render(t, sample("oracle", "<script>&"), SVG), &page))
-	assert.Subset(t, page.Text, []string{"Heap size (MiB)", "Pause (ms)", "oracle", "<script>&", "Means of 5 seeds.", "0", "20"})
+	assert.Subset(t, page.Level, []string{"Heap size (MiB)", "oracle", "<script>&", "Means of 5 seeds.", "0", "20"})
+	assert.Equal(t, []string{"Pause (ms)"}, page.Rotated)
 }
 
 func TestPNGAndPDF(t *testing.T) {
