@@ -1,0 +1,154 @@
+// Package jvmflags translates a HotSpot or OpenJ9 command line into scenario keys, with the JVM's
+// own units, rounding and refusals.
+package jvmflags
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/regionsim/regionsim/units"
+)
+
+// maxLength is far above any real command line, class path included.
+const maxLength = 1 << 20
+
+// Setting gives one scenario key a value.
+type Setting struct {
+	Key, Value string
+	// Flag is the flag that asked for it, as written.
+	Flag string
+	// JDKs, unless it is nil, lists the only releases that take the flag.
+	JDKs []int
+	// Binding means that the simulator has no rules for the flag on any other release either.
+	Binding bool
+}
+
+// Translation is what a command line means.
+type Translation struct {
+	// Defaults belong to the JVM that the line picks. They give way to any key that is set.
+	Defaults []Setting
+	// Settings has each key once, from the last flag that touched it.
+	Settings []Setting
+	// Unmodelled lists the GC flags that the simulator cannot honour.
+	Unmodelled []string
+	// NUMA is the flag, if any, that asks for NUMA placement. The nodes are the machine's.
+	NUMA string
+}
+
+// Context holds the settings on which the meaning of a flag can depend, as they are before the
+// line is applied.
+type Context struct {
+	Heap      units.Bytes
+	YoungSize units.Bytes
+	MaxAge    int64
+}
+
+type translator struct {
+	Translation
+	context Context
+	flag    string // the one in hand
+
+	maxHeap, initialHeap sized
+	minYoung, maxYoung   sized
+	collectors           []string // HotSpot's, by flag name
+	g1Off, policy        string
+	tables               []string
+	ignoreUnrecognized   bool
+}
+
+// Translate reads a command line, which may have the launcher and the program in it.
+func Translate(commandLine string, context Context) (Translation, error) {
+	if len(commandLine) > maxLength {
+		return Translation{}, fmt.Errorf("a command line may have at most %d KiB", maxLength>>10)
+	}
+	words, err := options(commandLine)
+	if err != nil {
+		return Translation{}, err
+	}
+	t := translator{context: context, ignoreUnrecognized: slices.Contains(words, "-XX:+IgnoreUnrecognizedVMOptions")}
+	for _, t.flag = range words {
+		if err := t.option(t.flag); err != nil {
+			return Translation{}, fmt.Errorf("%s: %w", abbreviate(t.flag), err)
+		}
+	}
+	t.youngSize()
+	t.nurseryAge()
+	if err := t.heapSize(); err != nil {
+		return Translation{}, err
+	}
+	err = t.collector()
+	return t.Translation, err
+}
+
+var sizeOption = regexp.MustCompile(`^-X?(mx|ms|mn[sx]?)([^a-zA-Z].*)?$`)
+
+func (t *translator) option(word string) error {
+	if match := sizeOption.FindStringSubmatch(word); match != nil {
+		return t.size(match[1], match[2])
+	}
+	if rest, ok := strings.CutPrefix(word, "-XX:"); ok {
+		return t.hotSpot(rest)
+	}
+	if known, err := t.openJ9(word); known {
+		return err
+	}
+	if meant := misspelt(word); meant != "" {
+		return fmt.Errorf("no JVM takes this; did you mean %s?", abbreviate(meant))
+	}
+	if strings.IndexAny(word, "@$%") == 0 {
+		t.skipAs(word + " (not expanded)")
+	}
+	return nil
+}
+
+func (t *translator) set(key, value string) *Setting {
+	t.unset(key)
+	t.Settings = append(t.Settings, Setting{Key: key, Value: value, Flag: t.flag})
+	return &t.Settings[len(t.Settings)-1]
+}
+
+func (t *translator) unset(key string) {
+	t.Settings = slices.DeleteFunc(t.Settings, func(s Setting) bool { return s.Key == key })
+}
+
+func (t *translator) assume(key, value string) {
+	t.Defaults = append(t.Defaults, Setting{Key: key, Value: value, Flag: t.flag})
+}
+
+// maxListed bounds the warning about flags that are not modelled.
+const maxListed = 200
+
+func (t *translator) skipAs(label string) {
+	if label = abbreviate(label); len(t.Unmodelled) < maxListed && !slices.Contains(t.Unmodelled, label) {
+		t.Unmodelled = append(t.Unmodelled, label)
+	}
+}
+
+const simulated = "regionsim has G1 (-XX:+UseG1GC) and Balanced (-Xgcpolicy:balanced)"
+
+func (t *translator) collector() error {
+	for _, name := range t.collectors {
+		if name != "UseG1GC" {
+			return fmt.Errorf("-XX:+%s: %s is not simulated; %s", name, otherCollectors[name], simulated)
+		}
+	}
+	g1 := len(t.collectors) > 0
+	switch t.flag = "-Xgcpolicy:" + t.policy; {
+	case t.policy != "" && !strings.EqualFold(t.policy, "balanced"):
+		return fmt.Errorf("%s: OpenJ9's %s policy is not simulated; %s", t.flag, t.policy, simulated)
+	case t.policy != "" && g1:
+		return fmt.Errorf("%s and -XX:+UseG1GC pick different collectors; keep one", t.flag)
+	case t.policy != "":
+		t.set("collector", "balanced")
+		t.assume("balanced.selector", "projected-survival")
+		t.assume("balanced.adaptive_eden", "true")
+	case g1:
+		t.flag = "-XX:+UseG1GC"
+		t.set("collector", "g1")
+	case t.g1Off != "":
+		return fmt.Errorf("%s: this leaves no collector; %s", t.g1Off, simulated)
+	}
+	return nil
+}

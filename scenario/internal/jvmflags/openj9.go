@@ -1,0 +1,200 @@
+package jvmflags
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math/bits"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/regionsim/regionsim/internal/suggest"
+	"github.com/regionsim/regionsim/units"
+)
+
+// openJ9Rules has the options of -Xgc: and -XXgc: that mean something to the model. Like OpenJ9,
+// we match their names in any letter case.
+var openJ9Rules = map[string]rule{
+	"regionSize":                   ranged(int64(512*units.KiB), int64(units.TiB), balancedRegionSize),
+	"targetPausetime":              number("balanced.pause_target_ms", 1, unbounded),
+	"dnssExpectedTimeRatioMinimum": percent("balanced.min_gc_percent"),
+	"dnssExpectedTimeRatioMaximum": percent("balanced.max_gc_percent"),
+	"tarokRegionMaxAge":            number("balanced.max_age", 1, unbounded),
+	"tarokNurseryMaxAge":           number("balanced.nursery_max_age", 0, unbounded),
+
+	"tarokEnableDynamicCollectionSetSelection":           constant("balanced.dynamic_selection", "true"),
+	"tarokDisableDynamicCollectionSetSelection":          constant("balanced.dynamic_selection", "false"),
+	"tarokEnableProjectedSurvivalCollectionSet":          constant("balanced.selector", "projected-survival"),
+	"tarokDisableProjectedSurvivalCollectionSet":         constant("balanced.selector", "rate-of-return"),
+	"tarokDynamicCollectionSetSelectionPercentageBudget": number("balanced.budget.percent", 0, unbounded),
+	"tarokDynamicCollectionSetSelectionAbsoluteBudget":   number("balanced.budget.regions", 0, unbounded),
+	"tarokCoreSamplingPercentageBudget":                  number("balanced.core_sample_budget.percent", 0, unbounded),
+	"tarokCoreSamplingAbsoluteBudget":                    number("balanced.core_sample_budget.regions", 0, unbounded),
+
+	"tarokCopyForwardFragmentationTarget": percent("balanced.fragmentation_target_percent"),
+	"tarokDefragmentEmptinessThreshold":   orAuto(percent("balanced.defragment_threshold_percent"), unless()),
+	"tarokPGCOnlyCopyForward":             constant("balanced.copy_forward", "true"),
+	"tarokPGCOnlyMarkCompact":             constant("balanced.copy_forward", "false"),
+	"scanCacheMinimumSize":                number("balanced.min_plab_size", 1, unbounded),
+	"scanCacheMaximumSize":                number("balanced.max_plab_size", 1, unbounded),
+
+	"tarokPGCtoGMP": {apply: markRatio},
+	"tarokGMPIntermission": orAuto(number("balanced.global_mark.intermission", 0, unbounded),
+		constant("balanced.global_mark.intermission", "-1")),
+	"tarokGlobalMarkIncrementTimeMillis": number("balanced.global_mark.increment_ms", 0, unbounded),
+	"tarokKickoffHeadroomRegionRate":     percent("balanced.global_mark.headroom_percent"),
+	"tarokKickoffHeadroomInBytes":        number("balanced.global_mark.headroom", 0, int64(units.TiB)),
+	"tarokEnableIncrementalGMP":          constant("balanced.global_mark.enabled", "true"),
+	"tarokDisableIncrementalGMP":         constant("balanced.global_mark.enabled", "false"),
+	"tarokEnableConcurrentGMP":           constant("balanced.global_mark.concurrent", "true"),
+	"tarokDisableConcurrentGMP":          constant("balanced.global_mark.concurrent", "false"),
+
+	"tarokRememberedSetCardListSize":    number("balanced.remembered_set.size", 0, unbounded),
+	"tarokRememberedSetCardListMaxSize": number("balanced.remembered_set.limit", 0, unbounded),
+	"tarokEnableStableRegionDetection":  constant("balanced.remembered_set.stable_regions", "true"),
+	"tarokDisableStableRegionDetection": constant("balanced.remembered_set.stable_regions", "false"),
+	"fvtest_tarokSimulateNUMA":          ranged(0, unbounded, simulateNUMA),
+
+	// Large arrays are arraylets, and ages are logical.
+	"disableVirtualLargeObjectHeap": unless(""),
+	"enableVirtualLargeObjectHeap":  unless(),
+	"tarokAllocationAgeDisabled":    unless(""),
+	"tarokAllocationAgeEnabled":     unless(),
+	"tarokAllocationAgeUnit":        unless(),
+	"tarokEnableCardScrubbing":      unless(),
+	"tarokDisableCardScrubbing":     unless(),
+}
+
+var (
+	policies = []string{"balanced", "gencon", "optthruput", "optavgpause", "metronome", "nogc"}
+	// printedTables are the -Xtgc tables that a run can print.
+	printedTables = []string{"dynamicCollectionSet", "projectedStats", "rememberedSetCardList", "allocationContext", "numa"}
+	// unmodelledOption matches OpenJ9's other flags for its collectors.
+	unmodelledOption = regexp.MustCompile(`^-X(m(in|ax)[tfe][\d.]|mo[sxi]?\d|softmx|softrefthreshold|gc(max|work)|(no)?loa|` +
+		`concurrent|conmeter|(no)?compact|(dis|en)ableex(plicit|cessive)gc|nocompressedrefs|incgc)`)
+)
+
+// openJ9 handles a flag of OpenJ9's, and reports whether word is one.
+func (t *translator) openJ9(word string) (bool, error) {
+	head, list, _ := strings.Cut(word, ":")
+	threads, isThreads := strings.CutPrefix(word, "-Xgcthreads")
+	switch {
+	case head == "-Xgcpolicy":
+		return true, t.gcPolicy(list)
+	case head == "-Xgc" || head == "-XXgc":
+		return true, t.eachOption(head, list, t.gcOption)
+	case head == "-Xtgc":
+		return true, t.eachOption(head, list, t.table)
+	case isThreads:
+		return true, number("workers", 1, unbounded).apply(t, threads)
+	case word == "-Xnuma:none":
+		useNUMA(t, false)
+	case unmodelledOption.MatchString(word):
+		t.skipAs(word)
+	default:
+		return false, nil
+	}
+	return true, nil
+}
+
+func (t *translator) gcPolicy(name string) error {
+	policy, ok := suggest.Choice(name, policies)
+	if !ok {
+		return fmt.Errorf("no such policy; %s", suggest.Fix(name, policies))
+	}
+	t.policy = policy
+	return nil
+}
+
+// eachOption treats every item of a comma-separated list as a flag of its own.
+func (t *translator) eachOption(head, list string, handle func(option string) error) error {
+	for option := range strings.SplitSeq(list, ",") {
+		if t.flag = head + ":" + option; option == "" {
+			continue
+		}
+		if err := handle(option); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var openJ9Names = slices.Sorted(maps.Keys(openJ9Rules))
+
+func (t *translator) gcOption(option string) error {
+	name, value, _ := strings.Cut(option, "=")
+	if known, ok := suggest.Choice(name, openJ9Names); ok {
+		return openJ9Rules[known].apply(t, value)
+	}
+	if meant, slip := nearMiss(name, openJ9Names); slip {
+		return fmt.Errorf("no such option; did you mean %s?", meant)
+	}
+	t.skipAs(t.flag)
+	return nil
+}
+
+// table adds one table to those that the line has asked for.
+func (t *translator) table(name string) error {
+	table, ok := suggest.Choice(name, printedTables)
+	if meant, slip := nearMiss(name, printedTables); !ok && slip {
+		return fmt.Errorf("no such table; did you mean %s?", meant)
+	} else if !ok {
+		t.skipAs(t.flag)
+		return nil
+	}
+	if !slices.Contains(t.tables, table) {
+		t.tables = append(t.tables, table)
+	}
+	t.set("tgc.tables", strings.Join(t.tables, ","))
+	return nil
+}
+
+// orAuto is a flag that takes a number or the word auto.
+func orAuto(numeric, auto rule) rule {
+	return rule{apply: func(t *translator, value string) error {
+		if strings.EqualFold(value, "auto") {
+			return auto.apply(t, value)
+		}
+		return numeric.apply(t, value)
+	}}
+}
+
+// balancedRegionSize rounds down to a power of two.
+func balancedRegionSize(t *translator, value int64) {
+	t.set("heap.region_size", units.Bytes(1<<(bits.Len64(uint64(value))-1)).String())
+}
+
+func simulateNUMA(t *translator, nodes int64) {
+	t.set("numa.nodes", strconv.FormatInt(max(1, nodes), 10))
+}
+
+func markRatio(t *translator, text string) error {
+	partial, mark, _ := strings.Cut(text, ":")
+	if partial != "1" && mark != "1" {
+		return errors.New("write n:d with one side 1, as in 1:2")
+	}
+	if err := number("balanced.global_mark.ratio_partial", 1, unbounded).apply(t, partial); err != nil {
+		return err
+	}
+	return number("balanced.global_mark.ratio_mark", 1, unbounded).apply(t, mark)
+}
+
+// nurseryAge follows OpenJ9 in taking a nursery as old as the maximum age for a nursery of age 1.
+func (t *translator) nurseryAge() {
+	maxAge, nursery := t.context.MaxAge, -1
+	for i, setting := range t.Settings {
+		switch setting.Key {
+		case "balanced.max_age":
+			maxAge, _ = integer(setting.Value)
+		case "balanced.nursery_max_age":
+			nursery = i
+		}
+	}
+	if nursery >= 0 {
+		if age, _ := integer(t.Settings[nursery].Value); age >= maxAge {
+			t.Settings[nursery].Value = "1"
+		}
+	}
+}

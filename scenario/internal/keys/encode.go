@@ -1,0 +1,99 @@
+package keys
+
+import (
+	"reflect"
+
+	"github.com/regionsim/regionsim/scenario/internal/yamltree"
+)
+
+// List returns the dotted key of every value in the struct that target points to, in the order of
+// its fields. A list counts as one value.
+func List(target any) []string { return list(reflect.TypeOf(target).Elem()) }
+
+func list(t reflect.Type) []string { return place{value: reflect.New(t).Elem()}.leaves() }
+
+func (p place) leaves() []string {
+	if !p.isGroup() || p.hasShorthand() {
+		return []string{p.key}
+	}
+	var keys []string
+	for _, f := range p.fields() {
+		keys = append(keys, p.at(f).leaves()...)
+	}
+	return keys
+}
+
+// Get returns a key's value as [Set] takes it. Target must point to a copy that the caller can spare.
+func Get(target any, key string) (string, error) {
+	p, err := decoder{root: root(target)}.findPrivate(key)
+	if err != nil {
+		return "", err
+	}
+	follow(p.value)
+	node := encode(p, blank(p), func(string) bool { return false })
+	if node.Kind == yamltree.Scalar {
+		return node.Text, nil
+	}
+	return yamltree.Inline(node), nil
+}
+
+// Encode returns the mapping that [Decode] would lay over base to get target. It also has the
+// keys for which keep is true, changed or not.
+func Encode(target, base any, keep func(key string) bool) *yamltree.Node {
+	return encode(root(target), root(base), keep)
+}
+
+// blank returns a place like p that holds zeros.
+func blank(p place) place {
+	zero := place{key: p.key, value: reflect.New(p.value.Type()).Elem()}
+	for _, f := range p.lent {
+		zero.lent = append(zero.lent, field{f.name, reflect.New(f.owner.Type()).Elem(), f.index})
+	}
+	return zero
+}
+
+func encode(p, base place, keep func(string) bool) *yamltree.Node {
+	switch {
+	case p.isGroup():
+		return shorten(p, encodeGroup(p, base, keep))
+	case p.kind() == reflect.Slice:
+		list := &yamltree.Node{Kind: yamltree.List}
+		for i := range p.value.Len() {
+			list.Items = append(list.Items, encode(p.item(i), blank(p.item(i)), keep))
+		}
+		return list
+	}
+	return yamltree.Text(formatScalar(reflect.Indirect(p.value)))
+}
+
+// shorten writes {constant: 48} as 48, and {immortal: true} as immortal, where that reads back the same.
+func shorten(p place, mapping *yamltree.Node) *yamltree.Node {
+	if !p.hasShorthand() || len(mapping.Entries) != 1 {
+		return mapping
+	}
+	for _, text := range []string{mapping.Entries[0].Value.Text, mapping.Entries[0].Key} {
+		if trial := blank(p); parseScalar(trial, text) == nil && reflect.DeepEqual(trial.value.Interface(), p.value.Interface()) {
+			return yamltree.Text(text)
+		}
+	}
+	return mapping
+}
+
+func encodeGroup(p, base place, keep func(string) bool) *yamltree.Node {
+	mapping := &yamltree.Node{Kind: yamltree.Mapping}
+	baseFields := base.fields()
+	for i, f := range p.fields() {
+		value, err := f.owner.FieldByIndexErr(f.index)
+		optional := err != nil || value.Kind() == reflect.Pointer
+		if err != nil || optional && value.IsNil() {
+			continue
+		}
+		child, before := p.at(f), base.at(baseFields[i])
+		changed := optional || !reflect.DeepEqual(value.Interface(), before.value.Interface())
+		node := encode(child, before, keep)
+		if len(node.Entries) > 0 || optional || node.Kind != yamltree.Mapping && (changed || keep(child.key)) {
+			mapping.Entries = append(mapping.Entries, yamltree.Entry{Key: f.name, Value: node})
+		}
+	}
+	return mapping
+}
