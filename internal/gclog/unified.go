@@ -1,0 +1,151 @@
+package gclog
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/regionsim/regionsim/units"
+)
+
+// unifiedState is the pause whose details are being read. Its last line names it and gives its
+// length, so a pause counts even if rotation took its first lines.
+type unifiedState struct {
+	pause Pause
+	begun string // the place of its opening line, if that was seen
+}
+
+const pauseName = `^pause (young|mixed|initial mark|full|remark|cleanup)((?: \((?:[^()]|\(\))*\))*)`
+
+var (
+	pauseBegin = regexp.MustCompile(pauseName + `$`)
+	pauseEnd   = regexp.MustCompile(pauseName + ` ` + heapChange.String() + `(?: \([^)]*\))? ` + decimal + ` ?ms`)
+	cycleBegin = regexp.MustCompile(`^concurrent (?:mark )?cycle(?:$|[^ ])`)
+)
+
+// details are the lines inside a pause, by their first words.
+var details = []struct {
+	prefix  string
+	pattern *regexp.Regexp
+	set     func(p *Pause, m []string)
+}{
+	{"eden regions", regexp.MustCompile(count + `->` + count + `\(` + count + `\)`), func(p *Pause, m []string) {
+		p.Eden, p.EdenTarget, p.hasSpaces, p.inRegions = counts(m), whole(m[3]), true, true
+	}},
+	{"survivor regions", regexp.MustCompile(count + `->` + count + `\(` + count + `\)`), func(p *Pause, m []string) {
+		p.Survivor, p.SurvivorLimit, p.inRegions = counts(m), whole(m[3]), true
+	}},
+	{"old regions", regexp.MustCompile(count + `->` + count), func(p *Pause, m []string) { p.old, p.inRegions = counts(m), true }},
+	{"humongous regions", regexp.MustCompile(count + `->` + count), func(p *Pause, m []string) {
+		p.Humongous, p.inRegions = counts(m), true
+	}},
+	{"using ", regexp.MustCompile(`^using ` + count + ` workers of \d+ for (?:evacuation|full)`), func(p *Pause, m []string) {
+		p.Workers = int(number(m[1]))
+	}},
+	{"desired survivor", tenuringLine, (*Pause).setTenuring},
+	{"age table", regexp.MustCompile(``), func(p *Pause, _ []string) { p.openAgeTable() }},
+	{"- age", ageLine, (*Pause).setAge},
+	{"young ", plabLine, func(p *Pause, m []string) { p.Survived += whole(m[1]); p.plabLines++ }},
+	{"old ", plabLine, func(p *Pause, m []string) { p.Promoted += whole(m[1]); p.plabLines++ }},
+	{"to-space exhausted", regexp.MustCompile(``), func(p *Pause, _ []string) { p.EvacuationFailed = true }},
+}
+
+// plabLine finds the bytes copied: a pause has two such lines for each of its two destinations.
+var plabLine = regexp.MustCompile(`^\w+ (?:plab allocation: .*, used|other allocation: .*, direct allocated): ` + exact + `b,`)
+
+const plabLinesPerPause = 4
+
+func counts(m []string) Change { return Change{whole(m[1]), whole(m[2])} }
+
+// cutID splits a line around its first "gc(n) ".
+func cutID(line string) (before string, id int, after string, found bool) {
+	const mark, maxDigits = "gc(", 10
+	for from := 0; ; {
+		at := strings.Index(line[from:], mark)
+		if at < 0 {
+			return line, 0, "", false
+		}
+		from += at + len(mark)
+		digits, _, closed := strings.Cut(line[from:min(len(line), from+maxDigits+2)], ") ")
+		if n, err := strconv.ParseUint(digits, 10, 32); closed && err == nil {
+			return line[:from-len(mark)], int(n), line[from+len(digits)+2:], true
+		}
+	}
+}
+
+// readUnified reads every message in a line. There can be two where a file with no final newline
+// was joined to another, and a program's own output may come before the first.
+func (p *parser) readUnified(line string) bool {
+	decorators, id, rest, found := cutID(line)
+	for more := found; more; {
+		message, nextID, after, next := cutID(rest)
+		p.readMessage(decorators, id, strings.TrimSpace(message))
+		decorators, id, rest, more = message, nextID, after, next
+	}
+	return found
+}
+
+func (p *parser) readMessage(decorators string, id int, message string) {
+	switch {
+	case strings.HasPrefix(message, "pause "):
+		p.readPauseLine(decorators, id, message)
+	case strings.HasPrefix(message, "concurrent "):
+		if cycleBegin.MatchString(message) {
+			p.log.ConcurrentCycles++
+		}
+	default:
+		p.readDetail(id, message)
+	}
+}
+
+func (p *parser) readDetail(id int, message string) {
+	for _, detail := range details {
+		if !strings.HasPrefix(message, detail.prefix) {
+			continue
+		}
+		if m := detail.pattern.FindStringSubmatch(message); m != nil {
+			detail.set(p.pauseNumbered(id), m)
+			return
+		}
+	}
+}
+
+func (p *parser) readPauseLine(decorators string, id int, message string) {
+	// A last line that was cut short can look like a first.
+	if again := p.unified.begun != "" && p.unified.pause.ID == id; !again && pauseBegin.MatchString(message) {
+		p.dropUnified()
+		p.unified = unifiedState{pause: Pause{ID: id}, begun: p.place()}
+		return
+	}
+	pause := *p.pauseNumbered(id)
+	p.unified = unifiedState{}
+	m := pauseEnd.FindStringSubmatch(message)
+	if m == nil {
+		p.notUnderstood()
+		return
+	}
+	pause.setName(m[1])
+	pause.describe(m[2])
+	pause.setHeap(m[3], m[4], m[5])
+	pause.Duration = units.Millis(number(m[6]))
+	if end, timed := unifiedStamp(decorators).time(); timed {
+		pause.Start, pause.Timed = end-pause.Duration, true
+	}
+	p.jvm.Legacy = false
+	p.add(pause)
+}
+
+func (p *parser) pauseNumbered(id int) *Pause {
+	if p.unified.pause.ID != id {
+		p.dropUnified()
+		p.unified.pause.ID = id
+	}
+	return &p.unified.pause
+}
+
+func (p *parser) dropUnified() {
+	if p.unified.begun != "" {
+		p.neverEnded(p.unified.begun)
+	}
+	p.unified = unifiedState{}
+}
