@@ -3,6 +3,7 @@ package heap
 import (
 	"errors"
 
+	"github.com/regionsim/regionsim/internal/setting"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -76,4 +77,34 @@ const (
 // String returns the state's name in lower case.
 func (t Tracking) String() string {
 	return [...]string{"complete", "overflowed", "stable", "rebuilding", "unknown"}[min(t, Rebuilding+1)]
+}
+
+// Bounds on a region's size. The upper one is G1's on JDK 25.
+const (
+	MinRegionSize = units.KiB
+	MaxRegionSize = 512 * units.MiB
+)
+
+const (
+	minRegions         = 2
+	maxObjectAlignment = 256
+)
+
+// Validate returns an error that names the setting if the geometry is impossible. The region size must be set.
+func (c Config) Validate() error {
+	var check setting.Checker
+	check.PowerOfTwo("heap.region_size", c.RegionSize, MinRegionSize, MaxRegionSize)
+	check.PowerOfTwo("heap.object_alignment", c.ObjectAlignment, units.Word, maxObjectAlignment)
+	check.PowerOfTwo("heap.min_object_size", c.MinObjectSize, units.Word, 4*units.Word)
+	if check.Err() != nil {
+		return check.Err()
+	}
+	if c.SurvivorAlignment != 0 {
+		check.PowerOfTwo("heap.survivor_alignment", c.SurvivorAlignment, c.ObjectAlignment, c.RegionSize/2)
+	}
+	check.That(c.Size/c.RegionSize >= minRegions, "heap.size",
+		"%v holds fewer than %d regions of %v; raise it or lower heap.region_size", c.Size, minRegions, c.RegionSize)
+	check.That(c.Size/c.RegionSize <= MaxRegions, "heap.size",
+		"%v makes more than the limit of %d regions of %v; lower it or raise heap.region_size", c.Size, MaxRegions, c.RegionSize)
+	return check.Err()
 }

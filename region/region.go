@@ -2,6 +2,8 @@
 // free list that hands them out.
 package region
 
+import "github.com/regionsim/regionsim/units"
+
 // ID is a region's index, counted from the lowest address.
 type ID int32
 
@@ -47,3 +49,12 @@ func (k Kind) Young() bool { return k == Eden || k == Survivor }
 
 // HoldsObjects reports whether objects start in regions of this kind.
 func (k Kind) HoldsObjects() bool { return k != Free && k != HumongousTail && k != Leaf }
+
+// Extent is the stretch of a region from Start up to End.
+type Extent struct {
+	Region     ID
+	Start, End units.Bytes
+}
+
+// Size returns the extent's length.
+func (e Extent) Size() units.Bytes { return e.End - e.Start }

@@ -1,0 +1,186 @@
+package heap
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/regionsim/regionsim/region"
+	"github.com/regionsim/regionsim/region/numa"
+	"github.com/regionsim/regionsim/units"
+)
+
+// ErrFull means that an object needs regions that the heap does not have free.
+var ErrFull = errors.New("no free region for the object")
+
+// maxClock keeps every sum of sizes far from overflow.
+const maxClock units.Bytes = 1 << 60
+
+// allocationArea is where the threads of one node or context allocate. The spare is the roomiest
+// region that a large object made them leave (G1's retained allocation region).
+type allocationArea struct{ current, spare region.ID }
+
+// Demand is the free regions that an allocation would take.
+type Demand struct {
+	// Eden is 1 if a new eden region is needed.
+	Eden int
+	// Large is the arraylet leaves or the adjacent humongous regions.
+	Large int
+}
+
+func (h *Heap) areaOf(thread Thread) int {
+	if len(h.areas) == 1 {
+		return 0
+	}
+	return int(uint(thread) % uint(len(h.areas)))
+}
+
+// ContextOf returns the allocation context that a thread uses.
+func (h *Heap) ContextOf(thread Thread) region.Context {
+	if h.layout.Contexts <= 1 {
+		return 0
+	}
+	return region.Context(1 + h.areaOf(thread))
+}
+
+// Eden returns the eden regions in the order they were taken. It is valid until the next allocation.
+func (h *Heap) Eden() []region.ID { return h.eden }
+
+// closeEden is for a collection that takes eden: the mutator goes on in new regions.
+func (h *Heap) closeEden() {
+	h.eden = h.eden[:0]
+	for i := range h.areas {
+		h.areas[i] = allocationArea{region.None, region.None}
+	}
+}
+
+func (h *Heap) roomIn(id region.ID) units.Bytes {
+	if id == region.None {
+		return 0
+	}
+	return h.config.RegionSize - h.spaces[id].top
+}
+
+// Demand returns the free regions that a thread needs to allocate an object now.
+func (h *Heap) Demand(thread Thread, size units.Bytes) Demand {
+	var demand Demand
+	if size > h.largeAbove {
+		size, demand.Large = h.shapeOfLarge(min(size, maxClock))
+		if h.layout.Humongous {
+			return demand
+		}
+	}
+	area := h.areas[h.areaOf(thread)]
+	if size = h.footprint(size); size > h.roomIn(area.current) && size > h.roomIn(area.spare) {
+		demand.Eden = 1
+	}
+	return demand
+}
+
+// CanMeet reports whether the free regions cover a demand.
+func (h *Heap) CanMeet(demand Demand) bool {
+	if h.layout.Humongous && demand.Large > 0 {
+		_, found := h.regions.FindRun(demand.Large)
+		return found
+	}
+	return demand.Eden+demand.Large <= h.regions.Count(region.Free)
+}
+
+// Check returns an error that wraps [ErrInvalid] unless a thread may allocate such an object.
+func (h *Heap) Check(thread Thread, size units.Bytes, slots int) error {
+	switch {
+	case uint(thread) >= MaxThreads:
+		return errThread(thread)
+	case size <= 0:
+		return fmt.Errorf("%w: an object's size must be above 0, not %d", ErrInvalid, size)
+	case size > maxClock-h.allocated.Bytes:
+		return fmt.Errorf("%w: a size of %d takes the run past the limit of %v allocated", ErrInvalid, size, maxClock)
+	case uint(slots) > MaxSlots:
+		return fmt.Errorf("%w: %d slots; an object may have 0 to %d", ErrInvalid, slots, MaxSlots)
+	case h.slots.held+slots > maxSlotsHeld:
+		return fmt.Errorf("%w: the heap would hold more than the limit of %d slots", ErrInvalid, maxSlotsHeld)
+	case h.objects.inUse >= MaxObjects:
+		return errTooManyObjects
+	}
+	return nil
+}
+
+var errTooManyObjects = fmt.Errorf("%w: the heap would hold more than the limit of %d objects", ErrInvalid, MaxObjects)
+
+func errThread(thread Thread) error {
+	return fmt.Errorf("%w: thread %d; threads run from 0 to %d", ErrInvalid, thread, MaxThreads-1)
+}
+
+// Allocate makes an object with null slots, which nothing holds yet. It takes the free regions it
+// needs, and never collects.
+func (h *Heap) Allocate(thread Thread, size units.Bytes, slots int) (Ref, error) {
+	if err := h.Check(thread, size, slots); err != nil {
+		return Null, err
+	}
+	var id handle
+	var o *object
+	if size > h.largeAbove {
+		if !h.CanMeet(h.Demand(thread, size)) {
+			return Null, ErrFull
+		}
+		id, o = h.placeLarge(thread, size)
+	} else if id, o = h.placeInEden(thread, size); o == nil {
+		return Null, ErrFull
+	}
+	if slots > 0 {
+		h.slots.attach(o, slots)
+	}
+	h.allocated.add(1, size)
+	h.held.add(1, size)
+	return o.ref(id), nil
+}
+
+func (h *Heap) placeInEden(thread Thread, size units.Bytes) (handle, *object) {
+	footprint := h.footprint(size)
+	in := h.edenFor(thread, footprint)
+	if in == region.None {
+		return 0, nil
+	}
+	s := &h.spaces[in]
+	s.top += footprint
+	s.occupied += footprint
+	return h.addRow(in, s.top-footprint, size)
+}
+
+// addRow records an object whose space is accounted for already.
+func (h *Heap) addRow(in region.ID, offset, size units.Bytes) (handle, *object) {
+	id, o := h.objects.take()
+	o.region, o.offset, o.size, o.flags = in, uint32(offset), uint32(size), h.marker.newObjects
+	h.enlist(&h.spaces[in], id)
+	return id, o
+}
+
+// edenFor returns a thread's eden region with room for the footprint, or None.
+func (h *Heap) edenFor(thread Thread, footprint units.Bytes) region.ID {
+	area := &h.areas[h.areaOf(thread)]
+	if h.roomIn(area.current) >= footprint {
+		return area.current
+	}
+	if h.roomIn(area.spare) >= footprint {
+		area.current, area.spare = area.spare, area.current
+		return area.current
+	}
+	fresh, ok := h.regions.Take(h.mutatorRequest(thread, region.Eden))
+	if !ok {
+		return region.None
+	}
+	if h.roomIn(area.current) > h.roomIn(area.spare) {
+		area.spare = area.current
+	}
+	area.current = fresh
+	h.eden = append(h.eden, fresh)
+	return fresh
+}
+
+func (h *Heap) mutatorRequest(thread Thread, kind region.Kind) region.Request {
+	return region.Request{
+		Role:       region.Role{Kind: kind, Context: h.ContextOf(thread)},
+		Node:       numa.Node(h.areaOf(thread)),
+		FromTop:    h.layout.YoungFromTop,
+		Exhaustive: h.layout.Contexts > 0,
+	}
+}

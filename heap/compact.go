@@ -1,0 +1,108 @@
+package heap
+
+import (
+	"github.com/regionsim/regionsim/region"
+	"github.com/regionsim/regionsim/units"
+)
+
+// Compaction is what a compaction did.
+type Compaction struct {
+	// Moved is the objects whose address changed, by footprint.
+	Moved Totals
+	// Moves has the contents of each region, those that stayed in it included.
+	Moves []Move
+}
+
+// Compact slides the objects of each group of regions towards the group's first region, and frees
+// the regions that this empties. Groups never mix. No region may be young or humongous, and all
+// must have complete remembered sets.
+func (h *Heap) Compact(groups [][]region.ID) Compaction {
+	var all []region.ID
+	for _, group := range groups {
+		all = append(all, group...)
+	}
+	for _, id := range all {
+		h.spaces[id].evacuation = markInPlace
+	}
+	cards := h.takeIncomingCards(all)
+	var result Compaction
+	for _, group := range groups {
+		h.slide(group, &result)
+	}
+	for _, id := range all {
+		h.spaces[id].evacuation = notInSet
+		h.rememberAll(id)
+	}
+	for _, c := range cards {
+		holder, first, slots := h.slotsOn(c)
+		h.rememberSlots(c.holder, holder, first, slots)
+	}
+	return result
+}
+
+// CompactAll is [Heap.Compact] after [Heap.MarkAndSweep]. It rebuilds every remembered set, so it
+// can take regions whose sets were not complete. A group may have free regions, to be filled.
+// With moveHumongous it slides humongous objects down as well.
+func (h *Heap) CompactAll(groups [][]region.ID, moveHumongous bool) Compaction {
+	var result Compaction
+	for _, group := range groups {
+		h.slide(group, &result)
+	}
+	if moveHumongous {
+		h.slideHumongous(&result)
+	}
+	for id := range h.spaces {
+		h.spaces[id].remembered.empty()
+		h.spaces[id].remembered.tracking = Complete
+	}
+	for id := range h.regions.InUse() {
+		h.rememberAll(id)
+	}
+	return result
+}
+
+// slide pours each region, in address order within it, into the earliest one that still has room.
+// That is never a later one, since a region's objects fit in the region itself.
+func (h *Heap) slide(group []region.ID, result *Compaction) {
+	next := 0
+	for _, from := range group {
+		role, source := h.regions.Role(from), &h.spaces[from]
+		if role.Kind == region.Free {
+			continue
+		}
+		h.sortByAddress(source)
+		objects := source.objects
+		source.objects, source.top, source.occupied = nil, 0, 0
+		source.holes, source.holeBytes = nil, 0
+		for _, id := range objects {
+			o := h.objects.at(id)
+			size := h.footprintOf(o)
+			if h.roomIn(group[next]) < size {
+				next++
+			}
+			h.slideObject(id, o, group[next], role, result)
+			h.tally.add(group[next], size)
+		}
+		h.recycleList(objects)
+		result.Moves = h.tally.flush(result.Moves, from)
+	}
+	for _, id := range group {
+		if h.spaces[id].top == 0 {
+			h.release(id)
+		}
+	}
+}
+
+func (h *Heap) slideObject(id handle, o *object, to region.ID, role region.Role, result *Compaction) {
+	s, size := &h.spaces[to], h.footprintOf(o)
+	if s.top == 0 {
+		h.regions.Assign(to, role)
+	}
+	if o.region != to || units.Bytes(o.offset) != s.top {
+		o.region, o.offset = to, uint32(s.top)
+		result.Moved.add(1, size)
+	}
+	s.top += size
+	s.occupied += size
+	h.enlist(s, id)
+}

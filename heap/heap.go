@@ -1,0 +1,139 @@
+// Package heap owns the object graph and the mechanisms that both collectors are built from:
+// allocation, roots, the write barrier and remembered sets, large objects, evacuation, marking,
+// sweeping and compaction, and a verifier that trusts none of them.
+//
+// An object is a row in a table and has no payload, so a heap costs only its object count. The
+// heap never decides to collect: package sim and its plans do. Methods that take a region take
+// only IDs of this heap's [Heap.Regions].
+package heap
+
+import (
+	"fmt"
+
+	"github.com/regionsim/regionsim/region"
+	"github.com/regionsim/regionsim/region/numa"
+	"github.com/regionsim/regionsim/units"
+)
+
+// Layout is how a collector wants its heap arranged.
+type Layout struct {
+	// Humongous puts an object over half a region in adjacent regions of its own. Otherwise an
+	// object too large for a region is an arraylet.
+	Humongous bool
+	// YoungFromTop takes eden from the highest free regions.
+	YoungFromTop bool
+	// FreeLists makes a sweep list the holes it leaves, for [Heap.Claim].
+	FreeLists bool
+	// Contexts is the number of allocation contexts, or 0 to have one eden for each node.
+	Contexts int
+}
+
+// Totals counts objects, and their bytes in the workload's own sizes.
+type Totals struct {
+	Objects int64
+	Bytes   units.Bytes
+}
+
+func (t *Totals) add(objects int64, bytes units.Bytes) {
+	t.Objects += objects
+	t.Bytes += bytes
+}
+
+// Heap is a set of regions and the objects in them.
+type Heap struct {
+	config  Config
+	layout  Layout
+	regions *region.Table
+	spaces  []space // by region
+
+	objects objectTable
+	slots   slotArena
+	large   map[handle]*largeObject
+	// sharedRoots counts the roots of objects that more than one thread holds.
+	sharedRoots map[threadRoot]int64
+
+	areas      []allocationArea
+	eden       []region.ID // in the order taken
+	largeAbove units.Bytes
+	pending    []pendingCohort
+
+	marker marker
+	// moving is set during an evacuation, when a card cannot be judged by where its target lies.
+	moving bool
+
+	allocated, held Totals
+
+	// Scratch space that pauses reuse, so that a steady state allocates nothing.
+	spareLists [][]handle
+	stack      []handle
+	incoming   []card
+	sortKeys   []uint64
+	tally      moveTally
+}
+
+// New returns an empty heap. The region size must be set.
+func New(config Config, machine numa.Config, layout Layout) (*Heap, error) {
+	if err := config.Validate(); err != nil {
+		return nil, err
+	}
+	if layout.Contexts < 0 || layout.Contexts > numa.MaxNodes+1 {
+		return nil, fmt.Errorf("%w: %d allocation contexts", ErrInvalid, layout.Contexts)
+	}
+	config.SurvivorAlignment = max(config.SurvivorAlignment, config.ObjectAlignment)
+	count := int(config.Size / config.RegionSize)
+	h := &Heap{
+		config: config, layout: layout,
+		regions:     region.NewTable(count, config.RegionSize, machine),
+		spaces:      make([]space, count),
+		large:       map[handle]*largeObject{},
+		sharedRoots: map[threadRoot]int64{},
+		largeAbove:  config.RegionSize - config.ObjectAlignment,
+		tally:       moveTally{bytes: make([]units.Bytes, count)},
+	}
+	if layout.Humongous {
+		h.largeAbove = config.RegionSize / 2
+	}
+	areas := min(machine.Nodes, numa.MaxNodes)
+	if layout.Contexts > 0 {
+		areas = layout.Contexts - 1
+	}
+	h.areas = make([]allocationArea, max(1, areas))
+	h.closeEden()
+	return h, nil
+}
+
+// Config returns the heap's geometry.
+func (h *Heap) Config() Config { return h.config }
+
+// Regions returns the region table. A collector may change the role of a region in use, but only
+// the heap frees one.
+func (h *Heap) Regions() *region.Table { return h.regions }
+
+// Allocated returns everything allocated so far. Its Bytes are the allocation clock.
+func (h *Heap) Allocated() Totals { return h.allocated }
+
+// Held returns what has not been reclaimed yet, dead or alive.
+func (h *Heap) Held() Totals { return h.held }
+
+// Holds reports whether the heap still has the object.
+func (h *Heap) Holds(ref Ref) bool { return h.objects.resolve(ref) != nil }
+
+// footprint returns the space that an object of the given size takes.
+func (h *Heap) footprint(size units.Bytes) units.Bytes {
+	return max(size, h.config.MinObjectSize).AlignUp(h.config.ObjectAlignment)
+}
+
+func (h *Heap) footprintOf(o *object) units.Bytes { return h.footprint(units.Bytes(o.size)) }
+
+// reclaim forgets a dead object. The caller takes it off its region's list.
+func (h *Heap) reclaim(id handle, o *object) {
+	size := units.Bytes(o.size)
+	if o.is(flagLarge) {
+		size = h.releaseLarge(id)
+	}
+	h.held.add(-1, -size)
+	if o.slotCount != 0 {
+		h.slots.release(o)
+	}
+	h.objects.release(id, o)
+}

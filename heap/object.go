@@ -1,0 +1,109 @@
+package heap
+
+import (
+	"github.com/regionsim/regionsim/internal/bitset"
+	"github.com/regionsim/regionsim/region"
+	"github.com/regionsim/regionsim/units"
+)
+
+// handle is an object's row. Slots hold handles, so moving an object updates no reference.
+// Handle 0 is null. Nothing that a run reports may depend on a handle's value.
+type handle uint32
+
+// object is one row: 32 bytes and no pointer, so Go's collector has nothing to scan.
+type object struct {
+	hold   hold
+	region region.ID
+	offset uint32
+	size   uint32 // the workload's size; for a large object, that of the part in this region
+	// generation is odd while the row is in use, and tells a stale Ref from a current one.
+	generation uint32
+	slot       [1]handle // the only slot, or where the arena keeps them
+	thread     uint16    // the thread that rooted it last
+	slotCount  uint8     // wideSlots stands for any larger count
+	flags      objectFlags
+}
+
+// objectFlags keeps the age in its low four bits, as HotSpot's mark word does.
+type objectFlags uint8
+
+const (
+	ageMask     objectFlags = 15
+	flagMarked  objectFlags = 1 << (iota + 3) // reached by the present marking
+	flagInPlace                               // survived the present evacuation without moving
+	flagLarge                                 // has an entry in Heap.large
+	flagShared                                // has its roots counted in Heap.sharedRoots
+)
+
+func (o *object) is(flag objectFlags) bool { return o.flags&flag != 0 }
+func (o *object) age() region.Age          { return region.Age(o.flags & ageMask) }
+func (o *object) inUse() bool              { return o.generation&1 != 0 }
+func (o *object) ref(id handle) Ref        { return Ref(o.generation)<<32 | Ref(id) }
+
+// hold says why an object is a root: a count of root entries with the top bit set, or else the
+// clock at which a cohort dies. Either way it is a root while its hold is above the clock.
+type hold uint64
+
+const counted hold = 1 << 63
+
+func (o *object) isRoot(clock units.Bytes) bool { return o.hold > hold(clock) }
+
+// Rows come in chunks so that growing the table copies nothing.
+const (
+	chunkShift = 10
+	chunkRows  = 1 << chunkShift
+)
+
+// objectTable hands out the lowest free row, which keeps neighbours in the heap close in the table.
+type objectTable struct {
+	chunks []*[chunkRows]object
+	free   bitset.Set
+	lowest int // no row below it is free
+	inUse  int
+}
+
+func (t *objectTable) at(id handle) *object { return &t.chunks[id>>chunkShift][id%chunkRows] }
+
+func (t *objectTable) rows() int { return len(t.chunks) * chunkRows }
+
+// resolve returns the row that ref names, or nil.
+func (t *objectTable) resolve(ref Ref) *object {
+	if chunk := int(handle(ref) >> chunkShift); chunk < len(t.chunks) {
+		if o := &t.chunks[chunk][ref%chunkRows]; o.generation == uint32(ref>>32) && o.inUse() {
+			return o
+		}
+	}
+	return nil
+}
+
+// take returns a row of which only the generation is set.
+func (t *objectTable) take() (handle, *object) {
+	row := t.free.Next(t.lowest)
+	if row < 0 {
+		row = t.grow()
+	}
+	t.free.Remove(row)
+	t.lowest = row + 1
+	t.inUse++
+	o := t.at(handle(row))
+	*o = object{generation: o.generation + 1}
+	return handle(row), o
+}
+
+func (t *objectTable) grow() (first int) {
+	first = max(1, t.rows())
+	t.chunks = append(t.chunks, new([chunkRows]object))
+	t.free.Grow(t.rows())
+	for row := first; row < t.rows(); row++ {
+		t.free.Add(row)
+	}
+	return first
+}
+
+// release leaves the row's hold alone, so that the verifier can see a root that was reclaimed.
+func (t *objectTable) release(id handle, o *object) {
+	o.generation++
+	t.free.Add(int(id))
+	t.lowest = min(t.lowest, int(id))
+	t.inUse--
+}

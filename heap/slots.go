@@ -1,0 +1,94 @@
+package heap
+
+const (
+	// wideSlots is the count from which an object's slots get a slice of their own.
+	wideSlots = 255
+
+	slotChunkShift = 12
+	slotChunkCells = 1 << slotChunkShift
+)
+
+// slotArena stores reference slots. A single slot stays in the object's row, a few share a chunk,
+// and many have a slice.
+type slotArena struct {
+	chunks []*[slotChunkCells]handle
+	next   handle            // the first cell never used
+	free   [wideSlots]handle // by count: a list of blocks, linked through their first cell
+	wide   [][]handle
+	vacant []handle // indexes into wide
+	held   int
+}
+
+// of returns an object's slots.
+func (a *slotArena) of(o *object) []handle {
+	switch count := handle(o.slotCount); {
+	case count <= 1:
+		return o.slot[:count]
+	case count == wideSlots:
+		return a.wide[o.slot[0]]
+	default:
+		return a.block(o.slot[0], count)
+	}
+}
+
+func (a *slotArena) block(start, count handle) []handle {
+	return a.chunks[start>>slotChunkShift][start%slotChunkCells:][:count]
+}
+
+// attach gives a new object its null slots.
+func (a *slotArena) attach(o *object, count int) {
+	a.held += count
+	o.slotCount = uint8(min(count, wideSlots))
+	switch {
+	case count >= wideSlots:
+		o.slot[0] = a.takeWide(count)
+	case count > 1:
+		o.slot[0] = a.takeBlock(handle(count))
+	}
+}
+
+func (a *slotArena) takeWide(count int) handle {
+	index := handle(len(a.wide))
+	if last := len(a.vacant) - 1; last >= 0 {
+		index, a.vacant = a.vacant[last], a.vacant[:last]
+	} else {
+		a.wide = append(a.wide, nil)
+	}
+	// Reuse the slice left here unless that would pin much more memory than is needed.
+	if old := a.wide[index]; cap(old) >= count && cap(old) <= 2*count {
+		a.wide[index] = old[:count]
+		clear(a.wide[index])
+	} else {
+		a.wide[index] = make([]handle, count)
+	}
+	return index
+}
+
+func (a *slotArena) takeBlock(count handle) handle {
+	if start := a.free[count]; start != 0 {
+		block := a.block(start, count)
+		a.free[count] = block[0]
+		clear(block)
+		return start
+	}
+	if end := handle(len(a.chunks)) << slotChunkShift; a.next+count > end {
+		a.chunks = append(a.chunks, new([slotChunkCells]handle))
+		a.next = max(1, end) // cell 0 ends the free lists
+	}
+	a.next += count
+	return a.next - count
+}
+
+func (a *slotArena) release(o *object) {
+	slots := a.of(o)
+	a.held -= len(slots)
+	switch {
+	case o.slotCount == wideSlots:
+		if len(slots) > slotChunkCells {
+			a.wide[o.slot[0]] = nil
+		}
+		a.vacant = append(a.vacant, o.slot[0])
+	case o.slotCount > 1:
+		slots[0], a.free[o.slotCount] = a.free[o.slotCount], o.slot[0]
+	}
+}

@@ -1,0 +1,82 @@
+package heap
+
+import (
+	"github.com/regionsim/regionsim/region"
+	"github.com/regionsim/regionsim/units"
+)
+
+// Sweep reclaims every object that a finished marking left unmarked, and frees the regions that
+// this empties. Young regions stay, for the next evacuation. Without a finished marking it does nothing.
+func (h *Heap) Sweep() {
+	h.sweep(false)
+}
+
+// sweep with whole set treats young regions like the rest, for a collection of the whole heap.
+func (h *Heap) sweep(whole bool) {
+	if !h.marker.finished {
+		return
+	}
+	h.settle()
+	if whole {
+		h.closeEden()
+	}
+	for id, role := range h.regions.InUse() {
+		if !role.Kind.HoldsObjects() {
+			continue
+		}
+		s := &h.spaces[id]
+		spared := role.Kind.Young() && !whole
+		before := len(s.objects)
+		h.sweepObjects(s, spared)
+		if spared {
+			continue
+		}
+		if h.dropRowless(s); len(s.objects) == 0 {
+			h.release(id)
+		} else if h.layout.FreeLists && !whole && len(s.objects) < before {
+			h.listHoles(id)
+		}
+	}
+	h.marker = marker{stack: h.marker.stack[:0]}
+}
+
+// sweepObjects clears the marks of a region and reclaims the unmarked. In a spared region it takes
+// only what could be left with a dangling slot or holds regions, so that it treats a plain object
+// with a row like one without.
+func (h *Heap) sweepObjects(s *space, spared bool) {
+	kept := s.objects[:0]
+	for _, id := range s.objects {
+		o := h.objects.at(id)
+		if o.is(flagMarked) || spared && o.slotCount == 0 && !o.is(flagLarge) {
+			o.flags &^= flagMarked
+			kept = append(kept, id)
+			continue
+		}
+		s.occupied -= h.footprintOf(o)
+		h.reclaim(id, o)
+	}
+	s.objects = kept
+}
+
+func (h *Heap) listHoles(in region.ID) {
+	s := &h.spaces[in]
+	h.sortByAddress(s)
+	s.holes, s.holeBytes = s.holes[:0], 0
+	var end units.Bytes
+	for _, id := range s.objects {
+		o := h.objects.at(id)
+		h.listHole(s, region.Extent{Region: in, Start: end, End: units.Bytes(o.offset)})
+		end = units.Bytes(o.offset) + h.footprintOf(o)
+	}
+	s.top = end
+}
+
+// MarkAndSweep reclaims everything unreachable, in young regions too, and returns the bytes
+// marked. It starts afresh, whatever marking was under way. The collector must then give the young
+// regions that are left an older kind and call [Heap.CompactAll].
+func (h *Heap) MarkAndSweep() units.Bytes {
+	h.StartMarking()
+	marked, _ := h.FinishMarking()
+	h.sweep(true)
+	return marked
+}

@@ -1,0 +1,43 @@
+// Package setting checks settings and words the refusals, so that every package refuses alike.
+package setting
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/regionsim/regionsim/units"
+)
+
+// Error reports a setting that is impossible, alone or beside another.
+type Error struct {
+	// Key is the setting's dotted path in a scenario file, such as "heap.size".
+	Key string
+	// Problem says what is wrong and, where there is one, the fix.
+	Problem string
+}
+
+func (e *Error) Error() string { return e.Key + ": " + e.Problem }
+
+// Checker keeps the first failure of a series of checks.
+type Checker struct{ err error }
+
+// Err returns the first failure, or nil.
+func (c *Checker) Err() error { return c.err }
+
+// That fails unless ok.
+func (c *Checker) That(ok bool, key, format string, args ...any) {
+	if !ok && c.err == nil {
+		c.err = &Error{Key: key, Problem: fmt.Sprintf(format, args...)}
+	}
+}
+
+// PowerOfTwo fails unless size is a power of two from low to high.
+func (c *Checker) PowerOfTwo(key string, size, low, high units.Bytes) {
+	c.That(size.IsPowerOfTwo() && size >= low && size <= high, key,
+		"%v must be a power of two from %v to %v", size, low, high)
+}
+
+// Between fails unless value is from low to high. NaN fails.
+func Between[T cmp.Ordered](c *Checker, key string, value, low, high T) {
+	c.That(value >= low && value <= high, key, "%v is out of range; use %v to %v", value, low, high)
+}
