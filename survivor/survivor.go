@@ -1,0 +1,80 @@
+// Package survivor owns the copying of live objects out of a collection set: which destination
+// each goes to, through which worker's PLAB and with what alignment, and what happens when there
+// is no room. [Tenurer] sorts objects by their age, as G1 does, and [Forwarder] keeps them in their
+// compact group, as Balanced does. [Space] estimates what survivor alignment costs.
+package survivor
+
+import (
+	"github.com/regionsim/regionsim/heap"
+	"github.com/regionsim/regionsim/plab"
+	"github.com/regionsim/regionsim/region"
+	"github.com/regionsim/regionsim/region/numa"
+	"github.com/regionsim/regionsim/units"
+)
+
+// maxTurn is how much a worker copies before the next takes over. It stands in for work stealing:
+// a few survivors keep one worker busy, and many are shared evenly.
+const maxTurn = 16 * units.KiB
+
+// team is the simulated GC workers, who take turns.
+type team struct {
+	heap     *heap.Heap
+	workers  int
+	worker   int
+	turnLeft units.Bytes
+	locality numa.Matrix
+}
+
+func newTeam(h *heap.Heap, workers int) team {
+	return team{heap: h, workers: max(1, workers), locality: numa.NewMatrix(h.Regions().Placement().Nodes())}
+}
+
+// WorkerLocality returns a copy of the counts of slow-path copies so far, by the worker's node and
+// the source region's.
+func (t *team) WorkerLocality() numa.Matrix { return t.locality.Clone() }
+
+func (t *team) startPause() { t.worker, t.turnLeft = t.workers-1, 0 }
+
+// assign picks the worker who copies the next object.
+func (t *team) assign(size units.Bytes) {
+	if t.turnLeft <= 0 {
+		t.worker = (t.worker + 1) % t.workers
+		t.turnLeft = min(maxTurn, t.heap.Config().RegionSize/16)
+	}
+	t.turnLeft -= size
+}
+
+func (t *team) countSlowPath(from region.ID, path plab.Path) {
+	if !path.Failed() {
+		t.locality.Add(numa.Node(t.worker%t.locality.Nodes()), t.heap.Regions().Node(from))
+	}
+}
+
+// alignedOptions returns the options that all survivor destinations share.
+func (t *team) alignedOptions() plab.Options {
+	options := plab.Options{Workers: t.workers}
+	if config := t.heap.Config(); config.SurvivorAlignment > config.ObjectAlignment {
+		options.Alignment, options.Filler = config.SurvivorAlignment, config.MinObjectSize
+	}
+	return options
+}
+
+// takeRegion claims the whole of a free region.
+func (t *team) takeRegion(request region.Request) (region.Extent, bool) {
+	id, ok := t.heap.Regions().Take(request)
+	if !ok {
+		return region.Extent{}, false
+	}
+	return t.heap.Claim(id, 0)
+}
+
+// close gives back what an allocator did not use, and adds its account to total.
+func (t *team) close(allocator *plab.Allocator, total *plab.Stats) {
+	if allocator != nil {
+		stats, rest := allocator.Close()
+		t.heap.Unclaim(rest)
+		total.Add(stats)
+	}
+}
+
+var noRoom = heap.Placement{Region: region.None}
