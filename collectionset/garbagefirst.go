@@ -1,0 +1,88 @@
+package collectionset
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/regionsim/regionsim/region"
+	"github.com/regionsim/regionsim/units"
+)
+
+// OldRegion is an old region as G1's marking left it.
+type OldRegion struct {
+	Region region.ID
+	Live   units.Bytes
+	// Cost is the predicted time to evacuate it.
+	Cost units.Millis
+}
+
+// GarbageFirstConfig holds the limits of G1's mixed collections.
+type GarbageFirstConfig struct {
+	RegionSize units.Bytes
+	// Waste is the garbage that may be left uncollected (G1HeapWastePercent).
+	Waste units.Bytes
+	// Pauses is the most mixed pauses to spread the regions over (G1MixedGCCountTarget).
+	Pauses int
+	// MaxPerPause is the most regions in one pause, unless Pauses needs more (G1OldCSetRegionThresholdPercent).
+	MaxPerPause int
+	// PruneByGarbage drops the regions with the least garbage, as JDK 25 does, and not the least efficient.
+	PruneByGarbage bool
+}
+
+// GarbageFirst is the queue of old regions that one marking cycle found worth collecting, those
+// that give the most space for their time first. The zero value is empty.
+type GarbageFirst struct {
+	regionSize  units.Bytes
+	queue       []OldRegion
+	least, most int
+}
+
+// NewGarbageFirst ranks the regions, and drops the worst for as long as their garbage may be left.
+func NewGarbageFirst(regions []OldRegion, config GarbageFirstConfig) GarbageFirst {
+	garbage := func(r OldRegion) units.Bytes { return config.RegionSize - r.Live }
+	byEfficiency := func(a, b OldRegion) int {
+		return cmp.Compare(float64(garbage(b))*float64(a.Cost), float64(garbage(a))*float64(b.Cost))
+	}
+	perPause := func(count int) int { return (count + max(1, config.Pauses) - 1) / max(1, config.Pauses) }
+
+	queue := slices.Clone(regions)
+	slices.SortStableFunc(queue, byEfficiency)
+	if config.PruneByGarbage {
+		slices.SortStableFunc(queue, func(a, b OldRegion) int { return cmp.Compare(a.Live, b.Live) })
+	}
+	for waste := config.Waste; len(queue) > perPause(len(regions)); queue = queue[:len(queue)-1] {
+		if waste -= garbage(queue[len(queue)-1]); waste < 0 {
+			break
+		}
+	}
+	slices.SortStableFunc(queue, byEfficiency)
+	least := perPause(len(queue))
+	return GarbageFirst{config.RegionSize, queue, least, max(least, config.MaxPerPause)}
+}
+
+// Len returns the number of regions still waiting.
+func (g *GarbageFirst) Len() int { return len(g.queue) }
+
+// MinimumLive returns the live bytes of the regions that the next mixed pause must take.
+func (g *GarbageFirst) MinimumLive() units.Bytes {
+	var live units.Bytes
+	for _, r := range g.queue[:min(g.least, len(g.queue))] {
+		live += r.Live
+	}
+	return live
+}
+
+// Take removes the regions for one mixed pause: the minimum whatever it costs, and then as many as
+// fit the time available.
+func (g *GarbageFirst) Take(available units.Millis) []Choice {
+	var choices []Choice
+	for len(g.queue) > 0 && len(choices) < g.most {
+		next := g.queue[0]
+		if available -= next.Cost; available < 0 && len(choices) >= g.least {
+			break
+		}
+		choices = append(choices, Choice{Region: next.Region, Reason: ReasonGarbageFirst, Score: 1 - share(next.Live, g.regionSize)})
+		g.queue = g.queue[1:]
+	}
+	return choices
+}

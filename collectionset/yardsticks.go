@@ -1,0 +1,54 @@
+package collectionset
+
+import "slices"
+
+// The yardsticks need no history, so they spend the core-sampling budget as well: all selectors
+// are then compared on the same number of regions.
+func (v View) wholeBudget() int { return max(0, v.Budget+v.CoreSampleBudget) }
+
+// NurseryOnly chooses nothing. It is the floor that a selector has to beat.
+type NurseryOnly struct{}
+
+// Select implements [Selector].
+func (NurseryOnly) Select(View) []Choice { return nil }
+
+// OldestFirst spends both budgets on the oldest candidates.
+type OldestFirst struct{}
+
+// Select implements [Selector].
+func (OldestFirst) Select(view View) []Choice {
+	return best(view.Candidates, view.wholeBudget(), -1, ReasonOldestFirst, func(c Candidate) float64 { return float64(c.Age) })
+}
+
+// Random spends both budgets by lot. It needs the view's Rand.
+type Random struct{}
+
+// Select implements [Selector].
+func (Random) Select(view View) []Choice {
+	if view.Rand == nil {
+		return nil
+	}
+	left := slices.Clone(view.Candidates)
+	choices := make([]Choice, min(view.wholeBudget(), len(left)))
+	for i := range choices {
+		drawn := i + view.Rand.IntN(len(left)-i)
+		left[i], left[drawn] = left[drawn], left[i]
+		choices[i] = left[i].Choose(ReasonRandom, 0)
+	}
+	return choices
+}
+
+// Oracle spends both budgets on the regions with the most true garbage, and takes none that has
+// less than the view's MinGain. It is greedy, so it is a yardstick and not a bound: waiting can be
+// better still. It needs the view's TrueLive.
+type Oracle struct{}
+
+// Select implements [Selector].
+func (Oracle) Select(view View) []Choice {
+	if view.TrueLive == nil {
+		return nil
+	}
+	return best(view.Candidates, view.wholeBudget(), view.MinGain, ReasonOracle, func(c Candidate) float64 {
+		return float64(c.Used-view.TrueLive(c.Region)) / float64(view.RegionSize)
+	})
+}
