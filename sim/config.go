@@ -2,6 +2,7 @@ package sim
 
 import (
 	"github.com/regionsim/regionsim/heap"
+	"github.com/regionsim/regionsim/internal/setting"
 	"github.com/regionsim/regionsim/region/numa"
 	"github.com/regionsim/regionsim/units"
 )
@@ -40,12 +41,18 @@ func DefaultConfig() Config {
 	}
 }
 
-// SettingError reports a setting that is impossible, alone or beside another.
-type SettingError struct {
-	// Key is the setting's dotted path in a scenario file, such as "heap.size".
-	Key string
-	// Problem says what is wrong and, where there is one, the fix.
-	Problem string
-}
+// SettingError reports a setting that is impossible, alone or beside another. Its Key is the
+// setting's dotted path in a scenario file, such as "heap.size", and its Problem says what is
+// wrong and, where there is one, the fix.
+type SettingError = setting.Error
 
-func (e *SettingError) Error() string { return e.Key + ": " + e.Problem }
+// validate leaves the heap's geometry to the heap.
+func (c Config) validate() error {
+	var check setting.Checker
+	check.That(c.JDK == 11 || c.JDK == 17 || c.JDK == 25, "jdk", "%d is not modelled; use 11, 17 or 25", c.JDK)
+	setting.Between(&check, "workers", c.Workers, 1, MaxWorkers)
+	setting.Between(&check, "numa.nodes", c.NUMA.Nodes, 1, numa.MaxNodes)
+	check.PowerOfTwo("numa.page_size", c.NUMA.PageSize, units.KiB, 16*units.GiB)
+	c.Cost.check(&check)
+	return check.Err()
+}

@@ -1,6 +1,9 @@
 package sim
 
-import "github.com/regionsim/regionsim/units"
+import (
+	"github.com/regionsim/regionsim/internal/setting"
+	"github.com/regionsim/regionsim/units"
+)
 
 // CostModel turns bytes into time. The mutator runs at AllocationRate, and a pause takes
 //
@@ -56,4 +59,15 @@ func (c CostModel) MutatorTime(allocated units.Bytes) units.Millis {
 
 func timeAt(rate, bytes units.Bytes) units.Millis {
 	return units.Millis(1000 * float64(bytes) / float64(max(1, rate)))
+}
+
+func (c CostModel) check(check *setting.Checker) {
+	const fastest, longest = 1024 * units.TiB, 1_000_000
+	setting.Between(check, "cost.allocation_rate", c.AllocationRate, 1, fastest)
+	setting.Between(check, "cost.mark_rate", c.MarkRate, 1, fastest)
+	setting.Between(check, "cost.copy_rate", c.CopyRate, 1, fastest)
+	setting.Between(check, "cost.pause_ms", c.Pause, 0, longest)
+	setting.Between(check, "cost.region_ms", c.Region, 0, longest)
+	setting.Between(check, "cost.object_ns", c.ObjectNanos, 0, longest)
+	setting.Between(check, "cost.card_ns", c.CardNanos, 0, longest)
 }

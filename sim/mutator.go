@@ -1,0 +1,126 @@
+package sim
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/regionsim/regionsim/heap"
+	"github.com/regionsim/regionsim/units"
+)
+
+// Scope is how much an explicit collection takes.
+type Scope string
+
+// The scopes.
+const (
+	// CollectYoung is a young or a partial collection.
+	CollectYoung Scope = "young"
+	// CollectGlobal is a full or a global collection.
+	CollectGlobal Scope = "global"
+)
+
+// Allocate makes an object of size bytes, header included, with null slots. Any pause comes before
+// the object exists. Nothing holds the object yet: root it or store it before the next allocation.
+func (s *Simulator) Allocate(thread heap.Thread, size units.Bytes, slots int) (heap.Ref, error) {
+	s.vm.seeThread(thread)
+	if err := s.prepare(thread, size, slots); err != nil {
+		return heap.Null, err
+	}
+	return s.vm.heap.Allocate(thread, size, slots)
+}
+
+// AllocateCohorts allocates objects that are known only by their lifetimes. It has the effect of
+// allocating and rooting each, and dropping it at its death, but an object that dies before the
+// next pause costs next to nothing. Long batches are fastest.
+func (s *Simulator) AllocateCohorts(thread heap.Thread, cohorts []heap.Cohort) error {
+	s.vm.seeThread(thread)
+	for len(cohorts) > 0 {
+		whole, part := s.vm.heap.BumpCohorts(thread, cohorts)
+		if cohorts = cohorts[whole:]; len(cohorts) == 0 {
+			break
+		}
+		rest := cohorts[0]
+		rest.Count -= part
+		if err := s.allocateAcrossRegions(thread, rest); err != nil {
+			return err
+		}
+		cohorts = cohorts[1:]
+	}
+	return nil
+}
+
+// allocateAcrossRegions takes the slow path for each object that needs another region.
+func (s *Simulator) allocateAcrossRegions(thread heap.Thread, cohort heap.Cohort) error {
+	for cohort.Count != 0 {
+		if err := s.prepare(thread, cohort.Size, 0); err != nil {
+			return err
+		}
+		if err := s.vm.heap.AllocateMember(thread, cohort); err != nil {
+			return err
+		}
+		cohort.Count--
+		whole, part := s.vm.heap.BumpCohorts(thread, []heap.Cohort{cohort})
+		if whole == 1 {
+			break
+		}
+		cohort.Count -= part
+	}
+	return nil
+}
+
+// prepare lets the collector run if an allocation needs regions.
+func (s *Simulator) prepare(thread heap.Thread, size units.Bytes, slots int) error {
+	h := s.vm.heap
+	if h.Demand(thread, size) == (heap.Demand{}) {
+		return nil
+	}
+	if err := h.Check(thread, size, slots); err != nil {
+		return err
+	}
+	return s.collect(func() error { return s.collector.MakeRoom(thread, size) })
+}
+
+func (s *Simulator) collect(run func() error) error {
+	if s.broken != nil {
+		return s.broken
+	}
+	err := run()
+	if errors.Is(err, ErrOutOfMemory) {
+		s.vm.summary.Outcome = OutOfMemory
+	} else {
+		s.broken = err
+	}
+	return err
+}
+
+// Collect runs an explicit collection.
+func (s *Simulator) Collect(scope Scope) error {
+	if scope != CollectYoung && scope != CollectGlobal {
+		return fmt.Errorf("%w: collect %q; use %s or %s", heap.ErrInvalid, scope, CollectYoung, CollectGlobal)
+	}
+	return s.collect(func() error { return s.collector.Collect(scope) })
+}
+
+// AddRoot adds one entry for an object to a thread's roots, which are a multiset.
+func (s *Simulator) AddRoot(thread heap.Thread, ref heap.Ref) error {
+	return s.vm.heap.AddRoot(thread, ref)
+}
+
+// RemoveRoot removes one such entry, or returns [heap.ErrNotRoot].
+func (s *Simulator) RemoveRoot(thread heap.Thread, ref heap.Ref) error {
+	return s.vm.heap.RemoveRoot(thread, ref)
+}
+
+// Store writes a reference, or [heap.Null], into a slot. It returns [heap.ErrZombie] and changes
+// nothing if either object has been reclaimed.
+func (s *Simulator) Store(holder heap.Ref, slot int, value heap.Ref) error {
+	return s.vm.heap.Store(holder, slot, value)
+}
+
+// Load reads a slot.
+func (s *Simulator) Load(holder heap.Ref, slot int) (heap.Ref, error) {
+	return s.vm.heap.Load(holder, slot)
+}
+
+// Holds reports whether the heap still has an object, dead or alive.
+func (s *Simulator) Holds(ref heap.Ref) bool { return s.vm.heap.Holds(ref) }

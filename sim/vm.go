@@ -1,0 +1,142 @@
+package sim
+
+import (
+	"fmt"
+
+	"github.com/regionsim/regionsim/heap"
+	"github.com/regionsim/regionsim/region/numa"
+	"github.com/regionsim/regionsim/units"
+)
+
+// Collector decides when to pause and what to collect. It pauses through [VM.Pause].
+type Collector interface {
+	// MakeRoom is called before an allocation that needs free regions. It returns nil once the
+	// heap can meet the demand, and [ErrOutOfMemory] if it never will.
+	MakeRoom(thread heap.Thread, size units.Bytes) error
+	// Collect runs an explicit collection.
+	Collect(scope Scope) error
+}
+
+// Plan describes a collector to [New].
+type Plan struct {
+	// Name is the summary's Collector, and Kinds are the pauses that it counts.
+	Name  string
+	Kinds []PauseKind
+	// Layout is how the collector wants the heap arranged.
+	Layout heap.Layout
+	// New makes the collector, or returns a [*SettingError].
+	New func(*VM) (Collector, error)
+}
+
+// VM is the simulator as a [Collector] sees it.
+type VM struct {
+	config    Config
+	heap      *heap.Heap
+	observers []Observer
+	detail    Detail
+	threads   []bool // those that have allocated
+	pauses    int
+	traced    units.Bytes
+	summary   Summary
+	locality  numa.Matrix
+}
+
+// Config returns the settings in force.
+func (vm *VM) Config() Config { return vm.config }
+
+// Heap returns the heap.
+func (vm *VM) Heap() *heap.Heap { return vm.heap }
+
+// Wants reports whether an observer has asked for a detail.
+func (vm *VM) Wants(detail Detail) bool { return vm.detail&detail != 0 }
+
+// MutatorTime returns the time that the mutator has run, pauses left out.
+func (vm *VM) MutatorTime() units.Millis {
+	return vm.config.Cost.MutatorTime(vm.heap.Allocated().Bytes)
+}
+
+// Price returns how long the given work stops the world.
+func (vm *VM) Price(work Work) units.Millis { return vm.config.Cost.PauseTime(work, vm.config.Workers) }
+
+// ReportLocality gives the NUMA statistics the collector's latest counts of slow-path copies.
+func (vm *VM) ReportLocality(locality numa.Matrix) { vm.locality = locality }
+
+func (vm *VM) now() units.Millis { return vm.MutatorTime() + vm.summary.TotalPause }
+
+func (vm *VM) seeThread(thread heap.Thread) {
+	if uint(thread) >= uint(len(vm.threads)) {
+		if uint(thread) >= heap.MaxThreads {
+			return
+		}
+		vm.threads = append(vm.threads, make([]bool, int(thread)+1-len(vm.threads))...)
+	}
+	vm.threads[thread] = true
+}
+
+// CountThreads sorts the threads that have allocated so far into n classes, and counts each.
+func (vm *VM) CountThreads(n int, class func(heap.Thread) int) []int {
+	counts := make([]int, n)
+	for thread, seen := range vm.threads {
+		if seen {
+			counts[class(heap.Thread(thread))]++
+		}
+	}
+	return counts
+}
+
+// Pause stops the world and runs work, which collects and fills in what it did. Then it prices the
+// pause, counts it, and tells the observers.
+func (vm *VM) Pause(kind PauseKind, cause Cause, work func(*Pause) error) error {
+	p := &Pause{ID: vm.pauses, Kind: kind, Cause: cause, Clock: vm.heap.Allocated().Bytes, Start: vm.now()}
+	if err := vm.verify("before", p); err != nil {
+		return err
+	}
+	vm.describeBefore(p)
+	vm.pauses++
+	if err := work(p); err != nil {
+		return err
+	}
+	p.Duration = vm.Price(p.Work)
+	if err := vm.verify("after", p); err != nil {
+		return err
+	}
+	vm.describeAfter(p)
+	vm.count(p)
+	for _, observe := range vm.observers {
+		if err := observe(p); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (vm *VM) verify(when string, p *Pause) error {
+	if !vm.config.Verify {
+		return nil
+	}
+	if err := vm.heap.Verify(); err != nil {
+		return fmt.Errorf("%s pause %d (%s): %w", when, p.ID, p.Kind, err)
+	}
+	return nil
+}
+
+func (vm *VM) count(p *Pause) {
+	s := &vm.summary
+	s.Pauses[p.Kind]++
+	s.TotalPause += p.Duration
+	vm.traced += p.Work.CopiedBytes + p.Work.MarkedBytes + p.ConcurrentMarked
+	if p.CycleStarted {
+		s.ConcurrentCycles++
+	}
+	if p.EvacuationFailed {
+		s.EvacuationFailures++
+	}
+	if p.SurvivorPLAB != nil {
+		s.SurvivorBytes += p.SurvivorPLAB.Copied()
+	}
+	if p.OldPLAB != nil && p.Kind == Mixed {
+		s.OldMovedBytes += p.OldPLAB.Copied()
+	} else if p.OldPLAB != nil {
+		s.PromotedBytes += p.OldPLAB.Copied()
+	}
+}
