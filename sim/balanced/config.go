@@ -47,8 +47,8 @@ type Config struct {
 	DefragmentThresholdPercent float64 `yaml:"defragment_threshold_percent"`
 	// CopyForward is false to make every partial collection mark and compact (tarokPGCOnlyMarkCompact).
 	CopyForward bool `yaml:"copy_forward"`
-	// MinPLABSize and MaxPLABSize bound a copy cache. Both shrink to fit a small region
-	// (scanCacheMinimumSize, scanCacheMaximumSize).
+	// MinPLABSize and MaxPLABSize bound a copy cache. Zero is 8k and 128k, or less in proportion
+	// for regions under 512k (scanCacheMinimumSize, scanCacheMaximumSize).
 	MinPLABSize units.Bytes `yaml:"min_plab_size"`
 	MaxPLABSize units.Bytes `yaml:"max_plab_size"`
 
@@ -97,8 +97,6 @@ func DefaultConfig() Config {
 		CoreSampleBudget:           collectionset.Budget{Percent: 3},
 		FragmentationTargetPercent: 5,
 		CopyForward:                true,
-		MinPLABSize:                8 * units.KiB,
-		MaxPLABSize:                128 * units.KiB,
 		GlobalMark: GlobalMarkConfig{
 			RatioPartial: 1, RatioMark: 1, Intermission: -1, HeadroomPercent: 2, Enabled: true, Concurrent: true,
 		},

@@ -1,0 +1,182 @@
+// Package balanced is the plan of OpenJ9's Balanced collector: when it pauses, which regions it
+// takes, and where their survivors go. It follows OpenJ9's source, and has not been compared with
+// a running OpenJ9.
+package balanced
+
+import (
+	"math/bits"
+	"math/rand/v2"
+
+	"github.com/regionsim/regionsim/collectionset"
+	"github.com/regionsim/regionsim/heap"
+	"github.com/regionsim/regionsim/region"
+	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/survivor"
+	"github.com/regionsim/regionsim/units"
+)
+
+// minRegionSize is OpenJ9's smallest region up to release 0.59.
+const minRegionSize = 512 * units.KiB
+
+// New returns a simulator under Balanced, or a [*sim.SettingError].
+func New(shared sim.Config, config Config) (*sim.Simulator, error) {
+	if shared.Heap.RegionSize == 0 {
+		shared.Heap.RegionSize = defaultRegionSize(shared.Heap.Size)
+	}
+	if err := shared.Heap.Validate(); err != nil {
+		return nil, err
+	}
+	regions := int(shared.Heap.Size / shared.Heap.RegionSize)
+	shared.Heap.Size = units.Bytes(regions) * shared.Heap.RegionSize
+	contexts := 1
+	if shared.NUMA.Nodes > 1 {
+		contexts = max(1, min(1+shared.NUMA.Nodes, regions/8))
+	}
+	return sim.New(shared, sim.Plan{
+		Name:   "balanced",
+		Kinds:  []sim.PauseKind{sim.Partial, sim.MarkIncrement, sim.Global},
+		Layout: heap.Layout{FreeLists: true, Contexts: contexts},
+		New:    func(vm *sim.VM) (sim.Collector, error) { return newCollector(vm, config, contexts) },
+	})
+}
+
+// defaultRegionSize aims for 1,024 to 2,047 regions.
+func defaultRegionSize(heapSize units.Bytes) units.Bytes {
+	if heapSize/minRegionSize == 2048 {
+		return minRegionSize
+	}
+	return min(1<<(bits.Len64(uint64(max(heapSize/1024, minRegionSize)))-1), heap.MaxRegionSize)
+}
+
+type collector struct {
+	vm        *sim.VM
+	heap      *heap.Heap
+	regions   *region.Table
+	config    Config
+	contexts  int
+	forwarder *survivor.Forwarder
+	rand      *rand.Rand
+
+	histories  []collectionset.History   // by compact group
+	notes      []regionNotes             // by region
+	candidates []collectionset.Candidate // reused by each view
+	taxation   taxation
+	rates      rates
+	eden       edenSizer
+	mark       globalMark
+	// compactRatio is the bytes to defragment for each byte of free space that is used up.
+	compactRatio float64
+}
+
+// regionNotes is what the collector remembers about an object region.
+type regionNotes struct {
+	// projected is its projected live bytes, and previous the same before the latest decay.
+	projected, previous units.Bytes
+	// projectionError is how far the projection was off at the region's last sweep.
+	projectionError units.Bytes
+	defragment      bool
+}
+
+func newCollector(vm *sim.VM, config Config, contexts int) (*collector, error) {
+	shared := vm.Config()
+	config, err := config.resolve(shared, contexts)
+	if err != nil {
+		return nil, err
+	}
+	h := vm.Heap()
+	c := &collector{
+		vm: vm, heap: h, regions: h.Regions(), config: config, contexts: contexts,
+		forwarder: survivor.NewForwarder(h, config.copyCache(shared), shared.Workers, contexts, config.MaxAge),
+		rand:      rand.New(rand.NewPCG(shared.Seed, selectorStream)),
+		histories: make([]collectionset.History, contexts*int(config.MaxAge+1)),
+		notes:     make([]regionNotes, h.Regions().Len()),
+		eden:      newEdenSizer(config, shared.Heap.RegionSize),
+	}
+	for i := range c.histories {
+		c.histories[i] = collectionset.NewHistory()
+	}
+	c.rates = newRates(c.eden.actual)
+	c.restartSchedule()
+	return c, nil
+}
+
+// selectorStream keeps a selector's random numbers apart from a workload's.
+const selectorStream = 0x5e1ec7
+
+func (c *collector) group(role region.Role) int {
+	return int(role.Context)*int(c.config.MaxAge+1) + int(role.Age)
+}
+
+func (c *collector) free() int { return c.regions.Count(region.Free) }
+
+// used returns a region's objects, and slack the rest of it: free space and dark matter.
+func (c *collector) used(id region.ID) units.Bytes  { return c.heap.Usage(id).Objects }
+func (c *collector) slack(id region.ID) units.Bytes { return c.regions.Size() - c.used(id) }
+
+// MakeRoom runs the work that has come due, and global collections if that was not enough.
+func (c *collector) MakeRoom(thread heap.Thread, size units.Bytes) error {
+	cost := func() int {
+		demand := c.heap.Demand(thread, size)
+		return demand.Eden + demand.Large
+	}
+	// An array larger than eden overdraws the budget after one partial collection.
+	for collected := false; cost() > c.taxation.budget && !collected; {
+		var err error
+		if collected = !c.taxation.markNext; collected {
+			err = c.partial(sim.CauseTaxation)
+		} else {
+			err = c.markIncrement()
+		}
+		if err != nil {
+			return err
+		}
+		c.scheduleNext()
+	}
+	for _, cause := range []sim.Cause{sim.CauseAllocationFailure, sim.CauseLastResort} {
+		if cost() > c.free() {
+			if err := c.global(cause); err != nil {
+				return err
+			}
+		}
+	}
+	if cost() > c.free() {
+		return sim.ErrOutOfMemory
+	}
+	c.taxation.budget = max(0, c.taxation.budget-cost())
+	return nil
+}
+
+// Collect runs an explicit collection.
+func (c *collector) Collect(scope sim.Scope) error {
+	if scope == sim.CollectGlobal {
+		return c.global(sim.CauseExplicit)
+	}
+	err := c.partial(sim.CauseExplicit)
+	c.taxation.skipToAfterPartial(c.config.GlobalMark)
+	c.scheduleNext()
+	return err
+}
+
+// pause wraps a pause's work in what all three kinds do.
+func (c *collector) pause(kind sim.PauseKind, cause sim.Cause, work func(*sim.Pause) error) error {
+	return c.vm.Pause(kind, cause, func(p *sim.Pause) error {
+		limits := c.config.RememberedSet
+		p.Balanced = &sim.BalancedPause{
+			DynamicSelection: c.config.DynamicSelection, Eden: c.eden.actual,
+			RememberedSetSize: limits.Size, RememberedSetLimit: limits.Limit,
+			Threads: c.vm.CountThreads(c.contexts, func(t heap.Thread) int { return int(c.heap.ContextOf(t)) }),
+		}
+		if err := work(p); err != nil {
+			return err
+		}
+		p.Balanced.NextEden, p.Balanced.Marking = c.eden.actual, c.mark.running
+		p.Balanced.PartialsLeft, p.Balanced.Intermission = c.mark.partialsLeft, c.mark.intermission
+		c.vm.ReportLocality(c.forwarder.WorkerLocality())
+		return nil
+	})
+}
+
+func (c *collector) limitRememberedSets(p *sim.Pause) {
+	limits := c.config.RememberedSet
+	p.Balanced.Overflowed += c.heap.LimitRememberedSets(limits.Limit, limits.Size*c.regions.Len())
+}

@@ -1,0 +1,63 @@
+package balanced
+
+import (
+	"github.com/regionsim/regionsim/region"
+	"github.com/regionsim/regionsim/sim"
+)
+
+// close completes the pause's table. It comes before the regions age, so the first column has
+// eden's survivors.
+func (l *ledger) close() {
+	l.creditSurvivors()
+	report := l.pause.Balanced
+	report.RegionsByAge = make([]int, l.config.MaxAge+1)
+	for id, role := range l.regions.InUse() {
+		group := &l.groups[l.group(l.regions.Role(l.heap.Owner(id)))]
+		group.RegionsAfter++
+		if role.Kind == region.Leaf {
+			group.LeafRegionsAfter++
+			continue
+		}
+		report.RegionsByAge[role.Age]++
+		group.ProjectedLive += l.notes[id].projected
+		group.ProjectionError += l.notes[id].projectionError
+	}
+	for i := range l.groups {
+		group := &l.groups[i]
+		group.Context, group.Age = region.Context(i/len(report.RegionsByAge)), region.Age(i%len(report.RegionsByAge))
+		group.SurvivalRate, group.ProjectedSurvivalRate = l.histories[i].Survival, l.histories[i].Projected
+		if group.Age == l.config.MaxAge { // OpenJ9 leaves these two cells at zero
+			group.ReclaimableBytesBefore, group.ReclaimableBytesAfter = 0, 0
+		}
+	}
+	report.Groups = l.groups
+	report.LeavesFreed = l.leavesFound - l.regions.Count(region.Leaf)
+	if l.vm.Wants(sim.RememberedSets) {
+		report.RememberedSets = make([]sim.RememberedSet, l.regions.Len())
+		for id, role := range l.regions.InUse() {
+			report.RememberedSets[id] = sim.RememberedSet{Age: role.Age, Tracking: l.heap.Tracking(id), Cards: l.heap.Cards(id)}
+		}
+	}
+}
+
+// creditSurvivors counts what is left of the set, and the regions that hold it, for the group
+// that it came from.
+func (l *ledger) creditSurvivors() {
+	holders := map[member]bool{}
+	for _, move := range l.pause.Moves {
+		group := l.set[move.From].group
+		l.groups[group].ReclaimableBytesAfter += move.Bytes
+		if holder := (member{id: move.To, group: group}); !holders[holder] {
+			holders[holder] = true
+			l.groups[group].ReclaimableRegionsAfter++
+		}
+	}
+	for _, leaf := range l.leaves {
+		if l.regions.Role(leaf.id).Kind == region.Leaf {
+			group := &l.groups[leaf.group]
+			group.ReclaimableRegionsAfter++
+			group.ReclaimableLeafRegionsAfter++
+			group.ReclaimableBytesAfter += l.regions.Size()
+		}
+	}
+}
