@@ -1,0 +1,152 @@
+package g1
+
+import (
+	"slices"
+
+	"github.com/regionsim/regionsim/collectionset"
+	"github.com/regionsim/regionsim/region"
+	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/units"
+)
+
+// state is where G1 is in its cycle of marking and mixed pauses.
+type state uint8
+
+const (
+	idle       state = iota
+	requested        // the next young pause starts marking
+	marking          // until Remark
+	rebuilding       // until Cleanup
+	preparing        // one more young pause before the mixed ones
+	mixing
+)
+
+func (s state) marks() bool { return s == requested || s == marking || s == rebuilding }
+
+// phase returns what an evacuation is called in this state.
+func (s state) phase() sim.G1Phase {
+	switch s {
+	case requested:
+		return sim.PhaseConcurrentStart
+	case preparing:
+		return sim.PhasePrepareMixed
+	case mixing:
+		return sim.PhaseMixed
+	default:
+		return sim.PhaseNormal
+	}
+}
+
+// rebuildShare is the time from Remark to Cleanup, as a share of the marking time. Rebuilding
+// remembered sets walks the live objects again, but in address order.
+const rebuildShare = 1.0 / 3
+
+// cycle is one concurrent marking. Its times are the mutator's, since a pause stops the marking threads too.
+type cycle struct {
+	state      state
+	start, due units.Millis
+	marked     units.Bytes
+	sparse     []region.ID // the regions that Remark found worth a remembered set
+	timed      bool        // the first mixed pause has told the IHOP how long the cycle took
+}
+
+// occupancy is what the IHOP is compared with: whole regions, the young ones left out.
+func (c *collector) occupancy() units.Bytes {
+	return c.bytes(c.regions.Count(region.Old) + c.humongousRegions())
+}
+
+func (c *collector) overThreshold(request units.Bytes) bool {
+	return c.occupancy()+request > c.ihop.threshold()
+}
+
+func (c *collector) needsMarking(request units.Bytes) bool {
+	return c.cycle.state == idle && c.overThreshold(request)
+}
+
+func (c *collector) requestMarking() {
+	if c.needsMarking(0) {
+		c.cycle.state = requested
+	}
+}
+
+// advancePhase moves the cycle on at the end of an evacuation.
+func (c *collector) advancePhase(p *sim.Pause, humongousRequest units.Bytes) {
+	now := c.vm.MutatorTime()
+	switch c.cycle.state {
+	case requested:
+		if humongousRequest > 0 && !c.overThreshold(humongousRequest) {
+			c.cycle.state, p.G1.CycleUndone = idle, true
+			return
+		}
+		marked := c.heap.MarkSnapshot()
+		c.cycle = cycle{state: marking, start: now, due: now + c.vm.Config().Cost.MarkTime(marked), marked: marked}
+		p.CycleStarted = true
+	case preparing:
+		c.cycle.state = mixing
+	case mixing:
+		if !c.cycle.timed {
+			c.ihop.markingTime.add(float64(now - c.cycle.start))
+			c.cycle.timed = true
+		}
+		if c.candidates.Len() == 0 {
+			c.cycle.state = idle
+		}
+	}
+}
+
+// advanceCycle runs the Remark and Cleanup pauses that have come due.
+func (c *collector) advanceCycle() error {
+	if c.cycle.state == marking && c.vm.MutatorTime() >= c.cycle.due {
+		if err := c.pause(sim.Remark, sim.CauseMarking, c.remark); err != nil {
+			return err
+		}
+	}
+	if c.cycle.state == rebuilding && c.vm.MutatorTime() >= c.cycle.due {
+		return c.pause(sim.Cleanup, sim.CauseMarking, c.cleanup)
+	}
+	return nil
+}
+
+// remark ends the marking and frees the regions in which it found nothing.
+func (c *collector) remark(p *sim.Pause) {
+	old, humongous := c.regions.Count(region.Old), c.humongousRegions()
+	p.ConcurrentMarked = c.cycle.marked
+	p.Work.MarkedBytes, _ = c.heap.FinishMarking()
+	c.heap.Sweep()
+	p.G1.OldReclaimed, p.G1.HumongousReclaimed = old-c.regions.Count(region.Old), humongous-c.humongousRegions()
+	p.Work.Regions = p.G1.OldReclaimed + p.G1.HumongousReclaimed
+	if id := c.tenurer.Retained(); id != region.None && c.regions.Role(id).Kind == region.Free {
+		c.tenurer.Abandon()
+	}
+	for id, role := range c.regions.InUse() {
+		if role.Kind == region.Old && c.liveBelow(id, c.config.MixedLivePercent) {
+			c.cycle.sparse = append(c.cycle.sparse, id)
+		}
+	}
+	c.cycle.state = rebuilding
+	c.cycle.due += units.Millis((c.cycle.due - c.cycle.start) * rebuildShare)
+}
+
+// cleanup ranks the candidates for mixed pauses.
+func (c *collector) cleanup(p *sim.Pause) {
+	sparse := slices.DeleteFunc(c.cycle.sparse, func(id region.ID) bool {
+		return id == c.tenurer.Retained() || !c.liveBelow(id, c.config.MixedLivePercent)
+	})
+	regions := make([]collectionset.OldRegion, len(sparse))
+	for i, id := range sparse {
+		live := c.heap.Usage(id).Objects
+		regions[i] = collectionset.OldRegion{Region: id, Live: live, Cost: c.predictOldRegion(live, c.heap.Cards(id))}
+	}
+	c.candidates = collectionset.NewGarbageFirst(regions, collectionset.GarbageFirstConfig{
+		RegionSize:     c.regions.Size(),
+		Waste:          c.heap.Config().Size * units.Bytes(c.config.HeapWastePercent) / 100,
+		Pauses:         c.config.MixedCountTarget,
+		MaxPerPause:    ceilDiv(c.regions.Len()*c.config.MixedMaxPercent, 100),
+		PruneByGarbage: c.jdk >= 25,
+	})
+	p.G1.Pruned = len(regions) - c.candidates.Len()
+	c.cycle.state, c.cycle.sparse = idle, nil
+	if c.candidates.Len() > 0 {
+		c.cycle.state = preparing
+	}
+}

@@ -1,0 +1,107 @@
+package g1
+
+import (
+	"slices"
+
+	"github.com/regionsim/regionsim/collectionset"
+	"github.com/regionsim/regionsim/region"
+	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/survivor"
+	"github.com/regionsim/regionsim/units"
+)
+
+// evacuate runs a young or a mixed pause. A humongous allocation that asks for a marking cycle
+// gives its size, so that the cycle can be called off if the pause frees enough.
+func (c *collector) evacuate(cause sim.Cause, humongousRequest units.Bytes) error {
+	phase := c.cycle.state.phase()
+	kind := sim.Young
+	if phase == sim.PhaseMixed {
+		kind = sim.Mixed
+	}
+	return c.pause(kind, cause, func(p *sim.Pause) {
+		p.G1.Phase = phase
+		before := c.takeStock()
+		orders := c.planTenuring(p.G1)
+		p.CollectionSet, orders.Humongous = c.chooseYoung()
+		p.CollectionSet = append(p.CollectionSet, c.chooseOld(phase)...)
+		for _, choice := range p.CollectionSet {
+			orders.Set = append(orders.Set, choice.Region)
+		}
+
+		result := c.tenurer.Evacuate(orders)
+		p.AddEvacuation(result.Evacuation, len(orders.Set))
+		p.SurvivorPLAB, p.OldPLAB = &result.Survivor, &result.Old
+		c.ages = result.Ages
+		p.G1.AgeTable, p.G1.SurvivorOverflow = result.Ages[:], result.Overflow
+		p.G1.HumongousReclaimed = before.humongous - c.humongousRegions()
+		c.retainFailed(result.Retained)
+
+		c.learn(p, before, result)
+		c.advancePhase(p, humongousRequest)
+		c.resizeYoung()
+		c.requestMarking()
+	})
+}
+
+// planTenuring sizes survivor space, and sets the threshold by the previous pause's ages.
+func (c *collector) planTenuring(report *sim.G1Pause) survivor.Tenuring {
+	wanted := ceilDiv(c.young.target, c.config.SurvivorRatio)
+	desired := (c.bytes(wanted) * units.Bytes(c.config.TargetSurvivorPercent) / 100).Words().Bytes()
+	orders := survivor.Tenuring{Threshold: neverTenure, SurvivorLimit: min(wanted, c.free())}
+	if c.config.MaxTenuringThreshold != neverTenure {
+		orders.Threshold = c.ages.Threshold(desired, c.config.MaxTenuringThreshold)
+	}
+	report.DesiredSurvivorSize, report.SurvivorLimit = desired, orders.SurvivorLimit
+	report.TenuringThreshold, report.MaxTenuringThreshold = orders.Threshold, c.config.MaxTenuringThreshold
+	return orders
+}
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }
+
+// chooseYoung returns the young regions, and the humongous ones that may be reclaimed eagerly.
+func (c *collector) chooseYoung() (young []collectionset.Choice, humongous []region.ID) {
+	young = make([]collectionset.Choice, 0, c.youngRegions())
+	for id, role := range c.regions.InUse() {
+		switch {
+		case role.Kind.Young():
+			young = append(young, collectionset.Choice{Region: id, Reason: collectionset.ReasonNursery})
+		case role.Kind == region.Humongous && c.config.EagerReclaim &&
+			c.heap.IsPrimitiveHumongous(id) && c.heap.Cards(id) <= c.config.EagerReclaimLimit:
+			humongous = append(humongous, id)
+		}
+	}
+	return young, humongous
+}
+
+// chooseOld returns the old regions. Under a pause target they get all the time that the young
+// ones leave: HotSpot makes the last fifth optional, and a model without jitter always has time for it.
+func (c *collector) chooseOld(phase sim.G1Phase) []collectionset.Choice {
+	var old []collectionset.Choice
+	for _, id := range c.retained {
+		old = append(old, collectionset.Choice{Region: id, Reason: collectionset.ReasonRetained})
+	}
+	if phase != sim.PhaseMixed {
+		return old
+	}
+	var available units.Millis
+	if !c.young.fixed() {
+		available = c.config.PauseTarget - c.predictYoungPause()
+	}
+	return append(old, c.candidates.Take(available)...)
+}
+
+// retainFailed keeps sparse regions that failed evacuation for the next pause, as JDK 25 does.
+// Earlier ones wait for a marking cycle, and so do these while one is under way.
+func (c *collector) retainFailed(failed []region.ID) {
+	c.retained = nil
+	if c.jdk < 25 || c.cycle.state.marks() {
+		return
+	}
+	c.retained = slices.DeleteFunc(slices.Clone(failed), func(id region.ID) bool {
+		return c.regions.Role(id).Kind != region.Old || !c.liveBelow(id, c.config.RetainLivePercent)
+	})
+}
+
+func (c *collector) liveBelow(id region.ID, percent int) bool {
+	return c.heap.Usage(id).Objects < c.regions.Size()*units.Bytes(percent)/100
+}
