@@ -15,6 +15,10 @@ const blockSize = 64 << 10
 
 // Reader hands out the text of one input. Only [Reader.Progress] may be called concurrently.
 type Reader struct {
+	// Truncate cuts a line past [MaxLine] short, where it would be an error. It suits input with
+	// other programs' output mixed in.
+	Truncate bool
+
 	name    string
 	source  *meter
 	text    io.Reader
@@ -60,6 +64,23 @@ func (r *Reader) Peek() ([]byte, error) {
 		return nil, readError(r.name, 0, r.end)
 	}
 	return r.buf[r.next:], nil
+}
+
+// Read makes the text an [io.Reader].
+func (r *Reader) Read(p []byte) (int, error) {
+	if r.next == len(r.buf) {
+		r.fill()
+	}
+	n := copy(p, r.buf[r.next:])
+	r.next += n
+	r.ended += bytes.Count(p[:n], []byte("\n"))
+	switch {
+	case r.next < len(r.buf) || r.end == nil:
+		return n, nil
+	case r.end == io.EOF:
+		return n, io.EOF
+	}
+	return n, readError(r.name, r.ended+1, r.end)
 }
 
 // ReadAll returns the rest of the text, and refuses more than limit bytes of it.
@@ -128,6 +149,10 @@ func (r *Reader) await() bool {
 		switch {
 		case length >= 0 && searched+length <= MaxLine:
 			return true
+		case length >= 0 && r.Truncate:
+			return true
+		case len(rest) > MaxLine && r.Truncate:
+			r.buf, rest = r.buf[:r.next+MaxLine], rest[:MaxLine]
 		case len(rest) > MaxLine:
 			r.err = Errorf(r.name, r.ended+1, "the line is longer than the limit of %d KiB", MaxLine>>10)
 		case r.end == io.EOF:

@@ -43,8 +43,8 @@ type Phase struct {
 // Population is a stream of like objects. They hold no references unless it has one of the
 // shapes List, Tree, Array, Queue, Cache and Popular.
 type Population struct {
-	// Name is optional. A shaped population carries on with the structure that an earlier phase's
-	// population of the same name was working on.
+	// Name is optional. Populations of the same name share their queue, cache or popular objects,
+	// which is how a later phase carries on with one.
 	Name string `yaml:"name"`
 	// Share is the population's part of the phase's bytes, relative to the others. Nil means 1.
 	Share *float64 `yaml:"share"`

@@ -1,0 +1,86 @@
+// Package setting checks the values in a workload's description, and says which key is at fault.
+package setting
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/regionsim/regionsim/heap"
+	"github.com/regionsim/regionsim/sim"
+)
+
+// maxNumber keeps sums and products of weights and shapes finite.
+const maxNumber = 1e30
+
+// Key is a dotted path below a scenario's workload block, such as "phases.0.allocate".
+type Key string
+
+// In returns the key of a field.
+func (k Key) In(field string) Key { return Key(strings.TrimPrefix(string(k)+"."+field, ".")) }
+
+// Item returns the key of a list's item.
+func (k Key) Item(i int) Key { return k.In(strconv.Itoa(i)) }
+
+// Errorf returns a [*sim.SettingError].
+func (k Key) Errorf(format string, args ...any) error {
+	return &sim.SettingError{Key: string(k), Problem: fmt.Sprintf(format, args...)}
+}
+
+// Within checks that a whole number is from least to most.
+func (k Key) Within(value, least, most int64) error {
+	switch {
+	case value < least:
+		return k.Errorf("must be at least %d, not %d", least, value)
+	case value > most:
+		return k.Errorf("%d is past the limit of %d", value, most)
+	}
+	return nil
+}
+
+// Thread checks a thread's number.
+func (k Key) Thread(t heap.Thread) error { return k.Within(int64(t), 0, heap.MaxThreads-1) }
+
+// Positive checks that a number is above zero and finite.
+func (k Key) Positive(value float64) error {
+	if value == 0 {
+		return k.Errorf("needs a value above zero")
+	}
+	return k.Weight(value)
+}
+
+// Weight checks that a number is finite and not negative.
+func (k Key) Weight(value float64) error {
+	if value >= 0 && value <= maxNumber {
+		return nil
+	}
+	return k.Errorf("%v is not a number from 0 to %g", value, maxNumber)
+}
+
+// Scope checks the name of a collection, in any letter case. It may be empty.
+func (k Key) Scope(name string) (sim.Scope, error) {
+	scope := sim.Scope(strings.ToLower(name))
+	if scope != "" && scope != sim.CollectYoung && scope != sim.CollectGlobal {
+		return "", k.Errorf("%.40q is not a collection; write %s or %s", name, sim.CollectYoung, sim.CollectGlobal)
+	}
+	return scope, nil
+}
+
+// OneOf returns which of some exclusive fields is set, or "" if none is.
+func (k Key) OneOf(what string, isSet map[string]bool) (string, error) {
+	set := slices.DeleteFunc(slices.Sorted(maps.Keys(isSet)), func(field string) bool { return !isSet[field] })
+	if len(set) > 1 {
+		return "", k.Errorf("has both %s and %s, but can be only one %s", set[0], set[1], what)
+	}
+	return strings.Join(set, ""), nil
+}
+
+// Or returns an optional value, or else its default.
+func Or[T any](value *T, otherwise T) T {
+	if value == nil {
+		return otherwise
+	}
+	return *value
+}

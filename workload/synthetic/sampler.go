@@ -1,0 +1,102 @@
+package synthetic
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/regionsim/regionsim/units"
+)
+
+// A draw takes 32 random bits: the top ones pick a cell, and the rest a place within it.
+const (
+	cellBits  = 10
+	cells     = 1 << cellBits
+	placeBits = 32 - cellBits
+
+	// tolerance is how far, as one part in so many, a cell's straight line may miss the true quantile.
+	tolerance = 200
+)
+
+// law is a distribution as a function from a uniform number to a value: its pieces' quantile
+// functions, side by side.
+type law struct {
+	pieces []piece
+	ends   []float64 // where each piece's share ends
+}
+
+func newLaw(pieces []piece) law {
+	l := law{pieces: slices.DeleteFunc(pieces, func(p piece) bool { return p.share <= 0 })}
+	end := 0.0
+	for _, p := range l.pieces {
+		end += p.share
+		l.ends = append(l.ends, end)
+	}
+	return l
+}
+
+// at returns the value for a number from 0 to 1, and the piece that it comes from.
+func (l law) at(u float64) (units.Bytes, int) {
+	i, _ := slices.BinarySearch(l.ends[:len(l.ends)-1], u)
+	const edge = 0x1p-53 // some quantiles are infinite at 0 or 1
+	within := 1 - (l.ends[i]-u)/l.pieces[i].share
+	return l.pieces[i].quantile(min(max(within, edge), 1-edge)), i
+}
+
+// roughMean is good enough for a progress bar.
+func (l law) roughMean() float64 {
+	const points = 32
+	sum := 0.0
+	for i := range points {
+		value, _ := l.at((float64(i) + 0.5) / points)
+		sum += float64(value)
+	}
+	return sum / points
+}
+
+// sampler draws from a law through a table of its quantiles, many times faster than evaluating
+// them. Where a straight line does not fit, which is in the tails and where two pieces meet, it does
+// evaluate them, so rare values keep their true probability.
+type sampler struct {
+	law   law
+	table [cells]cell
+}
+
+// cell is a straight line from base to base+span. A negative span stands for no line.
+type cell struct{ base, span units.Bytes }
+
+func newSampler(l law) *sampler {
+	s := &sampler{law: l}
+	low, lowPiece := l.at(0)
+	for i := range s.table {
+		middle, _ := l.at((float64(i) + 0.5) / cells)
+		high, highPiece := l.at(float64(i+1) / cells)
+		span := high - low
+		miss := low + span/2 - middle
+		if lowPiece != highPiece || span >= 1<<(62-placeBits) || max(miss, -miss) > max(1, middle/tolerance) {
+			span = -1
+		}
+		s.table[i] = cell{low, span}
+		low, lowPiece = high, highPiece
+	}
+	return s
+}
+
+// lookUp draws from the table, and reports false where [sampler.evaluate] has to.
+func (s *sampler) lookUp(bits uint32) (units.Bytes, bool) {
+	c := s.table[bits>>placeBits]
+	return c.base + (c.span*units.Bytes(bits%(1<<placeBits))+1<<(placeBits-1))>>placeBits, c.span >= 0
+}
+
+// evaluate takes more random bits, to reach far into a tail.
+func (s *sampler) evaluate(bits uint32, random *rand.PCG) units.Bytes {
+	value, _ := s.law.at((float64(bits>>placeBits) + float64(random.Uint64()>>11)/(1<<53)) / cells)
+	return value
+}
+
+func (s *sampler) draw(random *rand.PCG) units.Bytes {
+	bits := uint32(random.Uint64())
+	if value, ok := s.lookUp(bits); ok {
+		return value
+	}
+	return s.evaluate(bits, random)
+}

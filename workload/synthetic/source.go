@@ -1,0 +1,113 @@
+package synthetic
+
+import (
+	"math/rand/v2"
+
+	"github.com/regionsim/regionsim/heap"
+	"github.com/regionsim/regionsim/units"
+)
+
+// source is a population as it allocates.
+type source struct {
+	run              *run
+	pinned           heap.Thread // negative for none
+	random           *rand.PCG
+	sizes, lifetimes *sampler
+	structure        structure // nil for plain objects
+	credit           float64   // bytes
+	thread           heap.Thread
+}
+
+func (r *run) source(p *population) *source {
+	if r.sources[p.index] == nil {
+		r.sources[p.index] = r.newSource(p)
+	}
+	return r.sources[p.index]
+}
+
+func (r *run) newSource(p *population) *source {
+	s := &source{run: r, pinned: p.thread, random: r.stream(p.index), sizes: newSampler(p.size), lifetimes: newSampler(p.lifetime)}
+	if p.shape == nil {
+		return s
+	}
+	s.structure = p.shape.start()
+	if p.name != "" && outlivesPhase(p.shape) {
+		if r.structures[p.name] == nil {
+			r.structures[p.name] = s.structure
+		}
+		s.structure = r.structures[p.name]
+	}
+	return s
+}
+
+// allocate goes on until the clock reaches until or it has done count units, and returns the units done.
+func (s *source) allocate(thread heap.Thread, until units.Bytes, count int64) (done int64, err error) {
+	r := s.run
+	if s.thread = thread; s.pinned >= 0 {
+		s.thread = s.pinned
+	}
+	for r.clock < until && done < count {
+		if s.structure != nil || s.thread != r.batchThread || len(r.batch) == batchSize || r.deaths.due(r.clock) {
+			if err := r.catchUp(); err != nil {
+				return done, err
+			}
+		}
+		if s.structure == nil {
+			done += s.fillBatch(min(until, r.deaths.next()), count-done)
+		} else if whole, err := s.structure.grow(s); err != nil {
+			return done, err
+		} else if whole {
+			done++
+		}
+	}
+	return done, nil
+}
+
+// fillBatch is the inner loop of a workload without pointers. One random number gives an object
+// both its size and its lifetime.
+func (s *source) fillBatch(until units.Bytes, count int64) int64 {
+	r := s.run
+	room := r.batch[len(r.batch):batchSize]
+	room = room[:min(int64(len(room)), count)]
+	clock, n := r.clock, 0
+	for ; n < len(room) && clock < until; n++ {
+		bits := s.random.Uint64()
+		size, ok := s.sizes.lookUp(uint32(bits))
+		if !ok {
+			size = s.sizes.evaluate(uint32(bits), s.random)
+		}
+		lifetime, ok := s.lifetimes.lookUp(uint32(bits >> 32))
+		if !ok {
+			lifetime = s.lifetimes.evaluate(uint32(bits>>32), s.random)
+		}
+		clock += size
+		room[n] = heap.Cohort{Size: size, Count: 1, Death: r.death(clock, lifetime)}
+	}
+	r.clock, r.batch, r.batchThread = clock, r.batch[:len(r.batch)+n], s.thread
+	return int64(n)
+}
+
+// object allocates one of the population's objects, unrooted.
+func (s *source) object(slots int) (heap.Ref, error) { return s.sized(s.sizes.draw(s.random), slots) }
+
+func (s *source) sized(size units.Bytes, slots int) (heap.Ref, error) {
+	s.run.clock += size
+	return s.run.sim.Allocate(s.thread, size, slots)
+}
+
+// root makes the thread that has the turn hold an object.
+func (s *source) root(ref heap.Ref, err error) (root, error) {
+	if err != nil {
+		return root{}, err
+	}
+	return root{s.thread, ref}, s.run.sim.AddRoot(s.thread, ref)
+}
+
+// startLifetime arranges for a root to be removed, and returns when that will be.
+func (s *source) startLifetime(held root, atLeast units.Bytes) units.Bytes {
+	at := max(s.run.death(s.run.clock, s.lifetimes.draw(s.random)), s.run.clock+atLeast)
+	if at != heap.Never {
+		s.run.deaths.push(death{at, held})
+	}
+	return at
+}

@@ -1,0 +1,114 @@
+package lifetimes
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+type column int
+
+const (
+	birthColumn column = iota
+	deathColumn
+	sizeColumn
+	countColumn
+)
+
+var columnNames = [...]string{"birth", "death", "size", "count"}
+
+// maxTitleLines is how many lines, comments and blanks apart, may stand above the header.
+const maxTitleLines = 20
+
+// layout is what a header says about the rows below it.
+type layout struct {
+	separator rune
+	cells     int
+	// position is where each column is, or -1.
+	position [len(columnNames)]int
+	found    int
+	repeated string
+}
+
+// plainLayout is what the recorder writes.
+var plainLayout = layout{separator: ',', cells: 4, position: [...]int{0, 1, 2, 3}, found: 4}
+
+// parseHeader reads a line as a header, with whichever separator finds the most columns.
+func parseHeader(line []byte) layout {
+	var best layout
+	for _, separator := range ",;\t|" {
+		cells, err := splitCells(line, separator)
+		if err != nil {
+			continue
+		}
+		l := layout{separator: separator, cells: len(cells), position: [...]int{-1, -1, -1, -1}}
+		for i, cell := range cells {
+			switch c := slices.Index(columnNames[:], strings.ToLower(strings.TrimSpace(cell))); {
+			case c < 0:
+			case l.position[c] >= 0:
+				l.repeated = columnNames[c]
+			default:
+				l.position[c] = i
+				l.found++
+			}
+		}
+		if l.found > best.found {
+			best = l
+		}
+	}
+	return best
+}
+
+// isHeader tells a header, if a faulty one, from a title.
+func (l layout) isHeader() bool { return l.found >= 3 || l.found == 2 && l.position[birthColumn] >= 0 }
+
+func (l layout) check() error {
+	if c := slices.Index(l.position[:], -1); c >= 0 {
+		return fmt.Errorf("the header has no column %q; a recording needs birth, death, size and count", columnNames[c])
+	}
+	if l.repeated != "" {
+		return fmt.Errorf("the header has two columns %q; remove or rename one", l.repeated)
+	}
+	return nil
+}
+
+// Detect reports whether a text starts like a recording.
+func Detect(head []byte) bool {
+	titles := 0
+	for line := range bytes.Lines(head) {
+		if key, _, ok := metadata(line); ok || isBlank(line) {
+			if key == markerKey {
+				return true
+			}
+			continue
+		}
+		// A scenario file may well mention the columns in its description.
+		if bytes.HasPrefix(line, []byte("description:")) || titles > maxTitleLines {
+			break
+		}
+		if parseHeader(line).isHeader() {
+			return true
+		}
+		titles++
+	}
+	return false
+}
+
+// markerKey names the metadata line that gives the format's version.
+const markerKey = "regionsim-recording"
+
+// cellTrim is what a spreadsheet leaves around a lone cell.
+const cellTrim = " \t\r\n\",;"
+
+func isBlank(line []byte) bool { return len(bytes.TrimLeft(line, cellTrim)) == 0 }
+
+// metadata reads a comment line, which may have the form "# key: value".
+func metadata(line []byte) (key, value string, isComment bool) {
+	rest, isComment := bytes.CutPrefix(bytes.Trim(line, cellTrim), []byte("#"))
+	if !isComment {
+		return "", "", false
+	}
+	key, value, _ = strings.Cut(string(rest), ":")
+	return strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value), true
+}

@@ -1,0 +1,202 @@
+package lifetimes
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/regionsim/regionsim/heap"
+	"github.com/regionsim/regionsim/internal/textio"
+	"github.com/regionsim/regionsim/units"
+)
+
+// version is the newest format that this package reads.
+const version = 1
+
+type reader struct {
+	text     *textio.Reader
+	cells    cellParser
+	rows     []row
+	partial  bool
+	warnings []string
+	// unfinished is set while the last row looks cut short: no line end, and not the recorder's
+	// three decimals although the row before had them.
+	unfinished, wasPlain bool
+}
+
+// Read parses a whole recording.
+func Read(text *textio.Reader) (*Recording, error) {
+	r := &reader{text: text}
+	if err := r.readHeader(); err != nil {
+		return nil, err
+	}
+	if err := r.readRows(); err != nil {
+		return nil, err
+	}
+	byBirth := func(a, b row) int { return cmp.Or(cmp.Compare(a.birth, b.birth), cmp.Compare(a.line, b.line)) }
+	if !slices.IsSortedFunc(r.rows, byBirth) {
+		slices.SortFunc(r.rows, byBirth)
+	}
+	end, err := r.checkClock()
+	if err != nil {
+		return nil, err
+	}
+	checkpoints := checkpointsOf(r.rows)
+	if err := r.checkEnd(end, checkpoints); err != nil {
+		return nil, err
+	}
+	return &Recording{cohorts: cohortsOf(r.rows, checkpoints, end), Warnings: r.warnings}, nil
+}
+
+// skip deals with a blank line or a comment, and reports whether the line was one.
+func (r *reader) skip(line []byte) (bool, error) {
+	key, value, isComment := metadata(line)
+	switch key {
+	case markerKey, "version":
+		number, err := strconv.Atoi(value)
+		if err != nil || number < 1 {
+			return true, r.text.Errorf("%.20q is not a format version; write %d", value, version)
+		}
+		if number > version {
+			return true, r.text.Errorf("the recording has format version %d, newer than the version %d that this regionsim reads; upgrade regionsim", number, version)
+		}
+	case "partial":
+		if !r.partial {
+			r.warn("the recording is partial (%.80q), so it covers only the start of the program", value)
+		}
+		r.partial = true
+	}
+	return isComment || isBlank(line), nil
+}
+
+func (r *reader) warn(format string, args ...any) {
+	r.warnings = append(r.warnings, r.text.Name()+": "+fmt.Sprintf(format, args...))
+}
+
+func (r *reader) readHeader() error {
+	for titles := 0; titles <= maxTitleLines && r.text.Scan(); {
+		if skipped, err := r.skip(r.text.Bytes()); err != nil {
+			return err
+		} else if skipped {
+			continue
+		}
+		if l := parseHeader(r.text.Bytes()); l.isHeader() {
+			r.cells = cellParser{layout: l, decimalComma: l.separator == ';'}
+			if err := l.check(); err != nil {
+				return r.text.Errorf("%w", err)
+			}
+			return nil
+		}
+		titles++
+	}
+	return cmp.Or(r.text.Err(), textio.Errorf(r.text.Name(), 0, "no header; a recording starts with the line birth,death,size,count"))
+}
+
+func (r *reader) readRows() error {
+	plain := r.cells.layout == plainLayout
+	for r.text.Scan() {
+		next, ok := row{}, false
+		if plain {
+			next, ok = parsePlain(r.text.Bytes())
+		}
+		next.line = r.text.Line()
+		if ok {
+			r.cells.decimalComma = false
+		} else if isRow, err := r.readCells(&next); err != nil {
+			return err
+		} else if !isRow {
+			continue
+		}
+		if err := next.check(); err != nil {
+			return &textio.Error{File: r.text.Name(), Line: next.line, Err: err}
+		}
+		if len(r.rows) == maxRows {
+			return r.text.Errorf("the recording has more than the limit of %d rows; record with a larger sampling interval", maxRows)
+		}
+		r.unfinished, r.wasPlain = r.wasPlain && !ok && !bytes.HasSuffix(r.text.Raw(), []byte("\n")), ok
+		if len(r.rows) == cap(r.rows) { // append alone would copy a long recording five times over
+			r.rows = slices.Grow(r.rows, max(1024, len(r.rows)))
+		}
+		r.rows = append(r.rows, next)
+	}
+	if r.text.Err() == nil && len(r.rows) == 0 {
+		return textio.Errorf(r.text.Name(), 0, "the recording has no rows; the program may have ended before the first sample")
+	}
+	return r.text.Err()
+}
+
+// readCells reads a line that is not a plain row, and reports whether it is a row at all.
+func (r *reader) readCells(next *row) (bool, error) {
+	line, number := r.text.Bytes(), next.line
+	if skipped, err := r.skip(line); skipped {
+		return false, err
+	}
+	if r.opensQuote(line) { // a cell of some other column has a line break in it
+		line = slices.Clone(line)
+		for open := true; open; open = bytes.Count(r.text.Bytes(), []byte(`"`))%2 == 0 {
+			if len(line) > textio.MaxLine || !r.text.Scan() {
+				return false, cmp.Or(r.text.Err(), textio.Errorf(r.text.Name(), number, "a quote is never closed; the row is torn or cut off"))
+			}
+			line = append(append(line, ' '), r.text.Bytes()...)
+		}
+	}
+	parsed, err := r.cells.parse(line)
+	switch {
+	case err == nil:
+		*next, next.line = parsed, number
+		return true, nil
+	case parseHeader(line) == r.cells.layout: // printed again at the top of a page
+		return false, nil
+	}
+	return false, &textio.Error{File: r.text.Name(), Line: number, Err: err}
+}
+
+// opensQuote reports whether the line ends inside a quoted cell.
+func (r *reader) opensQuote(line []byte) bool {
+	return bytes.Count(line, []byte(`"`))%2 == 1 && (line[0] == '"' || bytes.Contains(line, []byte{byte(r.cells.layout.separator), '"'}))
+}
+
+// checkClock uses the births, which the other columns imply, to catch rows that were lost, repeated
+// or rounded. It returns the clock after the last row.
+func (r *reader) checkClock() (units.Bytes, error) {
+	clock, slack := 0.0, 0.0
+	for i := range r.rows {
+		next := &r.rows[i]
+		if math.Abs(float64(next.birth)-clock) > slack {
+			return 0, textio.Errorf(r.text.Name(), next.line, "the birth is %d, but size times count of the rows before it comes to %.0f; "+
+				"rows are missing or repeated, or numbers were rounded", next.birth, clock)
+		}
+		// Both births are rounded to a byte, and the count to three decimals.
+		clock, slack = float64(next.birth)+next.bytes(), 2+float64(next.size)/1000
+	}
+	return units.Bytes(clock + slack), nil
+}
+
+// checkEnd notices a recording that has lost its last rows: it tells of deaths after its own end.
+func (r *reader) checkEnd(end units.Bytes, checkpoints []units.Bytes) error {
+	if len(checkpoints) == 0 || checkpoints[len(checkpoints)-1] <= end || r.partial {
+		return nil
+	}
+	last := checkpoints[len(checkpoints)-1]
+	if r.unfinished {
+		return r.text.Errorf("the recording is cut off: it ends within this row, at clock %s, but has deaths up to %s", end.Rounded(), last.Rounded())
+	}
+	r.warn("the recording seems cut off after line %d: its rows end at clock %s, but it has deaths up to %s", r.text.Line(), end.Rounded(), last.Rounded())
+	return nil
+}
+
+// checkpointsOf returns the distinct deaths, in order.
+func checkpointsOf(rows []row) []units.Bytes {
+	var deaths []units.Bytes
+	var recent [61]units.Bytes // neighbouring rows share a few deaths, so this spares most of the sort
+	for i := range rows {
+		if death := rows[i].death; death != heap.Never && recent[death%61] != death {
+			deaths, recent[death%61] = append(deaths, death), death
+		}
+	}
+	slices.Sort(deaths)
+	return slices.Compact(deaths)
+}

@@ -1,0 +1,106 @@
+// Package lifetimes reads and replays lifetime recordings: sampled objects with their births and
+// deaths on the allocation clock, and no pointers.
+package lifetimes
+
+import (
+	"context"
+	"encoding/binary"
+	"io"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/regionsim/regionsim/heap"
+	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/units"
+)
+
+// batchSize is the cohorts between two looks at the context.
+const batchSize = 1024
+
+// Recording is a parsed recording. It never changes, so many runs can replay it at once.
+type Recording struct {
+	cohorts  []heap.Cohort
+	Warnings []string
+}
+
+// Replay runs the recording, and reports the share done from time to time.
+func (r *Recording) Replay(ctx context.Context, s *sim.Simulator, report func(done float64)) error {
+	start, done := s.Clock(), 0
+	shifted := make([]heap.Cohort, 0, batchSize)
+	for batch := range slices.Chunk(r.cohorts, batchSize) {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		// Deaths are absolute, and the simulator may have run something else before.
+		shifted = append(shifted[:0], batch...)
+		for i := range shifted {
+			shifted[i].Death += min(start, heap.Never-shifted[i].Death)
+		}
+		if err := s.AllocateCohorts(0, shifted); err != nil {
+			return err
+		}
+		done += len(batch)
+		report(float64(done) / float64(len(r.cohorts)))
+	}
+	return nil
+}
+
+// Digest writes all that a replay depends on, for a hash.
+func (r *Recording) Digest(w io.Writer) error { return binary.Write(w, binary.LittleEndian, r.cohorts) }
+
+// cohortsOf turns rows, in order of birth, into whole objects with a moment of death. The rows'
+// clock stops at end.
+func cohortsOf(rows []row, checkpoints []units.Bytes, end units.Bytes) []heap.Cohort {
+	cohorts := make([]heap.Cohort, 0, len(rows))
+	var carry fractions
+	var clock units.Bytes
+	for i := range rows {
+		r := &rows[i]
+		if count := carry.round(r.size, r.count); count > 0 {
+			clock += r.size * units.Bytes(count)
+			// The row's objects are born one after another, and none can die before it is born.
+			cohorts = append(cohorts, heap.Cohort{Size: r.size, Count: count, Death: max(clock, r.likelyDeath(checkpoints))})
+		}
+	}
+	// Rounding may stop the clock a little early, which must not spare those who died at the last.
+	for i := range cohorts {
+		if cohorts[i].Death <= end {
+			cohorts[i].Death = min(cohorts[i].Death, clock)
+		}
+	}
+	return cohorts
+}
+
+// likelyDeath is the middle of the interval in which the object died: after its birth and the
+// checkpoint that last saw it, and before the one that missed it.
+func (r *row) likelyDeath(checkpoints []units.Bytes) units.Bytes {
+	if r.death == heap.Never {
+		return heap.Never
+	}
+	lastSeen := r.birth
+	if i, _ := slices.BinarySearch(checkpoints, r.death); i > 0 {
+		lastSeen = max(lastSeen, checkpoints[i-1])
+	}
+	return lastSeen + (r.death-lastSeen)/2
+}
+
+// fractions is the bytes that rounding still owes, for each power of two of size. Carrying bytes
+// keeps the replay's clock on the recording's. Carrying them only among like sizes keeps large
+// objects, which live differently, from being paid out as small ones.
+type fractions [64]float64
+
+// round returns the whole number just below or just above count, whichever leaves less owing.
+func (f *fractions) round(size units.Bytes, count float64) int64 {
+	whole, fraction := math.Modf(count)
+	if fraction == 0 {
+		return int64(whole)
+	}
+	owed := &f[bits.Len64(uint64(size))]
+	*owed += float64(fraction * float64(size))
+	if 2**owed < float64(size) {
+		return int64(whole)
+	}
+	*owed -= float64(size)
+	return int64(whole) + 1
+}

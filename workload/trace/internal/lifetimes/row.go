@@ -1,0 +1,167 @@
+package lifetimes
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/regionsim/regionsim/heap"
+	"github.com/regionsim/regionsim/units"
+)
+
+// Limits, far above what a recorder writes.
+const (
+	maxRows     = 1 << 25
+	maxCount    = 1e9
+	maxRowBytes = units.TiB
+	maxClock    = units.Bytes(1) << 53 // a float64, and so a spreadsheet, is exact up to here
+)
+
+// row is a sampled object, standing for count like it.
+type row struct {
+	birth, death, size units.Bytes
+	count              float64
+	line               int
+}
+
+// bytes is how far the row moves the recording's clock.
+func (r *row) bytes() float64 { return float64(float64(r.size) * r.count) }
+
+func (r *row) check() error {
+	switch {
+	case r.size == 0:
+		return errors.New("the size is 0; an object has at least one byte")
+	case r.count == 0:
+		return errors.New("the count is 0; a row stands for at least one object")
+	case r.count > maxCount:
+		return fmt.Errorf("the count %g is past the limit of %g for one row", r.count, float64(maxCount))
+	case r.size > maxRowBytes || r.bytes() > float64(maxRowBytes):
+		return fmt.Errorf("size times count is past the limit of %s for one row", maxRowBytes.Rounded())
+	case r.death < r.birth:
+		return fmt.Errorf("the death, %d, is before the birth, %d; leave it empty for an object that never died", r.death, r.birth)
+	}
+	return nil
+}
+
+// parsePlain reads a row as the recorder writes it, several times faster than [cellParser].
+func parsePlain(line []byte) (r row, ok bool) {
+	var numbers [5]units.Bytes // birth, death, size, and the count's two halves
+	var digits [5]int
+	field := 0
+	for _, c := range line {
+		switch {
+		case c-'0' <= 9:
+			numbers[field] = 10*numbers[field] + units.Bytes(c-'0')
+			digits[field]++
+		case c == ',' && field < 3, c == '.' && field == 3:
+			field++
+		default:
+			return r, false
+		}
+	}
+	if digits[0] == 0 || digits[2] == 0 || digits[3] == 0 || max(digits[0], digits[1], digits[2], digits[3]+3) > 15 || digits[4] != 3 {
+		return r, false
+	}
+	if digits[1] == 0 {
+		numbers[1] = heap.Never
+	}
+	return row{birth: numbers[0], death: numbers[1], size: numbers[2], count: float64(1000*numbers[3]+numbers[4]) / 1000}, true
+}
+
+func splitCells(line []byte, separator rune) ([]string, error) {
+	if !bytes.ContainsRune(line, '"') {
+		return strings.Split(string(line), string(separator)), nil
+	}
+	reader := csv.NewReader(bytes.NewReader(line))
+	reader.Comma, reader.LazyQuotes, reader.TrimLeadingSpace = separator, true, separator != '\t'
+	return reader.Read()
+}
+
+// cellParser reads a row as a spreadsheet may have saved it.
+type cellParser struct {
+	layout layout
+	// decimalComma is learnt from the counts, the one column that has fractions.
+	decimalComma bool
+}
+
+func (p *cellParser) parse(line []byte) (r row, err error) {
+	cells, err := splitCells(line, p.layout.separator)
+	if err != nil {
+		return r, err
+	}
+	var text [len(columnNames)]string
+	for c, position := range p.layout.position {
+		if position < len(cells) {
+			text[c] = strings.TrimSpace(cells[position])
+		} else if column(c) != deathColumn {
+			return r, fmt.Errorf("the row ends before its %s; it is torn or cut off", columnNames[c])
+		}
+	}
+	if len(cells) > p.layout.cells && !isBlank([]byte(strings.Join(cells[p.layout.cells:], ""))) {
+		return r, fmt.Errorf("the row has %d cells and the header %d; it is torn, or a number has a comma and no quotes", len(cells), p.layout.cells)
+	}
+	if mark := strings.LastIndexAny(text[countColumn], ".,"); mark >= 0 {
+		p.decimalComma = text[countColumn][mark] == ','
+	}
+	r.death = heap.Never
+	if r.count, err = p.number(countColumn, text[countColumn]); err != nil {
+		return r, err
+	}
+	for c, value := range [...]*units.Bytes{&r.birth, &r.death, &r.size} {
+		if column(c) == deathColumn && (text[c] == "" || text[c] == "NA") {
+			continue
+		}
+		if *value, err = p.whole(column(c), text[c]); err != nil {
+			return r, err
+		}
+	}
+	return r, nil
+}
+
+var (
+	withDecimalPoint = regexp.MustCompile(`^\+?(\d+|\d{1,3}([,' \x{a0}\x{202f}]\d{3})+)(\.\d*)?([eE][-+]?\d{1,3})?$`)
+	withDecimalComma = regexp.MustCompile(`^\+?(\d+|\d{1,3}([.' \x{a0}\x{202f}]\d{3})+)(,\d*)?([eE][-+]?\d{1,3})?$`)
+	fromDecimalPoint = strings.NewReplacer(",", "", "'", "", " ", "", "\u00a0", "", "\u202f", "")
+	fromDecimalComma = strings.NewReplacer(",", ".", ".", "", "'", "", " ", "", "\u00a0", "", "\u202f", "")
+)
+
+// number reads a number that may have its digits in groups of three.
+func (p *cellParser) number(c column, text string) (float64, error) {
+	if value, err := strconv.ParseUint(text, 10, 53); err == nil {
+		return float64(value), nil
+	}
+	pattern, normal := withDecimalPoint, fromDecimalPoint
+	if p.decimalComma {
+		pattern, normal = withDecimalComma, fromDecimalComma
+	}
+	switch {
+	case text == "":
+		return 0, fmt.Errorf("the %s is empty; the row is torn or cut off", columnNames[c])
+	case pattern.MatchString(strings.TrimPrefix(text, "-")) && text[0] == '-':
+		return 0, fmt.Errorf("the %s, %.30s, is negative", columnNames[c], text)
+	case !pattern.MatchString(text):
+		return 0, fmt.Errorf("the %s, %.30q, is not a number", columnNames[c], text)
+	}
+	value, err := strconv.ParseFloat(normal.Replace(text), 64)
+	if err != nil || c != countColumn && value >= float64(maxClock) {
+		return 0, fmt.Errorf("the %s, %.30s, is too large", columnNames[c], text)
+	}
+	return value, nil
+}
+
+func (p *cellParser) whole(c column, text string) (units.Bytes, error) {
+	value, err := p.number(c, text)
+	switch {
+	case err != nil:
+		return 0, err
+	case strings.ContainsAny(text, "eE"):
+		return 0, fmt.Errorf("the %s, %.30s, is in scientific notation, which drops digits; format the column as whole numbers", columnNames[c], text)
+	case value != float64(int64(value)):
+		return 0, fmt.Errorf("the %s, %.30s, is not a whole number of bytes; write it without separators", columnNames[c], text)
+	}
+	return units.Bytes(value), nil
+}

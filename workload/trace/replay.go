@@ -1,0 +1,69 @@
+package trace
+
+import (
+	"context"
+	"slices"
+	"sync/atomic"
+
+	"github.com/regionsim/regionsim/internal/textio"
+	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/workload"
+	"github.com/regionsim/regionsim/workload/internal/gauge"
+	"github.com/regionsim/regionsim/workload/trace/internal/et"
+	"github.com/regionsim/regionsim/workload/trace/internal/garcosim"
+	"github.com/regionsim/regionsim/workload/trace/internal/stream"
+)
+
+// Options say how a trace is replayed. The zero value suits most.
+type Options struct {
+	// Strict makes an error of the faults that are otherwise counted in a warning: zombie
+	// references, unmatched root removals, and in Elephant Tracks torn lines and unknown ids.
+	Strict bool
+	// RootSets follows GarCoSim versions 3 and 4, where an allocation roots its object and a thread
+	// holds an object at most once.
+	RootSets bool
+}
+
+// Replay returns the workload for one run.
+func (t *Trace) Replay(options Options) workload.Workload {
+	return &replay{trace: t, options: options}
+}
+
+type replay struct {
+	trace    *Trace
+	options  Options
+	text     atomic.Pointer[textio.Reader]
+	done     gauge.Gauge
+	warnings []string
+}
+
+func (r *replay) Run(ctx context.Context, s *sim.Simulator) error {
+	t := r.trace
+	if t.recording != nil {
+		r.warnings = slices.Clone(t.recording.Warnings)
+		return t.recording.Replay(ctx, s, r.done.Set)
+	}
+	text, err := t.text()
+	if err != nil {
+		return err
+	}
+	r.text.Store(text)
+	faults := &stream.Faults{File: t.name, Strict: r.options.Strict}
+	var remarks []string
+	if t.format == GarCoSim {
+		err = garcosim.Replay(ctx, s, text, faults, r.options.RootSets)
+	} else {
+		remarks, err = et.Replay(ctx, s, text, faults, t.dialect)
+	}
+	r.warnings = append(faults.Warnings(), remarks...)
+	return err
+}
+
+func (r *replay) Progress() float64 {
+	if text := r.text.Load(); text != nil {
+		return text.Progress()
+	}
+	return r.done.Progress()
+}
+
+func (r *replay) Warnings() []string { return r.warnings }

@@ -1,0 +1,16 @@
+// Package workload owns what the sources of mutator operations have in common. The sources are its
+// subpackages: synthetic for a described program, script for one written out step by step, and
+// trace for one that was recorded.
+package workload
+
+import "github.com/regionsim/regionsim/sim"
+
+// Workload is one run's source of operations.
+type Workload interface {
+	sim.Workload
+	// Progress returns the share of the workload that has run, from 0 to 1, or 0 when its length
+	// is unknown. Any goroutine may call it during the run.
+	Progress() float64
+	// Warnings returns, after the run, what was wrong with the input without being fatal.
+	Warnings() []string
+}
