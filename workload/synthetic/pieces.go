@@ -132,7 +132,7 @@ func mixturePieces(mixture []Component, at setting.Key, depth int) ([]piece, err
 		total += component.Weight
 	}
 	if total == 0 {
-		return nil, at.Errorf("needs a weight above zero, as in {weight: 9, exponential: {mean: 1m}}")
+		return nil, at.Item(0).In("weight").Errorf("needs a value above zero in some part, as in {weight: 9, exponential: {mean: 1m}}")
 	}
 	for i := range pieces {
 		pieces[i].share /= total
