@@ -1,0 +1,111 @@
+package scenario
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/regionsim/regionsim/scenario/internal/keys"
+	"github.com/regionsim/regionsim/scenario/internal/yamltree"
+)
+
+// fileVersion is the newest format of scenario file that this package reads, and the one it writes.
+const fileVersion = 1
+
+// parse reads the text of a scenario file. A trace's path is taken relative to dir.
+func parse(name, dir, text string) (Scenario, error) {
+	file := &layer{file: name}
+	root, err := parseMapping(text)
+	if err != nil {
+		return Scenario{}, file.errorAt(0, err)
+	}
+	read := document{Scenario: Default()}
+	if file.lines, err = keys.Decode(&read, root); err != nil {
+		return Scenario{}, file.errorAt(0, err)
+	}
+	s := read.Scenario
+	s.Name, s.origins = name, file
+	if path := s.Workload.Trace; path != "" && !filepath.IsAbs(path) && !isBuiltinTrace(path) {
+		s.Workload.Trace = filepath.Join(dir, path)
+	}
+	if read.JVMFlags == "" {
+		return s, nil
+	}
+	err = s.applyJVMFlags(read.JVMFlags, file)
+	return s, err
+}
+
+// parseMapping returns a file's keys, once its version shows that they are ours to judge.
+func parseMapping(text string) (*yamltree.Node, error) {
+	line := 0
+	for content := range strings.Lines(text) {
+		if line++; !utf8.ValidString(content) && !strings.HasPrefix(strings.TrimSpace(content), "#") {
+			return nil, yamltree.Errorf(line, "this line is not UTF-8; save the file as UTF-8")
+		}
+	}
+	root, err := yamltree.Parse(text)
+	switch {
+	case err != nil:
+		return nil, err
+	case root.Kind == yamltree.Null:
+		return nil, yamltree.Errorf(0, "there is nothing in it; `regionsim scenarios demo` prints a scenario to start from")
+	case root.Kind != yamltree.Mapping:
+		return nil, yamltree.Errorf(root.Line, "this is neither a scenario, whose lines are like `collector: g1`, nor a trace in a known format")
+	}
+	for i, entry := range root.Entries {
+		switch strings.ToLower(entry.Key) {
+		case versionKey:
+			err = checkVersion(entry)
+		case jvmFlagsKey:
+			root.Entries[i].Value = joinList(entry.Value)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return root, nil
+}
+
+func checkVersion(entry yamltree.Entry) error {
+	switch version, _ := strconv.ParseFloat(entry.Value.Text, 64); {
+	case version == fileVersion:
+		return nil
+	case version > fileVersion:
+		return yamltree.Errorf(entry.Line, "this scenario is of version %.20s, which is newer than this regionsim: it reads version %d; upgrade regionsim", entry.Value.Text, fileVersion)
+	}
+	return yamltree.Errorf(entry.Line, "%.20q is not a version of the format; write version: %d", entry.Value.Text, fileVersion)
+}
+
+// joinList makes one command line of flags that are listed one to an item.
+func joinList(n *yamltree.Node) *yamltree.Node {
+	if n.Kind != yamltree.List || slices.ContainsFunc(n.Items, func(item *yamltree.Node) bool { return item.Kind != yamltree.Scalar }) {
+		return n
+	}
+	var words []string
+	for _, item := range n.Items {
+		words = append(words, item.Text)
+	}
+	return yamltree.Text(strings.Join(words, " "))
+}
+
+// YAML returns a scenario file that gives the same run wherever it is saved. It has the keys that
+// were set or differ from their defaults, with JVM flags as the keys they stand for.
+func (s Scenario) YAML() ([]byte, error) {
+	if s.Balanced.Selector != nil {
+		return nil, s.refuse("balanced.selector", "a file can only name a selector; give it a name with AddSelector")
+	}
+	if path := s.Workload.Trace; path != "" && !isBuiltinTrace(path) {
+		var err error
+		if s.Workload.Trace, err = filepath.Abs(path); err != nil {
+			return nil, fmt.Errorf("finding %s: %w", path, err)
+		}
+	}
+	keep := func(key string) bool {
+		return key == "collector" || key != jvmFlagsKey && !strings.HasPrefix(key, "workload.") && s.origins.has(key)
+	}
+	root := keys.Encode(&document{Version: fileVersion, Scenario: s}, &document{Scenario: Default()}, keep)
+	return []byte(yamltree.Format(root)), nil
+}

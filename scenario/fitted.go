@@ -1,0 +1,34 @@
+package scenario
+
+import (
+	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/units"
+)
+
+// Fitted records how far the evidence reaches in a scenario that was fitted to a GC log.
+type Fitted struct {
+	// Logs are the files that it was fitted to.
+	Logs []string `yaml:"logs"`
+	// MinAge and MaxAge bound the ages, in bytes allocated, at which the logs saw objects.
+	MinAge units.Bytes `yaml:"min_age"`
+	MaxAge units.Bytes `yaml:"max_age"`
+}
+
+// fittedReach is how many times more or less often than the log a run may collect before its
+// survival rates count as extrapolated.
+const fittedReach = 2.5
+
+// warnings says if a finished run went beyond the evidence.
+func (f *Fitted) warnings(summary sim.Summary) []string {
+	if f == nil || f.MinAge == 0 {
+		return nil
+	}
+	collections := summary.Pauses[sim.Young] + summary.Pauses[sim.Mixed] + summary.Pauses[sim.Partial]
+	age := summary.BytesAllocated / units.Bytes(max(1, collections))
+	if ratio := float64(age) / float64(f.MinAge); ratio >= 1/fittedReach && ratio <= fittedReach {
+		return nil
+	}
+	return []string{"fitted on a log that saw objects at ages " + f.MinAge.Rounded() + " to " + f.MaxAge.Rounded() +
+		", but this run first collects them at " + age.Rounded() +
+		", so their survival is extrapolated; for a reliable answer use `regionsim record`"}
+}

@@ -1,0 +1,31 @@
+package jvmflags
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// TestTheManualHasEveryHonouredFlag checks that each flag shares a row with the key it sets.
+func TestTheManualHasEveryHonouredFlag(t *testing.T) {
+	page, err := os.ReadFile("../../../docs/jvm-flags.md")
+	require.NoError(t, err)
+	checked := 0
+	for _, rules := range []map[string]rule{hotSpotRules, openJ9Rules} {
+		for name, r := range rules {
+			var tr translator
+			for _, value := range []string{"8", "1m", "1:2", "true"} {
+				_ = r.apply(&tr, value)
+			}
+			name = strings.Replace(name, "tarokDisable", "tarokEnable", 1)
+			for _, setting := range tr.Settings {
+				assert.Regexp(t, "(?m)^\\|[^|]*\\b"+name+"`[^|]*\\|[^|]*`"+setting.Key+"`", string(page), name)
+				checked++
+			}
+		}
+	}
+	assert.Greater(t, checked, 60)
+}

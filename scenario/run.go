@@ -1,0 +1,125 @@
+package scenario
+
+import (
+	"context"
+	"slices"
+
+	"github.com/regionsim/regionsim/internal/suggest"
+	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/sim/balanced"
+	"github.com/regionsim/regionsim/sim/g1"
+	"github.com/regionsim/regionsim/tgc"
+	"github.com/regionsim/regionsim/workload"
+	"github.com/regionsim/regionsim/workload/script"
+	"github.com/regionsim/regionsim/workload/synthetic"
+	"github.com/regionsim/regionsim/workload/trace"
+)
+
+// Run is a scenario that is ready to go, once.
+type Run struct {
+	// Simulator has an empty heap until [Run.Execute]. Attach observers to it before that.
+	Simulator *sim.Simulator
+
+	scenario Scenario
+	workload workload.Workload
+}
+
+// Validate returns the error that [Scenario.NewRun] would.
+func (s Scenario) Validate() error {
+	_, err := s.NewRun()
+	return err
+}
+
+// NewRun checks the scenario, reads its recording if no copy of it has done so, and builds its
+// simulator.
+func (s Scenario) NewRun() (*Run, error) {
+	if err := s.checkReporting(); err != nil {
+		return nil, err
+	}
+	if err := s.checkJVMFlags(); err != nil {
+		return nil, err
+	}
+	simulator, err := s.newSimulator()
+	if err != nil {
+		return nil, err
+	}
+	w, err := s.newWorkload()
+	if err != nil {
+		return nil, s.locate("workload", err)
+	}
+	return &Run{Simulator: simulator, scenario: s, workload: w}, nil
+}
+
+func (s Scenario) checkReporting() error {
+	if s.TGC.Every < 0 {
+		return s.refuse("tgc.every", "%d is negative; 1 prints every table", s.TGC.Every)
+	}
+	if _, err := tgc.ParseTables(s.TGC.Tables); err != nil && s.TGC.Tables != "" {
+		return s.refuse("tgc.tables", "%v", err)
+	}
+	return nil
+}
+
+func (s Scenario) newSimulator() (simulator *sim.Simulator, err error) {
+	if s.Balanced.Selector, err = s.newSelector(); err != nil {
+		return nil, err
+	}
+	switch s.Collector {
+	case Balanced:
+		simulator, err = balanced.New(s.Config, s.Balanced)
+	case G1:
+		simulator, err = g1.New(s.Config, s.G1)
+	default:
+		return nil, s.refuse("collector", "%.40q is not known; %s", s.Collector, suggest.Fix(string(s.Collector), s.Collector.Choices()))
+	}
+	return simulator, s.locate("", err)
+}
+
+func (s Scenario) newWorkload() (workload.Workload, error) {
+	w := s.Workload
+	switch given := slices.DeleteFunc([]bool{w.Trace != "", w.Script != nil, w.Synthetic != nil}, func(b bool) bool { return !b }); {
+	case len(given) == 0:
+		return nil, &sim.SettingError{Problem: "there is no program to run; give it a trace, a script or phases"}
+	case len(given) > 1:
+		return nil, &sim.SettingError{Problem: "give only one of a trace, a script and a synthetic description (phases, threads)"}
+	case w.Script != nil:
+		return script.New(w.Script)
+	case w.Synthetic != nil:
+		return synthetic.New(*w.Synthetic)
+	}
+	t, err := s.trace()
+	if err != nil {
+		return nil, err
+	}
+	return t.Replay(trace.Options{Strict: w.Strict, RootSets: w.RootSets}), nil
+}
+
+// Execute runs the workload, and then the final collection if the scenario has one. Running out of
+// memory is an outcome in the summary, not an error.
+func (r *Run) Execute(ctx context.Context) (sim.Summary, error) {
+	var w sim.Workload = r.workload
+	if r.scenario.FinalGC {
+		w = thenCollect{w}
+	}
+	summary, err := r.Simulator.Run(ctx, w)
+	return summary, r.scenario.locate("workload", err)
+}
+
+// Progress returns the share of the workload that has run, from 0 to 1, or 0 if its length is not
+// known. It may be called from any goroutine.
+func (r *Run) Progress() float64 { return r.workload.Progress() }
+
+// Warnings returns what [Run.Execute] met that was odd but not fatal, such as zombie references.
+func (r *Run) Warnings() []string {
+	return slices.Concat(r.workload.Warnings(), r.scenario.Fitted.warnings(r.Simulator.Summary()))
+}
+
+// thenCollect is a workload followed by a global collection.
+type thenCollect struct{ sim.Workload }
+
+func (w thenCollect) Run(ctx context.Context, s *sim.Simulator) error {
+	if err := w.Workload.Run(ctx, s); err != nil {
+		return err
+	}
+	return s.Collect(sim.CollectGlobal)
+}

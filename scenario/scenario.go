@@ -1,0 +1,144 @@
+// Package scenario owns the description of one run: a collector, its settings and a workload. A
+// scenario comes from a file, a built-in name or a trace, is changed by keys and by real JVM flags,
+// and is turned into a [Run].
+//
+// An error in a scenario names the file and line, or the flag, that set the key at fault. An
+// impossible setting wraps a [*sim.SettingError].
+package scenario
+
+import (
+	"github.com/regionsim/regionsim/collectionset"
+	"github.com/regionsim/regionsim/scenario/internal/jvmflags"
+	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/sim/balanced"
+	"github.com/regionsim/regionsim/sim/g1"
+	"github.com/regionsim/regionsim/units"
+	"github.com/regionsim/regionsim/workload/script"
+	"github.com/regionsim/regionsim/workload/synthetic"
+	"github.com/regionsim/regionsim/workload/trace"
+)
+
+// Scenario is everything that decides a run. Start from [Default] or [Load]. The yaml tags are the
+// keys of a scenario file.
+//
+// A copy is cheap, and no method called on it changes the original. Copies share the recordings
+// they have read, and may be used from several goroutines.
+type Scenario struct {
+	// Name is the built-in name or the path that the scenario was loaded from.
+	Name        string    `yaml:"-"`
+	Description string    `yaml:"description"`
+	Lesson      *Lesson   `yaml:"lesson"`
+	Fitted      *Fitted   `yaml:"fitted"`
+	Collector   Collector `yaml:"collector"`
+
+	sim.Config `yaml:",inline"`
+	Balanced   balanced.Config `yaml:"balanced"`
+	// Selector is one of [Scenario.Selectors]. A selector given in Balanced takes its place.
+	Selector string    `yaml:"balanced.selector"`
+	G1       g1.Config `yaml:"g1"`
+
+	// FinalGC ends the run with a global collection.
+	FinalGC bool `yaml:"final_gc"`
+	// Census asks for floating garbage in the summary, at the cost of a whole-heap trace in each pause.
+	Census bool `yaml:"census"`
+	// Warmup is the bytes allocated before the summary's figures start to count.
+	Warmup units.Bytes `yaml:"warmup"`
+	TGC    TGC         `yaml:"tgc"`
+
+	Workload Workload `yaml:"workload"`
+
+	file      string // on disk, if the scenario was read from one
+	origins   *layer
+	jvmLines  []jvmLine
+	selectors map[string]func() collectionset.Selector
+	traces    *traceCache
+}
+
+// jvmLine is a command line that has been applied.
+type jvmLine struct {
+	text string
+	jvmflags.Translation
+}
+
+// Collector names a collector.
+type Collector string
+
+// The collectors.
+const (
+	Balanced Collector = "balanced"
+	G1       Collector = "g1"
+)
+
+// Choices lists the collectors' names.
+func (Collector) Choices() []string { return []string{string(Balanced), string(G1)} }
+
+// TGC says which of Balanced's tables the command prints.
+type TGC struct {
+	// Tables is a comma-separated list of -Xtgc names, "all" or "none". Empty is
+	// dynamicCollectionSet in text format, and none in the others.
+	Tables string `yaml:"tables"`
+	// Every, when above 1, prints the tables of only every Nth collection.
+	Every int `yaml:"every"`
+	// Last prints those of the last collection: alone when Every is 0, and otherwise as well.
+	Last bool `yaml:"last"`
+}
+
+// Workload is the program that runs: exactly one of Trace, Script and Synthetic.
+type Workload struct {
+	// Trace is the path of a trace or a recording. A scenario file gives it relative to itself.
+	Trace string `yaml:"trace"`
+	// Format overrides the format that the trace's content suggests.
+	Format trace.Format `yaml:"format"`
+	// Strict makes a trace's zombie references and unmatched root removals fatal.
+	Strict bool `yaml:"strict"`
+	// RootSets reads a GarCoSim trace as its early versions meant it: a thread holds an object once.
+	RootSets bool `yaml:"root_sets"`
+
+	Script    []script.Step          `yaml:"script"`
+	Synthetic *synthetic.Description `yaml:",inline"`
+}
+
+// Lesson makes a scenario fit for a class.
+type Lesson struct {
+	Title    string `yaml:"title"`
+	Question string `yaml:"question"`
+	Story    string `yaml:"story"`
+	LookFor  string `yaml:"look_for"`
+	Change   Change `yaml:"change"`
+}
+
+// Change is the one setting that changes a lesson's outcome, as [Scenario.Set] takes it.
+type Change struct {
+	Key   string `yaml:"key"`
+	Value string `yaml:"value"`
+}
+
+// Default returns Balanced on a 256m heap, with no workload.
+func Default() Scenario {
+	return Scenario{
+		Collector: Balanced, Config: sim.DefaultConfig(),
+		Balanced: balanced.DefaultConfig(), Selector: defaultSelector, G1: g1.DefaultConfig(),
+		traces: &traceCache{},
+	}
+}
+
+// Seeded reports whether another seed could give another result.
+func (s Scenario) Seeded() bool {
+	if s.Workload.Synthetic != nil {
+		return true
+	}
+	// A selector from elsewhere may draw on View.Rand.
+	name, _ := s.selectorName()
+	return s.Collector == Balanced && (name == randomSelector || s.selectors[name] != nil || s.Balanced.Selector != nil)
+}
+
+// Inputs returns the paths of the files that the scenario reads, which no output may replace.
+func (s Scenario) Inputs() []string {
+	var paths []string
+	for _, path := range []string{s.file, s.Workload.Trace} {
+		if path != "" && !isBuiltinTrace(path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
