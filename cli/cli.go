@@ -1,0 +1,67 @@
+// Package cli is the regionsim command: its flags, files, colour, progress and exit codes. A
+// program that calls [Main] has every command, and can add selectors of its own to them.
+package cli
+
+import (
+	"context"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/regionsim/regionsim/collectionset"
+)
+
+// Option changes what [Main] offers.
+type Option func(*app)
+
+// WithSelector adds a name to those that the key balanced.selector takes. Every run calls
+// newSelector for one of its own, so a selector may keep state even when runs are parallel.
+func WithSelector(name string, newSelector func() collectionset.Selector) Option {
+	return func(a *app) { a.selectors = append(a.selectors, namedSelector{name, newSelector}) }
+}
+
+type namedSelector struct {
+	name    string
+	factory func() collectionset.Selector
+}
+
+// app is what every command shares.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	colour         bool // for stdout
+	selectors      []namedSelector
+	screen         screen
+}
+
+// Main runs the command that args names, without the program's own name, on the process's standard
+// streams. It returns the exit code: 0 when done, 2 for bad usage or bad input, 3 when the
+// simulated heap ran out of memory, and 1 for anything else.
+func Main(args []string, options ...Option) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+
+	// With SIGPIPE caught, a closed pipe is an error from Write, and temporary files get removed.
+	pipes := make(chan os.Signal, 1)
+	signal.Notify(pipes, syscall.SIGPIPE)
+	defer signal.Stop(pipes)
+
+	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, colour: wantsColour(os.Stdout)}
+	for _, option := range options {
+		option(a)
+	}
+	return a.execute(ctx, args)
+}
+
+func (a *app) execute(ctx context.Context, args []string) int {
+	root := a.rootCommand()
+	root.SetArgs(append([]string{}, args...)) // cobra takes nil for os.Args
+	started := markStarts(root)
+	cmd, err := root.ExecuteContextC(ctx)
+	if err != nil && !*started {
+		err = misuse(cmd, err)
+	}
+	return a.exit(err)
+}

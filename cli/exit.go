@@ -1,0 +1,161 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+	"strings"
+	"syscall"
+	"time"
+	"unicode"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/regionsim/regionsim/internal/suggest"
+	"github.com/regionsim/regionsim/internal/textio"
+	"github.com/regionsim/regionsim/sim"
+)
+
+const (
+	exitOK = iota
+	exitFailure
+	exitUsage
+	exitOutOfMemory
+)
+
+// exitError carries an exit code. With no error inside, nothing is printed.
+type exitError struct {
+	code int
+	err  error
+}
+
+func (e *exitError) Error() string {
+	if e.err == nil {
+		return fmt.Sprintf("exit code %d", e.code)
+	}
+	return e.err.Error()
+}
+
+func (e *exitError) Unwrap() error { return e.err }
+
+func withExit(code int, err error) error { return &exitError{code, err} }
+
+func usageErrorf(format string, args ...any) error {
+	return withExit(exitUsage, fmt.Errorf(format, args...))
+}
+
+// exit prints what went wrong, if anything did, and returns the exit code.
+func (a *app) exit(err error) int {
+	var (
+		explicit *exitError
+		input    *textio.Error
+		setting  *sim.SettingError
+	)
+	code := exitFailure
+	switch {
+	case err == nil || isClosedPipe(err):
+		return exitOK
+	case errors.As(err, &explicit):
+		if code = explicit.code; explicit.err == nil {
+			return code
+		}
+	case errors.Is(err, context.Canceled):
+		if !strings.Contains(err.Error(), "interrupted") {
+			err = errors.New("interrupted")
+		}
+	case errors.As(err, &input), errors.As(err, &setting):
+		code = exitUsage
+	}
+	a.say("regionsim: " + err.Error())
+	return code
+}
+
+func (a *app) warn(format string, args ...any) { a.say("warning: " + fmt.Sprintf(format, args...)) }
+
+// say writes a line to standard error.
+func (a *app) say(message string) {
+	_, _ = io.WriteString(a.screen.share(a.stderr), printable(strings.TrimRight(message, "\n"))+"\n")
+}
+
+// printable keeps text that came from a file from steering the terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
+
+// isClosedPipe reports whether the reader of the output, such as head, has had enough.
+func isClosedPipe(err error) bool {
+	const brokenPipe, noData syscall.Errno = 109, 232 // Windows' ERROR_BROKEN_PIPE and ERROR_NO_DATA
+	return errors.Is(err, syscall.EPIPE) || runtime.GOOS == "windows" && (errors.Is(err, brokenPipe) || errors.Is(err, noData))
+}
+
+// markStarts returns a flag that is set once cobra has accepted the command line. Any error
+// before that is bad usage.
+func markStarts(root *cobra.Command) *bool {
+	started := new(bool)
+	for _, cmd := range root.Commands() {
+		if run := cmd.RunE; run != nil {
+			cmd.RunE = func(cmd *cobra.Command, args []string) error {
+				*started = true
+				return run(cmd, args)
+			}
+		}
+	}
+	return started
+}
+
+// misuse adds the likely fix to cobra's complaint about a command line.
+func misuse(cmd *cobra.Command, err error) error {
+	var unknown *pflag.NotExistError
+	if errors.As(err, &unknown) {
+		if strings.HasPrefix(unknown.GetSpecifiedShortnames(), "X") && cmd.Flags().Lookup("jvm-flags") != nil {
+			return usageErrorf(`-%s is a JVM flag; put all of them in one pair of quotes, as in --jvm-flags "-Xmx1g -Xmn32m"`, unknown.GetSpecifiedShortnames())
+		}
+		var names []string
+		cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })
+		if name, ok := suggest.Likely(unknown.GetSpecifiedName(), names); ok {
+			return usageErrorf("%w; did you mean --%s?", err, name)
+		}
+	}
+	if complaint, meant, ok := strings.Cut(err.Error(), "\n\nDid you mean this?"); ok {
+		return usageErrorf("%s; did you mean %s?", complaint, strings.Join(strings.Fields(meant), " or "))
+	}
+	return usageErrorf("%w; see `%s --help`", err, cmd.CommandPath())
+}
+
+// interruptGrace is how long work gets to notice Ctrl-C by itself.
+const interruptGrace = 300 * time.Millisecond
+
+// interruptible runs work that may block on a pipe or a terminal, where no context reaches it. After
+// Ctrl-C such work is left behind, since the process is about to end.
+func interruptible[T any](ctx context.Context, work func() (T, error)) (T, error) {
+	type result struct {
+		value T
+		err   error
+	}
+	done := make(chan result, 1)
+	go func() {
+		value, err := work()
+		done <- result{value, err}
+	}()
+	var r result
+	select {
+	case r = <-done:
+	case <-ctx.Done():
+		select {
+		case r = <-done:
+		case <-time.After(interruptGrace):
+		}
+	}
+	if ctx.Err() != nil {
+		r.err = ctx.Err() // Ctrl-C also stops whatever fed the pipe, and that is no fault of the input
+	}
+	return r.value, r.err
+}

@@ -1,0 +1,171 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/regionsim/regionsim/scenario"
+	"github.com/regionsim/regionsim/workload/trace"
+)
+
+// scenarioFlags are the flags that change a scenario, for every command that takes one.
+type scenarioFlags struct {
+	app *app
+	cmd *cobra.Command
+
+	heap        string
+	traceFormat string
+	sets        []string
+	jvmFlags    []string
+	shorthands  []*shorthand
+}
+
+// shorthand is a flag that stands for --set with one key.
+type shorthand struct {
+	flag, key, placeholder string
+	value                  *string
+	// after is the number of --set flags written before this one, which it overrides.
+	after int
+	sets  *[]string
+}
+
+func (s *shorthand) String() string { return *s.value }
+func (s *shorthand) Type() string   { return s.placeholder }
+
+func (s *shorthand) Set(value string) error {
+	if value == "" {
+		return errors.New("the value is empty")
+	}
+	*s.value, s.after = value, len(*s.sets)
+	return nil
+}
+
+func (a *app) addScenarioFlags(cmd *cobra.Command) *scenarioFlags {
+	f := &scenarioFlags{app: a, cmd: cmd}
+	f.option("collector", "collector", "NAME", "balanced or g1 (default balanced)", scenario.G1.Choices()...)
+	f.option("heap", "heap.size", "SIZE", "heap size, such as 64m or 1.5g, or a multiple of the minimum heap: 1.5x (default 256m)").value = &f.heap
+	f.option("region-size", "heap.region_size", "SIZE", "region size, a power of two from 1k (default: as the JVM picks it)")
+	f.option("seed", "seed", "N", "seed of everything random (default 1)")
+	f.option("jdk", "jdk", "N", "whose G1 rules to follow: 11, 17 or 25 (default 17)", "11", "17", "25")
+	cmd.Flags().StringArrayVar(&f.sets, "set", nil, "set any scenario key by its dotted path, as `KEY=VALUE`; repeatable")
+	cmd.Flags().StringArrayVar(&f.jvmFlags, "jvm-flags", nil, "HotSpot or OpenJ9 `FLAGS`, or a whole java command line, in quotes")
+	f.toggle("verify", "verify", "check the whole heap around every pause")
+	f.toggle("final-gc", "final_gc", "end with a global collection")
+	f.toggle("census", "census", "trace the whole heap in every pause, to measure floating garbage")
+	f.option("warmup", "warmup", "SIZE", "leave the first SIZE of allocation out of the summary's figures")
+	formats := trace.Format("").Choices()
+	f.option("trace-format", "workload.format", "NAME", "read the trace as "+strings.Join(formats, ", ")+" (default: by its content)", formats...).value = &f.traceFormat
+	f.toggle("strict", "workload.strict", "make a trace's zombie references and unmatched root removals fatal")
+
+	_ = cmd.RegisterFlagCompletionFunc("set", a.completeSetting)
+	cmd.ValidArgsFunction = completeSource
+	return f
+}
+
+// option declares a shorthand that takes a value, with the values that completion offers.
+func (f *scenarioFlags) option(flag, key, placeholder, usage string, choices ...string) *shorthand {
+	s := &shorthand{flag: flag, key: key, placeholder: placeholder, value: new(string), sets: &f.sets}
+	f.shorthands = append(f.shorthands, s)
+	f.cmd.Flags().Var(s, flag, usage)
+	_ = f.cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
+	return s
+}
+
+// toggle declares a shorthand for a key that is true or false.
+func (f *scenarioFlags) toggle(flag, key, usage string) {
+	f.option(flag, key, "bool", usage)
+	f.cmd.Flags().Lookup(flag).NoOptDefVal = "true"
+}
+
+// load returns the scenario that args names, or the demo, with the flags laid over it.
+func (f *scenarioFlags) load(args []string) (scenario.Scenario, error) {
+	if len(args) > 1 {
+		return scenario.Scenario{}, usageErrorf("%s takes one scenario or trace, but got %q and %q", f.cmd.Name(), args[0], args[1])
+	}
+	ctx := f.cmd.Context()
+	if ctx == nil {
+		ctx = context.Background()
+	}
+	s, err := interruptible(ctx, func() (scenario.Scenario, error) { return f.open(strings.Join(args, "")) })
+	if err != nil {
+		return s, err
+	}
+	f.app.addSelectors(&s)
+	for _, commandLine := range f.jvmFlags {
+		if err := s.ApplyJVMFlags(commandLine); err != nil {
+			return s, usageErrorf("--jvm-flags: %w", err)
+		}
+	}
+	if err := f.applyKeys(&s); err != nil {
+		return s, err
+	}
+	for _, warning := range s.Warnings() {
+		f.app.warn("%s", warning)
+	}
+	return s, nil
+}
+
+const stdinName = "standard input"
+
+func (f *scenarioFlags) open(source string) (scenario.Scenario, error) {
+	switch {
+	case source == "-" && f.traceFormat != "":
+		return scenario.ReadTrace(stdinName, f.app.stdin), nil
+	case source == "-":
+		return scenario.Read(stdinName, f.app.stdin)
+	case f.traceFormat == "":
+		return scenario.Load(source)
+	}
+	// With a format given, a file that is not a scenario is a trace, whatever it looks like.
+	info, err := os.Stat(source)
+	if err != nil || info.Mode().IsRegular() {
+		if s, failed := scenario.Load(source); failed == nil || err != nil || namedLikeScenario(source) {
+			return s, failed
+		}
+	}
+	s := scenario.Default()
+	s.Name, s.Workload.Trace = source, source
+	return s, nil
+}
+
+func namedLikeScenario(path string) bool {
+	path = strings.ToLower(path)
+	return strings.HasSuffix(path, ".yaml") || strings.HasSuffix(path, ".yml") || strings.HasSuffix(path, ".json")
+}
+
+func (a *app) addSelectors(s *scenario.Scenario) {
+	for _, selector := range a.selectors {
+		s.AddSelector(selector.name, selector.factory)
+	}
+}
+
+// applyKeys applies --set and its shorthands in the order in which they were written.
+func (f *scenarioFlags) applyKeys(s *scenario.Scenario) error {
+	for i := 0; i <= len(f.sets); i++ {
+		for _, short := range f.shorthands {
+			if value := *short.value; value != "" && min(short.after, len(f.sets)) == i {
+				if err := s.SetFrom("--"+short.flag, short.key, value); err != nil {
+					return err
+				}
+			}
+		}
+		if i < len(f.sets) {
+			if err := applySet(s, f.sets[i]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func applySet(s *scenario.Scenario, assignment string) error {
+	key, value, ok := strings.Cut(assignment, "=")
+	if !ok {
+		return usageErrorf("--set %.80s: write KEY=VALUE, as in --set heap.size=1g", assignment)
+	}
+	return s.SetFrom("--set "+assignment, key, value)
+}

@@ -1,0 +1,181 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"github.com/spf13/cobra"
+
+	"github.com/regionsim/regionsim/internal/outfile"
+	"github.com/regionsim/regionsim/internal/prose"
+	"github.com/regionsim/regionsim/internal/report"
+	"github.com/regionsim/regionsim/scenario"
+	"github.com/regionsim/regionsim/sim"
+)
+
+// addOns are the parts of `run`. They see each pause, and finish, in this order.
+func addOns() []addOn {
+	return []addOn{
+		explainAddOn,
+		tablesAddOn,
+		stepAddOn,
+
+		// files
+
+		resultsAddOn,
+	}
+}
+
+// addOn declares some flags of `run` and returns what to do about them.
+type addOn func(a *app, cmd *cobra.Command) hooks
+
+// hooks are called at three points of a run. Any may be nil.
+type hooks struct {
+	adjust func(*scenario.Scenario) error // before the simulator is built
+	attach func(*session) error           // before the workload starts
+	finish func(*session) error           // after it, failed or not, if attach succeeded
+}
+
+// session is one run of the command.
+type session struct {
+	ctx      context.Context
+	scenario scenario.Scenario
+	run      *scenario.Run
+	format   format
+	// results is standard output. So is out, which takes text for people, unless that would spoil
+	// a format for programs: then it is standard error.
+	results, out *output
+	meter        *report.Meter
+	files        []*outfile.File
+
+	summary sim.Summary
+	err     error
+}
+
+// create starts an output file, which is dropped unless it is committed by the end of the session.
+// A run that has files to write goes on when standard output is closed.
+func (s *session) create(path string) (*outfile.File, error) {
+	file, err := outfile.Create(path, s.scenario.Inputs()...)
+	if err == nil {
+		s.files = append(s.files, file)
+		s.results.optional = true
+	}
+	return file, err
+}
+
+func (a *app) runCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "run [SOURCE]",
+		Short: "Simulate one program under one collector",
+		Long: `Simulate one program under one collector.
+
+SOURCE is a built-in name (see "regionsim scenarios"), a scenario file, a trace or
+recording, or - for standard input. With none, the demo runs.
+
+Later wins: defaults, the scenario's jvm_flags, its keys, --jvm-flags, other flags.`,
+		Example: `  regionsim run
+  regionsim run h2 --tgc-last
+  regionsim run h2 --jvm-flags "-XX:+UseG1GC -Xmx1g -Xmn32m" --format json
+  regionsim run server.trace.gz --heap 64m --verify --final-gc
+  regionsim run mine.yaml --set balanced.selector=oracle --explain
+  zcat server.trace.gz | regionsim run - --format csv > pauses.csv`,
+	}
+	flags := a.addScenarioFlags(cmd)
+	chosen := formatText
+	addFormatFlag(cmd, &chosen)
+	addTableFlags(flags)
+	var all []hooks
+	for _, add := range addOns() {
+		all = append(all, add(a, cmd))
+	}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		s, err := a.prepare(cmd.Context(), flags, args, all)
+		if err != nil {
+			return err
+		}
+		s.format = chosen
+		return a.conduct(s, all)
+	}
+	return cmd
+}
+
+func (a *app) prepare(ctx context.Context, flags *scenarioFlags, args []string, all []hooks) (*session, error) {
+	loaded, err := flags.load(args)
+	if err != nil {
+		return nil, err
+	}
+	for _, h := range all {
+		if h.adjust != nil {
+			if err := h.adjust(&loaded); err != nil {
+				return nil, err
+			}
+		}
+	}
+	run, err := interruptible(ctx, loaded.NewRun)
+	return &session{ctx: ctx, scenario: loaded, run: run}, err
+}
+
+// conduct takes a session through the hooks and the run.
+func (a *app) conduct(s *session, all []hooks) error {
+	s.results = a.newOutput(a.stdout)
+	if s.out = s.results; s.format != formatText {
+		s.out = a.newOutput(a.stderr)
+	}
+	s.meter = report.NewMeter(s.run.Simulator.Config(), s.reportOptions())
+	s.run.Simulator.Observe(s.meter.Observe, s.meter.Detail())
+
+	attached := slices.IndexFunc(all, func(h hooks) bool {
+		if h.attach != nil {
+			s.err = h.attach(s)
+		}
+		return s.err != nil
+	})
+	if attached < 0 {
+		attached = len(all)
+		a.simulate(s)
+	}
+	err := s.err
+	for _, h := range all[:attached] {
+		if h.finish != nil {
+			err = cmp.Or(err, h.finish(s))
+		}
+	}
+	for _, file := range s.files {
+		file.Discard()
+	}
+	// A pipe that nobody empties must not outlast Ctrl-C.
+	_, unwritten := interruptible(s.ctx, func() (struct{}, error) { return struct{}{}, cmp.Or(s.out.flush(), s.results.flush()) })
+	return cmp.Or(err, s.outOfMemory(), unwritten)
+}
+
+func (s *session) reportOptions() report.Options {
+	return report.Options{Warmup: s.scenario.Warmup, Census: s.scenario.Census}
+}
+
+// simulate runs the workload under a progress bar, and passes on its warnings.
+func (a *app) simulate(s *session) {
+	var pauses atomic.Int64
+	s.run.Simulator.Observe(func(*sim.Pause) error {
+		pauses.Add(1)
+		return cmp.Or(s.out.show(), s.results.show())
+	}, 0)
+	stop := a.watch(func() (string, float64) { return prose.Count(pauses.Load(), "pause"), s.run.Progress() })
+	s.summary, s.err = interruptible(s.ctx, func() (sim.Summary, error) { return s.run.Execute(s.ctx) })
+	stop()
+	if s.err == nil {
+		for _, warning := range s.run.Warnings() {
+			a.warn("%s", warning)
+		}
+	}
+}
+
+func (s *session) outOfMemory() error {
+	if s.summary.Outcome != sim.OutOfMemory {
+		return nil
+	}
+	return withExit(exitOutOfMemory, fmt.Errorf("the simulated heap of %s ran out of memory after %s of allocation; `regionsim minheap` finds the smallest that is enough",
+		s.run.Simulator.Config().Heap.Size.Rounded(), s.summary.BytesAllocated.Rounded()))
+}

@@ -1,0 +1,78 @@
+package cli
+
+import (
+	"cmp"
+
+	"github.com/spf13/cobra"
+
+	"github.com/regionsim/regionsim/scenario"
+	"github.com/regionsim/regionsim/tgc"
+)
+
+func addTableFlags(f *scenarioFlags) {
+	names := []string{"none"}
+	all, _ := tgc.ParseTables("all")
+	for _, table := range all {
+		names = append(names, string(table))
+	}
+	f.option("tgc", "tgc.tables", "LIST", "Balanced's tables by their -Xtgc names, all or none (default dynamicCollectionSet in text format)", names...)
+	f.option("tgc-every", "tgc.every", "N", "print the tables of only every Nth collection; 1 prints all")
+	f.toggle("tgc-last", "tgc.last", "print the tables of the last collection only, or also, with --tgc-every")
+}
+
+// tablesAddOn prints Balanced's TGC tables.
+func tablesAddOn(_ *app, cmd *cobra.Command) hooks {
+	flags := cmd.Flags()
+	glossary := flags.Bool("tgc-glossary", false, "explain the rows before the first table")
+	var printer *tgc.Printer
+	return hooks{
+		// Either of the two flags replaces a scenario's whole choice of collections.
+		adjust: func(s *scenario.Scenario) error {
+			switch every, last := flags.Changed("tgc-every"), flags.Changed("tgc-last"); {
+			case every && s.TGC.Every < 1:
+				return usageErrorf("--tgc-every must be 1 or more; --tgc none prints no tables")
+			case every && !last:
+				s.TGC.Last = false
+			case last && !every && s.TGC.Last:
+				s.TGC.Every = 0
+			}
+			return nil
+		},
+		attach: func(s *session) error {
+			tables, err := s.tables(flags.Changed("tgc"))
+			if err != nil || len(tables) == 0 {
+				return err
+			}
+			printer, err = tgc.NewPrinter(s.out, s.run.Simulator.Config(), tgc.Options{
+				Tables: tables, Every: s.scenario.TGC.Every, Last: s.scenario.TGC.Last, Color: s.out.colour, Glossary: *glossary,
+			})
+			if err == nil {
+				s.run.Simulator.Observe(printer.Observe, printer.Detail())
+			}
+			return err
+		},
+		finish: func(s *session) error {
+			if printer == nil || s.err != nil {
+				return nil
+			}
+			return printer.Close()
+		},
+	}
+}
+
+// tables returns the tables to print. Under G1 there are none, which is an error only if the
+// command line itself insists.
+func (s *session) tables(insist bool) ([]tgc.Table, error) {
+	byDefault := "none"
+	if s.format == formatText {
+		byDefault = string(tgc.DynamicCollectionSet)
+	}
+	tables, err := tgc.ParseTables(cmp.Or(s.scenario.TGC.Tables, byDefault))
+	switch {
+	case err != nil || s.scenario.Collector == scenario.Balanced:
+		return tables, err
+	case insist && len(tables) > 0:
+		return nil, usageErrorf("--tgc prints Balanced's tables; under G1, --format xlog has the age table and the NUMA statistics")
+	}
+	return nil, nil
+}
