@@ -27,8 +27,9 @@ type Map struct {
 
 const (
 	// maxMapRows keeps a map on one screen. A larger heap has several regions to a cell.
-	maxMapRows = 24
-	panelGap   = "  "
+	maxMapRows   = 24
+	panelGap     = "  "
+	digitMeaning = "age"
 )
 
 // A symbol is one cell. Its colours leave out red and green, which colour blindness confuses most.
@@ -65,9 +66,9 @@ func regionSymbol(r sim.RegionState) symbol {
 	case r.Kind != region.Aged:
 		return kindSymbols[r.Kind]
 	case r.Age <= 1:
-		return symbol{'0' + byte(r.Age), "", color.BgHiCyan, 2}
+		return symbol{'0' + byte(r.Age), digitMeaning, color.BgHiCyan, 2}
 	case r.Age <= 9:
-		return symbol{'0' + byte(r.Age), "", color.BgHiBlue, 2}
+		return symbol{'0' + byte(r.Age), digitMeaning, color.BgHiBlue, 2}
 	}
 	return symbol{'+', "age 10 or more", color.BgHiBlue, 2}
 }
@@ -162,30 +163,25 @@ func (m Map) paint(cells []symbol) string {
 	return out.String()
 }
 
-// legend explains the symbols that appear.
+// legend explains the symbols that appear. The digits share an entry.
 func (m Map) legend(lead string, cells []symbol) string {
-	cells = slices.Clone(cells)
-	slices.SortFunc(cells, func(a, b symbol) int { return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(a.char, b.char)) })
-	cells = slices.Compact(cells)
-	var entries [][]symbol
-	for _, cell := range cells {
-		if last := len(entries) - 1; cell.meaning == "" && last >= 0 && entries[last][0].meaning == "" {
-			entries[last] = append(entries[last], cell) // the ages share one entry
-		} else {
-			entries = append(entries, []symbol{cell})
-		}
-	}
+	cells = slices.SortedFunc(slices.Values(cells), func(a, b symbol) int {
+		return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(a.meaning, b.meaning))
+	})
 	text, column := lead, len(lead)
-	for i, entry := range entries {
-		meaning := cmp.Or(entry[0].meaning, "age")
-		gap := "   "
-		if i == 0 {
-			gap = ""
-		} else if column+len(gap)+len(entry)+1+len(meaning) > m.Width {
-			gap, column = "\n"+strings.Repeat(" ", len(lead)), 0
+	for i, cell := range slices.CompactFunc(cells, func(a, b symbol) bool { return a.meaning == b.meaning }) {
+		sample, width := m.paint([]symbol{cell}), 2+len(cell.meaning)
+		if cell.meaning == digitMeaning {
+			sample, width = "0-9", width+2
 		}
-		text += gap + m.paint(entry) + " " + meaning
-		column += len(gap) + len(entry) + 1 + len(meaning)
+		switch {
+		case i == 0:
+		case column+3+width > m.Width:
+			text, column = text+"\n"+strings.Repeat(" ", len(lead)), len(lead)
+		default:
+			text, column = text+"   ", column+3
+		}
+		text, column = text+sample+" "+cell.meaning, column+width
 	}
 	return text + "\n"
 }
