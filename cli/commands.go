@@ -16,6 +16,7 @@ func (a *app) commands() []*cobra.Command {
 		// real programs and logs
 
 		// teaching and tools
+		a.jfrSizeCommand(),
 	}
 }
 
