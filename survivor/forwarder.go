@@ -31,6 +31,7 @@ type Forwarding struct {
 	// Set is the regions to copy out of, and InPlace those only to mark.
 	Set, InPlace []region.ID
 	// Expected returns the bytes that should survive in a compact group, to size its buffers by.
+	// It may be nil.
 	Expected func(region.Context, region.Age) units.Bytes
 }
 
@@ -95,7 +96,11 @@ func (p *forwardingPause) findRoomyRegions() {
 
 func (p *forwardingPause) open(role region.Role) *plab.Allocator {
 	options := p.alignedOptions()
-	options.Rule = p.cache.Rule(p.orders.Expected(role.Context, role.Age) / units.Bytes(p.workers))
+	var expected units.Bytes
+	if p.orders.Expected != nil {
+		expected = p.orders.Expected(role.Context, role.Age)
+	}
+	options.Rule = p.cache.Rule(expected / units.Bytes(p.workers))
 	roomy := p.roomy[p.group(role)]
 	options.Source = func(least units.Bytes) (region.Extent, bool) {
 		for ; len(roomy) > 0; roomy = roomy[1:] {
