@@ -1,0 +1,109 @@
+package experiment
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/regionsim/regionsim/internal/plot"
+)
+
+// madeUp returns a table of three seeds. A line is "selector heap cost cost cost", and a cost of
+// -1 ran out of memory.
+func madeUp(t *testing.T, lines ...string) *Table {
+	t.Helper()
+	text, run := "balanced.selector,heap.size,seed,outcome,total_pause_ms,run,runs,version,experiment\n", 0
+	for _, line := range lines {
+		fields := strings.Fields(line)
+		for seed, cost := range fields[2:] {
+			outcome := "ok"
+			if run++; cost == "-1" {
+				outcome = "out-of-memory"
+			}
+			text += fmt.Sprintf("%s,%s,%d,%s,%s,%d,%d,1,x0123456789abcdef\n", fields[0], fields[1], seed, outcome, cost, run, 3*len(lines))
+		}
+	}
+	table, err := readText("f.csv", text)
+	require.NoError(t, err)
+	return table
+}
+
+func threeSelectors(t *testing.T) *Table {
+	return madeUp(t,
+		"nursery-only 3x 100 200 300", "nursery-only 1.5x 400 500 600",
+		"mine 3x 99 203 298", "mine 1.5x 380 -1 570",
+		"oracle 3x 100 200 300", "oracle 1.5x 320 421 518")
+}
+
+func TestCompareByHand(t *testing.T) {
+	table := madeUp(t, "nursery-only 2x 100 200 400", "mine 2x 90 190 390", "oracle 2x 60 160 360")
+	c, err := compare(table, []string{"total_pause_ms"})
+	require.NoError(t, err)
+	mine := c.Results[1]
+	assert.InDelta(t, math.Cbrt(0.9*0.95*0.975), mine.Ratio.Value, 1e-12)
+	assert.Equal(t, WithinNoise, mine.Verdict)
+	assert.Equal(t, &Estimate{Value: 0.25}, mine.OracleShare)
+	assert.Equal(t, &Estimate{Value: 1}, c.Results[2].OracleShare)
+}
+
+func TestCompareText(t *testing.T) {
+	c, err := compare(threeSelectors(t), []string{"total_pause_ms"})
+	require.NoError(t, err)
+	var text strings.Builder
+	require.NoError(t, c.WriteText(&text))
+	assert.Regexp(t, `With heap.size=3x:\n(.*\n){3} +mine +200 ms +0.999 +0.966 to 1.034 +within noise\n +oracle +200 ms +1.000 +all seeds agree +same\n`, text.String())
+	assert.Regexp(t, `mine +475 ms +0.950 .* lower; 1/3 out of memory +31%`, text.String())
+	assert.Contains(t, text.String(), "flatters the side")
+	require.NoError(t, c.WriteJSON(io.Discard))
+}
+
+func TestARecordingGetsNoInterval(t *testing.T) {
+	e := prepared(t, design(t, recorded(t, "a.csv", tinyRecording), 3, "heap.size=64m,128m"))
+	assert.False(t, e.Seeded())
+	table, err := Sweep{Shard: Whole, Output: Stream(io.Discard)}.Run(t.Context(), e)
+	require.NoError(t, err)
+	c, err := e.Compare(table, nil)
+	require.NoError(t, err)
+	var text strings.Builder
+	require.NoError(t, c.WriteText(&text))
+	assert.Contains(t, text.String(), "a recording has no seed")
+	assert.NotContains(t, text.String(), "95%")
+}
+
+func TestChartHasALineForEachPolicy(t *testing.T) {
+	chart, err := Chart(threeSelectors(t), []string{"total_pause_ms"})
+	require.NoError(t, err)
+	panel := chart.Panels[0]
+	assert.Equal(t, "Heap size (multiple of the minimum heap)", panel.XLabel)
+	assert.Equal(t, "Total pause time (ms)", panel.YLabel)
+	require.Len(t, panel.Lines, 3)
+
+	first := panel.Lines[0].Points[0]
+	assert.Equal(t, []float64{1.5, 500}, []float64{first.X, first.Y})
+	assert.InDelta(t, 500+4.302653*100/math.Sqrt(3), first.High, 1e-3)
+	assert.True(t, math.IsNaN(panel.Lines[1].Points[0].Y), "a point with a failed seed is a gap")
+}
+
+func TestCurvesAreDrawnWhereEveryPolicyCompletes(t *testing.T) {
+	e := twelveRuns(t)
+	table, err := Sweep{Shard: Whole, Jobs: 2, Output: Stream(io.Discard)}.Run(t.Context(), e)
+	require.NoError(t, err)
+	chart, err := e.Chart(t.Context(), table, []string{BMU, "mark_cons"}, 2)
+	require.NoError(t, err)
+	curves := chart.Panels[0]
+	assert.Equal(t, "heap.size = 2m, seed 1", curves.Title)
+	for i, line := range curves.Lines {
+		assert.Equal(t, chart.Panels[1].Lines[i].Name, line.Name)
+		// Over the whole run, the mutator has the time that the collector has not.
+		gcPercent := table.row(6*i + 3).figures[slices.Index(table.Figures(), "gc_percent")]
+		assert.InDelta(t, 100-gcPercent, line.Points[len(line.Points)-1].Y, 1e-6)
+	}
+	require.Len(t, curves.Lines, 2)
+	require.NoError(t, chart.Write(io.Discard, plot.SVG))
+}

@@ -1,0 +1,78 @@
+package experiment
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/regionsim/regionsim/scenario"
+	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/units"
+)
+
+// climb searches a made-up workload in steps of one byte.
+func climb(t *testing.T, start units.Bytes, completes func(units.Bytes) bool) (MinHeap, error) {
+	l := ladder{search: Search{Jobs: 4}, results: map[units.Bytes]bool{}}
+	l.completes = func(_ context.Context, size units.Bytes) (bool, error) { return completes(size), nil }
+	high, err := l.bracket(t.Context(), start)
+	if err != nil {
+		return MinHeap{}, err
+	}
+	return l.narrow(t.Context(), high, 1)
+}
+
+func TestTheSearchFindsAThresholdFromAnyStart(t *testing.T) {
+	for _, start := range []units.Bytes{1, 7, 100, 1 << 20} {
+		for threshold := units.Bytes(1); threshold < 200; threshold += 3 {
+			least, err := climb(t, start, func(size units.Bytes) bool { return size >= threshold })
+			require.NoError(t, err)
+			require.Equal(t, threshold, least.Size)
+			require.Empty(t, least.LargerFailures)
+			require.LessOrEqual(t, least.Tried, 45)
+		}
+	}
+}
+
+func TestTheSearchSeesPastFailuresInLargerHeaps(t *testing.T) {
+	// Bisection from 128 meets the failure at 96, and so ends at 97.
+	least, err := climb(t, 128, func(size units.Bytes) bool { return size == 86 || size >= 93 && size != 96 && size != 99 })
+	require.NoError(t, err)
+	assert.EqualValues(t, 86, least.Size)
+	assert.Equal(t, []units.Bytes{87, 88, 89, 90, 91, 92, 96, 99}, least.LargerFailures)
+	var text strings.Builder
+	require.NoError(t, least.WriteText(&text))
+	assert.Contains(t, text.String(), "not monotonic")
+}
+
+func TestTheSearchGivesUp(t *testing.T) {
+	_, err := climb(t, units.MiB, func(units.Bytes) bool { return false })
+	assert.ErrorIs(t, err, sim.ErrOutOfMemory)
+}
+
+func TestTheMinimumHeapIsTheSmallestOfAll(t *testing.T) {
+	for _, collector := range []scenario.Collector{scenario.Balanced, scenario.G1} {
+		s := small(t)
+		s.Collector, s.Heap.RegionSize = collector, 16*units.KiB
+		least, err := Search{Jobs: 2}.MinHeap(t.Context(), s)
+		require.NoError(t, err)
+		assert.Empty(t, least.Limit)
+		for size := least.Step; size <= least.ConfirmedTo; size += least.Step {
+			summary, _, err := measure(t.Context(), withHeap(s, size))
+			want := size >= least.Size && !slices.Contains(least.LargerFailures, size)
+			assert.Equal(t, want, err == nil && summary.Outcome == sim.OK, "%s in %v", collector, size)
+		}
+	}
+}
+
+func TestTheSearchSaysWhenASettingIsTheLimit(t *testing.T) {
+	s := small(t)
+	require.NoError(t, s.Set("balanced.eden_size", "4m")) // above the scenario's heap
+	least, err := Search{}.MinHeap(t.Context(), s)
+	require.NoError(t, err)
+	assert.InDelta(t, float64(4*units.MiB), float64(least.Size), float64(2*least.Step))
+	assert.Contains(t, least.Limit, "eden")
+}

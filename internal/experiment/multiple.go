@@ -1,0 +1,44 @@
+package experiment
+
+import (
+	"math/big"
+	"strings"
+
+	"github.com/regionsim/regionsim/scenario"
+	"github.com/regionsim/regionsim/units"
+)
+
+// maxMultiple is far above any real use, and keeps the product within a size.
+const maxMultiple = 10_000
+
+// IsMultiple reports whether a heap size is written as a multiple of the minimum heap, like "1.5x".
+func IsMultiple(text string) bool {
+	return strings.HasSuffix(strings.ToLower(strings.TrimSpace(text)), "x")
+}
+
+// CheckMultiple refuses a multiple that could never give a size.
+func CheckMultiple(text string) error {
+	_, err := parseMultiple(text)
+	return err
+}
+
+func parseMultiple(text string) (*big.Rat, error) {
+	factor, err := parseQuantity(text)
+	switch {
+	case err != nil || factor.unit != multiple:
+		return nil, badInput("%.40q is not a heap size; write it like 64m, or like 1.5x for a multiple of the minimum heap", text)
+	case factor.value.Sign() <= 0 || factor.value.Cmp(big.NewRat(maxMultiple, 1)) > 0:
+		return nil, badInput("%s: a multiple of the minimum heap must be above 0 and at most %d", text, maxMultiple)
+	}
+	return factor.value, nil
+}
+
+// SetHeapMultiple sizes the heap at a multiple of a minimum heap. The collector then rounds the
+// size to whole regions, as it does any other.
+func SetHeapMultiple(s *scenario.Scenario, text string, minHeap units.Bytes) error {
+	factor, err := parseMultiple(text)
+	if err != nil {
+		return err
+	}
+	return s.Set(HeapKey, factor.Mul(factor, big.NewRat(int64(minHeap), 1)).FloatString(0))
+}

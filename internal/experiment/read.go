@@ -1,0 +1,161 @@
+package experiment
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/regionsim/regionsim/internal/textio"
+	"github.com/regionsim/regionsim/sim"
+)
+
+var fingerprintPattern = regexp.MustCompile(`^x[0-9a-f]{16}$`)
+
+// ReadFile reads a sweep file, whole or partial. An empty file gives a table with no header.
+func ReadFile(path string) (*Table, error) {
+	in, err := textio.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer in.Close()
+	return read(in)
+}
+
+func read(in *textio.Reader) (*Table, error) {
+	t := &Table{Name: in.Name(), lines: map[int]string{}}
+	for in.Scan() {
+		var err error
+		switch line := in.Text(); {
+		case strings.Trim(line, `," `) == "":
+		case t.Header == nil:
+			err = t.readHeader(line)
+		case isPartialMark(line):
+			t.Partial = true
+		default:
+			err = t.readRow(line)
+			if errors.Is(err, errShortRow) && !bytes.HasSuffix(in.Raw(), []byte("\n")) {
+				t.Partial, err = true, nil // the sweep was killed as it wrote this row
+			}
+		}
+		if errors.Is(err, errColumnOrder) {
+			return nil, textio.Errorf(t.Name, 1, "%w", err)
+		}
+		if err != nil {
+			return nil, in.Errorf("%w", err)
+		}
+	}
+	if in.Err() == nil && t.Header != nil && t.Len() == 0 {
+		if err := checkHeader(t.Header); err != nil {
+			return nil, textio.Errorf(t.Name, 1, "%w", err)
+		}
+	}
+	return t, in.Err()
+}
+
+// isPartialMark tells the mark from a row whose first value happens to start like it.
+func isPartialMark(line string) bool {
+	line = strings.Trim(line, `," `)
+	return strings.HasPrefix(line, partialMark) && !strings.Contains(line, ",")
+}
+
+// readHeader checks only what every version shares. The rest waits until a row has told its version.
+func (t *Table) readHeader(line string) error {
+	t.Header, _ = decodeLine(strings.ToLower(line))
+	switch {
+	case slices.Contains(t.Header, versionColumn):
+		return nil
+	case strings.Contains(line, outcomeColumn) && strings.ContainsAny(line, ";\t"):
+		return errors.New("the columns are not separated by commas; a spreadsheet may have changed the numbers too, so use the file as sweep wrote it")
+	}
+	return errNotSweep
+}
+
+const headerLayout = "the varied keys, seed, outcome, the figures, run, runs, version, experiment"
+
+var (
+	errNotSweep    = errors.New("this is not a sweep file, whose first line is the header: " + headerLayout)
+	errColumnOrder = errors.New("the columns are not in the order of a sweep file: " + headerLayout)
+	errShortRow    = errors.New("the row is cut short")
+)
+
+func checkHeader(header []string) error {
+	seed, tail := slices.Index(header, seedColumn), len(header)-len(trailer)
+	if seed < 0 || seed+2 > tail || header[seed+1] != outcomeColumn || !slices.Equal(header[tail:], trailer) {
+		return errColumnOrder
+	}
+	return nil
+}
+
+func (t *Table) readRow(line string) error {
+	cells, err := decodeLine(line)
+	switch {
+	case err != nil || len(cells) < len(t.Header):
+		return fmt.Errorf("%w, or a quote is out of place; delete the line, and sweep will run it again", errShortRow)
+	case len(cells) > len(t.Header):
+		return fmt.Errorf("the row has %d cells but the header has %d; delete the line, and sweep will run it again", len(cells), len(t.Header))
+	}
+	if err := checkVersion(cells[slices.Index(t.Header, versionColumn)]); err != nil {
+		return err
+	}
+	if err := checkHeader(t.Header); err != nil {
+		return err
+	}
+	if err := t.checkResults(cells); err != nil {
+		return err
+	}
+	return t.addRow(cells)
+}
+
+func checkVersion(cell string) error {
+	switch version, err := strconv.Atoi(cell); {
+	case err != nil || version < 1:
+		return fmt.Errorf("version %.40q is not a format version", cell)
+	case version > Version:
+		return fmt.Errorf("the file has format version %d, newer than the version %d that this regionsim reads; upgrade regionsim", version, Version)
+	}
+	return nil
+}
+
+func (t *Table) checkResults(cells []string) error {
+	outcome := len(t.Keys()) + 1
+	if _, err := strconv.ParseUint(cells[outcome-1], 10, 64); err != nil {
+		return fmt.Errorf("seed %.40q is not a whole number", cells[outcome-1])
+	}
+	if got := sim.Outcome(cells[outcome]); got != sim.OK && got != sim.OutOfMemory {
+		return fmt.Errorf("outcome %.40q is neither %s nor %s", got, sim.OK, sim.OutOfMemory)
+	}
+	for i, name := range t.Figures() {
+		cell := cells[outcome+1+i]
+		if value, err := strconv.ParseFloat(cell, 64); cell != "" && (err != nil || math.IsNaN(value) || math.IsInf(value, 0)) {
+			return fmt.Errorf("%.40s is %.40q, which is not a number; use the file as sweep wrote it", name, cell)
+		}
+	}
+	return nil
+}
+
+func (t *Table) addRow(cells []string) error {
+	tail := cells[len(cells)-len(trailer):]
+	run, _ := strconv.Atoi(tail[0])
+	runs, _ := strconv.Atoi(tail[1])
+	experiment := tail[3]
+	if t.Len() == 0 && fingerprintPattern.MatchString(experiment) {
+		t.Experiment, t.Runs = experiment, runs
+	}
+	switch {
+	case !fingerprintPattern.MatchString(experiment):
+		return fmt.Errorf("%w: %.40q is not an experiment's fingerprint", errShortRow, experiment)
+	case run < 1 || run > runs || runs > MaxRuns:
+		return fmt.Errorf("run %.20q of %.20q is impossible: runs count from 1, and a sweep has at most %d", tail[0], tail[1], MaxRuns)
+	case experiment != t.Experiment || runs != t.Runs:
+		return errors.New("the row belongs to another experiment than the rows above it")
+	case t.has(run):
+		return fmt.Errorf("run %d is repeated; delete one of its rows", run)
+	}
+	t.lines[run] = encodeLine(cells)
+	return nil
+}

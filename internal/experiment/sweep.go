@@ -1,0 +1,148 @@
+package experiment
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/regionsim/regionsim/internal/report"
+	"github.com/regionsim/regionsim/scenario"
+)
+
+// Output is where a sweep's rows go: a [File] or a [Stream].
+type Output interface {
+	// open may add the rows of an earlier sitting to the table. Wanted is every run that is due.
+	open(t *Table, wanted []int) error
+	// add is told of each row that has joined the table, in any order.
+	add(run int) error
+	// close follows a successful open, however the sweep ended.
+	close() error
+}
+
+// Sweep says how to carry out an experiment.
+type Sweep struct {
+	Shard  Shard
+	Jobs   int
+	Output Output
+	// Progress, unless nil, is called before the first run and after each, never concurrently.
+	Progress func(finished, wanted int)
+}
+
+// Run does the runs of the shard that the output does not hold yet. After an error the output
+// keeps what finished, marked as partial.
+func (sw Sweep) Run(ctx context.Context, e *Experiment) (*Table, error) {
+	t, err := e.emptyTable()
+	if err != nil {
+		return nil, err
+	}
+	wanted := sw.Shard.Runs(t.Runs)
+	if err := sw.Output.open(t, wanted); err != nil {
+		return nil, err
+	}
+	progress := func() {
+		if sw.Progress != nil {
+			sw.Progress(t.Len(), len(wanted))
+		}
+	}
+	progress()
+	var mutex sync.Mutex
+	err = forEach(ctx, sw.Jobs, t.missing(wanted), func(ctx context.Context, run int) error {
+		summary, err := e.measure(ctx, run)
+		if err != nil {
+			return err
+		}
+		line := e.line(t, run, summary)
+		mutex.Lock()
+		defer mutex.Unlock()
+		t.lines[run] = line
+		progress()
+		return sw.Output.add(run)
+	})
+	if closeErr := sw.Output.close(); err == nil {
+		err = closeErr
+	}
+	return t, err
+}
+
+// figureNames returns the columns that follow a row's outcome.
+func figureNames() []string {
+	var names []string
+	for _, column := range (report.Summary{}).Columns() {
+		names = append(names, column.Name)
+	}
+	return names
+}
+
+func (e *Experiment) emptyTable() (*Table, error) {
+	header := slices.Concat(e.keys(), []string{seedColumn, outcomeColumn}, figureNames(), trailer)
+	fingerprint, err := e.fingerprint(header)
+	return &Table{Header: header, Experiment: fingerprint, Runs: e.Runs(), lines: map[int]string{}}, err
+}
+
+func (e *Experiment) line(t *Table, run int, summary report.Summary) string {
+	var cells []string
+	for _, value := range e.values((run - 1) / len(e.seeds)) {
+		cells = append(cells, report.Cell(value))
+	}
+	cells = append(cells, strconv.FormatUint(summary.Seed, 10), string(summary.Outcome))
+	for _, column := range summary.Columns() {
+		cells = append(cells, column.Text)
+	}
+	return encodeLine(append(cells, strconv.Itoa(run), strconv.Itoa(t.Runs), strconv.Itoa(Version), t.Experiment))
+}
+
+func (e *Experiment) measure(ctx context.Context, run int) (report.Summary, error) {
+	s, err := e.Scenario(run)
+	if err != nil {
+		return report.Summary{}, e.inRun(run, err)
+	}
+	summary, warnings, err := measure(ctx, s)
+	if err != nil && ctx.Err() == nil {
+		err = e.inRun(run, err)
+	}
+	e.warnings.add(run, warnings)
+	return summary, err
+}
+
+func measure(ctx context.Context, s scenario.Scenario) (report.Summary, []string, error) {
+	run, err := s.NewRun()
+	if err != nil {
+		return report.Summary{}, nil, err
+	}
+	meter := report.NewMeter(run.Simulator.Config(), report.Options{Warmup: s.Warmup, Census: s.Census})
+	run.Simulator.Observe(meter.Observe, meter.Detail())
+	if _, err := run.Execute(ctx); err != nil {
+		return report.Summary{}, nil, err
+	}
+	return meter.Summary(run.Simulator), run.Warnings(), nil
+}
+
+// Warnings returns the distinct warnings of the runs so far, in the order of the runs.
+func (e *Experiment) Warnings() []string {
+	e.warnings.mutex.Lock()
+	defer e.warnings.mutex.Unlock()
+	first := e.warnings.firstRun
+	texts := slices.Sorted(maps.Keys(first))
+	slices.SortStableFunc(texts, func(a, b string) int { return first[a] - first[b] })
+	return abridge(texts)
+}
+
+type warningSet struct {
+	mutex    sync.Mutex
+	firstRun map[string]int
+}
+
+func (w *warningSet) add(run int, texts []string) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if w.firstRun == nil {
+		w.firstRun = map[string]int{}
+	}
+	for _, text := range texts {
+		if first, seen := w.firstRun[text]; !seen || run < first {
+			w.firstRun[text] = run
+		}
+	}
+}
