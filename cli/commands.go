@@ -12,6 +12,10 @@ func (a *app) commands() []*cobra.Command {
 		a.scenariosCommand(),
 
 		// experiments
+		a.sweepCommand(),
+		a.compareCommand(),
+		a.minheapCommand(),
+		a.mergeCommand(),
 
 		// real programs and logs
 

@@ -24,6 +24,7 @@ func addOns() []addOn {
 		stepAddOn,
 
 		// files
+		plotAddOn,
 
 		resultsAddOn,
 	}
@@ -103,7 +104,7 @@ Later wins: defaults, the scenario's jvm_flags, its keys, --jvm-flags, other fla
 }
 
 func (a *app) prepare(ctx context.Context, flags *scenarioFlags, args []string, all []hooks) (*session, error) {
-	loaded, err := flags.load(args)
+	loaded, err := flags.loadSized(ctx, args)
 	if err != nil {
 		return nil, err
 	}

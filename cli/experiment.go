@@ -1,0 +1,231 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/regionsim/regionsim/internal/experiment"
+	"github.com/regionsim/regionsim/internal/outfile"
+	"github.com/regionsim/regionsim/internal/prose"
+	"github.com/regionsim/regionsim/internal/suggest"
+	"github.com/regionsim/regionsim/units"
+)
+
+// maxJobs is above the cores of any one machine. Every job holds a simulated heap.
+const maxJobs = 4096
+
+// count is a flag's value from 1 to most. It is 0 until the flag is given.
+type count struct{ n, most int }
+
+func (c *count) String() string { return strconv.Itoa(c.n) }
+func (c *count) Type() string   { return "N" }
+
+func (c *count) Set(text string) error {
+	n, err := strconv.Atoi(strings.TrimSpace(text))
+	if err != nil || n < 1 || n > c.most {
+		return fmt.Errorf("it must be a whole number from 1 to the limit of %d", c.most)
+	}
+	c.n = n
+	return nil
+}
+
+// runFlags say how many seeds to run, and how many runs at a time.
+type runFlags struct{ seeds, jobs count }
+
+func addRunFlags(cmd *cobra.Command, seedsUsage string) *runFlags {
+	f := &runFlags{seeds: count{most: experiment.MaxRuns}, jobs: count{most: maxJobs}}
+	cmd.Flags().Var(&f.seeds, "seeds", seedsUsage)
+	cmd.Flags().VarP(&f.jobs, "jobs", "j", "runs at a time; it changes no result (default: one for each core)")
+	return f
+}
+
+func (f *runFlags) parallelism() int {
+	if f.jobs.n == 0 {
+		return runtime.GOMAXPROCS(0)
+	}
+	return f.jobs.n
+}
+
+// experimentFlags are those that sweep and compare share.
+type experimentFlags struct {
+	*runFlags
+	app      *app
+	scenario *scenarioFlags
+	vary     []string
+	minHeap  string
+	output   string
+	// inputs are the files that the experiment reads, once it is planned.
+	inputs []string
+}
+
+func (a *app) addExperimentFlags(cmd *cobra.Command, seedsUsage, outputUsage string) *experimentFlags {
+	f := &experimentFlags{app: a}
+	cmd.Flags().StringArrayVar(&f.vary, "vary", nil, "give a scenario key several values, as `KEY=V1,V2` or KEY=A..B:STEP; repeatable")
+	_ = cmd.RegisterFlagCompletionFunc("vary", a.completeSetting)
+	f.runFlags = addRunFlags(cmd, seedsUsage)
+	cmd.Flags().StringVarP(&f.output, "output", "o", "", outputUsage)
+	cmd.Flags().StringVar(&f.minHeap, "min-heap", "", "the `SIZE` that 1x stands for (default: search, as minheap does)")
+	return f
+}
+
+// design reads the flags and the source.
+func (f *experimentFlags) design(args []string) (design experiment.Design, err error) {
+	design.Seeds = f.seeds.n
+	if design.Axes, err = experiment.ParseAxes(f.vary); err != nil {
+		return design, err
+	}
+	if f.minHeap != "" {
+		if design.MinHeap, err = units.ParseBytes(f.minHeap); err != nil {
+			return design, usageErrorf("--min-heap: %w", err)
+		} else if design.MinHeap == 0 {
+			return design, usageErrorf("--min-heap: the size must be above 0")
+		}
+	}
+	if design.Heap, err = f.scenario.takeHeapMultiple(); err != nil {
+		return design, err
+	}
+	design.Base, err = f.scenario.load(args)
+	return design, err
+}
+
+// plan checks a design, and that the output replaces nothing that it reads.
+func (f *experimentFlags) plan(ctx context.Context, design experiment.Design) (*experiment.Experiment, error) {
+	e, err := interruptible(ctx, func() (*experiment.Experiment, error) { return experiment.New(ctx, design) })
+	if err != nil {
+		return nil, err
+	}
+	f.inputs = e.Inputs()
+	if f.toFile() {
+		probe, err := outfile.Create(f.output, f.inputs...)
+		if err != nil {
+			return nil, err
+		}
+		probe.Discard()
+	}
+	return e, nil
+}
+
+// toFile reports whether the output is a file that can be resumed, not a device or a pipe.
+func (f *experimentFlags) toFile() bool {
+	if f.output == "" || f.output == "-" {
+		return false
+	}
+	info, err := os.Stat(f.output)
+	return err != nil || info.Mode().IsRegular() || info.IsDir()
+}
+
+// sweep runs a shard into the output file or, without one, into w.
+func (f *experimentFlags) sweep(ctx context.Context, e *experiment.Experiment, shard experiment.Shard, w io.Writer) (*experiment.Table, error) {
+	if err := f.prepare(ctx, e); err != nil {
+		return nil, err
+	}
+	sweep := experiment.Sweep{Shard: shard, Jobs: f.parallelism(), Output: experiment.Stream(w)}
+	if f.toFile() {
+		sweep.Output = experiment.File(f.output)
+	} else if f.output != "" && f.output != "-" {
+		device, err := os.OpenFile(f.output, os.O_WRONLY, 0)
+		if err != nil {
+			return nil, err
+		}
+		defer device.Close()
+		sweep.Output = experiment.Stream(device)
+	}
+	meter := sweepMeter{app: f.app, file: f.output}
+	sweep.Progress = meter.update
+	table, err := sweep.Run(ctx, e)
+	meter.stop()
+	for _, warning := range e.Warnings() {
+		f.app.warn("%s", warning)
+	}
+	if errors.Is(err, context.Canceled) && f.toFile() && table != nil && table.Len() > 0 {
+		return nil, withExit(exitFailure, fmt.Errorf("interrupted; %s keeps %d of %s and is marked as partial: repeat the command to resume",
+			f.output, table.Len(), prose.Count(meter.wanted, "run")))
+	}
+	return table, err
+}
+
+func (f *experimentFlags) prepare(ctx context.Context, e *experiment.Experiment) error {
+	search, stop := f.app.heapSearch(f.parallelism())
+	defer stop()
+	return e.Prepare(ctx, search, func(workload string, size units.Bytes) {
+		if workload != "" {
+			workload = " with " + workload
+		}
+		if f.minHeap == "" {
+			f.app.say(fmt.Sprintf("1x is %v, the minimum heap%s", size, workload))
+		}
+	})
+}
+
+// sweepMeter shows how far a sweep has come, and how long it has to go.
+type sweepMeter struct {
+	app      *app
+	file     string
+	wanted   int
+	finished atomic.Int64
+	clear    func()
+}
+
+func (m *sweepMeter) update(finished, wanted int) {
+	m.finished.Store(int64(finished))
+	if m.clear != nil {
+		return
+	}
+	if m.wanted = wanted; finished > 0 {
+		m.app.say(fmt.Sprintf("resuming %s, which holds %d of %s", m.file, finished, prose.Count(wanted, "run")))
+	}
+	start := time.Now()
+	m.clear = m.app.watch(func() (string, float64) {
+		now := int(m.finished.Load())
+		label := fmt.Sprintf("%d of %s", now, prose.Count(wanted, "run"))
+		if now > finished {
+			left := time.Since(start) / time.Duration(now-finished) * time.Duration(wanted-now)
+			label += fmt.Sprintf(", %v left", left.Round(time.Second))
+		}
+		return label, float64(now) / float64(max(1, wanted))
+	})
+}
+
+func (m *sweepMeter) stop() {
+	if m.clear != nil {
+		m.clear()
+	}
+}
+
+// formatFlag is --format for a command that has only some of the formats.
+type formatFlag struct {
+	chosen  format
+	choices []string
+}
+
+func addFormats(cmd *cobra.Command, formats ...format) *formatFlag {
+	f := &formatFlag{chosen: formats[0]}
+	for _, choice := range formats {
+		f.choices = append(f.choices, string(choice))
+	}
+	cmd.Flags().Var(f, "format", strings.Join(f.choices, ", "))
+	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(f.choices, cobra.ShellCompDirectiveNoFileComp))
+	return f
+}
+
+func (f *formatFlag) String() string { return string(f.chosen) }
+func (f *formatFlag) Type() string   { return "NAME" }
+
+func (f *formatFlag) Set(text string) error {
+	name, ok := suggest.Choice(text, f.choices)
+	if !ok {
+		return errors.New(suggest.Fix(text, f.choices))
+	}
+	f.chosen = format(name)
+	return nil
+}

@@ -1,0 +1,175 @@
+package cli
+
+import (
+	"context"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/regionsim/regionsim/internal/experiment"
+	"github.com/regionsim/regionsim/internal/outfile"
+	"github.com/regionsim/regionsim/internal/plot"
+)
+
+// defaultCost is the figure that a plot shows unless told otherwise. It leaves out the warm-up.
+const defaultCost = "gc_percent"
+
+// chartFlags are --plot and --figure.
+type chartFlags struct {
+	path    string
+	figures figureList
+}
+
+// figureList is the value of --figure: names in lower case, each once.
+type figureList []string
+
+func (l *figureList) String() string { return strings.Join(*l, ",") }
+func (l *figureList) Type() string   { return "LIST" }
+
+func (l *figureList) Set(text string) error {
+	for name := range strings.SplitSeq(strings.ToLower(text), ",") {
+		if name = strings.TrimSpace(name); !slices.Contains(*l, name) {
+			*l = append(*l, name)
+		}
+	}
+	return nil
+}
+
+func addChartFlags(cmd *cobra.Command, figureUsage string) *chartFlags {
+	f := &chartFlags{}
+	cmd.Flags().StringVar(&f.path, "plot", "", "draw the results in `FILE`, which ends in .svg, .pdf or .png")
+	cmd.Flags().Var(&f.figures, "figure", figureUsage)
+	_ = cmd.RegisterFlagCompletionFunc("figure", cobra.FixedCompletions(experiment.Chartable(), cobra.ShellCompDirectiveNoFileComp))
+	return f
+}
+
+func (f *chartFlags) requirePlot() error {
+	if f.path == "" && len(f.figures) > 0 {
+		return usageErrorf("--figure chooses what --plot draws; add --plot FILE")
+	}
+	return nil
+}
+
+// start refuses, before any run, what could not be drawn after them.
+func (f *chartFlags) start(e *experiment.Experiment, inputs []string, csvPath string) (*picture, error) {
+	if err := e.CheckFigures(f.figures); err != nil {
+		return nil, err
+	}
+	if err := experiment.CheckChart(e.Axes()); err != nil && f.path != "" {
+		return nil, err
+	}
+	return f.create(inputs, csvPath)
+}
+
+// picture is a plot waiting for its data. The nil picture was not asked for, and draws nothing.
+type picture struct {
+	file    *outfile.File
+	format  plot.Format
+	figures []string
+}
+
+func (f *chartFlags) create(inputs []string, csvPath string) (*picture, error) {
+	if f.path == "" {
+		return nil, nil
+	}
+	format, err := plot.FormatOf(f.path)
+	if err != nil {
+		return nil, usageErrorf("--plot %s: %w", f.path, err)
+	}
+	plotPath, _ := filepath.Abs(f.path)
+	if other, _ := filepath.Abs(csvPath); other == plotPath {
+		return nil, usageErrorf("-o and --plot both name %s; choose two names", f.path)
+	}
+	file, err := outfile.Create(f.path, append(slices.Clip(inputs), csvPath)...)
+	if err != nil {
+		return nil, err
+	}
+	return &picture{file, format, f.figures}, nil
+}
+
+func (p *picture) discard() {
+	if p != nil {
+		p.file.Discard()
+	}
+}
+
+func (p *picture) drawExperiment(ctx context.Context, e *experiment.Experiment, t *experiment.Table, jobs int) error {
+	if p == nil {
+		return nil
+	}
+	figure, err := e.Chart(ctx, t, p.figuresOr(defaultCost, experiment.BMU), jobs)
+	if err != nil {
+		return err
+	}
+	return p.draw(figure)
+}
+
+func (p *picture) drawTable(t *experiment.Table) error {
+	if p == nil {
+		return nil
+	}
+	figure, err := experiment.Chart(t, p.figuresOr(defaultCost))
+	if err != nil {
+		return err
+	}
+	return p.draw(figure)
+}
+
+func (p *picture) figuresOr(defaults ...string) []string {
+	if len(p.figures) == 0 {
+		return defaults
+	}
+	return p.figures
+}
+
+func (p *picture) draw(figure plot.Figure) error {
+	if err := figure.Write(p.file, p.format); err != nil {
+		return err
+	}
+	return p.file.Commit()
+}
+
+// resultsWith returns standard output. With a picture still to draw, a closed pipe ends nothing.
+func (a *app) resultsWith(p *picture) io.Writer {
+	if p == nil {
+		return a.screen.share(a.stdout)
+	}
+	return optionalWriter{a.screen.share(a.stdout)}
+}
+
+type optionalWriter struct{ io.Writer }
+
+func (w optionalWriter) Write(p []byte) (int, error) {
+	n, err := w.Writer.Write(p)
+	if isClosedPipe(err) {
+		return len(p), nil
+	}
+	return n, err
+}
+
+// plotAddOn draws the utilisation curves of one run.
+func plotAddOn(_ *app, cmd *cobra.Command) hooks {
+	path := cmd.Flags().String("plot", "", "draw the mutator utilisation curves in `FILE`, which ends in .svg, .pdf or .png")
+	var p picture
+	return hooks{
+		attach: func(s *session) (err error) {
+			if *path == "" {
+				return nil
+			}
+			if p.format, err = plot.FormatOf(*path); err != nil {
+				return usageErrorf("--plot %s: %w", *path, err)
+			}
+			p.file, err = s.create(*path)
+			return err
+		},
+		finish: func(s *session) error {
+			if p.file == nil || s.err != nil {
+				return nil
+			}
+			return p.draw(experiment.UtilizationChart(s.meter.Summary(s.run.Simulator).Timeline))
+		},
+	}
+}
