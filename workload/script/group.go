@@ -1,8 +1,6 @@
 package script
 
 import (
-	"fmt"
-
 	"github.com/regionsim/regionsim/heap"
 	"github.com/regionsim/regionsim/sim"
 )
@@ -44,14 +42,14 @@ func (r *run) resolve(o Objects) (*group, []heap.Ref, error) {
 		index = len(g.objects) - 1
 	}
 	if index < 0 || index >= len(g.objects) {
-		return nil, nil, fmt.Errorf("%w: there is no %.40s, as %d objects have that name and they count from 0", errStep, o, len(g.objects))
+		return nil, nil, faultf("there is no %.40s, as %d objects have that name and they count from 0", o, len(g.objects))
 	}
 	return g, g.objects[index : index+1], nil
 }
 
 func (g *group) add(s *sim.Simulator, thread heap.Thread, ref heap.Ref, rooted bool) error {
 	if len(g.objects) == heap.MaxObjects {
-		return fmt.Errorf("%w: a name is limited to %d objects; drop it before it is used again", errStep, heap.MaxObjects)
+		return faultf("a name is limited to %d objects; drop it before it is used again", heap.MaxObjects)
 	}
 	g.objects = append(g.objects, ref)
 	if rooted {
@@ -62,7 +60,7 @@ func (g *group) add(s *sim.Simulator, thread heap.Thread, ref heap.Ref, rooted b
 
 func (g *group) root(s *sim.Simulator, thread heap.Thread, ref heap.Ref) error {
 	if len(g.roots) == heap.MaxObjects {
-		return fmt.Errorf("%w: a name is limited to %d roots between two drops", errStep, heap.MaxObjects)
+		return faultf("a name is limited to %d roots between two drops", heap.MaxObjects)
 	}
 	g.roots = append(g.roots, heldBy{thread, ref})
 	return s.AddRoot(thread, ref)

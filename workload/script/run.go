@@ -47,8 +47,10 @@ type run struct {
 	failed *Step
 }
 
-// errStep is wrapped by a failure that the heap has no error for.
-var errStep = errors.New("the step cannot be done")
+// fault is a step's failure that the heap has no error for.
+type fault struct{ error }
+
+func faultf(format string, args ...any) error { return fault{fmt.Errorf(format, args...)} }
 
 // locate names the step, if the failure was its fault.
 func (r *run) locate(err error) error {
@@ -56,7 +58,7 @@ func (r *run) locate(err error) error {
 	switch {
 	case errors.Is(err, heap.ErrZombie):
 		problem = "the object has been reclaimed; keep it rooted or reachable until this step"
-	case !errors.Is(err, errStep) && !errors.Is(err, heap.ErrNotRoot) && !errors.Is(err, heap.ErrInvalid):
+	case !errors.As(err, new(fault)) && !errors.Is(err, heap.ErrNotRoot) && !errors.Is(err, heap.ErrInvalid):
 		return err
 	}
 	at := setting.Key("script")
@@ -173,7 +175,7 @@ func (r *run) eachSlot(slot *Slot, do func(holder heap.Ref, slot int, value heap
 			err = do(holders[i], slot.Slot, values[i%len(values)])
 		}
 	default:
-		err = fmt.Errorf("%w: %d holders cannot be paired with %d values; name one of either, as in %s.0", errStep, len(holders), len(values), slot.Value)
+		err = faultf("%d holders cannot be paired with %d values; name one of either, as in %s.0", len(holders), len(values), slot.Value)
 	}
 	return err
 }
@@ -181,7 +183,7 @@ func (r *run) eachSlot(slot *Slot, do func(holder heap.Ref, slot int, value heap
 func (r *run) expect(holder heap.Ref, slot int, value heap.Ref) error {
 	held, err := r.sim.Load(holder, slot)
 	if err == nil && held != value {
-		return fmt.Errorf("%w: slot %d does not hold the expected value", errStep, slot)
+		return faultf("slot %d does not hold the expected value", slot)
 	}
 	return err
 }

@@ -141,14 +141,11 @@ func TestThreads(t *testing.T) {
 		r.NUMA.Nodes = 4
 		s, end := r.New(t), lasting(256*k, p)
 		end.Collect = "young"
-		var eden []int
-		s.Observe(func(p *sim.Pause) error { eden = p.NUMA.EdenBefore; return nil }, 0)
+		var threads []int
+		s.Observe(func(p *sim.Pause) error { threads = p.NUMA.Threads; return nil }, 0)
 		_, err := s.Run(t.Context(), build(t, end))
 		require.NoError(t, err)
-		for node := range eden {
-			eden[node] = min(1, eden[node])
-		}
-		return eden
+		return threads
 	}
 	pinned := garbage
 	pinned.Thread = new(heap.Thread(3))

@@ -67,5 +67,7 @@ func produce[Record any](text *textio.Reader, parse Parser[Record], free <-chan 
 			}
 		}
 	}
-	full <- batch[Record]{err: text.Err()}
+	if err := text.Err(); err != nil {
+		full <- batch[Record]{err: err}
+	}
 }
