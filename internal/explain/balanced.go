@@ -15,7 +15,7 @@ func (s *story) partial() {
 	b := s.Balanced
 	switch s.Cause {
 	case sim.CauseTaxation:
-		s.say("The program had used up its allocation budget, an eden of %s.", s.sized(b.Eden))
+		s.say("The program had used up its allocation budget, an eden of %s%s.", s.sized(b.Eden), s.edenLeaves())
 	case sim.CauseExplicit:
 		s.say("The workload asked for a partial collection.")
 	default:
@@ -30,35 +30,50 @@ func (s *story) partial() {
 	s.forecast()
 }
 
-func (s *story) selection() {
-	b := s.Balanced
-	selected := false
-	for _, chosen := range byReason(s.CollectionSet) {
-		s.chosen(chosen)
-		selected = selected || !slices.Contains([]collectionset.Reason{
-			collectionset.ReasonNursery, collectionset.ReasonCoreSample, collectionset.ReasonDefragmentation,
-		}, chosen[0].Reason)
+// edenLeaves accounts for the part of eden that is missing from the nursery.
+func (s *story) edenLeaves() string {
+	leaves := 0
+	for _, g := range s.Balanced.Groups {
+		if g.Age == 0 {
+			leaves += g.LeafRegionsBefore
+		}
 	}
+	if leaves == 0 {
+		return ""
+	}
+	return "; large arrays took " + prose.Count(leaves, "leaf region")
+}
+
+// selection follows the collector's steps: the nursery, the selector, and what is added after it.
+func (s *story) selection() {
+	b, batches := s.Balanced, byReason(s.CollectionSet)
+	if len(batches) > 0 && batches[0][0].Reason == collectionset.ReasonNursery {
+		s.say("The nursery is always collected: %s.", batches[0].ages())
+		batches = batches[1:]
+	}
+	selected := slices.ContainsFunc(batches, func(chosen batch) bool {
+		return chosen[0].Reason != collectionset.ReasonCoreSample && chosen[0].Reason != collectionset.ReasonDefragmentation
+	})
 	switch {
-	case len(s.CollectionSet) == 0 && b.Candidates == 0:
-		s.say("No region could be collected.")
+	case selected || b.Candidates == 0 && b.DynamicSelection:
 	case !b.DynamicSelection:
-		s.sayIf(b.Candidates > 0, "Dynamic selection is off, so it passed over %s past the nursery.", regions(b.Candidates))
-	case selected || b.Candidates == 0:
+		s.say("Dynamic selection is off, so no older region is chosen for its return.")
 	case b.Budget == 0:
-		s.say("The budget for older regions is a share of the nursery, and came to less than one region, so the selector took none of its %s.",
+		s.say("The budget for older regions is a share of the nursery and came to less than one, so the selector took none of its %s.",
 			prose.Count(b.Candidates, "candidate"))
 	default:
-		s.say("The selector had a budget of %s, but found nothing worth it among its %s.", regions(b.Budget), prose.Count(b.Candidates, "candidate"))
+		s.say("The selector had a budget of %s and %s, but judged none worth copying.", regions(b.Budget), prose.Count(b.Candidates, "older candidate"))
 	}
+	for _, chosen := range batches {
+		s.chosen(chosen)
+	}
+	s.sayIf(len(s.CollectionSet) == 0, "No region was collected.")
 	s.sayIf(b.Uncollectable > 0, "%s could not be chosen: without a complete remembered set, the collector cannot find every reference into a region.",
 		regions(b.Uncollectable))
 }
 
 func (s *story) chosen(chosen batch) {
 	switch reason := chosen[0].Reason; reason {
-	case collectionset.ReasonNursery:
-		s.say("The nursery is always collected: %s.", chosen.ages())
 	case collectionset.ReasonRateOfReturn:
 		s.returns(byGroup(chosen))
 	case collectionset.ReasonProjectedSurvival:
@@ -66,13 +81,13 @@ func (s *story) chosen(chosen batch) {
 	case collectionset.ReasonCoreSample:
 		s.say("Core sampling added %s, to measure the return at ages that were not chosen.", chosen.ages())
 	case collectionset.ReasonDefragmentation:
-		s.say("Defragmentation added %s that the last global mark left with holes.", chosen.ages())
+		s.say("Defragmentation added %s in which the last global mark found holes.", chosen.ages())
 	case collectionset.ReasonOldestFirst:
-		s.say("With a budget of %d, the selector took the oldest candidates: %s.", s.Balanced.Budget, chosen.ages())
+		s.say("The selector took the oldest candidates: %s.", chosen.ages())
 	case collectionset.ReasonRandom:
-		s.say("With a budget of %d, the selector drew %s by lot.", s.Balanced.Budget, chosen.ages())
+		s.say("The selector drew %s by lot.", chosen.ages())
 	case collectionset.ReasonOracle:
-		s.say("With a budget of %d, the oracle took %s that it knows to be %s garbage.", s.Balanced.Budget, chosen.ages(), chosen.scores())
+		s.say("The oracle took %s that it knew to be %s garbage.", chosen.ages(), chosen.scores())
 	default:
 		s.say("The selector took %s, giving the reason %q.", chosen.ages(), reason)
 	}
@@ -85,11 +100,12 @@ func (s *story) returns(groups []batch) {
 		s.groupName(best[0]), best.scores(), len(best), regions(s.Balanced.Budget))
 	var rest []string
 	for _, group := range groups[1:] {
-		rest = append(rest, fmt.Sprintf("%d to age %s (%s)", len(group), s.groupName(group[0]), group.scores()))
+		rest = append(rest, fmt.Sprintf("%d to age %s (return %s)", len(group), s.groupName(group[0]), group.scores()))
 	}
-	s.sayIf(len(rest) > 0, "The rest went by return too: %s.", atMost(4, rest, func(left int) string {
-		return fmt.Sprintf("some to %d more groups", left)
-	}))
+	if len(rest) > listedAges {
+		rest = append(rest[:listedAges-1], fmt.Sprintf("some to %d more groups", len(rest)-listedAges+1))
+	}
+	s.sayIf(len(rest) > 0, "Of the rest, the selector gave %s.", prose.List(rest))
 }
 
 func (s *story) groupName(c collectionset.Choice) string {
@@ -99,22 +115,34 @@ func (s *story) groupName(c collectionset.Choice) string {
 	return fmt.Sprint(c.Age)
 }
 
+// listedAges is the most ages whose survival is spelled out. Any older ones are lumped together.
+const listedAges = 6
+
 func (s *story) survivalByAge() {
-	var rates []string
+	type survival struct {
+		ages          string
+		before, after units.Bytes
+	}
+	var measured []survival
 	for age := range region.Age(len(s.Balanced.RegionsByAge)) {
-		var before, after units.Bytes
+		next := survival{ages: fmt.Sprintf("age %d", age)}
 		for _, g := range s.Balanced.Groups {
 			if g.Age == age {
-				before, after = before+g.ReclaimableBytesBefore, after+g.ReclaimableBytesAfter
+				next.before, next.after = next.before+g.ReclaimableBytesBefore, next.after+g.ReclaimableBytesAfter
 			}
 		}
-		if before > 0 {
-			rates = append(rates, fmt.Sprintf("%s at age %d", prose.Percent(min(1, share(after, before))), age))
+		if last := len(measured) - 1; next.before > 0 && last == listedAges {
+			measured[last] = survival{"older ages", measured[last].before + next.before, measured[last].after + next.after}
+		} else if next.before > 0 {
+			measured = append(measured, next)
 		}
 	}
-	s.sayIf(len(rates) > 0, "Survival was %s.", atMost(6, rates, func(left int) string {
-		return fmt.Sprintf("was measured at %d older ages too", left)
-	}))
+	var rates []string
+	for _, m := range measured {
+		rates = append(rates, prose.Percent(min(1, float64(m.after)/float64(m.before)))+" at "+m.ages)
+	}
+	s.sayIf(len(rates) > 0 && !s.Balanced.Swept, "Survival was %s.", prose.List(rates))
+	s.sayIf(len(rates) > 0 && s.Balanced.Swept, "Of what the sweep had left, survival was %s.", prose.List(rates))
 }
 
 // destination tells where the survivors went.
@@ -144,7 +172,7 @@ func (s *story) whyMarkOnly() string {
 	case s.RegionsBefore[region.Free] < len(s.Balanced.Threads):
 		return "There was no room to copy into"
 	case s.ID == 0:
-		return "The first partial collection never copies, as it measures the speed of marking"
+		return "The first partial collection measures the speed of marking and copies nothing forward"
 	}
 	return "This collection did not copy forward"
 }
@@ -153,9 +181,9 @@ func (s *story) whyMarkOnly() string {
 func (s *story) aftermath() {
 	b := s.Balanced
 	s.sayIf(b.LeavesFreed > 0, "Large arrays were found dead, which freed %s.", prose.Count(b.LeavesFreed, "leaf region"))
-	s.sayIf(b.Rebuilt > 0, "Marking rebuilt the remembered set of %s.", regions(b.Rebuilt))
-	s.sayIf(b.Overflowed > 0, "The remembered set of %s overflowed; no partial collection can take such a region until a global mark rebuilds the set.",
-		regions(b.Overflowed))
+	s.sayIf(b.Rebuilt > 0, "Marking rebuilt %s that had been dropped.", prose.Count(b.Rebuilt, "remembered set"))
+	s.sayIf(b.Overflowed > 0, "%s overflowed with references; no partial collection can take such a region until a global mark rebuilds its set.",
+		prose.Count(b.Overflowed, "remembered set"))
 	s.sayIf(b.Stabilized > 0, "%s at the maximum age %s nearly full and now %s as stable, with no remembered set to keep up.",
 		regions(b.Stabilized), prose.Plural(b.Stabilized, "is", "are"), prose.Plural(b.Stabilized, "counts", "count"))
 	switch {
@@ -205,7 +233,7 @@ func (s *story) markIncrement() {
 	}
 	switch paused, concurrent := s.Work.MarkedBytes, s.ConcurrentMarked; {
 	case paused > 0 && concurrent > 0:
-		s.say("It marked %s, after %s while the program ran.", paused.Rounded(), concurrent.Rounded())
+		s.say("It marked %s, on top of the %s that GC threads had marked while the program ran.", paused.Rounded(), concurrent.Rounded())
 	case paused > 0:
 		s.say("It marked %s.", paused.Rounded())
 	case concurrent > 0:

@@ -136,13 +136,3 @@ func (s *story) sized(count int) string {
 }
 
 func regions(count int) string { return prose.Count(count, "region") }
-
-func share(part, whole units.Bytes) float64 { return float64(part) / float64(max(1, whole)) }
-
-// atMost keeps a list short enough to read, by putting the text for the others in place of its tail.
-func atMost(limit int, items []string, others func(left int) string) string {
-	if len(items) > limit {
-		items = append(items[:limit-1:limit-1], others(len(items)-limit+1))
-	}
-	return prose.List(items)
-}

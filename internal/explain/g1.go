@@ -1,8 +1,6 @@
 package explain
 
 import (
-	"fmt"
-
 	"github.com/regionsim/regionsim/collectionset"
 	"github.com/regionsim/regionsim/internal/prose"
 	"github.com/regionsim/regionsim/region"
@@ -46,8 +44,8 @@ func (s *story) whyEvacuation() {
 }
 
 func (s *story) youngAndOld() {
-	s.say("Every young region is collected: %s eden and %s survivor.",
-		prose.Number(s.RegionsBefore[region.Eden]), prose.Number(s.RegionsBefore[region.Survivor]))
+	s.say("Young regions are always collected: %s and %s.",
+		prose.Count(s.RegionsBefore[region.Eden], "eden region"), prose.Count(s.RegionsBefore[region.Survivor], "survivor region"))
 	for _, chosen := range byReason(s.CollectionSet) {
 		switch chosen[0].Reason {
 		case collectionset.ReasonGarbageFirst:
@@ -89,7 +87,8 @@ func (s *story) tenuring() {
 	case threshold < neverTenure && s.Kind == sim.Young && s.OldPLAB != nil && s.OldPLAB.Copied() > g.SurvivorOverflow:
 		s.say("Objects that had survived %s, the tenuring threshold, were promoted.", prose.Count(int(threshold), "pause"))
 	}
-	s.sayIf(g.SurvivorOverflow > 0, "Survivor space overflowed its %s, so %s was promoted early.", regions(g.SurvivorLimit), g.SurvivorOverflow.Rounded())
+	s.sayIf(g.SurvivorOverflow > 0, "Survivor space, limited to %s, overflowed, so %s was promoted early.",
+		regions(g.SurvivorLimit), g.SurvivorOverflow.Rounded())
 }
 
 // cycle tells where a young or mixed pause leaves the marking cycle.
@@ -123,11 +122,11 @@ func (s *story) markingRequest() {
 }
 
 var youngLimits = map[sim.YoungLimit]string{
-	sim.LimitFixed:       "as its size is fixed and eden needs a region beside the survivors",
-	sim.LimitPauseTarget: "as a larger one is predicted to overrun the pause target",
-	sim.LimitFreeSpace:   "as a larger one might leave no room for its survivors",
-	sim.LimitMaximum:     "the most that it may have",
-	sim.LimitMixed:       "kept small to leave the next pause time for old regions",
+	sim.LimitFixed:       "it keeps to its fixed size, but for eden's need of a region beside the survivors",
+	sim.LimitPauseTarget: "any larger, and G1 predicts a pause over its target",
+	sim.LimitFreeSpace:   "any larger, and its survivors might find no room",
+	sim.LimitMaximum:     "that is the most it may have",
+	sim.LimitMixed:       "it is kept small, to leave the next pause time for old regions",
 }
 
 func (s *story) nextYoungSize() {
@@ -139,7 +138,7 @@ func (s *story) nextYoungSize() {
 	if g.NextYoungTarget < g.YoungTarget {
 		change = "shrinks"
 	}
-	s.say("The young generation %s from %s to %s, %s.", change, prose.Number(g.YoungTarget), regions(g.NextYoungTarget), youngLimits[g.YoungLimit])
+	s.say("The young generation %s from %s to %s; %s.", change, prose.Number(g.YoungTarget), regions(g.NextYoungTarget), youngLimits[g.YoungLimit])
 }
 
 func (s *story) remark() {
@@ -152,19 +151,21 @@ func (s *story) remark() {
 		empty = append(empty, prose.Count(humongous, "humongous region"))
 	}
 	s.sayIf(len(empty) > 0, "Nothing was alive in %s, so %s without any copying.", prose.List(empty), s.freeRegions())
-	s.sayIf(len(empty) == 0, "Every old region holds something live, so none could be freed without copying.")
+	s.sayIf(len(empty) == 0, "No old region was wholly dead, so none could be freed without copying.")
 	s.say("Next, G1 rebuilds remembered sets for the old regions that look worth collecting.")
 }
 
 func (s *story) cleanup() {
 	g := s.G1
 	s.say("The remembered sets are rebuilt, so G1 ranks the old regions by garbage freed for the work of copying.")
-	var pruned string
-	if g.Pruned > 0 {
-		pruned = fmt.Sprintf(", after dropping %s as not worth the work", prose.Number(g.Pruned))
+	switch candidates := prose.Count(g.Candidates, "candidate"); {
+	case g.Candidates == 0:
+		s.say("None holds enough garbage, so the cycle ends without a mixed pause.")
+	case g.Pruned > 0:
+		s.say("It keeps %s for mixed pauses, after dropping %s as not worth the work.", candidates, prose.Number(g.Pruned))
+	default:
+		s.say("It keeps %s for mixed pauses.", candidates)
 	}
-	s.sayIf(g.Candidates > 0, "It keeps %s for mixed pauses%s.", prose.Count(g.Candidates, "candidate"), pruned)
-	s.sayIf(g.Candidates == 0, "None holds enough garbage%s, so the cycle ends without a mixed pause.", pruned)
 }
 
 func (s *story) full() {

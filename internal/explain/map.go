@@ -102,14 +102,14 @@ func (m Map) Write(w io.Writer, p *sim.Pause) error {
 	columns = min(columns, max(8, len(panels[0])))
 
 	var out strings.Builder
-	fmt.Fprintf(&out, "\n%-*s%-*s%s\n", columns+len(panelGap), "Before", columns+len(panelGap), "Chosen", "After")
+	out.WriteString("\n" + prose.Wrap("", fmt.Sprintf("Map of pause %d (%s). %s", p.ID, p.Kind, m.scale(perCell)), m.Width))
+	fmt.Fprintf(&out, "%-*s%-*s%s\n", columns+len(panelGap), "Before", columns+len(panelGap), "Chosen", "After")
 	for start := 0; start < len(panels[0]); start += columns {
 		end := min(start+columns, len(panels[0]))
 		gap := strings.Repeat(" ", start+columns-end) + panelGap
 		out.WriteString(m.paint(panels[0][start:end]) + gap + m.paint(panels[1][start:end]) + gap + m.paint(panels[2][start:end]) + "\n")
 	}
 	out.WriteString(m.legend("Heap:   ", slices.Concat(panels[0], panels[2])) + m.legend("Chosen: ", panels[1]))
-	out.WriteString(prose.Wrap("", m.scale(perCell), m.Width))
 	_, err := io.WriteString(w, out.String())
 	return err
 }
@@ -188,7 +188,7 @@ func (m Map) legend(lead string, cells []symbol) string {
 
 func (m Map) scale(perCell int) string {
 	if perCell == 1 {
-		return fmt.Sprintf("A cell is one region of %s, from the lowest address at the top left.", m.RegionSize.Rounded())
+		return fmt.Sprintf("A cell is one region of %s, lowest address first.", m.RegionSize.Rounded())
 	}
-	return fmt.Sprintf("A cell is %s of %s. It shows their commonest use, and is free only if all are.", regions(perCell), m.RegionSize.Rounded())
+	return fmt.Sprintf("A cell is %s of %s; it is free only if they all are.", regions(perCell), m.RegionSize.Rounded())
 }

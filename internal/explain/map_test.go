@@ -27,7 +27,7 @@ func drawn(t *testing.T, m explain.Map, p *sim.Pause) string {
 func snapshots(regions int) *sim.Pause {
 	aged := func(age region.Age) sim.RegionState { return sim.RegionState{Kind: region.Aged, Age: age} }
 	p := &sim.Pause{
-		Before: make([]sim.RegionState, regions), After: make([]sim.RegionState, regions),
+		Kind: sim.Partial, Before: make([]sim.RegionState, regions), After: make([]sim.RegionState, regions),
 		CollectionSet: []collectionset.Choice{
 			{Region: 0, Reason: collectionset.ReasonNursery}, {Region: 1, Reason: collectionset.ReasonNursery},
 			{Region: 2, Reason: collectionset.ReasonRateOfReturn},
@@ -41,6 +41,8 @@ func snapshots(regions int) *sim.Pause {
 func TestMapReadsWithoutColor(t *testing.T) {
 	plain := drawn(t, explain.Map{Width: 40}, snapshots(10))
 	assert.Equal(t, `
+Map of pause 0 (partial). A cell is one
+region of 1 MiB, lowest address first.
 Before    Chosen    After
 EE4+L...  nnr--...  ...+L1..
 ..        ..        ..
@@ -49,8 +51,6 @@ Heap:   . free   0-9 age
         E eden
 Chosen: . free   - not chosen
         n nursery   r rate-of-return
-A cell is one region of 1 MiB, from the
-lowest address at the top left.
 `, plain)
 
 	colored := drawn(t, explain.Map{Width: 40, Color: true}, snapshots(10))
@@ -63,5 +63,5 @@ func TestMapOfALargeHeapFitsAScreenAndKeepsTheRareChoice(t *testing.T) {
 	assert.LessOrEqual(t, strings.Count(got, "\n"), 30)
 	assert.NotRegexp(t, ".{101}", got)
 	assert.Regexp(t, `\nE\.{31}  r\.{31}  `, got)
-	assert.Contains(t, got, "A cell is 256 regions of 1 MiB.")
+	assert.Contains(t, got, "A cell is 256 regions of 1 MiB;")
 }

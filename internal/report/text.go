@@ -44,7 +44,7 @@ func (s Summary) totalLines() []textLine {
 			pauses = append(pauses, prose.Number(count)+" "+string(kind))
 		}
 	}
-	copied := s.byCollector(s.SurvivorBytes.Rounded()+" forward", fmt.Sprintf("%s to survivor regions, %s promoted, %s to old in mixed pauses",
+	copied := s.byCollector(s.SurvivorBytes.Rounded()+" of survivors", fmt.Sprintf("%s to survivor regions, %s promoted, %s to old in mixed pauses",
 		s.SurvivorBytes.Rounded(), s.PromotedBytes.Rounded(), s.OldMovedBytes.Rounded()))
 	marking := prose.Count(s.ConcurrentCycles, s.byCollector("global mark phase", "concurrent cycle"))
 	if s.EvacuationFailures > 0 {
