@@ -111,10 +111,10 @@ func (s *story) wholeHeap() {
 // freeRegions is a clause on the free regions before and after.
 func (s *story) freeRegions() string {
 	before, after := s.RegionsBefore[region.Free], s.RegionsAfter[region.Free]
-	switch {
-	case after == 0:
+	switch after {
+	case 0:
 		return "no region is free"
-	case after == before:
+	case before:
 		return "free regions stay at " + prose.Number(after)
 	}
 	return fmt.Sprintf("free regions went from %s to %s", prose.Number(before), prose.Number(after))

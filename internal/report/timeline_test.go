@@ -75,3 +75,14 @@ func TestPercentileIsTheNearestRank(t *testing.T) {
 	}
 	assert.Zero(t, Percentile(nil, 50))
 }
+
+func BenchmarkBMUOfAMillionPauses(b *testing.B) {
+	var timeline Timeline
+	for i := range 1_000_000 {
+		timeline.Pauses = append(timeline.Pauses, Span{Start: timeline.End, Length: units.Millis(1 + i*i%7)})
+		timeline.End += units.Millis(8 + i*i%1009)
+	}
+	for b.Loop() {
+		timeline.BMU(100)
+	}
+}
