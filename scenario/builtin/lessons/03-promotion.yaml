@@ -1,0 +1,22 @@
+version: 1
+description: Survivor space overflows, and objects that are about to die are promoted.
+lesson:
+  title: Premature promotion
+  question: How do short-lived objects end up in old regions?
+  story: >-
+    Each batch of work lives through one pause and is dead by the next. Survivor space is meant
+    to hold it until then, but is too small. What does not fit is promoted, however young it is.
+  look_for: >-
+    old regions that are solid after one pause and dead by the next. They pile up until a
+    marking cycle finds them.
+  change: {key: g1.survivor_ratio, value: 2}
+collector: g1
+workers: 1
+heap: {size: 16m, region_size: 128k}
+g1: {young_size: 4m, survivor_ratio: 16}
+workload:
+  phases:
+    - allocate: 80m
+      populations:
+        - {name: request, share: 60, size: 128, lifetime: 32k}
+        - {name: batch, share: 40, size: 128, lifetime: 2m}

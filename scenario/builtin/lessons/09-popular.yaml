@@ -1,0 +1,28 @@
+version: 1
+description: A popular object overflows a remembered set, and its region cannot be collected.
+lesson:
+  title: The popular object
+  question: Why is a region that is nearly all garbage never collected?
+  story: >-
+    To move a region's objects, the collector must know who points to them. It keeps a list for
+    each region, the remembered set. Every order points to one shared catalogue, so that list
+    outgrows its limit and is dropped.
+  look_for: >-
+    the region with a folded top right corner. It grows old with one live object while its
+    neighbours are collected.
+  change: {key: balanced.remembered_set.limit, value: 100000}
+collector: balanced
+workers: 1
+heap: {size: 6m, region_size: 64k}
+balanced:
+  eden_size: 1m
+  max_age: 16
+  budget: {regions: 8}
+  core_sample_budget: {regions: 2}
+  remembered_set: {limit: 512}
+workload:
+  phases:
+    - allocate: 24m
+      populations:
+        - {name: request, share: 80, size: 128, lifetime: 16k}
+        - {name: order, share: 20, size: 256, lifetime: 4m, popular: {targets: 1}}

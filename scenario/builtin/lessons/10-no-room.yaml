@@ -1,0 +1,34 @@
+version: 1
+description: A burst of live data leaves a pause with no room to copy into.
+lesson:
+  title: Running out of room to copy
+  question: What if the survivors have nowhere to go?
+  story: >-
+    Copying needs free regions. Usually a few are enough, because most of eden is dead. But now
+    and then this program builds a report, and nearly all of eden is alive when the pause comes.
+  look_for: >-
+    the pauses marked with a triangle. The free regions run out, and the remaining eden regions
+    turn old where they stand, garbage and all.
+  change: {key: heap.size, value: 24m}
+collector: g1
+workers: 1
+heap: {size: 12m, region_size: 128k}
+g1: {young_size: 6m, preventive_gc: false}
+workload:
+  phases:
+    - name: load
+      allocate: 3m
+      collect: global
+      populations:
+        - {name: data, size: 256, lifetime: immortal}
+    - repeat: 3
+      phases:
+        - name: serve
+          allocate: 20m
+          populations:
+            - {name: request, size: 128, lifetime: 32k}
+        - name: report
+          allocate: 9m
+          populations:
+            - {name: row, share: 70, size: 256, lifetime: phase}
+            - {name: request, share: 30, size: 128, lifetime: 32k}
