@@ -39,3 +39,6 @@ require (
 	golang.org/x/sys v0.50.0 // indirect
 	golang.org/x/tools v0.52.0 // indirect
 )
+
+// The JavaScript linters bring a stray Go file.
+ignore node_modules

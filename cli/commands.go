@@ -21,6 +21,7 @@ func (a *app) commands() []*cobra.Command {
 
 		// teaching and tools
 		a.jfrSizeCommand(),
+		a.serveCommand(),
 	}
 }
 

@@ -25,6 +25,7 @@ func addOns() []addOn {
 
 		// files
 		plotAddOn,
+		htmlAddOn,
 
 		resultsAddOn,
 	}

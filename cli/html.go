@@ -1,0 +1,40 @@
+package cli
+
+import (
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/regionsim/regionsim/internal/outfile"
+	"github.com/regionsim/regionsim/internal/web"
+)
+
+// htmlAddOn writes the run as a page.
+func htmlAddOn(_ *app, cmd *cobra.Command) hooks {
+	path := cmd.Flags().String("html", "", "write a self-contained `FILE` that steps through the run in a browser")
+	var (
+		file     *outfile.File
+		recorder *web.Recorder
+	)
+	return hooks{
+		attach: func(s *session) (err error) {
+			if !cmd.Flags().Changed("html") {
+				return nil
+			}
+			if recorder, err = web.Record(s.scenario, s.run.Simulator); err != nil {
+				return usageErrorf("--html: %w", err)
+			}
+			file, err = s.create(*path)
+			return err
+		},
+		finish: func(s *session) error {
+			if file == nil || s.err != nil {
+				return nil
+			}
+			if err := recorder.WriteReport(file, slices.Concat(s.scenario.Warnings(), s.run.Warnings())); err != nil {
+				return err
+			}
+			return file.Commit()
+		},
+	}
+}

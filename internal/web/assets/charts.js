@@ -1,0 +1,262 @@
+// Charts of a whole run along the allocation clock. Runs that are compared share their scales.
+
+import { el, rem, surface } from "#dom";
+import { bytes, largest, millis } from "#format";
+import { blend, colour, font } from "#theme";
+
+/** @import {Point, Run} from "#types" */
+
+/**
+ * @typedef {object} Plot
+ * @property {CanvasRenderingContext2D} pen
+ * @property {(clock: number) => number} x
+ * @property {(value: number) => number} y
+ * @property {number} bar the width of one pause's bar
+ */
+
+/**
+ * @typedef {object} Spec
+ * @property {string} title
+ * @property {[style: string, label: string][]} keys
+ * @property {number} top the highest value of the vertical axis
+ * @property {[value: number, label: string][]} ticks
+ * @property {(plot: Plot) => void} draw
+ */
+
+/**
+ * @param {Run} run
+ * @param {Run[]} runs every run on the page
+ * @returns {Spec[]}
+ */
+export function chartsOf(run, runs) {
+  /** @param {(point: Point) => number} measure */
+  const peak = (measure) => largest(runs, (each) => largest(each.points, measure));
+  return [
+    occupancy(run, largest(runs, (each) => each.regions * each.regionSize)),
+    pauseTimes(run, peak((point) => point.ms)),
+    copying(run, peak((point) => point.survived + point.promoted + point.wasted)),
+    byAge(run),
+    ...(run.nodes > 1 ? [locality(run)] : []),
+  ];
+}
+
+/**
+ * @param {number} top
+ * @param {(value: number) => string} spell
+ * @returns {Pick<Spec, "top" | "ticks">}
+ */
+function axis(top, spell) {
+  return { top, ticks: [[0, "0"], [top / 2, spell(top / 2)], [top, spell(top)]] };
+}
+
+/**
+ * Rounds up to a number that halves neatly, in a unit that is a power of the base.
+ * @param {number} value
+ * @param {number} base
+ */
+function roundUp(value, base) {
+  if (value <= 0) return 2;
+  const unit = base ** Math.floor(Math.log(value) / Math.log(base));
+  const steps = base === 2 ? [1, 1.5, 2] : [1, 2, 3, 4, 6, 8, 10];
+  return unit * (steps.find((step) => step * unit >= value) ?? base);
+}
+
+/**
+ * @param {Run} run
+ * @param {number} heap
+ * @returns {Spec}
+ */
+function occupancy({ points }, heap) {
+  return {
+    title: "Occupancy",
+    keys: [["line", "in use"], ["old", "truly live"]],
+    ...axis(heap, bytes),
+    draw({ pen, x, y }) {
+      pen.fillStyle = colour("old");
+      pen.beginPath();
+      pen.moveTo(x(0), y(0));
+      for (const point of points) pen.lineTo(x(point.clock), y(point.live));
+      pen.lineTo(x(points.at(-1)?.clock ?? 0), y(0));
+      pen.fill();
+      pen.strokeStyle = colour("muted");
+      pen.beginPath();
+      pen.moveTo(x(0), y(0));
+      for (const point of points) {
+        pen.lineTo(x(point.clock), y(point.before));
+        pen.lineTo(x(point.clock), y(point.after));
+      }
+      pen.stroke();
+    },
+  };
+}
+
+/**
+ * @param {Run} run
+ * @param {number} longest
+ * @returns {Spec}
+ */
+function pauseTimes({ points }, longest) {
+  return {
+    title: "Pause times",
+    keys: points.some((point) => point.trouble) ? [["trouble", "trouble"]] : [],
+    ...axis(roundUp(longest, 10), millis),
+    draw({ pen, x, y, bar }) {
+      for (const point of points) {
+        pen.fillStyle = colour(point.trouble ? "alarm" : "old");
+        pen.fillRect(x(point.clock) - bar / 2, y(point.ms), bar, y(0) - y(point.ms));
+        if (point.trouble) flag(pen, x(point.clock), y(point.ms) - 2);
+      }
+    },
+  };
+}
+
+/**
+ * Draws the triangle that marks a pause in trouble, with its tip at x, y.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {number} x
+ * @param {number} y
+ */
+export function flag(pen, x, y) {
+  pen.fillStyle = colour("alarm");
+  pen.beginPath();
+  pen.moveTo(x, y);
+  pen.lineTo(x - 4, y - 6);
+  pen.lineTo(x + 4, y - 6);
+  pen.fill();
+}
+
+/**
+ * @param {Run} run
+ * @param {number} most
+ * @returns {Spec}
+ */
+function copying({ points, collector }, most) {
+  /** @type {[part: "survived" | "promoted" | "wasted", style: string, label: string][]} */
+  const layers = collector === "g1"
+    ? [["survived", "young", "survivor"], ["promoted", "promoted", "old"], ["wasted", "waste", "waste"]]
+    : [["survived", "young", "copied"], ["wasted", "waste", "waste"]];
+  return {
+    title: "Copying",
+    keys: layers.map(([, style, label]) => [style, label]),
+    ...axis(roundUp(most, 2), bytes),
+    draw({ pen, x, y, bar }) {
+      for (const point of points) {
+        let base = 0;
+        for (const [part, style] of layers) {
+          pen.fillStyle = colour(style);
+          pen.fillRect(x(point.clock) - bar / 2, y(base + point[part]), bar, y(0) - y(point[part]));
+          base += point[part];
+        }
+      }
+    },
+  };
+}
+
+/**
+ * @param {Run} run
+ * @returns {Spec}
+ */
+function byAge({ frames, collector }) {
+  const tables = frames.filter((frame) => frame.ages);
+  const ages = Math.max(3, largest(tables, ({ ages: shares = [] }) => shares.findLastIndex((share) => share >= 0) + 1));
+  const g1 = collector === "g1";
+  return {
+    title: g1 ? "Survivor space by age" : "Rate of return by age",
+    keys: [["ramp", g1 ? "0 to 100% of it" : "0 to 100% garbage"]],
+    top: ages,
+    ticks: [0, Math.floor((ages - 1) / 2), ages - 1].map((age) => [age + 0.5, `age ${age}`]),
+    draw({ pen, x, y }) {
+      const shades = Array.from({ length: 101 }, (_, share) => blend("cold", "hot", share / 100));
+      let from = x(0);
+      for (const { clock, ages: shares = [] } of tables) {
+        if (x(clock) - from < 1) continue;
+        shares.forEach((share, age) => {
+          if (share < 0) return;
+          pen.fillStyle = shades[share];
+          pen.fillRect(Math.floor(from), y(age + 1), Math.ceil(x(clock) - Math.floor(from)), y(0) - y(1) + 0.5);
+        });
+        from = x(clock);
+      }
+    },
+  };
+}
+
+/**
+ * @param {Run} run
+ * @returns {Spec}
+ */
+function locality({ points }) {
+  return {
+    title: "Regions placed locally",
+    keys: [["line", "so far"]],
+    ...axis(100, (share) => `${share}%`),
+    draw({ pen, x, y }) {
+      pen.strokeStyle = colour("muted");
+      pen.lineWidth = 2;
+      pen.beginPath();
+      for (const point of points) pen.lineTo(x(point.clock), y(point.local));
+      pen.stroke();
+    },
+  };
+}
+
+/** One chart, with a cursor at the present pause. Clicking or dragging on it seeks. */
+export class Chart {
+  #canvas = el("canvas", { role: "img" });
+  #cursor = el("div", { class: "cursor" });
+  #left = 0;
+  #span = 1;
+
+  /**
+   * @param {Spec} spec
+   * @param {{end: number, pauses: number}} extent the clock's last reading, and the bars to fit
+   * @param {(clock: number) => void} seek
+   */
+  constructor(spec, extent, seek) {
+    this.spec = spec;
+    this.extent = extent;
+    this.#canvas.ariaLabel = `${spec.title}, against bytes allocated`;
+    const keys = spec.keys.map(([style, label]) => el("span", { class: "key" }, el("i", { class: style }), label));
+    this.element = el("figure", { class: "card chart" },
+      el("figcaption", {}, el("h3", {}, spec.title), ...keys),
+      el("div", { class: "plot" }, this.#canvas, this.#cursor),
+    );
+    /** @param {MouseEvent} event */
+    const follow = (event) => event.buttons === 1 && seek(((event.offsetX - this.#left) / this.#span) * extent.end);
+    this.#canvas.addEventListener("mousedown", follow);
+    this.#canvas.addEventListener("mousemove", follow);
+  }
+
+  draw() {
+    const { pen, width, height } = surface(this.#canvas);
+    const { spec, extent } = this;
+    const text = 0.78 * rem();
+    const [top, bottom] = [text, height - 1.7 * text];
+    this.#left = 4.6 * text;
+    this.#span = width - this.#left - 6;
+    /** @type {Plot} */
+    const plot = {
+      pen,
+      x: (clock) => this.#left + (this.#span * clock) / extent.end,
+      y: (value) => bottom - ((bottom - top) * value) / spec.top,
+      bar: Math.min(12, Math.max(1, (0.6 * this.#span) / extent.pauses)),
+    };
+    pen.font = font(text);
+    pen.textAlign = "right";
+    pen.textBaseline = "middle";
+    for (const [value, label] of spec.ticks) {
+      pen.fillStyle = colour("line");
+      pen.fillRect(this.#left, Math.round(plot.y(value)), this.#span, 1);
+      pen.fillStyle = colour("muted");
+      pen.fillText(label, this.#left - 6, plot.y(value));
+    }
+    pen.fillText(`${bytes(extent.end)} allocated`, width - 6, height - 0.6 * text);
+    pen.fillText("0", this.#left + text / 2, height - 0.6 * text);
+    spec.draw(plot);
+  }
+
+  /** @param {number} clock */
+  mark(clock) {
+    this.#cursor.style.left = `${this.#left + (this.#span * clock) / this.extent.end}px`;
+  }
+}

@@ -1,0 +1,91 @@
+// Building elements, sizing canvases, and the page's one tooltip.
+
+/** @typedef {Node | string | false | undefined} Child */
+
+/**
+ * Makes an element. A string child is always text, never markup.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, string>} [attributes]
+ * @param {Child[]} children
+ */
+export function el(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  return fill(element, ...children);
+}
+
+/**
+ * Replaces an element's children, leaving out those that are false or undefined.
+ * @template {Element} E
+ * @param {E} element
+ * @param {Child[]} children
+ */
+export function fill(element, ...children) {
+  element.replaceChildren(...children.filter((child) => child !== false && child !== undefined));
+  return element;
+}
+
+/**
+ * @template {HTMLElement} E
+ * @param {string} id
+ * @param {new () => E} type
+ */
+export function byId(id, type) {
+  const element = document.getElementById(id);
+  if (!(element instanceof type)) throw new Error(`the page has no #${id}`);
+  return element;
+}
+
+/** Returns the root font size in pixels, which grows with the screen. */
+export function rem() {
+  return parseFloat(getComputedStyle(document.documentElement).fontSize);
+}
+
+/**
+ * Clears a canvas and returns a pen that draws on it in CSS pixels at the screen's resolution.
+ * @param {HTMLCanvasElement} canvas
+ */
+export function surface(canvas, width = canvas.clientWidth, height = canvas.clientHeight) {
+  canvas.width = Math.round(width * devicePixelRatio);
+  canvas.height = Math.round(height * devicePixelRatio);
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  return { pen, width, height };
+}
+
+/**
+ * Shows the tooltip beside a box of the viewport, and inside the viewport.
+ * @param {DOMRect} box
+ * @param {Child[]} children
+ */
+export function showTip(box, ...children) {
+  const tip = fill(byId("tip", HTMLElement), ...children);
+  tip.hidden = false;
+  const gap = 8;
+  const left = Math.min(box.left, document.documentElement.clientWidth - tip.offsetWidth - gap);
+  const below = box.bottom + gap + tip.offsetHeight < innerHeight;
+  tip.style.left = `${Math.max(gap, left)}px`;
+  tip.style.top = `${below ? box.bottom + gap : Math.max(gap, box.top - gap - tip.offsetHeight)}px`;
+}
+
+export function hideTip() {
+  byId("tip", HTMLElement).hidden = true;
+}
+
+/**
+ * Makes an element explain itself on hover, focus and touch.
+ * @template {HTMLElement} E
+ * @param {E} element
+ * @param {string} text
+ */
+export function explained(element, text) {
+  const show = () => showTip(element.getBoundingClientRect(), text);
+  element.tabIndex = 0;
+  element.classList.add("explained");
+  element.addEventListener("mouseenter", show);
+  element.addEventListener("focusin", show);
+  element.addEventListener("mouseleave", hideTip);
+  element.addEventListener("focusout", hideTip);
+  return element;
+}

@@ -1,0 +1,175 @@
+// The position in the run, and the bar and keys that move it.
+
+import { flag } from "#charts";
+import { byId, fill, surface } from "#dom";
+import { bytes, largest } from "#format";
+import { colour } from "#theme";
+
+/** @import {Stop} from "#frames" */
+/** @import {Phase} from "#types" */
+
+/** @type {Phase[]} */
+export const phases = ["before", "chosen", "after"];
+
+// Playing shows every phase at a reading pace, or skims whole pauses.
+const stepMillis = 1100;
+const skimMillis = 120;
+
+export class Player {
+  /** @type {Stop[]} */
+  stops = [];
+  index = 0;
+  /** @type {Phase} */
+  phase = "before";
+  #timer = 0;
+  #timeline = byId("timeline", HTMLInputElement);
+  #fast = byId("fast", HTMLInputElement);
+
+  /** @param {() => void} onMove */
+  constructor(onMove) {
+    this.onMove = onMove;
+    /** @type {Record<string, () => void>} */
+    const buttons = {
+      back: () => this.step(-1),
+      forward: () => this.step(1),
+      previous: () => this.go(this.index - 1),
+      next: () => this.go(this.index + 1),
+      trouble: () => this.#nextTrouble(),
+      ...Object.fromEntries(phases.map((phase) => [phase, () => this.go(this.index, phase)])),
+    };
+    for (const [id, action] of Object.entries(buttons)) byId(id, HTMLButtonElement).addEventListener("click", () => this.#byHand(action));
+    byId("play", HTMLButtonElement).addEventListener("click", () => this.#setPlaying(!this.#timer));
+    this.#timeline.addEventListener("input", () => this.#byHand(() => this.go(this.#timeline.valueAsNumber)));
+    document.addEventListener("keydown", (event) => this.#onKey(event));
+  }
+
+  /** @returns {Stop | undefined} */
+  get stop() {
+    return this.stops[this.index];
+  }
+
+  /** @param {Stop[]} stops */
+  load(stops) {
+    this.stops = stops;
+    this.#timeline.max = `${Math.max(0, stops.length - 1)}`;
+    byId("trouble", HTMLButtonElement).hidden = !stops.some(inTrouble);
+  }
+
+  /** @param {number} index */
+  go(index, phase = this.phase) {
+    this.index = Math.max(0, Math.min(index, this.stops.length - 1));
+    this.phase = phase;
+    const reading = `${bytes(this.stop?.clock ?? 0)} allocated`;
+    this.#timeline.value = `${this.index}`;
+    this.#timeline.ariaValueText = reading;
+    fill(byId("clock", HTMLElement), reading);
+    for (const each of phases) byId(each, HTMLButtonElement).ariaPressed = `${each === phase}`;
+    this.onMove();
+  }
+
+  /**
+   * Moves by phases: before, chosen, after, and on to the next pause.
+   * @param {number} by
+   */
+  step(by) {
+    const to = this.index * phases.length + phases.indexOf(this.phase) + by;
+    if (to >= 0 && to < this.stops.length * phases.length) this.go(Math.floor(to / phases.length), phases[to % phases.length]);
+  }
+
+  /**
+   * Goes to the stop nearest to a reading of the clock.
+   * @param {number} clock
+   */
+  seek(clock) {
+    const distances = this.stops.map((stop) => Math.abs(stop.clock - clock));
+    this.go(distances.reduce((best, distance, i) => (distance < distances[best] ? i : best), 0));
+  }
+
+  /** Draws a bar for each stop, as tall as its pause is long. */
+  drawTimeline() {
+    const { pen, width, height } = surface(byId("ticks", HTMLCanvasElement));
+    /** @param {Stop} stop */
+    const length = (stop) => largest(stop.frames.filter((_, i) => stop.pausing[i]), (frame) => frame?.ms ?? 0);
+    const longest = largest(this.stops, length);
+    const inset = 5; // half of the slider's thumb
+    const pitch = (width - 2 * inset) / Math.max(1, this.stops.length - 1);
+    const bar = Math.min(6, Math.max(1, pitch * 0.6));
+    this.stops.forEach((stop, i) => {
+      const tall = 2 + ((height - 11) * length(stop)) / longest;
+      pen.fillStyle = colour("plain");
+      pen.fillRect(inset + i * pitch - bar / 2, height - tall, bar, tall);
+      if (inTrouble(stop)) flag(pen, inset + i * pitch, height - tall - 2);
+    });
+  }
+
+  #nextTrouble() {
+    const later = this.stops.findIndex((stop, i) => i > this.index && inTrouble(stop));
+    const index = later >= 0 ? later : this.stops.findIndex(inTrouble);
+    if (index >= 0) this.go(index);
+  }
+
+  /** @param {() => void} action */
+  #byHand(action) {
+    this.#setPlaying(false);
+    action();
+  }
+
+  get #atEnd() {
+    return this.index >= this.stops.length - 1 && (this.#fast.checked || this.phase === "after");
+  }
+
+  /** @param {boolean} playing */
+  #setPlaying(playing) {
+    clearTimeout(this.#timer);
+    this.#timer = 0;
+    const button = byId("play", HTMLButtonElement);
+    button.classList.toggle("playing", playing);
+    button.ariaLabel = playing ? "Pause" : "Play";
+    if (playing) this.#advance();
+  }
+
+  #advance() {
+    if (this.#atEnd) this.go(0, this.#fast.checked ? this.phase : "before");
+    else if (this.#fast.checked) this.go(this.index + 1);
+    else this.step(1);
+    if (this.#atEnd) this.#setPlaying(false);
+    else this.#timer = setTimeout(() => this.#advance(), this.#fast.checked ? skimMillis : stepMillis);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    if (event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey || belongsToControl(event)) return;
+    /** @param {number} by */
+    const move = (by) => (event.shiftKey ? this.go(this.index + by) : this.step(by));
+    /** @type {Record<string, (() => void) | undefined>} */
+    const keys = {
+      ArrowRight: () => move(1),
+      ArrowLeft: () => move(-1),
+      // A presenter's remote sends these two.
+      PageDown: () => move(1),
+      PageUp: () => move(-1),
+      Home: () => this.go(0, "before"),
+      End: () => this.go(this.stops.length - 1, "after"),
+      t: () => this.#nextTrouble(),
+    };
+    const action = keys[event.key];
+    if (event.key === " ") this.#setPlaying(!this.#timer);
+    else if (action) this.#byHand(action);
+    else return;
+    event.preventDefault();
+  }
+}
+
+/** @param {Stop} stop */
+function inTrouble(stop) {
+  return stop.frames.some((frame, i) => stop.pausing[i] && frame?.trouble);
+}
+
+/**
+ * Reports whether the focused control has its own use for a key.
+ * @param {KeyboardEvent} event
+ */
+function belongsToControl({ target, key }) {
+  if (!(target instanceof Element) || key.startsWith("Page")) return false;
+  return target.matches(key === " " ? "button, summary, select, [type=checkbox]" : "select, .control input");
+}

@@ -1,0 +1,142 @@
+// Keeps the panes in step with the player, and the address in step with both.
+
+import { byId, el, fill, hideTip } from "#dom";
+import { stopsOf } from "#frames";
+import { Pane } from "#pane";
+import { phases, Player } from "#player";
+import { followTheme } from "#theme";
+
+/** @import {Colouring, Run} from "#types" */
+
+// Browsers limit how often a page may rewrite its address.
+const addressDelayMillis = 150;
+const pauseParameters = ["pause", "pause-b"];
+
+/** Returns the parameters after the # of the page's address. */
+export function readAddress() {
+  return new URLSearchParams(location.hash.slice(1));
+}
+
+export class Stage {
+  /** What else the address must hold: a served page's source and settings. */
+  extraAddress = new URLSearchParams();
+  /** @type {Pane[]} */
+  #panes = [];
+  #player = new Player(() => this.#render());
+  #element = byId("stage", HTMLElement);
+  #colouring = byId("colouring", HTMLSelectElement);
+  #rendering = false;
+  #stale = false;
+  #addressTimer = 0;
+
+  /** @param {Record<string, string>} glossary */
+  constructor(glossary) {
+    this.glossary = glossary;
+    this.#colouring.addEventListener("change", () => {
+      this.#colouring.blur();
+      this.#render();
+    });
+    followTheme(byId("theme", HTMLButtonElement), () => this.#redraw());
+    // Folding the lesson or the settings resizes the map, as resizing the window does.
+    addEventListener("toggle", () => this.#redraw(), { capture: true });
+    addEventListener("resize", () => this.#redraw());
+    addEventListener("scroll", hideTip, { passive: true });
+  }
+
+  /**
+   * Shows new runs at the position in an address, or else at the present reading of the clock.
+   * @param {Run[]} runs
+   * @param {URLSearchParams} [address]
+   */
+  show(runs, address) {
+    const player = this.#player;
+    const clock = player.stop?.clock ?? 0;
+    const surroundings = { runs, glossary: this.glossary, seek: (/** @type {number} */ to) => player.seek(to) };
+    this.#panes = runs.map((run) => new Pane(run, surroundings));
+    this.#offerColourings(runs, address ? address.get("colour") : this.#colouring.value);
+    player.load(stopsOf(runs));
+    if (address) this.goTo(address);
+    else player.seek(clock);
+  }
+
+  /**
+   * Goes to the pause that an address names, or the next one that was kept.
+   * @param {URLSearchParams} address
+   */
+  goTo(address) {
+    const { stops } = this.#player;
+    const side = Number(address.has("pause-b") && this.#panes.length > 1);
+    const id = Number(address.get(pauseParameters[side])) || 0;
+    const index = stops.findIndex((stop) => stop.pausing[side] && (stop.frames[side]?.id ?? 0) >= id);
+    const named = address.has(pauseParameters[side]);
+    this.#player.go(!named ? 0 : index < 0 ? stops.length - 1 : index, phases.find((phase) => phase === address.get("phase")) ?? "before");
+  }
+
+  /**
+   * @param {Run[]} runs
+   * @param {string | null} wanted
+   */
+  #offerColourings(runs, wanted) {
+    const offered = [
+      ...(runs.some((run) => run.nodes > 1) ? ["node"] : []),
+      ...(runs.some((run) => run.collector === "balanced") ? ["age"] : []),
+      "kind",
+    ];
+    fill(this.#colouring, ...offered.map((name) => el("option", { value: name }, `Colour by ${name}`)));
+    this.#colouring.value = offered.find((name) => name === wanted) ?? offered[0];
+    this.#colouring.hidden = offered.length === 1;
+  }
+
+  #redraw() {
+    this.#layOut();
+    this.#render();
+  }
+
+  #layOut() {
+    for (const pane of this.#panes) pane.layOut();
+    this.#player.drawTimeline();
+  }
+
+  /** Draws the present position. Positions that pass while a frame unpacks are skipped. */
+  async #render() {
+    this.#stale = true;
+    if (this.#rendering) return;
+    this.#rendering = true;
+    try {
+      while (this.#stale) {
+        this.#stale = false;
+        const [panes, { stop, phase }] = [this.#panes, this.#player];
+        await Promise.all(panes.map((pane, i) => pane.load(stop?.frames[i])));
+        if (panes !== this.#panes) continue;
+        this.#mount();
+        for (const pane of panes) pane.show(stop?.clock ?? 0, phase, /** @type {Colouring} */ (this.#colouring.value));
+      }
+    } finally {
+      this.#rendering = false;
+    }
+    clearTimeout(this.#addressTimer);
+    this.#addressTimer = setTimeout(() => this.#writeAddress(), addressDelayMillis);
+  }
+
+  /** Swaps new panes in only once they can be drawn, so that moving a slider does not flicker. */
+  #mount() {
+    if (this.#panes.every((pane) => pane.element.isConnected)) return;
+    hideTip();
+    document.body.classList.toggle("comparing", this.#panes.length > 1);
+    fill(this.#element, ...this.#panes.map((pane) => pane.element));
+    this.#layOut();
+  }
+
+  #writeAddress() {
+    const { stop, phase } = this.#player;
+    if (this.#panes.length === 0) return;
+    const address = new URLSearchParams(this.extraAddress);
+    if (stop) {
+      const side = stop.pausing.indexOf(true);
+      address.set(pauseParameters[side], `${stop.frames[side]?.id}`);
+      address.set("phase", phase);
+    }
+    if (this.#colouring.selectedIndex > 0) address.set("colour", this.#colouring.value);
+    history.replaceState(null, "", `#${address}`);
+  }
+}

@@ -1,0 +1,54 @@
+// Light and dark, and the style sheet's colours for what is drawn on a canvas.
+
+/** @type {Map<string, string>} */
+const colours = new Map();
+
+/**
+ * Returns a custom property of the style sheet.
+ * @param {string} name
+ */
+export function colour(name) {
+  const value = colours.get(name) ?? getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+  colours.set(name, value);
+  return value;
+}
+
+/**
+ * Returns a colour between two of the style sheet's, which are written as #rrggbb.
+ * @param {string} from
+ * @param {string} to
+ * @param {number} share from 0 to 1
+ */
+export function blend(from, to, share) {
+  const channels = [1, 3, 5].map((at) => {
+    const [a, b] = [from, to].map((name) => parseInt(colour(name).slice(at, at + 2), 16));
+    return Math.round(a + (b - a) * share);
+  });
+  return `rgb(${channels.join(" ")})`;
+}
+
+/**
+ * @param {number} size in pixels
+ */
+export function font(size, weight = 400) {
+  return `${weight} ${size}px ${colour("sans")}`;
+}
+
+/**
+ * Follows the system's theme, which the button flips.
+ * @param {HTMLElement} button
+ * @param {() => void} redraw
+ */
+export function followTheme(button, redraw) {
+  const root = document.documentElement;
+  const system = matchMedia("(prefers-color-scheme: dark)");
+  /** @param {boolean} dark */
+  const apply = (dark) => {
+    root.dataset.theme = dark ? "dark" : "light";
+    colours.clear();
+    redraw();
+  };
+  system.addEventListener("change", () => apply(system.matches));
+  button.addEventListener("click", () => apply(root.dataset.theme !== "dark"));
+  apply(system.matches);
+}

@@ -1,0 +1,100 @@
+// The data that the Go side writes. Sizes are in bytes and times in milliseconds.
+
+/**
+ * A report holds one run. A served page holds the sources that it may ask to run.
+ * @typedef {object} Page
+ * @property {Run} [run]
+ * @property {Source[]} [sources]
+ * @property {Record<string, string>} glossary what each row of the TGC table means
+ */
+
+/** @typedef {{name: string, title: string, lesson: boolean}} Source */
+
+/**
+ * @typedef {object} Run
+ * @property {string} name
+ * @property {string} description
+ * @property {Lesson} [lesson]
+ * @property {"balanced" | "g1"} collector
+ * @property {number} regions
+ * @property {number} regionSize
+ * @property {number} nodes
+ * @property {number} maxAge
+ * @property {number} allocated
+ * @property {number} pauses
+ * @property {boolean} outOfMemory
+ * @property {string[]} notices
+ * @property {Total[]} totals
+ * @property {Point[]} points
+ * @property {Frame[]} frames
+ * @property {Control[]} [controls]
+ * @property {string} [file] the scenario file that gives this run
+ */
+
+/** @typedef {{question: string, story: string, lookFor: string, key: string, value: string}} Lesson */
+/** @typedef {{label: string, help: string, text: string, value: number}} Total */
+/** @typedef {{value: string, label: string}} Option */
+/** @typedef {{key: string, label: string, help: string, menu: boolean, options: Option[], value: string}} Control */
+
+/**
+ * One pause, as the charts need it.
+ * @typedef {object} Point
+ * @property {number} clock
+ * @property {number} ms
+ * @property {number} before
+ * @property {number} after
+ * @property {number} live
+ * @property {number} survived
+ * @property {number} promoted
+ * @property {number} wasted
+ * @property {number} local the percentage of NUMA requests met so far
+ * @property {boolean} [trouble]
+ */
+
+/**
+ * One pause that the map can show.
+ * @typedef {object} Frame
+ * @property {number} id
+ * @property {string} kind
+ * @property {number} clock
+ * @property {number} ms
+ * @property {string} [trouble]
+ * @property {number[]} [ages] a percentage for each age, or -1 where the age is empty
+ * @property {string} detail a deflated {@link Packed}, in base64
+ */
+
+/**
+ * @typedef {object} Packed
+ * @property {string[]} sentences
+ * @property {Columns} before
+ * @property {number[]} changed the regions that `after` describes
+ * @property {Columns} after
+ * @property {{reason: string, why: string, regions: number[]}[]} chosen
+ * @property {{from: number[], to: number[], bytes: number[]}} moves
+ * @property {TableRow[]} [table]
+ * @property {Tenuring} [tenuring]
+ * @property {Buffers[]} [plabs]
+ * @property {Matrix[]} [numa]
+ */
+
+/** @typedef {Record<"kind" | "tracking" | "age" | "node" | "used" | "dead" | "waste", number[]>} Columns */
+/** @typedef {{label: string, cells: string[]}} TableRow */
+/** @typedef {{bytes: number[], threshold: number, desired: number, overflow: number}} Tenuring */
+/** @typedef {{name: string, size: number, refills: number, used: number, direct: number, padding: number, wasted: number, unused: number, regionEnd: number}} Buffers */
+/** @typedef {{name: string, percent: number, rows: number[][]}} Matrix */
+
+/** @typedef {{kind: string, tracking: string, age: number, node: number, live: number, dead: number, waste: number}} Region */
+/** @typedef {{from: number, to: number, bytes: number}} Move */
+
+/**
+ * A frame's detail, unpacked.
+ * @typedef {Omit<Packed, "before" | "after" | "changed" | "chosen" | "moves"> & {
+ *   before: Region[], after: Region[], moves: Move[], chosen: Map<number, {reason: string, why: string}>
+ * }} Detail
+ */
+
+/** @typedef {"before" | "chosen" | "after"} Phase */
+/** @typedef {"kind" | "age" | "node"} Colouring */
+/** @typedef {Record<string, string>} Settings */
+
+export {};

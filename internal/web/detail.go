@@ -1,0 +1,189 @@
+package web
+
+import (
+	"strings"
+
+	"github.com/regionsim/regionsim/collectionset"
+	"github.com/regionsim/regionsim/internal/explain"
+	"github.com/regionsim/regionsim/plab"
+	"github.com/regionsim/regionsim/region"
+	"github.com/regionsim/regionsim/region/numa"
+	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/tgc"
+	"github.com/regionsim/regionsim/units"
+)
+
+// detail is everything that the page shows of one pause. Regions and moves are held by column,
+// which deflates best.
+type detail struct {
+	Sentences []string `json:"sentences"`
+
+	Before columns `json:"before"`
+	// After has only the regions in Changed.
+	Changed []region.ID `json:"changed"`
+	After   columns     `json:"after"`
+	Chosen  []choice    `json:"chosen"`
+	Moves   moves       `json:"moves"`
+
+	Table    []tableRow `json:"table,omitempty"`
+	Tenuring *tenuring  `json:"tenuring,omitempty"`
+	PLABs    []buffers  `json:"plabs,omitempty"`
+	NUMA     []matrix   `json:"numa,omitempty"`
+}
+
+type columns struct {
+	Kind     []int         `json:"kind"`
+	Tracking []int         `json:"tracking"`
+	Age      []region.Age  `json:"age"`
+	Node     []numa.Node   `json:"node"`
+	Used     []units.Bytes `json:"used"`
+	Dead     []units.Bytes `json:"dead"`
+	Waste    []units.Bytes `json:"waste"`
+}
+
+// choice is the regions that were chosen for one and the same reason.
+type choice struct {
+	Reason  collectionset.Reason `json:"reason"`
+	Why     string               `json:"why"`
+	Regions []region.ID          `json:"regions"`
+}
+
+type moves struct {
+	From  []region.ID   `json:"from"`
+	To    []region.ID   `json:"to"`
+	Bytes []units.Bytes `json:"bytes"`
+}
+
+type tableRow struct {
+	Label string   `json:"label"`
+	Cells []string `json:"cells"`
+}
+
+type tenuring struct {
+	Bytes     []units.Bytes `json:"bytes"`
+	Threshold region.Age    `json:"threshold"`
+	Desired   units.Bytes   `json:"desired"`
+	Overflow  units.Bytes   `json:"overflow"`
+}
+
+// buffers splits the space that one destination took. Unlike HotSpot's, Used leaves out the padding.
+type buffers struct {
+	Name      string      `json:"name"`
+	Size      units.Bytes `json:"size"`
+	Refills   int         `json:"refills"`
+	Used      units.Bytes `json:"used"`
+	Direct    units.Bytes `json:"direct"`
+	Padding   units.Bytes `json:"padding"`
+	Wasted    units.Bytes `json:"wasted"`
+	Unused    units.Bytes `json:"unused"`
+	RegionEnd units.Bytes `json:"regionEnd"`
+}
+
+// matrix has a row for each node asked for, and a last one for any node.
+type matrix struct {
+	Name    string    `json:"name"`
+	Percent float64   `json:"percent"`
+	Rows    [][]int64 `json:"rows"`
+}
+
+func detailOf(config sim.Config, p *sim.Pause, table []tgc.Row) detail {
+	d := detail{
+		Sentences: orEmpty(explain.Pause(config, p).Sentences),
+		Before:    columnsOf(p.Before), Changed: []region.ID{},
+		Chosen: choicesOf(p.CollectionSet), Moves: movesOf(p), Table: rowsOf(table),
+		PLABs: append(buffersOf("Survivor", p.SurvivorPLAB), buffersOf("Old", p.OldPLAB)...),
+	}
+	var changed []sim.RegionState
+	for id, after := range p.After {
+		if after != p.Before[id] {
+			d.Changed, changed = append(d.Changed, region.ID(id)), append(changed, after)
+		}
+	}
+	d.After = columnsOf(changed)
+	if g := p.G1; g != nil && g.Phase != "" {
+		d.Tenuring = &tenuring{orEmpty(g.AgeTable), g.TenuringThreshold, g.DesiredSurvivorSize, g.SurvivorOverflow}
+	}
+	if p.NUMA != nil {
+		d.NUMA = append(matrixOf("placement", p.NUMA.Placement), matrixOf("copying", p.NUMA.WorkerLocality)...)
+	}
+	return d
+}
+
+func columnsOf(regions []sim.RegionState) columns {
+	n := len(regions)
+	c := columns{
+		Kind: make([]int, n), Tracking: make([]int, n), Age: make([]region.Age, n), Node: make([]numa.Node, n),
+		Used: make([]units.Bytes, n), Dead: make([]units.Bytes, n), Waste: make([]units.Bytes, n),
+	}
+	for i, r := range regions {
+		c.Kind[i], c.Tracking[i], c.Age[i], c.Node[i] = int(r.Kind), int(r.Tracking), r.Age, r.Node
+		c.Used[i], c.Dead[i], c.Waste[i] = r.Used, r.Objects-r.Live, r.Used-r.Objects
+	}
+	return c
+}
+
+func choicesOf(set []collectionset.Choice) []choice {
+	choices := []choice{}
+	index := map[collectionset.Choice]int{}
+	for _, c := range set {
+		grounds := c
+		grounds.Region = region.None
+		i, known := index[grounds]
+		if !known {
+			i, index[grounds] = len(choices), len(choices)
+			choices = append(choices, choice{Reason: c.Reason, Why: explain.Choice(c)})
+		}
+		choices[i].Regions = append(choices[i].Regions, c.Region)
+	}
+	return choices
+}
+
+func movesOf(p *sim.Pause) moves {
+	n := len(p.Moves)
+	m := moves{From: make([]region.ID, n), To: make([]region.ID, n), Bytes: make([]units.Bytes, n)}
+	for i, move := range p.Moves {
+		m.From[i], m.To[i], m.Bytes[i] = move.From, move.To, move.Bytes
+	}
+	return m
+}
+
+func rowsOf(table []tgc.Row) []tableRow {
+	var rows []tableRow
+	for _, row := range table {
+		cells := make([]string, len(row.Cells))
+		for i, cell := range row.Cells {
+			cells[i] = strings.TrimSpace(cell)
+		}
+		rows = append(rows, tableRow{strings.TrimSpace(row.Label), cells})
+	}
+	return rows
+}
+
+// buffersOf returns no element for a destination that the pause did not have.
+func buffersOf(name string, s *plab.Stats) []buffers {
+	if s == nil {
+		return nil
+	}
+	return []buffers{{
+		Name: name, Size: s.Size, Refills: s.Refills, Used: s.Used - s.Padding, Direct: s.DirectAllocated,
+		Padding: s.Padding, Wasted: s.Wasted, Unused: s.Unused, RegionEnd: s.RegionEndWaste,
+	}}
+}
+
+// matrixOf returns no element for a matrix that has counted nothing.
+func matrixOf(name string, m numa.Matrix) []matrix {
+	if m.Total().Requests == 0 {
+		return nil
+	}
+	rows := make([][]int64, m.Nodes()+1)
+	for i := range rows {
+		requested := numa.Node(i)
+		if i == m.Nodes() {
+			requested = numa.Any
+		}
+		for obtained := range numa.Node(m.Nodes()) {
+			rows[i] = append(rows[i], m.Count(requested, obtained))
+		}
+	}
+	return []matrix{{Name: name, Percent: m.Total().Percent(), Rows: rows}}
+}

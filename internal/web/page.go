@@ -1,0 +1,106 @@
+package web
+
+import (
+	"crypto/sha256"
+	"embed"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"html/template"
+	"io"
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/regionsim/regionsim/tgc"
+)
+
+var (
+	//go:embed assets/*.js
+	modules embed.FS
+	//go:embed assets/style.css
+	style string
+	//go:embed assets/page.html
+	markup string
+)
+
+// page is the data inside the HTML: one run for a report, or the sources of a served page.
+type page struct {
+	Run      *run              `json:"run,omitempty"`
+	Sources  []listing         `json:"sources,omitempty"`
+	Glossary map[string]string `json:"glossary"`
+}
+
+// WriteReport writes the run so far as one HTML file that needs nothing else. The notices are
+// shown above the map.
+func (r *Recorder) WriteReport(w io.Writer, notices []string) error {
+	result, err := r.finish(notices)
+	if err != nil {
+		return err
+	}
+	return page{Run: result}.write(w)
+}
+
+func (p page) write(w io.Writer) error {
+	layout, err := template.New("page").Parse(markup)
+	if err != nil {
+		return err
+	}
+	imports, err := importMap()
+	if err != nil {
+		return err
+	}
+	p.Glossary = glossary()
+	// Marshal escapes < and >, so no text can end the script element that holds it.
+	data, err := json.Marshal(p)
+	if err != nil {
+		return err
+	}
+	// A nonce drawn from the data keeps the page reproducible, and the data cannot contain it.
+	nonce := fmt.Sprintf("%x", sha256.Sum256(data))
+	served := p.Run == nil
+	return layout.Execute(w, struct {
+		Served        bool
+		Policy, Nonce string
+		Style         template.CSS
+		ImportMap     template.HTML
+		Data          template.JS
+	}{served, contentPolicy(nonce, served), nonce, template.CSS(style), template.HTML(imports), template.JS(data)})
+}
+
+func glossary() map[string]string {
+	meanings := map[string]string{}
+	for _, term := range tgc.Glossary() {
+		meanings[strings.TrimSpace(term.Label)] = term.Meaning
+	}
+	return meanings
+}
+
+// contentPolicy lets only the page's own script and style run, and a served page reach its server.
+func contentPolicy(nonce string, served bool) string {
+	policy := fmt.Sprintf("default-src 'none'; script-src 'nonce-%s'; style-src 'nonce-%[1]s'; img-src data:; "+
+		"base-uri 'none'; form-action 'none'", nonce)
+	if served {
+		policy += "; connect-src 'self'"
+	}
+	return policy
+}
+
+// importMap holds each module as a data URL under the name "#module". That makes one file of real
+// modules with no bundler; package.json gives the type checker the same names.
+func importMap() ([]byte, error) {
+	files, err := fs.Glob(modules, "assets/*.js")
+	if err != nil {
+		return nil, err
+	}
+	imports := map[string]string{}
+	for _, file := range files {
+		source, err := modules.ReadFile(file)
+		if err != nil {
+			return nil, err
+		}
+		name := "#" + strings.TrimSuffix(path.Base(file), ".js")
+		imports[name] = "data:text/javascript;base64," + base64.StdEncoding.EncodeToString(source)
+	}
+	return json.Marshal(map[string]map[string]string{"imports": imports})
+}

@@ -1,0 +1,145 @@
+// Package web owns the page that shows a run: the recorder that gathers its data, the
+// self-contained report, and the server that adds controls to it.
+//
+// The page is plain HTML, CSS and JavaScript modules under assets. The types in assets/types.js
+// mirror the JSON written here.
+package web
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/regionsim/regionsim/internal/prose"
+	"github.com/regionsim/regionsim/internal/report"
+	"github.com/regionsim/regionsim/region"
+	"github.com/regionsim/regionsim/scenario"
+	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/tgc"
+	"github.com/regionsim/regionsim/units"
+)
+
+// maxRegions is the most regions that a page shows. Past it a region is less than two pixels wide.
+const maxRegions = 1 << 16
+
+// run is what the page knows about one run.
+type run struct {
+	Name        string             `json:"name"`
+	Description string             `json:"description"`
+	Lesson      *lesson            `json:"lesson,omitempty"`
+	Collector   scenario.Collector `json:"collector"`
+	Regions     int                `json:"regions"`
+	RegionSize  units.Bytes        `json:"regionSize"`
+	Nodes       int                `json:"nodes"`
+	MaxAge      region.Age         `json:"maxAge"`
+	Allocated   units.Bytes        `json:"allocated"`
+	Pauses      int                `json:"pauses"`
+	OutOfMemory bool               `json:"outOfMemory"`
+	Notices     []string           `json:"notices"`
+	Totals      []total            `json:"totals"`
+	Points      []point            `json:"points"`
+	Frames      []frame            `json:"frames"`
+
+	// Only the server fills these.
+	Controls []control `json:"controls,omitempty"`
+	File     string    `json:"file,omitempty"`
+}
+
+type lesson struct {
+	Question string `json:"question"`
+	Story    string `json:"story"`
+	LookFor  string `json:"lookFor"`
+	Key      string `json:"key"`
+	Value    string `json:"value"`
+}
+
+// Recorder gathers a page's data from a run, in bounded memory however long the run is.
+type Recorder struct {
+	scenario  scenario.Scenario
+	simulator *sim.Simulator
+	config    sim.Config
+
+	meter   *report.Meter
+	history tgc.History
+	tally   tally
+	series  series
+	film    film
+}
+
+// Record starts recording a run of the scenario, which must not have begun.
+func Record(s scenario.Scenario, simulator *sim.Simulator) (*Recorder, error) {
+	config := simulator.Config()
+	if err := fitsPage(config); err != nil {
+		return nil, err
+	}
+	r := &Recorder{
+		scenario: s, simulator: simulator, config: config,
+		meter:  report.NewMeter(config, report.Options{Census: true}),
+		series: series{stride: 1},
+		film:   film{config: config, stride: 1, budget: filmBudget},
+	}
+	simulator.Observe(r.observe, sim.Snapshots|sim.Census)
+	return r, nil
+}
+
+func fitsPage(config sim.Config) error {
+	if regions := regionsOf(config); regions > maxRegions {
+		return &sim.SettingError{Key: "heap.region_size", Problem: fmt.Sprintf(
+			"the page shows at most %s and this heap has %s; use larger regions or a smaller heap",
+			prose.Count(maxRegions, "region"), prose.Number(regions))}
+	}
+	return nil
+}
+
+func regionsOf(config sim.Config) int { return int(config.Heap.Size / config.Heap.RegionSize) }
+
+func (r *Recorder) observe(p *sim.Pause) error {
+	r.tally.add(p)
+	r.series.add(p)
+	if err := r.meter.Observe(p); err != nil {
+		return err
+	}
+	return r.film.add(p, r.history.Add(p))
+}
+
+// finish returns the run so far, with the given notices ahead of the recorder's own.
+func (r *Recorder) finish(notices []string) (*run, error) {
+	frames, err := r.film.finish()
+	if err != nil {
+		return nil, err
+	}
+	s, summary := r.scenario, r.meter.Summary(r.simulator)
+	result := &run{
+		Name: filepath.Base(s.Name), Description: s.Description, Collector: s.Collector,
+		Regions: regionsOf(r.config), RegionSize: r.config.Heap.RegionSize,
+		Nodes: r.config.NUMA.Nodes, MaxAge: s.Balanced.MaxAge,
+		Allocated: summary.BytesAllocated, Pauses: r.tally.pauses, OutOfMemory: summary.Outcome == sim.OutOfMemory,
+		Notices: orEmpty(slices.Concat(notices, r.thinningNotices(len(frames)))),
+		Totals:  r.tally.totals(summary), Points: orEmpty(r.series.points), Frames: orEmpty(frames),
+	}
+	if l := s.Lesson; l != nil {
+		result.Lesson = &lesson{Question: l.Question, Story: l.Story, LookFor: l.LookFor, Key: l.Change.Key, Value: l.Change.Value}
+	}
+	return result, nil
+}
+
+func (r *Recorder) thinningNotices(frames int) []string {
+	if frames == r.tally.pauses {
+		return nil
+	}
+	charts := "The totals and the charts of occupancy, pause times and copying cover every pause."
+	if r.series.stride > 1 {
+		charts = fmt.Sprintf("The totals cover every pause, and the charts show the longest of every %s.", prose.Number(r.series.stride))
+	}
+	return []string{fmt.Sprintf(
+		"Thinned to keep the page small: the map shows %s of %s (one in %s, the first of each kind, and the last). %s",
+		prose.Number(frames), prose.Count(r.tally.pauses, "pause"), prose.Number(r.film.stride), charts)}
+}
+
+// orEmpty keeps a list from being written as null.
+func orEmpty[T any](list []T) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
+}

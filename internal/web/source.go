@@ -1,0 +1,104 @@
+package web
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/regionsim/regionsim/scenario"
+	"github.com/regionsim/regionsim/sim"
+)
+
+// source is a scenario that the server offers. A browser can change it only to the options of its
+// controls, so it can name no path and ask for no size of its own.
+type source struct {
+	scenario scenario.Scenario
+	controls []control
+}
+
+func newSource(s scenario.Scenario) (*source, error) {
+	ready, err := s.NewRun()
+	if err != nil {
+		return nil, err
+	}
+	if err := fitsPage(ready.Simulator.Config()); err != nil {
+		return nil, err
+	}
+	controls := standardControls(s, ready.Simulator.Config())
+	var change scenario.Change
+	if s.Lesson != nil && s.Lesson.Change.Key != "" {
+		if change, err = canonicalChange(s); err != nil {
+			return nil, err
+		}
+		lesson := *s.Lesson
+		lesson.Change, s.Lesson = change, &lesson
+		if !slices.ContainsFunc(controls, func(c control) bool { return c.Key == change.Key }) {
+			controls = slices.Insert(controls, 0, lessonControl(change.Key))
+		}
+	}
+	for i, c := range controls {
+		own, err := s.Get(c.Key)
+		if err != nil {
+			return nil, err
+		}
+		if c.Key == change.Key {
+			controls[i] = c.offering(own, change.Value)
+		} else {
+			controls[i] = c.offering(own)
+		}
+	}
+	return &source{s, controls}, nil
+}
+
+// canonicalChange returns the lesson's change in the spelling that the controls use.
+func canonicalChange(s scenario.Scenario) (change scenario.Change, err error) {
+	change = s.Lesson.Change
+	if err = s.Set(change.Key, change.Value); err == nil {
+		change.Value, err = s.Get(change.Key)
+	}
+	return change, err
+}
+
+// with returns the scenario with a browser's settings, and refuses any that no control offers.
+func (s *source) with(settings map[string]string) (scenario.Scenario, error) {
+	changed := s.scenario
+	for _, key := range slices.Sorted(maps.Keys(settings)) {
+		i := slices.IndexFunc(s.controls, func(c control) bool { return c.Key == key })
+		if i < 0 {
+			return changed, fmt.Errorf("%.60q is not a setting of this page", key)
+		}
+		if value, offered := settings[key], s.controls[i].values; !slices.Contains(offered, value) {
+			return changed, fmt.Errorf("%s cannot be %.60q here; the choices are %v", key, value, offered)
+		}
+		if err := changed.Set(key, settings[key]); err != nil {
+			return changed, err
+		}
+	}
+	return changed, nil
+}
+
+// controlsFor returns the controls that matter to a configuration, at its values.
+func (s *source) controlsFor(configured scenario.Scenario) []control {
+	var controls []control
+	for _, c := range s.controls {
+		value, err := configured.Get(c.Key)
+		if err == nil && (c.collector == "" || c.collector == configured.Collector) {
+			c.Value = value
+			controls = append(controls, c)
+		}
+	}
+	return controls
+}
+
+// problem words a run's error for the page, which knows a setting by its control's label.
+func (s *source) problem(err error) string {
+	setting, ok := errors.AsType[*sim.SettingError](err)
+	if !ok {
+		return err.Error()
+	}
+	if i := slices.IndexFunc(s.controls, func(c control) bool { return c.Key == setting.Key }); i >= 0 {
+		return s.controls[i].Label + ": " + setting.Problem
+	}
+	return setting.Error()
+}
