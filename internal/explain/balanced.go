@@ -15,7 +15,7 @@ func (s *story) partial() {
 	b := s.Balanced
 	switch s.Cause {
 	case sim.CauseTaxation:
-		s.say("The program had used up its allocation budget, an eden of %s%s.", s.sized(b.Eden), s.edenLeaves())
+		s.say("The next allocation would have overdrawn eden's budget of %s%s.", s.sized(b.Eden), s.edenLeaves())
 	case sim.CauseExplicit:
 		s.say("The workload asked for a partial collection.")
 	default:
@@ -59,8 +59,7 @@ func (s *story) selection() {
 	case !b.DynamicSelection:
 		s.say("Dynamic selection is off, so no older region is chosen for its return.")
 	case b.Budget == 0:
-		s.say("The budget for older regions is a share of the nursery and came to less than one, so the selector took none of its %s.",
-			prose.Count(b.Candidates, "candidate"))
+		s.say("The budget for older regions is a share of the nursery and came to less than one, so the selector could take none.")
 	default:
 		s.say("The selector had a budget of %s and %s, but judged none worth copying.", regions(b.Budget), prose.Count(b.Candidates, "older candidate"))
 	}

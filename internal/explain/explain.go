@@ -120,13 +120,15 @@ func (s *story) freeRegions() string {
 	return fmt.Sprintf("free regions went from %s to %s", prose.Number(before), prose.Number(after))
 }
 
-// notableWaste is the share of the space taken for copies from which waste gets a sentence.
+// notableWaste is the share, of both the space taken for copies and one region, from which waste
+// gets a sentence.
 const notableWaste = 0.1
 
 func (s *story) copyWaste() {
 	plabs := report.PLABs(s.Pause)
 	waste, wasted := report.Waste(plabs)
-	s.sayIf(wasted >= notableWaste, "The ends of the workers' copy buffers (PLABs) and of regions were left empty: %s, or %s of the space taken for copies.",
+	notable := min(wasted, float64(waste)/float64(s.config.Heap.RegionSize)) >= notableWaste
+	s.sayIf(notable, "The ends of the workers' copy buffers (PLABs) and of regions were left empty: %s, or %s of the space taken for copies.",
 		waste.Rounded(), prose.Percent(wasted))
 	s.sayIf(plabs.Padding > 0, "Aligning survivors to %d bytes cost %s of padding.", s.config.Heap.SurvivorAlignment, plabs.Padding.Rounded())
 }

@@ -58,7 +58,7 @@ func TestPartialCollection(t *testing.T) {
 	}
 	assert.Equal(t, `
 Pause 9 at 2.50 s: partial collection, 12.3 ms, heap 200 MiB -> 120 MiB
-  - The program had used up its allocation budget, an eden of 96 regions (96 MiB); large arrays took
+  - The next allocation would have overdrawn eden's budget of 96 regions (96 MiB); large arrays took
     2 leaf regions.
   - The nursery is always collected: 100 regions (94 of age 0 and 6 of age 1).
   - Age 4 has returned 62% lately, so it got 4 of the 7 regions in the budget.

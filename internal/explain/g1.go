@@ -32,7 +32,7 @@ func (s *story) whyEvacuation() {
 	case s.Cause == sim.CausePreventive:
 		s.say("G1 paused early, with %s free, because it predicted that the survivors might not fit if it waited.", regions(s.RegionsBefore[region.Free]))
 	case s.Cause == sim.CauseHumongous && s.G1.Phase == sim.PhaseConcurrentStart:
-		s.say("A humongous object (over half a region) was about to be allocated, with the old generation full enough to start marking.")
+		s.say("A humongous object (over half a region) was about to be allocated, and with it the old generation is past the threshold for marking.")
 	case s.Cause == sim.CauseHumongous:
 		s.say("A humongous object (over half a region) needed adjacent free regions, and no run among the %s free was long enough.",
 			prose.Number(s.RegionsBefore[region.Free]))

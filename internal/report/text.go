@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/regionsim/regionsim/internal/prose"
-	"github.com/regionsim/regionsim/sim"
 )
 
 // textWidth is the most columns that a line of the summary takes.
@@ -34,10 +33,6 @@ func (s Summary) byCollector(balanced, g1 string) string {
 }
 
 func (s Summary) totalLines() []textLine {
-	outcome := string(s.Outcome)
-	if s.Outcome == sim.OutOfMemory {
-		outcome += ": an allocation found no room even after a collection of the whole heap"
-	}
 	var pauses []string
 	for _, kind := range pauseKinds {
 		if count, ok := s.Pauses[kind]; ok {
@@ -51,7 +46,7 @@ func (s Summary) totalLines() []textLine {
 		copied += "; room ran out in " + prose.Count(s.EvacuationFailures, "pause") + s.byCollector(" (abort)", " (evacuation failure)")
 	}
 	return []textLine{
-		{"Outcome", fmt.Sprintf("%s, after %s of simulated time", outcome, prose.Duration(s.Timeline.End))},
+		{"Outcome", fmt.Sprintf("%s, after %s of simulated time", s.Outcome, prose.Duration(s.Timeline.End))},
 		{"Allocated", fmt.Sprintf("%s in %s", s.BytesAllocated.Rounded(), prose.Count(s.Allocations, "object"))},
 		{"Still held", fmt.Sprintf("%s in %s", s.FinalBytes.Rounded(), prose.Count(s.FinalObjects, "object"))},
 		{"Pauses", fmt.Sprintf("%s; %s in all", strings.Join(pauses, ", "), prose.Duration(s.TotalPause))},
