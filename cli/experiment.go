@@ -158,11 +158,12 @@ func (f *experimentFlags) prepare(ctx context.Context, e *experiment.Experiment)
 	search, stop := f.app.heapSearch(f.parallelism())
 	defer stop()
 	return e.Prepare(ctx, search, func(workload string, size units.Bytes) {
-		if workload != "" {
-			workload = " with " + workload
-		}
-		if f.minHeap == "" {
-			f.app.say(fmt.Sprintf("1x is %v, the minimum heap%s", size, workload))
+		switch {
+		case f.minHeap != "":
+		case workload != "":
+			f.app.say(fmt.Sprintf("1x is %v, the minimum heap with %s", size, workload))
+		default:
+			f.app.say(fmt.Sprintf("1x is %v, the minimum heap; --min-heap %[1]v saves the search next time", size))
 		}
 	})
 }

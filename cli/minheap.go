@@ -63,7 +63,7 @@ func (a *app) minHeap(ctx context.Context, s scenario.Scenario, seeds, jobs int)
 
 // heapSearch returns a search that shows its progress until stop is called.
 func (a *app) heapSearch(jobs int) (search experiment.Search, stop func()) {
-	const usualTries = 25
+	const usualTries = 16
 	var tried atomic.Int64
 	stop = a.watch(func() (string, float64) {
 		return "minimum heap: " + prose.Count(tried.Load(), "size") + " tried", float64(tried.Load()) / usualTries

@@ -79,7 +79,7 @@ func lineName(axes []Axis, values []string, except int) string {
 // horizontal labels the panel's horizontal axis, and returns where on it a configuration lies.
 func (l layout) horizontal(panel *plot.Panel, heapColumn int) func(configuration) float64 {
 	if l.across < 0 {
-		panel.Categories = []string{""}
+		panel.Categories = []string{"all runs"}
 		return func(configuration) float64 { return 0 }
 	}
 	axis := l.axes[l.across]

@@ -99,7 +99,7 @@ func (e *Experiment) admit(index int) error {
 		return s.Validate()
 	}
 	e.minHeaps = map[string]units.Bytes{}
-	_, err = startingHeap(s)
+	_, err = allowedHeap(s, s.Heap.Size)
 	return err
 }
 

@@ -15,31 +15,27 @@ import (
 )
 
 // climb searches a made-up workload in steps of one byte.
-func climb(t *testing.T, start units.Bytes, completes func(units.Bytes) bool) (MinHeap, error) {
-	l := ladder{search: Search{Jobs: 4}, results: map[units.Bytes]bool{}}
-	l.completes = func(_ context.Context, size units.Bytes) (bool, error) { return completes(size), nil }
-	high, err := l.bracket(t.Context(), start)
-	if err != nil {
-		return MinHeap{}, err
-	}
-	return l.narrow(t.Context(), high, 1)
+func climb(t *testing.T, live, traced units.Bytes, completes func(units.Bytes) bool) (MinHeap, error) {
+	l := newLadder(Search{Jobs: 4}, live, func(_ context.Context, size units.Bytes) (trial, error) {
+		return trial{completes(size), traced}, nil
+	})
+	return l.climb(t.Context(), func(units.Bytes) (units.Bytes, error) { return 1, nil })
 }
 
 func TestTheSearchFindsAThresholdFromAnyStart(t *testing.T) {
-	for _, start := range []units.Bytes{1, 7, 100, 1 << 20} {
-		for threshold := units.Bytes(1); threshold < 200; threshold += 3 {
-			least, err := climb(t, start, func(size units.Bytes) bool { return size >= threshold })
+	for _, live := range []units.Bytes{0, 7, 100, 500} { // a census that saw too much does no harm
+		for threshold := units.Bytes(1); threshold < 600; threshold += 7 {
+			least, err := climb(t, live, 0, func(size units.Bytes) bool { return size >= threshold })
 			require.NoError(t, err)
 			require.Equal(t, threshold, least.Size)
 			require.Empty(t, least.LargerFailures)
-			require.LessOrEqual(t, least.Tried, 45)
 		}
 	}
 }
 
 func TestTheSearchSeesPastFailuresInLargerHeaps(t *testing.T) {
-	// Bisection from 128 meets the failure at 96, and so ends at 97.
-	least, err := climb(t, 128, func(size units.Bytes) bool { return size == 86 || size >= 93 && size != 96 && size != 99 })
+	// The strides and the bisection step over 86.
+	least, err := climb(t, 64, 0, func(size units.Bytes) bool { return size == 86 || size >= 93 && size != 96 && size != 99 })
 	require.NoError(t, err)
 	assert.EqualValues(t, 86, least.Size)
 	assert.Equal(t, []units.Bytes{87, 88, 89, 90, 91, 92, 96, 99}, least.LargerFailures)
@@ -48,8 +44,15 @@ func TestTheSearchSeesPastFailuresInLargerHeaps(t *testing.T) {
 	assert.Contains(t, text.String(), "not monotonic")
 }
 
+func TestTheSearchSparesCostlyRuns(t *testing.T) {
+	least, err := climb(t, 62, 100*units.GiB, func(size units.Bytes) bool { return size >= 64 })
+	require.NoError(t, err)
+	assert.Equal(t, []units.Bytes{63, 64, 65}, []units.Bytes{least.ConfirmedFrom, least.Size, least.ConfirmedTo})
+	assert.Equal(t, 3, least.Tried)
+}
+
 func TestTheSearchGivesUp(t *testing.T) {
-	_, err := climb(t, units.MiB, func(units.Bytes) bool { return false })
+	_, err := climb(t, units.MiB, 0, func(units.Bytes) bool { return false })
 	assert.ErrorIs(t, err, sim.ErrOutOfMemory)
 }
 

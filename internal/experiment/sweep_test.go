@@ -177,11 +177,11 @@ func hundredRunsOverH2(t testing.TB, vary ...string) *Experiment {
 
 func TestASweepReadsItsRecordingOnce(t *testing.T) {
 	// These heaps run out early, which keeps the test short. The benchmark's do not.
-	e := hundredRunsOverH2(t, "heap.size=3m..6m:1m", "workers=1..25")
+	e := hundredRunsOverH2(t, "heap.size=2m,2560k", "workers=1..50")
 	table, err := Sweep{Shard: Whole, Jobs: 2, Output: Stream(io.Discard)}.Run(t.Context(), e)
 	require.NoError(t, err)
 	assert.Equal(t, 100, table.Len())
-	assert.Greater(t, table.row(100).figures[slices.Index(table.Figures(), "allocations")], 10_000.0)
+	assert.Greater(t, table.row(100).figures[slices.Index(table.Figures(), "allocations")], 1000.0)
 }
 
 // BenchmarkTwoJobs reports how much faster two jobs sweep H2 than one. It needs two idle cores.

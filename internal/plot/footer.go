@@ -23,7 +23,7 @@ type footer struct {
 
 func newFooter(names, notes []string, width vg.Length) footer {
 	var f footer
-	if len(names) > 1 {
+	if len(names) > 0 {
 		for _, name := range names {
 			name = shorten(name, width-sampleWidth-margin)
 			f.names = append(f.names, name)

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
 )
 
 // markersPerCurve is how many points of a smooth curve get a marker.
@@ -31,17 +32,26 @@ func (p Panel) build(names []string) (*plot.Plot, error) {
 		axis.Tick.Label.Font.Size, axis.Tick.Length, axis.Padding = 8, 4, 0
 		axis.Tick.Marker = plot.TickerFunc(roundTicks)
 	}
-	p.scale(chart)
+	p.scaleX(chart)
+	chart.Y.Min, chart.Y.Max = p.rangeY(chart.Y.Min, chart.Y.Max)
 	return chart, nil
 }
 
-func (p Panel) scale(chart *plot.Plot) {
-	chart.Y.Min, chart.Y.Max = 0, 1.08*chart.Y.Max
-	if p.YMax > 0 {
-		chart.Y.Max = p.YMax
-	} else if chart.Y.Max <= 0 {
-		chart.Y.Max = 1
+// rangeY returns the ends of the vertical axis for data from low to high.
+func (p Panel) rangeY(low, high float64) (bottom, top float64) {
+	switch {
+	case p.Ratios:
+		low, high = min(low, 0.99), max(high, 1.01)
+		return low - 0.08*(high-low), high + 0.08*(high-low)
+	case p.YMax > 0:
+		return 0, p.YMax
+	case high <= 0:
+		return 0, 1
 	}
+	return 0, 1.08 * high
+}
+
+func (p Panel) scaleX(chart *plot.Plot) {
 	// A point that is a gap still widens the axis, to show where nothing completed.
 	for _, line := range p.Lines {
 		for _, point := range line.Points {
@@ -51,7 +61,7 @@ func (p Panel) scale(chart *plot.Plot) {
 	switch room := (chart.X.Max - chart.X.Min) * 0.04; {
 	case len(p.Categories) > 0:
 		chart.X.Min, chart.X.Max = -0.5, float64(len(p.Categories))-0.5
-		chart.X.Tick.Marker = categoryTicks(p.Categories)
+		labelCategories(&chart.X, p.Categories)
 	case p.LogX && room > 0:
 		chart.X.Scale, chart.X.Tick.Marker = plot.LogScale{}, plot.TickerFunc(decadeTicks)
 	case room > 0:
@@ -79,7 +89,7 @@ func (p Panel) addLine(chart *plot.Plot, points []Point, pen pen, nth int) error
 			at.X += 0.6 * ((float64(nth)+0.5)/float64(len(p.Lines)) - 0.5) // side by side
 		}
 		stretch = append(stretch, at)
-		if every := max(1, len(points)/markersPerCurve); !p.Smooth || i%every == nth*every/len(p.Lines) {
+		if every := max(1, len(points)/markersPerCurve); !p.Smooth || at.Y > 0 && i%every == nth*every/len(p.Lines) {
 			marked = append(marked, at)
 		}
 		if point.Low < point.High {
@@ -135,10 +145,14 @@ func decadeTicks(low, high float64) []plot.Tick {
 	return ticks
 }
 
-func categoryTicks(names []string) plot.ConstantTicks {
+// labelCategories slants the names if they would run into each other.
+func labelCategories(axis *plot.Axis, names []string) {
 	ticks := make(plot.ConstantTicks, len(names))
 	for i, name := range names {
-		ticks[i] = plot.Tick{Value: float64(i), Label: shorten(name, 0.9*panelWidth/vg.Length(len(names)))}
+		ticks[i] = plot.Tick{Value: float64(i), Label: shorten(name, 0.4*panelWidth)}
+		if label := &axis.Tick.Label; label.Width(ticks[i].Label) > 0.75*panelWidth/vg.Length(len(names)) {
+			label.Rotation, label.XAlign = math.Pi/7, draw.XRight
+		}
 	}
-	return ticks
+	axis.Tick.Marker = ticks
 }

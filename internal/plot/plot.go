@@ -35,7 +35,7 @@ type Figure struct {
 	Notes []string
 }
 
-// Panel is one pair of axes. The vertical one starts at zero.
+// Panel is one pair of axes. The vertical one starts at zero, unless it shows ratios.
 type Panel struct {
 	Title          string
 	XLabel, YLabel string
@@ -45,12 +45,14 @@ type Panel struct {
 	Categories []string
 	// YMax, unless it is 0, fixes the top of the vertical axis.
 	YMax float64
+	// Ratios fits the vertical axis to the values, which lie around 1.
+	Ratios bool
 	// Smooth says that the points sample a curve, so that only a few of them get a marker.
 	Smooth bool
 	Lines  []Line
 }
 
-// Line is one named series, in the order of X.
+// Line is one series, in the order of X. A line with no name is grey, and not in the legend.
 type Line struct {
 	Name   string
 	Points []Point
@@ -132,7 +134,7 @@ func (f Figure) lineNames() []string {
 	seen := map[string]bool{}
 	for _, panel := range f.Panels {
 		for _, line := range panel.Lines {
-			if !seen[line.Name] {
+			if line.Name != "" && !seen[line.Name] {
 				seen[line.Name], names = true, append(names, line.Name)
 			}
 		}

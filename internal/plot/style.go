@@ -13,6 +13,7 @@ import (
 var (
 	paper     = color.White
 	gridColor = color.Gray{Y: 225}
+	neutral   = color.Gray{Y: 70}
 
 	// colors is Okabe and Ito's palette, less its yellow, which is too faint for a line.
 	colors = []color.NRGBA{
@@ -31,6 +32,9 @@ type pen struct {
 }
 
 func penFor(index int) pen {
+	if index < 0 {
+		return pen{draw.LineStyle{Color: neutral, Width: 1}, draw.GlyphStyle{Color: neutral, Radius: 2, Shape: draw.CircleGlyph{}}}
+	}
 	ink := colors[index%len(colors)]
 	return pen{
 		line:   draw.LineStyle{Color: ink, Width: 1, Dashes: dashes[index%len(dashes)]},
