@@ -60,7 +60,7 @@ func TestAnAddedSelectorRunsByName(t *testing.T) {
 
 // endless starts a run that would print for hours, and returns once it has printed something.
 func endless(t *testing.T) (cmd *exec.Cmd, closeOutput func() error, stderr *bytes.Buffer) {
-	cmd = exec.CommandContext(t.Context(), "regionsim", "run", "--set", "workload.repeat=1e9", "--format", "jsonl")
+	cmd = exec.CommandContext(t.Context(), "regionsim", "run", "--set", "workload.phases.serve.allocate=10t", "--format", "jsonl")
 	stdout, err := cmd.StdoutPipe()
 	require.NoError(t, err)
 	stderr = &bytes.Buffer{}

@@ -103,6 +103,9 @@ func (s Scenario) YAML() ([]byte, error) {
 			return nil, fmt.Errorf("finding %s: %w", path, err)
 		}
 	}
+	if name, ok := s.selectorName(); ok {
+		s.Selector = name
+	}
 	keep := func(key string) bool {
 		return key == "collector" || key != jvmFlagsKey && !strings.HasPrefix(key, "workload.") && s.origins.has(key)
 	}

@@ -144,7 +144,7 @@ func TestBadInputNamesItsLine(t *testing.T) {
 		tinyWork + "jvm_flags: -Xmn1g\n":                            "s.yaml:2: -Xmn1g: balanced.eden_size: ",
 		tinyWork + "balanced.selector: orcale\n":                    "s.yaml:2: balanced.selector: there is no selector \"orcale\"; did you mean oracle?",
 		tinyWork + "tgc.tables: nmua\n":                             "s.yaml:2: tgc.tables: ",
-		"workload:\n script:\n - collect: young\n - allocate: {}\n": "s.yaml:4: workload.script.1.allocate.size: ",
+		"workload:\n script:\n - collect: young\n - allocate: {}\n": "s.yaml:4: workload.script.1.allocate: needs a size",
 	} {
 		s, err := scenario.Read("s.yaml", strings.NewReader(text))
 		if err == nil {

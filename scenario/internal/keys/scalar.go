@@ -42,7 +42,7 @@ func parseScalar(p place, text string) (err error) {
 		}
 	case enum:
 		choice, ok := suggest.Choice(text, target.Choices())
-		if !ok {
+		if !ok && text != "" {
 			return fmt.Errorf("%.40q is not known; %s", text, suggest.Fix(text, target.Choices()))
 		}
 		text = choice
