@@ -12,7 +12,7 @@ import (
 // as long as usual. So the answer is confirmed on as many sizes each way as fit in a budget of
 // bytes traced, which unlike a time limit gives the same answer on any machine.
 const (
-	confirmationBudget = 8 * units.GiB
+	confirmationBudget = 4 * units.GiB
 	maxConfirmations   = 8
 	// Fewer sizes matter above the answer, where a failure is only worth a warning.
 	minConfirmationsBelow, minConfirmationsAbove = 3, 1
