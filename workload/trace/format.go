@@ -68,7 +68,7 @@ var archives = []lookalike{
 
 var texts = []lookalike{
 	{
-		regexp.MustCompile(`(?m)^\[[^\n]*\]\[gc[ ,\]]|^\[[^\n]*\] (GC\(\d+\)|Using )|^[-\d:.,T+ ]*(#\d+: )?\[(Full )?GC[ (]|^CommandLine flags: -`),
+		regexp.MustCompile(`(?m)^\[[^\n]*\]\[gc[ ,\]]|^\[[^\n]*\] (GC\(\d+\)|Using )|^(\d[-\d:.,T+ ]*)?(#\d+: )?\[(Full )?GC[ (]|^CommandLine flags: -`),
 		`this is a GC log, not a trace or a scenario; summarise it with "regionsim log", or make a scenario from it with "regionsim fit"`,
 	},
 	{regexp.MustCompile(`(?m)^\s*<(verbosegc|gc-start|exclusive-start) `), "this is an OpenJ9 GC log, not a trace or a scenario; " + recordAdvice},

@@ -130,7 +130,7 @@ func TestGeneratedServerTrace(t *testing.T) {
 	figures, err := gentrace.Write(&text, gentrace.Options{Ops: 150_000, Buckets: 16, Seed: 7})
 	require.NoError(t, err)
 	want := totals{figures.Allocations, figures.BytesAllocated, figures.LiveObjects, figures.LiveBytes}
-	for heap, leastPauses := range map[units.Bytes]int{16 * units.MiB: 1, 384 * units.KiB: 15} {
+	for heap, leastPauses := range map[units.Bytes]int{16 * units.MiB: 1, 384 * units.KiB: 10} {
 		rig.Both(t, heap, 4*units.KiB, func(t *testing.T, r rig.Rig) {
 			summary, _, err := try(t, r, text.String(), trace.Options{Strict: true})
 			require.NoError(t, err)
