@@ -1,6 +1,7 @@
 package synthetic
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -61,8 +62,12 @@ type sampler struct {
 	table [cells]cell
 }
 
-// cell is a straight line from base to base+span. A negative span stands for no line.
-type cell struct{ base, span units.Bytes }
+// cell is a straight line from base to base+span. A negative span stands for no line. Cells are
+// narrow to stay in the first-level cache; an object with larger values is slow to simulate anyway.
+type cell struct {
+	base uint32
+	span int32
+}
 
 func newSampler(l law) *sampler {
 	s := &sampler{law: l}
@@ -72,10 +77,10 @@ func newSampler(l law) *sampler {
 		high, highPiece := l.at(float64(i+1) / cells)
 		span := high - low
 		miss := low + span/2 - middle
-		if lowPiece != highPiece || span >= 1<<(62-placeBits) || max(miss, -miss) > max(1, middle/tolerance) {
+		if lowPiece != highPiece || high > math.MaxUint32 || span > math.MaxInt32 || max(miss, -miss) > max(1, middle/tolerance) {
 			span = -1
 		}
-		s.table[i] = cell{low, span}
+		s.table[i] = cell{uint32(low), int32(span)}
 		low, lowPiece = high, highPiece
 	}
 	return s
@@ -84,7 +89,7 @@ func newSampler(l law) *sampler {
 // lookUp draws from the table, and reports false where [sampler.evaluate] has to.
 func (s *sampler) lookUp(bits uint32) (units.Bytes, bool) {
 	c := s.table[bits>>placeBits]
-	return c.base + (c.span*units.Bytes(bits%(1<<placeBits))+1<<(placeBits-1))>>placeBits, c.span >= 0
+	return units.Bytes(c.base) + (units.Bytes(c.span)*units.Bytes(bits%(1<<placeBits))+1<<(placeBits-1))>>placeBits, c.span >= 0
 }
 
 // evaluate takes more random bits, to reach far into a tail.

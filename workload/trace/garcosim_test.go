@@ -3,6 +3,7 @@ package trace_test
 import (
 	"bytes"
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -149,5 +150,26 @@ func BenchmarkGarCoSim(b *testing.B) {
 		recorded, err := trace.Read("in", bytes.NewReader(text.Bytes()), "")
 		require.NoError(b, err)
 		rig.Balanced(64*units.MiB, 0).Unverified().Run(b, recorded.Replay(trace.Options{}))
+	}
+}
+
+// A recorder that misses roots names objects that are dead but not yet reclaimed. The heap must
+// stay sound whatever such a line revives.
+func TestRevivedObjectsLeaveTheHeapSound(t *testing.T) {
+	for seed := range uint64(6) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		var text strings.Builder
+		for id := 1; id <= 6000; id++ {
+			earlier := func() int { return max(1, id-int(300*random.ExpFloat64())) }
+			fmt.Fprintf(&text, "a T1 O%d S%d N2\n+ O%[1]d\nw P%[1]d #0 O%[3]d\n", id, 32+random.IntN(200), earlier()*random.IntN(2))
+			fmt.Fprintf(&text, "w P%d #1 O%d\nc C1 F%d O%d\n", earlier(), earlier()*(random.IntN(4)/3), random.IntN(20), earlier())
+			if id > 100 {
+				fmt.Fprintf(&text, "- O%d\n", id-100)
+			}
+		}
+		rig.Both(t, 192*units.KiB, 2*units.KiB, func(t *testing.T, r rig.Rig) {
+			_, warnings := replay(t, r, text.String())
+			require.Contains(t, warnings, "zombie")
+		})
 	}
 }

@@ -15,7 +15,9 @@ func (p *parser) parseBlock(ops []op, block []byte, line int) ([]op, error) {
 		code := opcode(block[0])
 		seen, length := p.scanAttributes(block)
 		if length > 0 && required[code]&^seen == known && code != opStoreStatic && code != opLock && p.values[keyThread] < ownThreads {
-			ops = p.emit(ops, code, seen, int32(p.values[keyThread]), line)
+			if code.changesGraph() {
+				ops = p.emit(ops, code, int32(p.values[keyThread]), line)
+			}
 			block = block[length:]
 			continue
 		}
@@ -47,14 +49,15 @@ func (p *parser) scanAttributes(block []byte) (seen keySet, length int) {
 		default:
 			return 0, 0
 		}
-		k := keyOf[text[1]]
-		value, digits := leadingNumber(binary.LittleEndian.Uint64(text[2:]))
-		if k == keyUnknown || digits == 0 {
+		k, value, digits := keyOf[text[1]], uint64(text[2]-'0'), 1
+		if k == keyUnknown || value > 9 {
 			return 0, 0
 		}
-		if digits == 8 {
-			low, more := leadingNumber(binary.LittleEndian.Uint64(text[10:]))
-			value, digits = value*powersOfTen[more]+low, 8+more
+		if text[3] >= '0' { // half of all numbers have one digit
+			if value, digits = leadingNumber(binary.LittleEndian.Uint64(text[2:])); digits == 8 {
+				low, more := leadingNumber(binary.LittleEndian.Uint64(text[10:]))
+				value, digits = value*powersOfTen[more]+low, 8+more
+			}
 		}
 		p.values[k%16], seen = int64(value), seen|1<<(k%16)
 		i += 2 + digits

@@ -33,12 +33,12 @@ type id int64
 
 // op is one line that changes the object graph.
 type op struct {
-	code    opcode
-	indexed bool // c: the field is given by I, not by F
-	thread  int32
-	line    int
-	object  id
-	// x and y are S and N in a, P and # in w, C and the field in c; x is L in x.
+	code   opcode
+	thread int32
+	line   int
+	object id
+	// x and y are S and N in a, P and # in w, C and the field in c; x is L in x. A field that is
+	// given by I is negative, to keep it apart from those given by F.
 	x, y int64
 }
 
@@ -129,7 +129,13 @@ func (p *parser) parseLine(ops []op, text []byte, line int) ([]op, error) {
 	if seen&(1<<keyUnknown) != 0 {
 		ops = append(ops, op{code: opUnknownKey, line: line})
 	}
-	return p.emit(ops, code, seen, thread, line), nil
+	if code == opStoreStatic && seen&(1<<keyOffset) == 0 {
+		p.values[keyOffset] = -1 - p.values[keyIndex]
+	}
+	if code.changesGraph() {
+		ops = p.emit(ops, code, thread, line)
+	}
+	return ops, nil
 }
 
 func parseAttribute(field []byte) (key, int64, error) {
@@ -182,24 +188,23 @@ func (p *parser) thread() (int32, error) {
 	return thread, nil
 }
 
-// emit appends the op that a checked line's values make.
-func (p *parser) emit(ops []op, code opcode, seen keySet, thread int32, line int) []op {
-	var x, y int64
-	indexed := false
-	switch code {
-	case opAllocate:
-		x, y = p.values[keySize], p.values[keySlots]
-	case opStore:
-		x, y = p.values[keyHolder], p.values[keySlot]
-	case opStoreStatic:
-		x, y = p.values[keyClass], p.values[keyOffset]
-		if indexed = seen&(1<<keyOffset) == 0; indexed {
-			y = p.values[keyIndex]
-		}
-	case opLock:
-		x = p.values[keyLock]
-	case opRead, opStoreValue:
-		return ops
-	}
-	return append(ops, op{code, indexed, thread, line, id(p.values[keyObject]), x, y})
+// operands says which attributes become an op's x and y.
+var operands = [256][2]key{
+	opAllocate:    {keySize, keySlots},
+	opStore:       {keyHolder, keySlot},
+	opStoreStatic: {keyClass, keyOffset},
+	opLock:        {keyLock},
 }
+
+// emit appends the op that a checked line's values make.
+func (p *parser) emit(ops []op, code opcode, thread int32, line int) []op {
+	// Filling the op in place is measurably faster than building it and copying it there.
+	ops = append(ops, op{})
+	o, keys := &ops[len(ops)-1], operands[code]
+	o.code, o.thread, o.line, o.object = code, thread, line, id(p.values[keyObject])
+	o.x, o.y = p.values[keys[0]%16], p.values[keys[1]%16]
+	return ops
+}
+
+// changesGraph is false for the reads and primitive stores that make up most of a trace.
+func (c opcode) changesGraph() bool { return c != opRead && c != opStoreValue }

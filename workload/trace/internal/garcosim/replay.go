@@ -35,10 +35,7 @@ var (
 	unknownKey      = &stream.Fault{Name: "unknown attribute", Meaning: "its letter is none of T O P C S N # F I V L", Effect: "ignored"}
 )
 
-type staticField struct {
-	class, field int64
-	indexed      bool
-}
+type staticField struct{ class, field int64 }
 
 type replay struct {
 	sim      *sim.Simulator
@@ -189,7 +186,7 @@ func (r *replay) storeStatic(o *op) error {
 	if err != nil {
 		return err
 	}
-	field := staticField{o.x, o.y, o.indexed}
+	field := staticField{o.x, o.y}
 	if old := r.statics[field]; old != heap.Null {
 		err = r.sim.RemoveRoot(keeper, old)
 		if err == nil && r.lock.depth > 0 {
