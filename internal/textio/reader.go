@@ -160,7 +160,7 @@ func (r *Reader) await() bool {
 		case r.end != nil:
 			r.err = readError(r.name, r.ended+1, r.end)
 		}
-		searched = len(rest)
+		searched = max(0, len(rest)-1) // the last byte may yet become a newline
 	}
 	return false
 }
@@ -180,9 +180,22 @@ func (r *Reader) fill() {
 	r.buf = r.buf[:copy(r.buf, r.buf[r.next:])]
 	r.next = 0
 	r.buf = slices.Grow(r.buf, blockSize/2)
+	last := max(0, len(r.buf)-1)
 	for limit := min(cap(r.buf), len(r.buf)+blockSize); len(r.buf) < limit && r.end == nil; {
 		var n int
 		n, r.end = r.text.Read(r.buf[len(r.buf):limit])
 		r.buf = r.buf[:len(r.buf)+n]
+	}
+	endLinesAtLoneReturns(r.buf[last:])
+}
+
+// endLinesAtLoneReturns makes a newline of each carriage return that has none after it, which is how
+// a spreadsheet's "Macintosh" format ends lines. The last byte waits for the one that follows.
+func endLinesAtLoneReturns(text []byte) {
+	for i := bytes.IndexByte(text, '\r'); i >= 0 && i+1 < len(text); i = bytes.IndexByte(text, '\r') {
+		if text[i+1] != '\n' && text[i+1] != '\r' {
+			text[i] = '\n'
+		}
+		text = text[i+1:]
 	}
 }

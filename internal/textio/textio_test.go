@@ -65,6 +65,7 @@ func TestEveryWayOfSavingGivesTheSameLines(t *testing.T) {
 		"plain":            text,
 		"no final newline": text[:len(text)-1],
 		"CRLF and spaces":  bytes.ReplaceAll(text, []byte("\n"), []byte(" \t\r\n")),
+		"CR alone":         bytes.ReplaceAll(text, []byte("\n"), []byte("\r")),
 		"byte-order mark":  append([]byte("\ufeff"), text...),
 		"UTF-16LE":         utf16(unicode.LittleEndian, text),
 		"UTF-16BE gzip":    gzipped(utf16(unicode.BigEndian, text)),

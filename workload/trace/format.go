@@ -89,15 +89,11 @@ func match(kinds []lookalike, head []byte) error {
 // unreadable says why no format can apply to a text.
 func unreadable(head []byte) error {
 	start := head[:min(len(head), 512)]
-	switch err := match(archives, start); {
-	case err != nil:
-		return err
-	case bytes.IndexByte(start, 0) >= 0:
+	err := match(archives, start)
+	if err == nil && bytes.IndexByte(start, 0) >= 0 {
 		return errors.New("this is binary data, not text; a trace may be plain, gzip or zstd")
-	case bytes.Count(head, []byte("\r")) > 1 && !bytes.Contains(head, []byte("\n")):
-		return errors.New("its lines end in a carriage return alone; save it with LF or CRLF line ends")
 	}
-	return nil
+	return err
 }
 
 // Foreign recognises files that get mistaken for a trace, such as a GC log or a spreadsheet, and

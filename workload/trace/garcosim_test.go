@@ -113,6 +113,7 @@ func TestGarCoSimRefusals(t *testing.T) {
 		{one + "\n% note\nw T1 P1 #", `in:4: "#" is not a letter followed by a whole number`},
 		{one + "r T1 O1 F1a T1 O2 S16 N0\n" + one, `in:2: "F1a" is not`},
 		{one + "16 N0\n", `in:2: "16" is not an operation`},
+		{"16 N0\n" + one, `in:1: "16" is not an operation`},
 		{one + "c T1 C1 O1\n", "lacks F"},
 		{one + "a T1 O2 S-16 N0\n", `in:2: "S-16" is negative`},
 		{one + "a T1 O2 S0 N0\n", "in:2: "},

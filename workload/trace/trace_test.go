@@ -87,7 +87,8 @@ func TestSamplesAsPeopleSaveThem(t *testing.T) {
 		text := sampleText(t, sample.file)
 		for _, saved := range []string{
 			text, "\ufeff" + text, strings.TrimSpace(text), strings.ToUpper(text), strings.ToLower(text),
-			strings.ReplaceAll(text, "\n", "\r\n"), "\n" + strings.ReplaceAll(text, "\n", "  \n\n"), strings.ReplaceAll(text, " ", "\t "),
+			strings.ReplaceAll(text, "\n", "\r\n"), strings.ReplaceAll(text, "\n", "\r"),
+			"\n" + strings.ReplaceAll(text, "\n", "  \n\n"), strings.ReplaceAll(text, " ", "\t "),
 		} {
 			recorded, err := trace.Read("in", strings.NewReader(saved), "")
 			require.NoError(t, err, saved)
@@ -168,7 +169,6 @@ func TestForeignFilesGetAdvice(t *testing.T) {
 		{"JAVA PROFILE 1.0.2\x00", "heap dump"},
 		{"a\x00 \x00T\x001\x00", "UTF-16 without"},
 		{"\x7fELF\x02\x01\x01\x00\x00", "binary"},
-		{"birth,death,size,count\r0,,16,1\r", "carriage return"},
 		{"0,,56,179.072\n", "no header"},
 		{"M 1 2 3\nM 2 2 3\n", "et1, et2 or et3"},
 		{"Dear reader,\n", "not a trace in a known format"},

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 
 	"github.com/regionsim/regionsim/heap"
 	"github.com/regionsim/regionsim/internal/textio"
@@ -13,13 +12,6 @@ import (
 	"github.com/regionsim/regionsim/units"
 	"github.com/regionsim/regionsim/workload/trace/internal/stream"
 )
-
-// firstLine matches a comment or an operation. An upper-case operation needs its thread, to tell
-// it from a hexadecimal record of Elephant Tracks.
-var firstLine = regexp.MustCompile(`^\s*(%($|[^YT]|Y[^A]|T[^A])|[-+awcrsx][ \t]+[A-Za-z#]-?\d+(\s|$)|[AWCRSX][ \t]+[Tt]\d)`)
-
-// Detect reports whether a text starts like a GarCoSim trace. YAML's %YAML and %TAG do not.
-func Detect(head []byte) bool { return firstLine.Match(head) }
 
 var (
 	zombie = &stream.Fault{

@@ -28,7 +28,9 @@ type layout struct {
 	// position is where each column is, or -1.
 	position [len(columnNames)]int
 	found    int
-	repeated string
+	// commented is set when the line starts with #, as NumPy writes a header.
+	commented bool
+	repeated  string
 }
 
 // plainLayout is what the recorder writes.
@@ -44,7 +46,7 @@ func parseHeader(line []byte) layout {
 		}
 		l := layout{separator: separator, cells: len(cells), position: [...]int{-1, -1, -1, -1}}
 		for i, cell := range cells {
-			switch c := slices.Index(columnNames[:], strings.ToLower(strings.TrimSpace(cell))); {
+			switch c := slices.Index(columnNames[:], strings.ToLower(strings.Trim(cell, "# \t\r\n\u00a0"))); {
 			case c < 0:
 			case l.position[c] >= 0:
 				l.repeated = columnNames[c]
@@ -57,11 +59,14 @@ func parseHeader(line []byte) layout {
 			best = l
 		}
 	}
+	_, _, best.commented = metadata(line)
 	return best
 }
 
 // isHeader tells a header, if a faulty one, from a title.
-func (l layout) isHeader() bool { return l.found >= 3 || l.found == 2 && l.position[birthColumn] >= 0 }
+func (l layout) isHeader() bool {
+	return l.found == len(columnNames) || !l.commented && (l.found == 3 || l.found == 2 && l.position[birthColumn] >= 0)
+}
 
 func (l layout) check() error {
 	if c := slices.Index(l.position[:], -1); c >= 0 {
@@ -77,20 +82,17 @@ func (l layout) check() error {
 func Detect(head []byte) bool {
 	titles := 0
 	for line := range bytes.Lines(head) {
-		if key, _, ok := metadata(line); ok || isBlank(line) {
-			if key == markerKey {
-				return true
-			}
-			continue
-		}
-		// A scenario file may well mention the columns in its description.
-		if bytes.HasPrefix(line, []byte("description:")) || titles > maxTitleLines {
-			break
-		}
-		if parseHeader(line).isHeader() {
+		key, _, isComment := metadata(line)
+		switch {
+		case isBlank(line):
+		case key == markerKey, parseHeader(line).isHeader():
 			return true
+		case isComment:
+		case titles == maxTitleLines, bytes.HasPrefix(line, []byte("description:")): // a scenario's may well list the columns
+			return false
+		default:
+			titles++
 		}
-		titles++
 	}
 	return false
 }

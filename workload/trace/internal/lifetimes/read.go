@@ -48,7 +48,7 @@ func Read(text *textio.Reader) (*Recording, error) {
 	if err := r.checkEnd(end, checkpoints); err != nil {
 		return nil, err
 	}
-	return &Recording{cohorts: cohortsOf(r.rows, checkpoints, end), Warnings: r.warnings}, nil
+	return &Recording{name: text.Name(), cohorts: cohortsOf(r.rows, checkpoints, end), Warnings: r.warnings}, nil
 }
 
 // skip deals with a blank line or a comment, and reports whether the line was one.
@@ -78,11 +78,6 @@ func (r *reader) warn(format string, args ...any) {
 
 func (r *reader) readHeader() error {
 	for titles := 0; titles <= maxTitleLines && r.text.Scan(); {
-		if skipped, err := r.skip(r.text.Bytes()); err != nil {
-			return err
-		} else if skipped {
-			continue
-		}
 		if l := parseHeader(r.text.Bytes()); l.isHeader() {
 			r.cells = cellParser{layout: l, decimalComma: l.separator == ';'}
 			if err := l.check(); err != nil {
@@ -90,7 +85,13 @@ func (r *reader) readHeader() error {
 			}
 			return nil
 		}
-		titles++
+		skipped, err := r.skip(r.text.Bytes())
+		if err != nil {
+			return err
+		}
+		if !skipped {
+			titles++
+		}
 	}
 	return cmp.Or(r.text.Err(), textio.Errorf(r.text.Name(), 0, "no header; a recording starts with the line birth,death,size,count"))
 }
@@ -148,7 +149,7 @@ func (r *reader) readCells(next *row) (bool, error) {
 	case err == nil:
 		*next, next.line = parsed, number
 		return true, nil
-	case parseHeader(line) == r.cells.layout: // printed again at the top of a page
+	case parseHeader(line).position == r.cells.layout.position: // printed again at the top of a page
 		return false, nil
 	}
 	return false, &textio.Error{File: r.text.Name(), Line: number, Err: err}

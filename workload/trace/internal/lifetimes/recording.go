@@ -5,12 +5,14 @@ package lifetimes
 import (
 	"context"
 	"encoding/binary"
+	"errors"
 	"io"
 	"math"
 	"math/bits"
 	"slices"
 
 	"github.com/regionsim/regionsim/heap"
+	"github.com/regionsim/regionsim/internal/textio"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
@@ -20,6 +22,7 @@ const batchSize = 1024
 
 // Recording is a parsed recording. It never changes, so many runs can replay it at once.
 type Recording struct {
+	name     string
 	cohorts  []heap.Cohort
 	Warnings []string
 }
@@ -37,7 +40,9 @@ func (r *Recording) Replay(ctx context.Context, s *sim.Simulator, report func(do
 		for i := range shifted {
 			shifted[i].Death += min(start, heap.Never-shifted[i].Death)
 		}
-		if err := s.AllocateCohorts(0, shifted); err != nil {
+		if err := s.AllocateCohorts(0, shifted); errors.Is(err, heap.ErrInvalid) {
+			return &textio.Error{File: r.name, Err: err}
+		} else if err != nil {
 			return err
 		}
 		done += len(batch)
