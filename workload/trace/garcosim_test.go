@@ -99,7 +99,8 @@ func TestGarCoSimGuards(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			rig.Both(t, 256*units.KiB, 4*units.KiB, func(t *testing.T, r rig.Rig) {
 				got, warnings := replay(t, r, c.text)
-				require.Empty(t, warnings)
+				require.NotContains(t, warnings, "zombie")
+				require.Equal(t, c.text == neverAnchored.String(), strings.Contains(warnings, "never rooted or stored"))
 				require.Equal(t, c.live, got.objects)
 			})
 		})

@@ -51,7 +51,7 @@ func (r *replay) Run(ctx context.Context, s *sim.Simulator) error {
 	faults := &stream.Faults{File: t.name, Strict: r.options.Strict}
 	var remarks []string
 	if t.format == GarCoSim {
-		err = garcosim.Replay(ctx, s, text, faults, r.options.RootSets)
+		remarks, err = garcosim.Replay(ctx, s, text, faults, r.options.RootSets)
 	} else {
 		remarks, err = et.Replay(ctx, s, text, faults, t.dialect)
 	}

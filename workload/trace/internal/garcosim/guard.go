@@ -29,6 +29,8 @@ type freshGuard struct {
 	order  []heap.Ref // oldest first; it may still list objects that were let go
 	bytes  units.Bytes
 	budget units.Bytes
+	// abandoned is the bytes that were let go without ever being anchored.
+	abandoned units.Bytes
 }
 
 // holdNewest precedes an allocation that finds the newest object still loose.
@@ -65,6 +67,7 @@ func (g *freshGuard) release(s *sim.Simulator, ref heap.Ref) error {
 // shrink lets the oldest objects go until at most the given bytes are held.
 func (g *freshGuard) shrink(s *sim.Simulator, bytes units.Bytes) (err error) {
 	for ; err == nil && len(g.order) > 0 && g.bytes > bytes; g.order = g.order[1:] {
+		g.abandoned += g.held[g.order[0]]
 		err = g.release(s, g.order[0])
 	}
 	return err

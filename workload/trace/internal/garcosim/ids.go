@@ -46,8 +46,8 @@ func (t *idTable) getOld(object id) heap.Ref {
 }
 
 func (t *idTable) search(object id) (int, bool) {
-	if len(t.log) == 0 || object > t.log[len(t.log)-1].id {
-		return 0, false
+	if last := len(t.log) - 1; last < 0 || object >= t.log[last].id {
+		return last, last >= 0 && object == t.log[last].id
 	}
 	// Where nothing has died, as among the long-lived objects of start-up, ids are consecutive.
 	if i := uint64(object - t.log[0].id); i < uint64(len(t.log)) && t.log[i].id == object {

@@ -42,7 +42,7 @@ type replay struct {
 
 // Replay runs a trace, and closes it. With rootSets, roots follow the rules of versions 3 and 4:
 // an allocation roots its object, and a thread holds an object at most once.
-func Replay(ctx context.Context, s *sim.Simulator, text *textio.Reader, faults *stream.Faults, rootSets bool) error {
+func Replay(ctx context.Context, s *sim.Simulator, text *textio.Reader, faults *stream.Faults, rootSets bool) (warnings []string, err error) {
 	budget := s.Config().Heap.Size / guardedShare
 	r := &replay{
 		sim: s, faults: faults, rootSets: rootSets,
@@ -53,9 +53,14 @@ func Replay(ctx context.Context, s *sim.Simulator, text *textio.Reader, faults *
 	}
 	p := &parser{file: text.Name(), threads: map[int64]int32{}}
 	if err := stream.Ahead(ctx, text, p.parseBlock, r.apply); err != nil {
-		return err
+		return nil, err
 	}
-	return errors.Join(r.fresh.shrink(s, 0), r.lock.release(s))
+	err = errors.Join(r.fresh.shrink(s, 0), r.lock.release(s))
+	if r.fresh.abandoned > 0 && s.PauseCount() > 0 {
+		warnings = append(warnings, fmt.Sprintf("%s: %s of objects were never rooted or stored; each was kept alive for a while in case "+
+			"a later line anchored it, so collections found more survivors than there were", faults.File, r.fresh.abandoned.Rounded()))
+	}
+	return warnings, err
 }
 
 func (r *replay) apply(ops []op) error {
