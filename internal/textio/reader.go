@@ -60,7 +60,7 @@ func (r *Reader) Peek() ([]byte, error) {
 	for len(r.buf)-r.next < blockSize && r.end == nil {
 		r.fill()
 	}
-	if r.next == len(r.buf) && r.end != io.EOF {
+	if r.next == len(r.buf) && !r.atEOF() {
 		return nil, readError(r.name, 0, r.end)
 	}
 	return r.buf[r.next:], nil
@@ -77,7 +77,7 @@ func (r *Reader) Read(p []byte) (int, error) {
 	switch {
 	case r.next < len(r.buf) || r.end == nil:
 		return n, nil
-	case r.end == io.EOF:
+	case r.atEOF():
 		return n, io.EOF
 	}
 	return n, readError(r.name, r.ended+1, r.end)
@@ -92,7 +92,7 @@ func (r *Reader) ReadAll(limit int) ([]byte, error) {
 	switch {
 	case len(text) > limit:
 		return nil, Errorf(r.name, 0, "the text is larger than the limit of %d KiB", limit>>10)
-	case r.end != io.EOF:
+	case !r.atEOF():
 		return nil, readError(r.name, r.ended+1+bytes.Count(text, []byte("\n")), r.end)
 	}
 	r.next = len(r.buf)
@@ -141,6 +141,8 @@ func (r *Reader) Errorf(format string, args ...any) error {
 	return Errorf(r.name, r.line, format, args...)
 }
 
+func (r *Reader) atEOF() bool { return errors.Is(r.end, io.EOF) }
+
 // await reads until a whole line is at hand, and reports whether one is.
 func (r *Reader) await() bool {
 	for searched := 0; r.err == nil; r.fill() {
@@ -155,7 +157,7 @@ func (r *Reader) await() bool {
 			r.buf, rest = r.buf[:r.next+MaxLine], rest[:MaxLine]
 		case len(rest) > MaxLine:
 			r.err = Errorf(r.name, r.ended+1, "the line is longer than the limit of %d KiB", MaxLine>>10)
-		case r.end == io.EOF:
+		case r.atEOF():
 			return len(rest) > 0
 		case r.end != nil:
 			r.err = readError(r.name, r.ended+1, r.end)

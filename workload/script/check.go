@@ -113,7 +113,7 @@ func (c checker) objects(o Objects, at setting.Key) error {
 	if o == "" {
 		return at.Errorf("needs the name of an object")
 	}
-	if name, _, _ := o.split(); !c.names[string(o)] && !c.names[name] {
+	if name, _ := o.split(); !c.names[string(o)] && !c.names[name] {
 		return at.Errorf("no earlier step allocates objects named %.40q", name)
 	}
 	return nil
@@ -125,17 +125,17 @@ func (o Objects) isNull() bool { return o == "" || strings.EqualFold(string(o), 
 const lastIndex = -1
 
 // split takes the index off a name, if it has one.
-func (o Objects) split() (name string, index int, indexed bool) {
+func (o Objects) split() (name string, index int) {
 	dot := strings.LastIndexByte(string(o), '.')
 	if dot < 0 {
-		return string(o), 0, false
+		return string(o), 0
 	}
 	name, suffix := string(o[:dot]), string(o[dot+1:])
 	if strings.EqualFold(suffix, "last") {
-		return name, lastIndex, true
+		return name, lastIndex
 	}
 	if index, err := strconv.ParseUint(suffix, 10, 31); err == nil {
-		return name, int(index), true
+		return name, int(index)
 	}
-	return string(o), 0, false
+	return string(o), 0
 }

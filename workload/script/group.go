@@ -36,7 +36,7 @@ func (r *run) resolve(o Objects) (*group, []heap.Ref, error) {
 	if g, ok := r.groups[string(o)]; ok {
 		return g, g.objects, nil
 	}
-	name, index, _ := o.split()
+	name, index := o.split()
 	g := r.groups[name]
 	if index == lastIndex {
 		index = len(g.objects) - 1

@@ -59,7 +59,7 @@ func TestWhatSurvives(t *testing.T) {
 		"count is one or as given": {steps{{Allocate: &script.Allocate{Size: 16}}, allocate("none", 0, 0), drop("none")}, 1},
 		"unrooted":                 {steps{{Allocate: &script.Allocate{Name: "a", Count: new(int64(3)), Size: 16, Unrooted: true}}, root("a.1", 2)}, 1},
 		"roots are a multiset":     {steps{allocate("a", 2, 0), root("a.0", 0), unroot("a", 0)}, 1},
-		"drop takes every root":    {steps{allocate("a", 2, 0), root("a", 1), root("a", 1), unroot("a.0", 0), drop("a")}, 0},
+		"drop takes every root":    {steps{allocate("a", 2, 0), root("a", 1), root("a", 1), unroot("a.0", 1), drop("a")}, 0},
 		"one holder, many values":  {steps{allocate("t", 1, 5), allocate("v", 4, 0), store("t", 1, "v"), drop("v"), collect, expect("t", 4, "v.last"), store("t", 2, "null")}, 4},
 		"many holders, one value":  {steps{allocate("h", 3, 1), allocate("v", 2, 0), store("h", 0, "v.1"), drop("v"), expect("h.2", 0, "v.1")}, 4},
 		"pairs":                    {steps{allocate("h", 3, 1), allocate("v", 3, 0), store("h", 0, "v"), drop("v"), store("h.0", 0, ""), expect("h.1", 0, "v.1")}, 5},

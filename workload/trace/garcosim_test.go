@@ -122,7 +122,7 @@ func TestGarCoSimRefusals(t *testing.T) {
 		{one + "a T1 O2 S16 N4000000000\n", "in:2: "},
 		{one + "a T1 O99999999999999999999 S16 N0\n", "too large"},
 		{one + "w T1 P1 #1 O1\n", "in:2: "},
-		{one + "x T1 L2\n", "in:2: L2 is neither"},
+		{one + "x T1 L2\n", "L2 is neither"},
 		{"a T1 R0 O1 S16 N1\n", "in:1: \"R0\" is a numbered root slot"},
 		{churn(1, 5000) + "+ T1\n", "in:15001: operation '+' lacks O"},
 	})

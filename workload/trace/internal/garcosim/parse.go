@@ -167,7 +167,7 @@ func (p *parser) check(code opcode, seen keySet) error {
 	case letters != nil:
 		return fmt.Errorf("operation %q lacks %s; the line is torn or cut off", code, strings.Join(letters, " and "))
 	case code == opLock && p.values[keyLock] > 1:
-		return fmt.Errorf("L%d is neither L1, which opens a lock, nor L0, which closes one", p.values[keyLock])
+		return fmt.Errorf("the lock's L%d is neither L1, which opens a lock, nor L0, which closes one", p.values[keyLock])
 	}
 	return nil
 }
