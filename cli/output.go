@@ -16,6 +16,7 @@ type output struct {
 
 	mu     sync.Mutex // a run that Ctrl-C left behind may still be writing
 	buffer *bufio.Writer
+	used   bool
 }
 
 func (a *app) newOutput(w io.Writer) *output {
@@ -28,11 +29,19 @@ func (a *app) newOutput(w io.Writer) *output {
 func (o *output) Write(p []byte) (int, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	o.used = true
 	n, err := o.buffer.Write(p)
 	if o.optional && isClosedPipe(err) {
 		return len(p), nil
 	}
 	return n, err
+}
+
+// separate leaves an empty line, unless nothing has been written yet.
+func (o *output) separate() {
+	if o.used {
+		_, _ = io.WriteString(o, "\n") // a failure comes back from the next write
+	}
 }
 
 // show brings a terminal up to date. A file or a pipe can wait for a full buffer.

@@ -72,6 +72,7 @@ func resultsAddOn(*app, *cobra.Command) hooks {
 			case s.format == formatJSON:
 				return s.meter.Summary(s.run.Simulator).WriteJSON(s.results)
 			}
+			s.results.separate()
 			return s.meter.Summary(s.run.Simulator).WriteText(s.results)
 		},
 	}

@@ -150,7 +150,7 @@ func (a *app) conduct(s *session, all []hooks) error {
 	}
 	// A pipe that nobody empties must not outlast Ctrl-C.
 	_, unwritten := interruptible(s.ctx, func() (struct{}, error) { return struct{}{}, cmp.Or(s.out.flush(), s.results.flush()) })
-	return cmp.Or(err, s.outOfMemory(), unwritten)
+	return cmp.Or(err, unwritten, s.outOfMemory())
 }
 
 func (s *session) reportOptions() report.Options {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/regionsim/regionsim/scenario/internal/keys"
 	"github.com/regionsim/regionsim/scenario/internal/yamltree"
@@ -40,12 +39,6 @@ func parse(name, dir, text string) (Scenario, error) {
 
 // parseMapping returns a file's keys, once its version shows that they are ours to judge.
 func parseMapping(text string) (*yamltree.Node, error) {
-	line := 0
-	for content := range strings.Lines(text) {
-		if line++; !utf8.ValidString(content) && !strings.HasPrefix(strings.TrimSpace(content), "#") {
-			return nil, yamltree.Errorf(line, "this line is not UTF-8; save the file as UTF-8")
-		}
-	}
 	root, err := yamltree.Parse(text)
 	switch {
 	case err != nil:

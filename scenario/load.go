@@ -76,7 +76,7 @@ func read(r *textio.Reader, dir string) (Scenario, error) {
 	if err := trace.Foreign(head); err != nil {
 		return Scenario{}, &textio.Error{File: r.Name(), Err: err}
 	}
-	text, err := r.ReadAll(yamltree.MaxBytes)
+	text, err := io.ReadAll(io.LimitReader(r, yamltree.MaxBytes+1))
 	if err != nil {
 		return Scenario{}, err
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
@@ -18,13 +19,16 @@ func Parse(text string) (root *Node, err error) {
 	if err := checkSize(text); err != nil {
 		return nil, err
 	}
+	if text, err = trimLines(text); err != nil {
+		return nil, err
+	}
 	// The parser can fault on text that is not YAML.
 	defer func() {
 		if recover() != nil {
 			root, err = nil, Errorf(0, "this is not valid YAML")
 		}
 	}()
-	tokens := lexer.Tokenize(trimLines(text))
+	tokens := lexer.Tokenize(text)
 	if err := checkShape(tokens); err != nil {
 		return nil, err
 	}
@@ -44,14 +48,19 @@ func Parse(text string) (root *Node, err error) {
 	return nil, Errorf(lineOf(documents[1].Body), secondDocument)
 }
 
-// trimLines drops what an editor leaves unseen at the end of a line.
-func trimLines(text string) string {
+// trimLines drops what an editor leaves unseen at the end of a line, and makes plain spaces of
+// the non-breaking ones that text pasted from a web page has.
+func trimLines(text string) (string, error) {
 	var trimmed strings.Builder
+	number := 0
 	for line := range strings.Lines(text) {
-		trimmed.WriteString(strings.TrimRight(line, " \t\r\n"))
+		if number++; !utf8.ValidString(line) && !strings.HasPrefix(strings.TrimSpace(line), "#") {
+			return "", Errorf(number, "this line is not UTF-8; save the file as UTF-8")
+		}
+		trimmed.WriteString(strings.TrimRight(strings.ReplaceAll(line, "\u00a0", " "), " \t\r\n"))
 		trimmed.WriteByte('\n')
 	}
-	return trimmed.String()
+	return trimmed.String(), nil
 }
 
 // syntaxFixes gives the usual slip behind each of the parser's commonest complaints.
@@ -62,6 +71,7 @@ var syntaxFixes = []struct{ complaint, fix string }{
 	{"non-map value", "write key: value, with a space after the colon"},
 	{"unexpected key name", "write key: value, with a space after the colon"},
 	{"must be specified", "is a bracket left open, or a comma missing?"},
+	{"'`' is a reserved", "remove the Markdown fence"},
 	{"escape", `write a Windows path without double quotes, or with / for \`},
 }
 
@@ -140,9 +150,6 @@ func (b *builder) list(n *ast.SequenceNode) (*Node, error) {
 }
 
 func (b *builder) mapping(line int, pairs []*ast.MappingValueNode) (*Node, error) {
-	if len(pairs) > maxKeys {
-		return nil, Errorf(line, "a mapping may have at most %d keys", maxKeys)
-	}
 	mapping := &Node{Kind: Mapping, Line: line}
 	var inherited []*Node
 	for _, pair := range pairs {

@@ -56,6 +56,10 @@ func TestRefusals(t *testing.T) {
 		{strings.Repeat("- ", 5000) + "x", 1, "nested at most"},
 		{lines(100, func(i int) string { return strings.Repeat(" ", i) + "a:" }), 33, "nested at most"},
 		{lines(1000, func(i int) string { return fmt.Sprintf("k%d: 1", i) }), 201, "at most 200 keys"},
+		{"{" + strings.Repeat("a,", 1000) + "}", 1, "at most 200 keys"},
+		{strings.Repeat("-\n", 2000), 1001, "empty values"},
+		{strings.Repeat("- a: # none\n", 2000), 1001, "empty values"},
+		{strings.Repeat("- {a}\n", 2000), 1001, "empty values"},
 		{strings.Repeat("k", 200) + ": 1", 1, "at most 100 characters"},
 		{"a: [" + strings.Repeat("1,", maxMarks) + "]", 0, "punctuation marks"},
 		{strings.Repeat("#", MaxBytes+1), 0, "at most 2 MiB"},
@@ -69,9 +73,9 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestLongListsAreNotTakenForWideMappings(t *testing.T) {
-	root, err := Parse("steps:\n" + lines(1000, func(int) string { return "- a: 1\n  b: {c: 2}" }))
+	root, err := Parse("steps:\n" + lines(1200, func(int) string { return "- a:\n  - 1\n  b: {c: 2}" }))
 	require.NoError(t, err)
-	assert.Len(t, root.Entries[0].Value.Items, 1000)
+	assert.Len(t, root.Entries[0].Value.Items, 1200)
 }
 
 func anyNode(t *rapid.T, kind Kind, depth int) *Node {
