@@ -44,6 +44,7 @@ func Read(files ...*textio.Reader) (*Log, error) {
 
 func (p *parser) readFile(file *textio.Reader) error {
 	p.file = file
+	file.Truncate = true // a line past the limit is the program's own
 	p.log.Files = append(p.log.Files, file.Name())
 	for file.Scan() {
 		if err := p.readLine(file.Text()); err != nil {

@@ -21,44 +21,45 @@ var agentSource string
 // minJDK is the first release with SampledObjectAlloc (JEP 331).
 const minJDK = 11
 
-// JDK is the installation behind a java launcher.
-type JDK struct {
-	Home    string
-	Version string
-}
+// jdk is the installation behind a java launcher.
+type jdk struct{ home, version string }
 
 var property = regexp.MustCompile(`(?m)^\s*([\w.]+) = (.*?)\r?$`)
 
-// FindJDK asks a launcher where it lives, since it may be a link or a version manager's script.
-func FindJDK(ctx context.Context, java string) (JDK, error) {
+// findJDK asks a launcher where it lives, since it may be a link or a version manager's script.
+func findJDK(ctx context.Context, java string) (jdk, error) {
 	output, err := exec.CommandContext(ctx, java, "-XshowSettings:properties", "-version").CombinedOutput()
 	if err != nil {
-		return JDK{}, fmt.Errorf("%s -version failed (%w): %.500s", java, err, strings.TrimSpace(string(output)))
+		return jdk{}, fmt.Errorf("%s -version failed (%w): %.500s", java, err, strings.TrimSpace(string(output)))
 	}
 	properties := map[string]string{}
 	for _, match := range property.FindAllStringSubmatch(string(output), -1) {
 		properties[match[1]] = match[2]
 	}
-	jdk := JDK{Home: properties["java.home"], Version: properties["java.version"]}
+	j := jdk{home: properties["java.home"], version: properties["java.version"]}
 	release := properties["java.specification.version"]
 	if feature, _ := strconv.Atoi(release); feature < minJDK {
-		return JDK{}, fmt.Errorf("%s is version %q, which cannot sample allocations; install JDK 17 or later", java, jdk.Version)
+		return jdk{}, fmt.Errorf("%s is version %q, which cannot sample allocations; install JDK 17 or later", java, j.version)
 	}
-	if _, err := os.Stat(filepath.Join(jdk.Home, "include", "jvmti.h")); err != nil {
-		return JDK{}, fmt.Errorf("%s has no include/jvmti.h, which the recorder is compiled against; "+
-			"install the full JDK (Debian, Ubuntu: openjdk-%s-jdk-headless; Fedora: java-%[2]s-openjdk-devel)", jdk.Home, release)
+	if _, err := os.Stat(filepath.Join(j.home, "include", "jvmti.h")); err != nil {
+		return jdk{}, fmt.Errorf("%s has no include/jvmti.h, which the recorder is compiled against; "+
+			"install the full JDK (Debian, Ubuntu: openjdk-%s-jdk-headless; Fedora: java-%[2]s-openjdk-devel)", j.home, release)
 	}
-	return jdk, nil
+	return j, nil
 }
 
-// Agent returns the path of the agent's library for this JDK, and compiles it into the user's
-// cache if it is not there yet.
-func (j JDK) Agent(ctx context.Context) (string, error) {
+// Agent returns the path of the agent's library for the command's JDK, and compiles it into the
+// user's cache if it is not there yet.
+func (c Command) Agent(ctx context.Context) (string, error) {
+	j, err := findJDK(ctx, c.Java)
+	if err != nil {
+		return "", err
+	}
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return "", fmt.Errorf("no folder to keep the recorder in: %w", err)
 	}
-	key := sha256.Sum256([]byte(strings.Join([]string{agentSource, j.Home, j.Version, runtime.GOARCH}, "\x00")))
+	key := sha256.Sum256([]byte(strings.Join([]string{agentSource, j.home, j.version, runtime.GOARCH}, "\x00")))
 	library := filepath.Join(cache, "regionsim", fmt.Sprintf("lifetimes-%x%s", key[:8], host().extension))
 	if _, err := os.Stat(library); err == nil {
 		return library, nil
@@ -67,7 +68,7 @@ func (j JDK) Agent(ctx context.Context) (string, error) {
 }
 
 // compile builds beside the library and renames, so that two first uses at once are safe.
-func (j JDK) compile(ctx context.Context, library string) error {
+func (j jdk) compile(ctx context.Context, library string) error {
 	compiler, err := findCompiler()
 	if err != nil {
 		return err
@@ -78,7 +79,7 @@ func (j JDK) compile(ctx context.Context, library string) error {
 	scratch := fmt.Sprintf("%s.%d%s", library, os.Getpid(), host().extension)
 	defer os.Remove(scratch)
 
-	include := filepath.Join(j.Home, "include")
+	include := filepath.Join(j.home, "include")
 	cmd := exec.CommandContext(ctx, compiler[0], compiler[1:]...)
 	cmd.Args = append(cmd.Args, "-O2", "-shared", "-fPIC", "-I", include, "-I", filepath.Join(include, host().headers),
 		"-o", scratch, "-x", "c", "-", "-lm")

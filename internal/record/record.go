@@ -26,7 +26,7 @@ type Options struct {
 	Step units.Bytes
 }
 
-// DefaultInterval gives about 200,000 samples for each GiB allocated.
+// DefaultInterval gives about 250,000 samples for each GiB allocated.
 const DefaultInterval = 4 * units.KiB
 
 // Validate refuses what the JVM cannot sample.
@@ -45,7 +45,7 @@ func (o Options) Validate() error {
 func (o Options) Slowdown() string {
 	const least, most = 4, 14 // time in checkpoints over the program's own, at 32 steps per live set
 	if o.Step == 0 {
-		return fmt.Sprintf("up to %d to %d times slower", 1+least, 1+most)
+		return fmt.Sprintf("%d to %d times slower", 1+least, 1+most)
 	}
 	steps := float64(units.MiB) / float64(o.Step)
 	return fmt.Sprintf("%.3g to %.3g times slower with 32 MiB of live data, and more with more", 1+least*steps, 1+most*steps)

@@ -45,7 +45,7 @@ static FILE *journal;      /* NULL once recording has stopped */
 static Sample *live;
 static size_t live_count, live_capacity;
 static jlong samples;
-static double until_checkpoint;
+static double allocation_clock, next_checkpoint;
 
 static void append(enum Tag tag, jlong value) {
   jlong entry = value << 3 | tag;
@@ -60,8 +60,12 @@ static void give_up(jvmtiEnv *ti, const char *why) {
   journal = NULL;
 }
 
-static double next_step(double live_bytes) {
-  return step ? step : fmax(MIN_AUTO_STEP, live_bytes / STEPS_PER_LIVE_SET);
+/* Checkpoints fall on multiples of the step. An eden is whole regions, so that is where simulated
+ * pauses tend to fall too, and at a checkpoint liveness is known and not interpolated. */
+static void schedule(double live_bytes) {
+  double length = step ? step : MIN_AUTO_STEP;
+  while (!step && 1.5 * length * STEPS_PER_LIVE_SET <= live_bytes) length *= 2;
+  next_checkpoint = (floor(allocation_clock / length) + 1) * length;
 }
 
 /* Journals the samples that have died, and returns the bytes that the others stand for. */
@@ -88,7 +92,7 @@ static void checkpoint(jvmtiEnv *ti, JNIEnv *jni) {
     give_up(ti, "the JVM refused to collect");
     return;
   }
-  until_checkpoint = next_step(sweep(jni));
+  schedule(sweep(jni));
   (*ti)->GetTime(ti, &end);
   append(CHECKPOINT, (end - start) / 1000);
   if (fflush(journal) || ferror(journal)) give_up(ti, strerror(errno));
@@ -104,15 +108,15 @@ static void track(jvmtiEnv *ti, JNIEnv *jni, jobject object, jlong size) {
     live = grown;
     live_capacity = 2 * live_capacity + 1024;
   }
-  double bytes = size / -expm1(-(double)size / interval);
+  double bytes = size * round(-1000 / expm1(-(double)size / interval)) / 1000; /* as recording.go counts */
   live[live_count++] = (Sample){(*jni)->NewWeakGlobalRef(jni, object), samples++, bytes};
-  until_checkpoint -= bytes;
+  allocation_clock += bytes;
   append(BIRTH, size);
 }
 
 static void JNICALL on_sample(jvmtiEnv *ti, JNIEnv *jni, jthread thread, jobject object, jclass class, jlong size) {
   (*ti)->RawMonitorEnter(ti, lock);
-  if (journal && until_checkpoint <= 0) checkpoint(ti, jni);
+  if (journal && allocation_clock >= next_checkpoint) checkpoint(ti, jni);
   if (journal) track(ti, jni, object, size);
   (*ti)->RawMonitorExit(ti, lock);
 }
@@ -168,7 +172,7 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved) {
     perror(options + path);
     return JNI_ERR;
   }
-  until_checkpoint = next_step(0);
+  schedule(0);
   jvmtiEnv *ti;
   jvmtiCapabilities capabilities = {.can_generate_sampled_object_alloc_events = 1};
   jvmtiEventCallbacks callbacks = {.SampledObjectAlloc = on_sample, .VMInit = on_start, .VMDeath = on_end};
