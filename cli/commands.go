@@ -18,6 +18,9 @@ func (a *app) commands() []*cobra.Command {
 		a.mergeCommand(),
 
 		// real programs and logs
+		a.logCommand(),
+		a.fitCommand(),
+		a.recordCommand(),
 
 		// teaching and tools
 		a.jfrSizeCommand(),

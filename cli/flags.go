@@ -21,6 +21,7 @@ type scenarioFlags struct {
 	traceFormat string
 	sets        []string
 	jvmFlags    []string
+	calibrate   []string
 	shorthands  []*shorthand
 }
 
@@ -53,6 +54,7 @@ func (a *app) addScenarioFlags(cmd *cobra.Command) *scenarioFlags {
 	f.option("jdk", "jdk", "N", "whose G1 rules to follow: 11, 17 or 25 (default 17)", "11", "17", "25")
 	cmd.Flags().StringArrayVar(&f.sets, "set", nil, "set any scenario key by its dotted path, as `KEY=VALUE`; repeatable")
 	cmd.Flags().StringArrayVar(&f.jvmFlags, "jvm-flags", nil, "HotSpot or OpenJ9 `FLAGS`, or a whole java command line, in quotes")
+	cmd.Flags().StringArrayVar(&f.calibrate, "calibrate", nil, "take the allocation rate and the cost model from a real G1 `LOG`; repeat it for rotated files")
 	f.toggle("verify", "verify", "check the whole heap around every pause")
 	f.toggle("final-gc", "final_gc", "end with a global collection")
 	f.toggle("census", "census", "trace the whole heap in every pause, to measure floating garbage")
@@ -95,6 +97,10 @@ func (f *scenarioFlags) load(args []string) (scenario.Scenario, error) {
 		return s, err
 	}
 	f.app.addSelectors(&s)
+	loggedWorkers, err := f.app.calibrate(ctx, &s, f.calibrate)
+	if err != nil {
+		return s, err
+	}
 	for _, commandLine := range f.jvmFlags {
 		if err := s.ApplyJVMFlags(commandLine); err != nil {
 			return s, usageErrorf("--jvm-flags: %w", err)
@@ -103,6 +109,7 @@ func (f *scenarioFlags) load(args []string) (scenario.Scenario, error) {
 	if err := f.applyKeys(&s); err != nil {
 		return s, err
 	}
+	f.app.compareWorkers(loggedWorkers, s.Workers)
 	for _, warning := range s.Warnings() {
 		f.app.warn("%s", warning)
 	}

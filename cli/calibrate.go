@@ -1,0 +1,37 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/regionsim/regionsim/internal/fit"
+	"github.com/regionsim/regionsim/scenario"
+)
+
+// calibrate gives the scenario the cost model of a real log. It returns the number of workers that
+// the log had, or 0 if there is no log.
+func (a *app) calibrate(ctx context.Context, s *scenario.Scenario, paths []string) (workers int, err error) {
+	if len(paths) == 0 {
+		return 0, nil
+	}
+	log, err := a.readLog(ctx, paths)
+	if err != nil {
+		return 0, err
+	}
+	calibration, err := fit.Calibrate(log)
+	if err != nil {
+		return 0, err
+	}
+	for _, warning := range calibration.Warnings {
+		a.warn("--calibrate: %s", warning)
+	}
+	s.Cost = calibration.Cost
+	return calibration.Workers, nil
+}
+
+// compareWorkers speaks up because the workers are a setting, which calibration leaves alone.
+func (a *app) compareWorkers(logged, simulated int) {
+	if logged != 0 && logged != simulated {
+		a.warn("--calibrate: the log's pauses had %d workers and this run has %d, so its pause times are scaled; "+
+			"to match the log, add --set workers=%[1]d", logged, simulated)
+	}
+}

@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"context"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/regionsim/regionsim/internal/gclog"
+	"github.com/regionsim/regionsim/internal/suggest"
+	"github.com/regionsim/regionsim/internal/textio"
+)
+
+func (a *app) logCommand() *cobra.Command {
+	formats := []string{string(formatText), string(formatJSON)}
+	cmd := &cobra.Command{
+		Use:   "log FILE...",
+		Short: "Summarise a real G1 log",
+		Long: `log reads a real G1 log and prints its pauses by kind, the allocation and
+promotion rates, survival by age and the live set.
+
+It reads unified logging (JDK 9 and later) with any decorators, and
+PrintGCDetails (JDK 7 and 8). Give rotated files together, in any order. They may
+be compressed or cut off, and - is standard input. The fullest log comes from
+  -Xlog:gc*,gc+age=trace,gc+plab=debug:file=gc.log`,
+		Example: `  regionsim log gc.log
+  regionsim log gc.log* --format json`,
+		Args: cobra.MinimumNArgs(1),
+	}
+	name := cmd.Flags().String("format", string(formatText), "`NAME` of the output: text or json")
+	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		chosen, ok := suggest.Choice(*name, formats)
+		if !ok {
+			return usageErrorf("--format %.40s: %s", *name, suggest.Fix(*name, formats))
+		}
+		log, err := a.readLog(cmd.Context(), paths)
+		if err != nil {
+			return err
+		}
+		if format(chosen) == formatJSON {
+			return log.Summary().WriteJSON(a.stdout)
+		}
+		var text strings.Builder
+		_ = log.Summary().WriteText(&text)
+		_, err = io.WriteString(a.stdout, printable(text.String()))
+		return err
+	}
+	return cmd
+}
+
+// readLog reads the files of one G1 log, and prints its warnings.
+func (a *app) readLog(ctx context.Context, paths []string) (*gclog.Log, error) {
+	log, err := interruptible(ctx, func() (*gclog.Log, error) {
+		var files []*textio.Reader
+		for _, path := range paths {
+			file, err := a.openText(path)
+			if err != nil {
+				return nil, err
+			}
+			defer file.Close()
+			files = append(files, file)
+		}
+		defer a.watch(func() (label string, share float64) {
+			for _, file := range files {
+				share += file.Progress() / float64(len(files))
+			}
+			return "reading the log", share
+		})()
+		return gclog.Read(files...)
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range log.Warnings {
+		a.warn("%s", warning)
+	}
+	return log, nil
+}
+
+func (a *app) openText(path string) (*textio.Reader, error) {
+	if path == "-" {
+		return textio.NewReader(stdinName, a.stdin)
+	}
+	return textio.Open(path)
+}

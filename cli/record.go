@@ -1,0 +1,136 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/regionsim/regionsim/internal/outfile"
+	"github.com/regionsim/regionsim/internal/prose"
+	"github.com/regionsim/regionsim/internal/record"
+	"github.com/regionsim/regionsim/units"
+)
+
+func (a *app) recordCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "record -o FILE [flags] -- java ARGS...",
+		Short: "Record the object lifetimes of a Java program",
+		Long: `record runs a Java program under an agent that samples its allocations and notes
+when each sample dies. run replays the recording under any collector and settings.
+
+The program's input, output and exit code pass through. After Ctrl-C or a crash,
+the recording holds what ran. It takes a JDK (17 or later) and, the first time,
+a C compiler.`,
+		Example: `  regionsim record -o app.csv.gz -- java -jar app.jar
+  regionsim run app.csv.gz --jvm-flags "-XX:+UseG1GC -Xmx1g -Xmn64m"`,
+	}
+	cmd.Flags().SetInterspersed(false) // what follows java is the program's, even with no --
+	output := cmd.Flags().StringP("output", "o", "", "write the recording to `FILE`, compressed if it ends in .gz or .zst")
+	interval := cmd.Flags().String("interval", record.DefaultInterval.String(), "mean `SIZE` of allocation between two samples")
+	step := cmd.Flags().String("step", "auto", "`SIZE` of allocation between two checks of which samples have died; "+
+		"auto is about 1/32 of the live set, and at least 1m")
+	cmd.RunE = func(cmd *cobra.Command, line []string) error {
+		if *output == "" || *output == "-" || len(line) == 0 {
+			return usageErrorf("record takes a file to write and a java command, as in: regionsim record -o app.csv.gz -- java -jar app.jar")
+		}
+		options, err := recordOptions(*interval, *step)
+		if err != nil {
+			return withExit(exitUsage, err)
+		}
+		command, err := record.ParseCommand(line)
+		if err != nil {
+			return withExit(exitUsage, err)
+		}
+		var inputs []string
+		for _, arg := range line {
+			inputs = append(inputs, filepath.SplitList(strings.TrimPrefix(arg, "@"))...)
+		}
+		file, err := outfile.Create(*output, inputs...)
+		if err != nil {
+			return err
+		}
+		defer file.Discard()
+		return a.record(cmd.Context(), command, options, file, *output)
+	}
+	return cmd
+}
+
+func recordOptions(interval, step string) (options record.Options, err error) {
+	if options.Interval, err = units.ParseBytes(interval); err != nil {
+		return options, fmt.Errorf("--interval: %w", err)
+	}
+	if !strings.EqualFold(step, "auto") {
+		if options.Step, err = units.ParseBytes(step); err != nil {
+			return options, fmt.Errorf("--step: %w", err)
+		}
+	}
+	return options, options.Validate()
+}
+
+func (a *app) record(ctx context.Context, command record.Command, options record.Options, file *outfile.File, name string) error {
+	agent, err := command.Agent(ctx)
+	if err != nil {
+		return err
+	}
+	a.announceRecording(command, options)
+
+	// A second Ctrl-C must not lose what took so long to record.
+	interrupts := make(chan os.Signal, 1)
+	signal.Notify(interrupts, os.Interrupt)
+	defer signal.Stop(interrupts)
+
+	result, err := command.Run(ctx, agent, options, record.Streams{In: a.stdin, Out: a.stdout, Err: a.stderr})
+	if err != nil {
+		return err
+	}
+	if result.Recording == nil {
+		return withExit(max(result.ExitCode, exitFailure), fmt.Errorf("the JVM ended before anything was recorded, so %s was not written", name))
+	}
+	if err := result.Recording.Write(file, name); err != nil {
+		return err
+	}
+	if err := file.Commit(); err != nil {
+		return err
+	}
+	a.reportRecording(result, name)
+	return withExit(result.ExitCode, nil)
+}
+
+func (a *app) announceRecording(command record.Command, options record.Options) {
+	a.say("regionsim: recording; expect the program to run " + options.Slowdown() + " (a larger --step is faster and coarser)")
+	if len(command.Dropped) > 0 {
+		a.say("regionsim: lifetimes do not depend on the collector, so this run leaves out " + strings.Join(command.Dropped, " "))
+	}
+	if command.Collector != record.Serial {
+		a.warn("an option file or the environment sets %s; without it, recording is faster and closer", command.Collector)
+	}
+}
+
+func (a *app) reportRecording(result record.Result, name string) {
+	r := result.Recording
+	a.say(fmt.Sprintf("regionsim: wrote %s: %s for %s allocated; %s took %s of the time", name,
+		prose.Count(r.Samples(), "sample"), r.Allocated().Rounded(), prose.Count(r.Checkpoints, "checkpoint"),
+		prose.Percent(r.InCheckpoints.Seconds()/result.Elapsed.Seconds())))
+	if r.Partial != "" {
+		a.warn("the recording is marked as partial: %s", r.Partial)
+	}
+	if r.JVMCount == 0 {
+		a.warn("the JVM gave no count of its own, so the total is unchecked")
+		return
+	}
+	check := fmt.Sprintf("the samples add up to %+.1f%% from the JVM's own count, %s", 100*r.Deviation(), r.JVMCount.Rounded())
+	switch miss := math.Abs(r.Deviation()); {
+	case miss <= record.Tolerance:
+		a.say("regionsim: " + check)
+	case miss < 3*r.Noise():
+		a.warn("%s; so few samples leave much to chance, so lower --interval or run for longer", check)
+	default:
+		a.warn("%s; do not trust this recording, and remove any option that changes TLABs, such as -XX:-UseTLAB", check)
+	}
+}

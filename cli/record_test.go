@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/regionsim/regionsim/internal/corpus"
+	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/units"
+)
+
+// churn compiles the test program, and returns the start of a command that records it.
+func churn(t *testing.T) (line []string, recording string) {
+	for _, tool := range []string{"java", "javac", "cc"} {
+		if _, err := exec.LookPath(tool); err != nil {
+			t.Skipf("recording needs a JDK and a C compiler, and %s is not on PATH", tool)
+		}
+	}
+	dir := filepath.Join(t.TempDir(), "a, b é")
+	require.NoError(t, os.Mkdir(dir, 0o700))
+	t.Setenv("XDG_CACHE_HOME", dir)
+	t.Setenv("TMPDIR", dir)
+	classes := t.TempDir()
+	source := filepath.Join(corpus.Root(t), "testdata", "java", "Churn.java")
+	if output, err := exec.Command("javac", "--release", "17", "-d", classes, source).CombinedOutput(); bytes.Contains(output, []byte("release")) {
+		t.Skipf("recording needs JDK 17 or later: %s", output)
+	} else {
+		require.NoError(t, err, "%s", output)
+	}
+	recording = filepath.Join(dir, "churn, 1.csv.gz")
+	return []string{"record", "-o", recording, "--interval", "1k", "--", "java", "-XX:+UseG1GC", "-cp", classes}, recording
+}
+
+func replay(t *testing.T, recording string) (summary sim.Summary, stderr string) {
+	res := command(t, "run", recording, "--collector", "g1", "--final-gc", "--format", "json")
+	require.Zero(t, res.code, res.stderr)
+	require.NoError(t, json.Unmarshal([]byte(res.stdout), &summary))
+	return summary, res.stderr
+}
+
+func TestRecord(t *testing.T) {
+	line, recording := churn(t)
+	record := func(ctx context.Context, stdout io.Writer, args ...string) (code int, stderr string) {
+		var messages bytes.Buffer
+		a := &app{stdin: strings.NewReader("typed\n"), stdout: stdout, stderr: &messages}
+		return a.execute(ctx, append(line, args...)), messages.String()
+	}
+
+	t.Run("the recording has the program's allocation and live set", func(t *testing.T) {
+		var stdout bytes.Buffer
+		code, stderr := record(t.Context(), &stdout, "Churn", "4", "80", "echo")
+		require.Zero(t, code, stderr)
+		assert.Equal(t, []string{"churned", "typed"}, strings.Fields(stdout.String()))
+		assert.Regexp(t, `(?s)times slower.*leaves out -XX:\+UseG1GC.*JVM's own count`, stderr)
+		summary, warnings := replay(t, recording)
+		assert.Empty(t, warnings)
+		assert.InEpsilon(t, float64(80*units.MiB), float64(summary.BytesAllocated), 0.05)
+		assert.InEpsilon(t, float64(4.125*float64(units.MiB)), float64(summary.FinalBytes), 0.1, "the rings and what they hold")
+	})
+
+	t.Run("the exit code passes through", func(t *testing.T) {
+		code, stderr := record(t.Context(), io.Discard, "Churn", "1", "4", "7")
+		assert.Equal(t, 7, code, stderr)
+	})
+
+	t.Run("Ctrl-C leaves a partial recording", func(t *testing.T) {
+		if runtime.GOOS == "windows" {
+			t.Skip("on Windows only a console can send Ctrl-C")
+		}
+		ctx, interrupt := context.WithCancel(t.Context())
+		defer interrupt()
+		reader, writer := io.Pipe()
+		defer writer.Close()
+		go func() {
+			_, _ = bufio.NewReader(reader).ReadString('\n')
+			interrupt()
+		}()
+		code, stderr := record(ctx, writer, "Churn", "2", "16", "wait")
+		assert.NotZero(t, code)
+		assert.Contains(t, stderr, "marked as partial")
+		summary, warnings := replay(t, recording)
+		assert.Contains(t, warnings, "interrupted")
+		assert.InEpsilon(t, float64(16*units.MiB), float64(summary.BytesAllocated), 0.05)
+	})
+
+	t.Run("a crash leaves a partial recording", func(t *testing.T) {
+		code, stderr := record(t.Context(), io.Discard, "-Xmx16m", "-XX:+ExitOnOutOfMemoryError", "Churn", "1", "8", "leak")
+		assert.Equal(t, 3, code, stderr)
+		summary, warnings := replay(t, recording)
+		assert.Contains(t, warnings, "abruptly")
+		assert.Greater(t, summary.FinalBytes, 10*units.MiB)
+	})
+}
