@@ -116,6 +116,11 @@ func (f *scenarioFlags) load(args []string) (scenario.Scenario, error) {
 	return s, nil
 }
 
+// inputs returns every file that a command reads, which none of its outputs may replace.
+func (f *scenarioFlags) inputs(s scenario.Scenario) []string {
+	return append(s.Inputs(), f.calibrate...)
+}
+
 const stdinName = "standard input"
 
 func (f *scenarioFlags) open(source string) (scenario.Scenario, error) {

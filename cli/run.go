@@ -45,6 +45,7 @@ type hooks struct {
 type session struct {
 	ctx      context.Context
 	scenario scenario.Scenario
+	inputs   []string
 	run      *scenario.Run
 	format   format
 	// results is standard output. So is out, which takes text for people, unless that would spoil
@@ -60,12 +61,16 @@ type session struct {
 // create starts an output file, which is dropped unless it is committed by the end of the session.
 // A run that has files to write goes on when standard output is closed.
 func (s *session) create(path string) (*outfile.File, error) {
-	file, err := outfile.Create(path, s.scenario.Inputs()...)
-	if err == nil {
-		s.files = append(s.files, file)
-		s.results.optional = true
+	file, err := outfile.Create(path, s.inputs...)
+	if err != nil {
+		return nil, err
 	}
-	return file, err
+	if slices.ContainsFunc(s.files, file.SamePlace) {
+		file.Discard()
+		return nil, usageErrorf("%s is named for two outputs; give each its own file", path)
+	}
+	s.files, s.results.optional = append(s.files, file), true
+	return file, nil
 }
 
 func (a *app) runCommand() *cobra.Command {
@@ -117,7 +122,7 @@ func (a *app) prepare(ctx context.Context, flags *scenarioFlags, args []string, 
 		}
 	}
 	run, err := interruptible(ctx, loaded.NewRun)
-	return &session{ctx: ctx, scenario: loaded, run: run}, err
+	return &session{ctx: ctx, scenario: loaded, inputs: flags.inputs(loaded), run: run}, err
 }
 
 // conduct takes a session through the hooks and the run.

@@ -166,51 +166,6 @@ func TestAnImpossibleSettingNamesWhatSetItLast(t *testing.T) {
 	assert.Regexp(t, "^--set workers=0: workers: ", s.Validate().Error())
 }
 
-func TestLayers(t *testing.T) {
-	s := read(t, tinyWork+"workers: 3\nbalanced.max_age: 9\njvm_flags: [-Xgcthreads8, -Xmx64m, '-XXgc:tarokCoreSamplingAbsoluteBudget=2']\n")
-	assert.Equal(t, 3, s.Workers, "a key wins over the file's flags, wherever it stands")
-	assert.Equal(t, 64*units.MiB, s.Heap.Size)
-
-	require.NoError(t, s.ApplyJVMFlags("-Xgcthreads5 -Xgcpolicy:balanced"))
-	assert.Equal(t, 5, s.Workers)
-	assert.Equal(t, 64*units.MiB, s.Heap.Size, "only written flags override")
-	assert.EqualValues(t, 9, s.Balanced.MaxAge)
-	assert.Equal(t, "projected-survival", s.Selector)
-	assert.True(t, s.Balanced.AdaptiveEden)
-
-	s = read(t, tinyWork+"balanced: {selector: rate-of-return}\njvm_flags: -Xmn8m\n")
-	require.NoError(t, s.ApplyJVMFlags("-Xgcpolicy:balanced"))
-	assert.Equal(t, "rate-of-return", s.Selector, "a JVM's default is the weakest layer")
-	assert.False(t, s.Balanced.AdaptiveEden)
-}
-
-func TestFlagsOfOneJDK(t *testing.T) {
-	s := read(t, tinyWork+"jvm_flags: -XX:+UseG1GC -XX:SurvivorAlignmentInBytes=32\n")
-	assert.Equal(t, 11, s.JDK)
-	assert.Empty(t, s.Warnings())
-	require.NoError(t, s.Set("jdk", "25"))
-	assert.Equal(t, []string{"a real JDK 25 does not take -XX:SurvivorAlignmentInBytes=32, which belongs to JDK 11"}, s.Warnings())
-
-	s = read(t, tinyWork+"jvm_flags: -XX:+UseG1GC -Xmx4g -XX:G1HeapRegionSize=33m\n")
-	assert.ErrorContains(t, s.Validate(), "s.yaml:2: -XX:G1HeapRegionSize=33m: heap.region_size: JDK 17 refuses 64m")
-	for key, value := range map[string]string{"jdk": "25", "heap.region_size": "64m"} {
-		changed := s
-		require.NoError(t, changed.Set(key, value))
-		assert.NoError(t, changed.Validate(), key)
-	}
-}
-
-func TestWarningsAboutIdleFlags(t *testing.T) {
-	s := read(t, tinyWork+"jvm_flags: -Xmn8m -XX:SurvivorRatio=2 -XX:+UseNUMA -XX:GCTimeRatio=9\n")
-	assert.Equal(t, []string{
-		"GC flags that are not modelled, and so have no effect: -XX:GCTimeRatio=9, -XX:+UseNUMA (set numa.nodes to the machine's nodes)",
-		"the collector is balanced, so these settings for g1 have no effect: -XX:SurvivorRatio=2",
-	}, s.Warnings())
-	require.NoError(t, s.Set("collector", "g1"))
-	require.NoError(t, s.Set("numa.nodes", "2"))
-	assert.Equal(t, []string{"GC flags that are not modelled, and so have no effect: -XX:GCTimeRatio=9"}, s.Warnings())
-}
-
 func TestSetReachesIntoTheWorkloadOfOneCopy(t *testing.T) {
 	original := builtin(t, "demo")
 	before := written(t, original)
@@ -260,14 +215,6 @@ func TestBuiltinsAreValidAndSurviveWriting(t *testing.T) {
 			assert.Equal(t, get(t, s, key), get(t, again, key), "%s: %s", name, key)
 		}
 	}
-}
-
-func TestH2LeavesG1ItsOwnRegionSize(t *testing.T) {
-	s := builtin(t, "h2")
-	require.NoError(t, s.ApplyJVMFlags("-XX:+UseG1GC -Xmx1g -Xmn32m"))
-	run, err := s.NewRun()
-	require.NoError(t, err)
-	assert.Equal(t, units.MiB, run.Simulator.Config().Heap.RegionSize)
 }
 
 func TestCopiesShareOneReadingOfARecording(t *testing.T) {

@@ -24,11 +24,14 @@ type File struct {
 	closed bool
 }
 
-// CheckDistinct refuses an output that is one of the inputs, under any name.
+// CheckDistinct refuses an output that is one of the inputs or standard input, under any name.
 func CheckDistinct(path string, inputs ...string) error {
 	output, err := os.Stat(path)
 	if err != nil || !output.Mode().IsRegular() {
 		return nil
+	}
+	if info, err := os.Stdin.Stat(); err == nil && os.SameFile(output, info) {
+		return textio.Errorf(path, 0, "the output would overwrite standard input; choose another name")
 	}
 	for _, input := range inputs {
 		if info, err := os.Stat(input); err == nil && os.SameFile(output, info) {
@@ -75,6 +78,13 @@ func (f *File) open() (err error) {
 		_ = f.file.Chmod(earlier.Mode().Perm()) // not every file system has modes
 	}
 	return err
+}
+
+// SamePlace reports whether committing both outputs would leave only the second.
+func (f *File) SamePlace(other *File) bool {
+	mine, _ := filepath.Abs(f.target)
+	theirs, _ := filepath.Abs(other.target)
+	return f.target != "" && mine == theirs
 }
 
 // Write adds to the output. After a failure, [File.Commit] fails too.

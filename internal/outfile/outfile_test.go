@@ -64,6 +64,16 @@ func TestAnInputIsNeverReplaced(t *testing.T) {
 	assertAloneWith(t, input, "earlier")
 }
 
+func TestStandardInputIsNeverReplaced(t *testing.T) {
+	path := earlierFile(t)
+	redirected, err := os.Open(path)
+	require.NoError(t, err)
+	defer redirected.Close()
+	defer func(stdin *os.File) { os.Stdin = stdin }(os.Stdin)
+	os.Stdin = redirected
+	assert.ErrorContains(t, outfile.Write(path, nil, writing("later", nil)), "would overwrite standard input")
+}
+
 func TestALinkStaysALink(t *testing.T) {
 	path, link := earlierFile(t), filepath.Join(t.TempDir(), "link")
 	if err := os.Symlink(path, link); err != nil {

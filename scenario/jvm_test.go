@@ -1,0 +1,113 @@
+package scenario_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/regionsim/regionsim/scenario"
+	"github.com/regionsim/regionsim/units"
+)
+
+// Each JVM's own defaults, written out as flags, must be valid and must be the simulator's.
+func TestTheJVMsDefaultsAreOurs(t *testing.T) {
+	for flags, differences := range map[string]map[string]string{
+		`-XX:+UseG1GC -XX:ObjectAlignmentInBytes=8 -XX:G1NewSizePercent=5 -XX:G1MaxNewSizePercent=60 -XX:SurvivorRatio=8
+		-XX:TargetSurvivorRatio=50 -XX:MaxTenuringThreshold=15 -XX:G1ReservePercent=10 -XX:MaxGCPauseMillis=200
+		-XX:G1ConfidencePercent=50 -XX:+G1UsePreventiveGC -XX:MarkSweepDeadRatio=5 -XX:-UseNUMA -XX:YoungPLABSize=4096
+		-XX:OldPLABSize=1024 -XX:+ResizePLAB -XX:ParallelGCBufferWastePct=10 -XX:TargetPLABWastePct=10
+		-XX:G1LastPLABAverageOccupancy=50.0 -XX:PLABWeight=75 -XX:MinTLABSize=2048 -XX:InitiatingHeapOccupancyPercent=45
+		-XX:+G1UseAdaptiveIHOP -XX:G1AdaptiveIHOPNumInitialSamples=3 -XX:G1MixedGCLiveThresholdPercent=85
+		-XX:G1HeapWastePercent=5 -XX:G1MixedGCCountTarget=8 -XX:G1OldCSetRegionThresholdPercent=10
+		-XX:+G1EagerReclaimHumongousObjects`: {"collector": "g1"},
+
+		`-Xgcpolicy:balanced -Xgc:targetPausetime=200,dnssExpectedTimeRatioMinimum=2,dnssExpectedTimeRatioMaximum=5
+		-XXgc:tarokRegionMaxAge=24,tarokNurseryMaxAge=1,tarokEnableDynamicCollectionSetSelection,tarokPGCtoGMP=1:1
+		-XXgc:tarokDynamicCollectionSetSelectionPercentageBudget=7,tarokDynamicCollectionSetSelectionAbsoluteBudget=0
+		-XXgc:tarokCoreSamplingPercentageBudget=3,tarokCoreSamplingAbsoluteBudget=0,tarokGMPIntermission=auto
+		-XXgc:tarokCopyForwardFragmentationTarget=5,tarokDefragmentEmptinessThreshold=0,tarokPGCOnlyCopyForward
+		-XXgc:tarokGlobalMarkIncrementTimeMillis=0,tarokKickoffHeadroomRegionRate=2,tarokEnableIncrementalGMP
+		-XXgc:tarokEnableConcurrentGMP,tarokEnableStableRegionDetection`: {
+			"balanced.selector": "projected-survival", "balanced.adaptive_eden": "true",
+		},
+	} {
+		plain := read(t, tinyWork)
+		flagged := plain
+		require.NoError(t, flagged.ApplyJVMFlags(flags))
+		require.NoError(t, flagged.Validate())
+		assert.Empty(t, flagged.Warnings())
+		changed := map[string]string{}
+		for _, key := range scenario.Keys()[1:] {
+			if value := get(t, flagged, key); value != get(t, plain, key) {
+				changed[key] = value
+			}
+		}
+		assert.Equal(t, differences, changed)
+	}
+}
+
+func TestLayers(t *testing.T) {
+	s := read(t, tinyWork+"workers: 3\nbalanced.max_age: 9\njvm_flags: [-Xgcthreads8, -Xmx64m, '-XXgc:tarokCoreSamplingAbsoluteBudget=2']\n")
+	assert.Equal(t, 3, s.Workers, "a key wins over the file's flags, wherever it stands")
+	assert.Equal(t, 64*units.MiB, s.Heap.Size)
+
+	require.NoError(t, s.ApplyJVMFlags("-Xgcthreads5 -Xgcpolicy:balanced"))
+	assert.Equal(t, 5, s.Workers)
+	assert.Equal(t, 64*units.MiB, s.Heap.Size, "only written flags override")
+	assert.EqualValues(t, 9, s.Balanced.MaxAge)
+	assert.Equal(t, "projected-survival", s.Selector)
+	assert.True(t, s.Balanced.AdaptiveEden)
+
+	s = read(t, tinyWork+"balanced: {selector: rate-of-return}\njvm_flags: -Xmn8m\n")
+	require.NoError(t, s.ApplyJVMFlags("-Xgcpolicy:balanced"))
+	assert.Equal(t, "rate-of-return", s.Selector, "a JVM's default is the weakest layer")
+	assert.False(t, s.Balanced.AdaptiveEden)
+}
+
+func TestFlagsOfOneJDK(t *testing.T) {
+	s := read(t, tinyWork+"jvm_flags: -XX:+UseG1GC -XX:SurvivorAlignmentInBytes=32\n")
+	assert.Equal(t, 11, s.JDK)
+	assert.Empty(t, s.Warnings())
+	require.NoError(t, s.Set("jdk", "25"))
+	assert.Equal(t, []string{"a real JDK 25 does not take -XX:SurvivorAlignmentInBytes=32, which belongs to JDK 11"}, s.Warnings())
+
+	s = read(t, tinyWork+"jvm_flags: -XX:+UseG1GC -Xmx4g -XX:G1HeapRegionSize=33m\n")
+	assert.ErrorContains(t, s.Validate(), "s.yaml:2: -XX:G1HeapRegionSize=33m: heap.region_size: JDK 17 refuses 64m")
+	for key, value := range map[string]string{"jdk": "25", "heap.region_size": "64m"} {
+		changed := s
+		require.NoError(t, changed.Set(key, value))
+		assert.NoError(t, changed.Validate(), key)
+	}
+}
+
+func TestWarningsAboutIdleFlags(t *testing.T) {
+	s := read(t, tinyWork+"jvm_flags: -Xmn8m -XX:SurvivorRatio=2 -XX:+UseNUMA -XX:GCTimeRatio=9\n")
+	assert.Equal(t, []string{
+		"GC flags that are not modelled, and so have no effect: -XX:GCTimeRatio=9, -XX:+UseNUMA (set numa.nodes to the machine's nodes)",
+		"the collector is balanced, so these settings for g1 have no effect: -XX:SurvivorRatio=2",
+	}, s.Warnings())
+	require.NoError(t, s.Set("collector", "g1"))
+	require.NoError(t, s.Set("numa.nodes", "2"))
+	assert.Equal(t, []string{"GC flags that are not modelled, and so have no effect: -XX:GCTimeRatio=9"}, s.Warnings())
+}
+
+func TestH2LeavesG1ItsOwnRegionSize(t *testing.T) {
+	s := builtin(t, "h2")
+	require.NoError(t, s.ApplyJVMFlags("-XX:+UseG1GC -Xmx1g -Xmn32m"))
+	run, err := s.NewRun()
+	require.NoError(t, err)
+	assert.Equal(t, units.MiB, run.Simulator.Config().Heap.RegionSize)
+}
+
+func TestG1RoundsAsHotSpotDoes(t *testing.T) {
+	for flags, want := range map[string]string{
+		"-Xmx33m": "34m in 1m", "-Xmx33m -XX:G1HeapRegionSize=1m": "34m in 1m", "-Xmx33m -XX:G1HeapRegionSize=3m": "36m in 4m",
+		"-Xmx2g": "2g in 1m", "-Xmx2049m": "2050m in 2m", "-Xmx100g": "100g in 32m",
+	} {
+		run, err := read(t, tinyWork+"jvm_flags: -XX:+UseG1GC "+flags).NewRun()
+		require.NoError(t, err)
+		heap := run.Simulator.Config().Heap
+		assert.Equal(t, want, heap.Size.String()+" in "+heap.RegionSize.String(), flags)
+	}
+}
