@@ -30,6 +30,8 @@ func NewForwarder(h *heap.Heap, cache plab.CopyCache, workers, contexts int, max
 type Forwarding struct {
 	// Set is the regions to copy out of, and InPlace those only to mark.
 	Set, InPlace []region.ID
+	// Avoid is further regions that must receive no survivor, because the pause goes on to compact them.
+	Avoid []region.ID
 	// Expected returns the bytes that should survive in a compact group, to size its buffers by.
 	// It may be nil.
 	Expected func(region.Context, region.Age) units.Bytes
@@ -81,7 +83,7 @@ func (f *Forwarder) group(role region.Role) int { return int(role.Context)*f.age
 const minRoom units.Bytes = 512
 
 func (p *forwardingPause) findRoomyRegions() {
-	collected := slices.Concat(p.orders.Set, p.orders.InPlace)
+	collected := slices.Concat(p.orders.Set, p.orders.InPlace, p.orders.Avoid)
 	slices.Sort(collected)
 	for id, role := range p.regions.InUse() {
 		if role.Kind != region.Aged || p.regions.Size()-p.heap.Usage(id).Used < minRoom {

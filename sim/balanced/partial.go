@@ -28,7 +28,7 @@ func (c *collector) partial(cause sim.Cause) error {
 		p.CollectionSet = c.label(slices.Concat(traced, compactOnly))
 		ledger.noteSet(p.CollectionSet)
 
-		forwarded := c.copyForward(p, traced)
+		forwarded := c.copyForward(p, traced, compactOnly)
 		ledger.noteEvacuation(traced, forwarded.Moves)
 		compaction := c.heap.Compact(c.byGroup(append(forwarded.Retained, regionsOf(compactOnly)...)))
 		p.AddCompaction(compaction)
@@ -73,8 +73,8 @@ func (c *collector) byGroup(ids []region.ID) [][]region.ID {
 }
 
 // copyForward evacuates the set, but for the regions that it marks in place.
-func (c *collector) copyForward(p *sim.Pause, set []collectionset.Choice) survivor.Forwarded {
-	var orders survivor.Forwarding
+func (c *collector) copyForward(p *sim.Pause, set, compactOnly []collectionset.Choice) survivor.Forwarded {
+	orders := survivor.Forwarding{Avoid: regionsOf(compactOnly)}
 	collected := make([]units.Bytes, len(c.histories))
 	spared := c.edenToSpare(p.Balanced.Swept)
 	for _, id := range regionsOf(set) {
