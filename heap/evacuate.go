@@ -30,7 +30,7 @@ type Copier interface {
 
 // Evacuation is what an evacuation did.
 type Evacuation struct {
-	// Copied and InPlace are the survivors, by footprint.
+	// Copied and InPlace are the survivors, by footprint. A humongous one counts only its slots.
 	Copied, InPlace Totals
 	// Failed is set if the copier found no room for some object.
 	Failed bool
@@ -191,7 +191,7 @@ func (e *evacuator) visit(id handle, o *object, referrer region.Context) {
 		e.result.Failed = true
 	}
 	o.flags |= flagInPlace
-	e.result.InPlace.add(1, size)
+	e.result.InPlace.add(1, e.tracedSize(o))
 }
 
 // clean reclaims what the evacuation did not reach, and frees the region if nothing stayed.

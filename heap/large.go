@@ -84,6 +84,15 @@ func (h *Heap) attachRegion(id region.ID, owner handle, large *largeObject, occu
 	large.rest = append(large.rest, id)
 }
 
+// tracedSize is the work of marking an object where it is. No collector reads the primitive
+// elements of a humongous array.
+func (h *Heap) tracedSize(o *object) units.Bytes {
+	if o.is(flagLarge) && h.layout.Humongous {
+		return referenceSize * units.Bytes(len(h.slots.of(o)))
+	}
+	return h.footprintOf(o)
+}
+
 // releaseLarge frees a dead object's leaves or tails, and returns its size.
 func (h *Heap) releaseLarge(id handle) units.Bytes {
 	large := h.large[id]

@@ -95,7 +95,7 @@ func (h *Heap) clearMarks() {
 
 func (h *Heap) shade(id handle, o *object) {
 	o.flags |= flagMarked
-	h.marker.bytes += h.footprintOf(o)
+	h.marker.bytes += h.tracedSize(o)
 	if o.slotCount != 0 {
 		h.marker.stack = append(h.marker.stack, o.ref(id))
 	}

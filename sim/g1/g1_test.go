@@ -78,6 +78,12 @@ func TestOnlyPrimitiveHumongousArraysAreReclaimedEagerly(t *testing.T) {
 	require.False(t, s.Holds(primitive))
 	require.True(t, s.Holds(references))
 	require.Equal(t, 2, (*pauses)[0].G1.HumongousReclaimed)
+
+	kept, _ := s.Allocate(0, 6000, 0)
+	require.NoError(t, s.AddRoot(0, kept))
+	require.NoError(t, s.Collect(sim.CollectYoung))
+	require.True(t, s.Holds(kept))
+	require.Zero(t, (*pauses)[1].Work.MarkedBytes, "its elements are not scanned")
 }
 
 func TestACycleForAHumongousObjectIsUndoneIfThePauseFreesEnough(t *testing.T) {
