@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/regionsim/regionsim/heap"
@@ -85,7 +86,7 @@ func (vm *VM) CountThreads(n int, class func(heap.Thread) int) []int {
 }
 
 // Pause stops the world and runs work, which collects and fills in what it did. Then it prices the
-// pause, counts it, and tells the observers.
+// pause, counts it, and tells the observers, even if it left the heap corrupt.
 func (vm *VM) Pause(kind PauseKind, cause Cause, work func(*Pause) error) error {
 	p := &Pause{ID: vm.pauses, Kind: kind, Cause: cause, Clock: vm.heap.Allocated().Bytes, Start: vm.now()}
 	if err := vm.verify("before", p); err != nil {
@@ -97,17 +98,18 @@ func (vm *VM) Pause(kind PauseKind, cause Cause, work func(*Pause) error) error 
 		return err
 	}
 	p.Duration = vm.Price(p.Work)
-	if err := vm.verify("after", p); err != nil {
-		return err
+	corrupt := vm.verify("after", p)
+	if corrupt != nil {
+		vm.detail &^= Census // it would follow the broken references
 	}
 	vm.describeAfter(p)
 	vm.count(p)
 	for _, observe := range vm.observers {
 		if err := observe(p); err != nil {
-			return err
+			return errors.Join(corrupt, err)
 		}
 	}
-	return nil
+	return corrupt
 }
 
 func (vm *VM) verify(when string, p *Pause) error {

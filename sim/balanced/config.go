@@ -58,7 +58,9 @@ type Config struct {
 
 // GlobalMarkConfig schedules the global mark phase.
 type GlobalMarkConfig struct {
-	// RatioPartial to RatioMark is n:d in tarokPGCtoGMP. One of the two must be 1.
+	// RatioPartial to RatioMark is n:d in tarokPGCtoGMP. One of the two must be 1. With n:1 a mark
+	// increment halves every n-th gap between partial collections. With 1:d, whatever the name
+	// suggests, OpenJ9 cuts eden into d+1 parts, for one increment and d partial collections.
 	RatioPartial int `yaml:"ratio_partial"`
 	RatioMark    int `yaml:"ratio_mark"`
 	// Intermission is the increments to skip between phases, or -1 to start each phase just in
