@@ -81,7 +81,7 @@ func (a *app) addExperimentFlags(cmd *cobra.Command, seedsUsage, outputUsage str
 // design reads the flags and the source.
 func (f *experimentFlags) design(args []string) (design experiment.Design, err error) {
 	design.Seeds = f.seeds.n
-	if design.Axes, err = experiment.ParseAxes(f.vary); err != nil {
+	if design.Axes, err = experiment.ParseAxes(f.vary, design.Seeds); err != nil {
 		return design, err
 	}
 	if f.minHeap != "" {

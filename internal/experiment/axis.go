@@ -1,9 +1,9 @@
 package experiment
 
 import (
-	"encoding/csv"
 	"errors"
 	"fmt"
+	"math"
 	"math/big"
 	"regexp"
 	"strings"
@@ -19,54 +19,53 @@ type Axis struct {
 	Values []string
 }
 
-// ParseAxes reads several axes, and stops as soon as they make too many runs.
-func ParseAxes(texts []string) ([]Axis, error) {
-	var axes []Axis
-	for _, text := range texts {
-		axis, err := ParseAxis(text)
-		if err != nil {
-			return nil, err
+// ParseAxes reads texts of the form "KEY=V1,V2,A..B:STEP". A value with a comma in it is quoted, as
+// in CSV. The runs, with the given number of seeds, are counted before any range is spelled out.
+func ParseAxes(texts []string, seeds int) ([]Axis, error) {
+	axes, lists := make([]Axis, len(texts)), make([][]item, len(texts))
+	runs := float64(max(1, seeds))
+	for i, text := range texts {
+		var err error
+		if axes[i].Key, lists[i], err = parseAxis(text); err != nil {
+			return nil, badInput("--vary %.80q: %w", text, err)
 		}
-		axes = append(axes, axis)
-		if err := checkLength(Design{Axes: axes}); err != nil {
-			return nil, err
+		values := 0.0
+		for _, item := range lists[i] {
+			values += item.count()
+		}
+		runs *= values
+	}
+	if err := checkRuns(runs); err != nil {
+		return nil, err
+	}
+	for i, list := range lists {
+		for _, item := range list {
+			axes[i].Values = item.appendTo(axes[i].Values)
 		}
 	}
 	return axes, nil
 }
 
-// ParseAxis reads "KEY=V1,V2,A..B:STEP". A value with a comma in it is quoted, as in CSV.
-func ParseAxis(text string) (Axis, error) {
-	axis, err := parseAxis(text)
-	if err != nil {
-		return Axis{}, badInput("--vary %.80q: %w", text, err)
-	}
-	return axis, nil
-}
-
-func parseAxis(text string) (Axis, error) {
+func parseAxis(text string) (key string, items []item, err error) {
 	key, list, _ := strings.Cut(text, "=")
-	axis := Axis{Key: strings.ToLower(strings.TrimSpace(key))}
-	if list = strings.TrimSpace(list); axis.Key == "" || list == "" {
-		return axis, errors.New("write KEY=V1,V2 or KEY=A..B:STEP, as in heap.size=64m,128m")
+	key, list = strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(list)
+	if key == "" || list == "" {
+		return "", nil, errors.New("write KEY=V1,V2 or KEY=A..B:STEP, as in heap.size=64m,128m")
 	}
 	if !utf8.ValidString(list) || strings.ContainsFunc(list, unicode.IsControl) {
-		return axis, errors.New("the values must be one line of text")
+		return "", nil, errors.New("the values must be one line of text")
 	}
-	reader := csv.NewReader(strings.NewReader(list))
-	reader.TrimLeadingSpace = true
-	items, err := reader.Read()
+	cells, err := decodeLine(list)
 	if err != nil {
-		return axis, errors.New(`a quote is out of place; quote a whole value, as in KEY="a,b",c`)
+		return "", nil, errors.New(`a quote is out of place; quote a whole value, as in KEY="a,b",c`)
 	}
-	for _, item := range items {
-		values, err := expand(strings.TrimSpace(item), MaxRuns-len(axis.Values))
-		if err != nil {
-			return axis, err
+	items = make([]item, len(cells))
+	for i, cell := range cells {
+		if items[i], err = parseItem(cell); err != nil {
+			return "", nil, err
 		}
-		axis.Values = append(axis.Values, values...)
 	}
-	return axis, nil
+	return key, items, nil
 }
 
 const numberPattern = `(-?\d{1,20}(?:\.\d{1,20})?|-?\.\d{1,20})\s*([a-z]*)`
@@ -77,31 +76,43 @@ var (
 	quantityPattern = regexp.MustCompile(`^` + numberPattern + `$`)
 )
 
-// expand returns the values that one item of a list stands for, if they are at most room.
-func expand(item string, room int) ([]string, error) {
-	if item == "" {
-		return nil, errors.New("a value is empty; remove the extra comma")
-	}
-	match := rangePattern.FindStringSubmatch(strings.ToLower(item))
-	if match == nil {
-		return []string{item}, nil
-	}
-	span, err := parseSpan(match[1], match[4], match[7])
-	if err != nil {
-		return nil, err
-	}
-	steps := new(big.Rat).Sub(span.last.value, span.first.value)
-	if steps.Quo(steps, span.step.value).Cmp(big.NewRat(int64(room), 1)) >= 0 {
-		return nil, fmt.Errorf("the range has more values than the limit of %d runs in a sweep; use a larger step", MaxRuns)
-	}
-	var values []string
-	for at := span.first; at.value.Cmp(span.last.value) <= 0; at.value.Add(at.value, span.step.value) {
-		values = append(values, at.String())
-	}
-	return values, nil
+// item is one entry in a list of values.
+type item interface {
+	count() float64
+	appendTo(values []string) []string
 }
 
+func parseItem(text string) (item, error) {
+	if text == "" {
+		return nil, errors.New("a value is empty; remove the extra comma")
+	}
+	if match := rangePattern.FindStringSubmatch(strings.ToLower(text)); match != nil {
+		return parseSpan(match[1], match[4], match[7])
+	}
+	return literal(text), nil
+}
+
+type literal string
+
+func (literal) count() float64 { return 1 }
+
+func (l literal) appendTo(values []string) []string { return append(values, string(l)) }
+
 type span struct{ first, last, step quantity }
+
+func (s span) count() float64 {
+	steps := new(big.Rat).Sub(s.last.value, s.first.value)
+	count, _ := steps.Quo(steps, s.step.value).Float64()
+	return math.Floor(count) + 1
+}
+
+func (s span) appendTo(values []string) []string {
+	at := quantity{new(big.Rat).Set(s.first.value), s.first.unit}
+	for ; at.value.Cmp(s.last.value) <= 0; at.value.Add(at.value, s.step.value) {
+		values = append(values, at.String())
+	}
+	return values
+}
 
 func parseSpan(first, last, step string) (span, error) {
 	var s span

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func TestParseAxis(t *testing.T) {
+func TestParseAxes(t *testing.T) {
 	for text, want := range map[string]string{
 		"k=a,b":                   "a|b",
 		" K = 64m , 1G ":          "64m|1G",
@@ -24,13 +24,13 @@ func TestParseAxis(t *testing.T) {
 		"k=../a.csv,../../b.csv":  "../a.csv|../../b.csv",
 		`k="-Xgc:a=1,b=2",-Xmn8m`: "-Xgc:a=1,b=2|-Xmn8m",
 	} {
-		axis, err := ParseAxis(text)
+		axes, err := ParseAxes([]string{text}, 0)
 		require.NoError(t, err, text)
-		assert.Equal(t, Axis{"k", strings.Split(want, "|")}, axis, text)
+		assert.Equal(t, []Axis{{"k", strings.Split(want, "|")}}, axes, text)
 	}
 }
 
-func TestParseAxisRefuses(t *testing.T) {
+func TestParseAxesRefuses(t *testing.T) {
 	for text, want := range map[string]string{
 		"k":                  "write KEY=V1,V2",
 		"k=":                 "write KEY=V1,V2",
@@ -47,23 +47,24 @@ func TestParseAxisRefuses(t *testing.T) {
 		"k=32m..64m:8":       "needs a step with a unit",
 		"k=32..64m:8m":       "mixes units",
 		"k=1x..64m:1x":       "mixes units",
-		"k=1..1000000000000": "limit of 1000000 runs",
-		"k=1..9,1..999999":   "limit of 1000000 runs",
+		"k=1..1000000000000": "limit of 1000000",
+		"k=1..9,1..999999":   "limit of 1000000",
 	} {
-		_, err := ParseAxis(text)
+		_, err := ParseAxes([]string{text}, 0)
 		assert.ErrorContains(t, err, want, text)
 	}
 }
 
-func FuzzParseAxis(f *testing.F) {
+func FuzzParseAxes(f *testing.F) {
 	for _, seed := range []string{"k=a,b", "k=1..9:2", "k=1m..4m:1m", "k=1x..2x:.5x", `k="a,b"`} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		axis, err := ParseAxis(text)
+		axes, err := ParseAxes([]string{text}, MaxRuns/1000)
 		if err != nil {
 			return
 		}
+		axis := axes[0]
 		require.NotEmpty(t, axis.Values)
 		cells, err := decodeLine(encodeLine(axis.Values))
 		require.NoError(t, err)

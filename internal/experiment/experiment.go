@@ -108,8 +108,12 @@ func checkLength(design Design) error {
 	for _, axis := range design.Axes {
 		runs *= float64(len(axis.Values))
 	}
+	return checkRuns(runs)
+}
+
+func checkRuns(runs float64) error {
 	if runs > MaxRuns {
-		return badInput("that is at least %.0f runs, more than the limit of %d in a sweep; vary fewer values or use fewer seeds", runs, MaxRuns)
+		return badInput("that is %.15g runs, more than the limit of %d in a sweep; vary fewer values or use fewer seeds", runs, MaxRuns)
 	}
 	return nil
 }

@@ -33,7 +33,7 @@ func small(t testing.TB) scenario.Scenario {
 
 func design(t testing.TB, base scenario.Scenario, seeds int, vary ...string) Design {
 	t.Helper()
-	axes, err := ParseAxes(vary)
+	axes, err := ParseAxes(vary, 0)
 	require.NoError(t, err)
 	return Design{Base: base, Axes: axes, Seeds: seeds}
 }
