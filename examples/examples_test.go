@@ -1,0 +1,114 @@
+// Package examples_test runs the examples as a user would.
+package examples_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+const module = "github.com/regionsim/regionsim"
+
+const scenario = `
+heap: {size: 2m, region_size: 4k}
+workload:
+  phases:
+    - allocate: 12m
+      populations:
+        - {share: 80, size: 256, lifetime: {exponential: {mean: 8k}}}
+        - {share: 20, size: 256, lifetime: {weibull: {scale: 3m, shape: 3}}}
+`
+
+func read(t *testing.T, path string) string {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	require.NoError(t, err)
+	return strings.ReplaceAll(string(content), "\r\n", "\n")
+}
+
+func TestTheTutorialListsTheExample(t *testing.T) {
+	assert.Contains(t, read(t, "../docs/policy-tutorial.md"), "```go\n"+read(t, "selector/main.go")+"```\n",
+		"copy examples/selector/main.go into the tutorial")
+}
+
+// workspace is a module of a user's own, which holds the example selector and depends on this one.
+type workspace struct{ dir, program string }
+
+func newWorkspace(t *testing.T) workspace {
+	root, err := filepath.Abs("..")
+	require.NoError(t, err)
+	w := workspace{dir: filepath.Join(t.TempDir(), "my policy")}
+	w.program = filepath.Join(w.dir, "mysim.exe")
+	require.NoError(t, os.Mkdir(w.dir, 0o755))
+
+	// Our own requirements stand in for `go mod tidy`, which would need the network.
+	goMod := strings.Replace(read(t, "../go.mod"), "module "+module, "module example.com/mysim", 1) +
+		"require " + module + " v0.0.0\nreplace " + module + " => " + strconv.Quote(root) + "\n"
+	for name, content := range map[string]string{
+		"go.mod": goMod, "go.sum": read(t, "../go.sum"), "main.go": read(t, "selector/main.go"), "small.yaml": scenario,
+	} {
+		require.NoError(t, os.WriteFile(filepath.Join(w.dir, name), []byte(content), 0o644))
+	}
+	w.run(t, "go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", w.program)
+	return w
+}
+
+func (w workspace) run(t *testing.T, name string, args ...string) string {
+	t.Helper()
+	var stderr strings.Builder
+	cmd := exec.CommandContext(t.Context(), name, args...)
+	cmd.Dir, cmd.Stderr, cmd.Env = w.dir, &stderr, append(os.Environ(), "REGIONSIM="+w.program, "GOWORK=off")
+	out, err := cmd.Output()
+	require.NoError(t, err, stderr.String())
+	return string(out)
+}
+
+func TestFromASeparateModule(t *testing.T) {
+	w := newWorkspace(t)
+	pauses := w.run(t, w.program, "run", "small.yaml", "--set", "balanced.selector=cost-benefit", "--verify", "--format", "jsonl")
+	assert.Contains(t, pauses, `"reason":"cost-benefit"`)
+	assert.Contains(t, w.run(t, w.program, "minheap", "small.yaml", "--region-size", "32k"), "Minimum heap: ")
+
+	selectors := []string{"small.yaml", "--vary", "balanced.selector=nursery-only,cost-benefit,oracle", "--seeds", "3"}
+	comparison := w.run(t, w.program, append([]string{"compare", "--plot", "figure.svg"}, selectors...)...)
+	assert.Regexp(t, `cost-benefit .* \d\.\d+ to \d\.\d+ `, comparison)
+	assert.Contains(t, read(t, filepath.Join(w.dir, "figure.svg")), ">cost-benefit<")
+
+	whole := w.run(t, w.program, append([]string{"sweep"}, selectors...)...)
+	assert.Equal(t, 3, strings.Count(whole, "\ncost-benefit,"))
+
+	t.Run("GNU parallel", func(t *testing.T) {
+		version, _ := exec.Command("parallel", "--version").Output()
+		if runtime.GOOS == "windows" || !strings.HasPrefix(string(version), "GNU parallel") {
+			t.Skip("GNU parallel is not installed")
+		}
+		script, err := filepath.Abs("cluster/parallel.sh")
+		require.NoError(t, err)
+		w.run(t, "sh", append([]string{script, "4", "my runs.csv"}, selectors...)...)
+		assert.Equal(t, whole, read(t, filepath.Join(w.dir, "my runs.csv")))
+	})
+
+	t.Run("an edited selector starts afresh", func(t *testing.T) {
+		if runtime.GOOS == "darwin" {
+			t.Skip("macOS may refuse to run a program that was changed after it was signed")
+		}
+		sweep := append([]string{"sweep", "-o", "runs.csv"}, selectors...)
+		w.run(t, w.program, sweep...)
+		// Bytes at the end of a program change its fingerprint as an edit would, without a second build.
+		program, err := os.ReadFile(w.program)
+		require.NoError(t, err)
+		edited := filepath.Join(w.dir, "edited.exe")
+		require.NoError(t, os.WriteFile(edited, append(program, 0), 0o755))
+		cmd := exec.Command(edited, sweep...)
+		cmd.Dir = w.dir
+		out, _ := cmd.CombinedOutput()
+		assert.Contains(t, string(out), "it holds another experiment")
+	})
+}
