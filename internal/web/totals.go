@@ -48,7 +48,7 @@ func (t *tally) totals(s report.Summary) []total {
 		size("copied", t.copied, "Live bytes that were moved. Copying is most of what a pause costs."),
 		size("promoted", t.promoted, "Bytes copied from young regions to old ones."),
 		size("promoted early", t.promotedEarly, "Bytes promoted only because survivor space was full."),
-		size("unbuffered", t.direct, "Bytes copied to old regions one object at a time, because the PLAB was too small for them."),
+		size("direct to old", t.direct, "Bytes copied to old regions one object at a time, because the PLAB was too small for them."),
 		size("peak garbage", valueOf(s.PeakFloatingGarbage), "The most dead bytes that any pause left in the heap."),
 		share("PLAB waste", s.PLABWastePercent, "The share of the space taken for copies that holds none."),
 		size("padding", s.Padding, "Space spent on aligning survivors."),

@@ -122,7 +122,7 @@ export class Painter {
     band(this.chequer, live + dead, waste);
     if (size < 8) return;
     pen.fillStyle = colour("ink");
-    pen.fillText(look.mark, x + size / 2, y + size * 0.54);
+    pen.fillText(look.mark, x + size / 2, y + size * 0.54, size * 0.8);
   }
 
   /**

@@ -4,7 +4,7 @@ import { el, rem, surface } from "#dom";
 import { bytes, largest, millis } from "#format";
 import { blend, colour, font } from "#theme";
 
-/** @import {Point, Run} from "#types" */
+/** @import {Frame, Point, Run} from "#types" */
 
 /**
  * @typedef {object} Plot
@@ -35,7 +35,7 @@ export function chartsOf(run, runs) {
     occupancy(run, largest(runs, (each) => each.regions * each.regionSize)),
     pauseTimes(run, peak((point) => point.ms)),
     copying(run, peak((point) => point.survived + point.promoted + point.wasted)),
-    byAge(run),
+    byAge(run, largest(runs, (each) => largest(each.frames, agesHeld))),
     ...(run.nodes > 1 ? [locality(run)] : []),
   ];
 }
@@ -152,13 +152,19 @@ function copying({ points, collector }, most) {
   };
 }
 
+/** @param {Frame} frame */
+function agesHeld({ ages = [] }) {
+  return ages.findLastIndex((share) => share >= 0) + 1;
+}
+
 /**
  * @param {Run} run
+ * @param {number} held the most ages that any frame has
  * @returns {Spec}
  */
-function byAge({ frames, collector }) {
+function byAge({ frames, collector }, held) {
   const tables = frames.filter((frame) => frame.ages);
-  const ages = Math.max(3, largest(tables, ({ ages: shares = [] }) => shares.findLastIndex((share) => share >= 0) + 1));
+  const ages = Math.max(3, held);
   const g1 = collector === "g1";
   return {
     title: g1 ? "Survivor space by age" : "Rate of return by age",

@@ -1,5 +1,9 @@
 // Numbers as people read them.
 
+const fixed = [0, 1, 2].map((digits) =>
+  new Intl.NumberFormat("en", { minimumFractionDigits: digits, maximumFractionDigits: digits, useGrouping: false, roundingMode: "halfEven" }),
+);
+
 /**
  * Spells a size to about three digits, as the Go side does.
  * @param {number} size
@@ -9,7 +13,7 @@ export function bytes(size) {
   let unit = 0;
   for (; size >= 1024 && unit < units.length - 1; unit++) size /= 1024;
   const decimals = Number.isInteger(size) || size >= 100 ? 0 : size >= 10 ? 1 : 2;
-  return `${size.toFixed(decimals)}\u00a0${units[unit]}`;
+  return `${fixed[decimals].format(size)}\u00a0${units[unit]}`;
 }
 
 /** @param {number} ms */

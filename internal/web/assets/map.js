@@ -7,7 +7,7 @@ import { describe, freed, picked, regionsShown } from "#scene";
 /** @import {Scene} from "#scene" */
 
 // More arrows than this hide the map. Pointing at a region shows all of its own.
-const maxArrows = 12;
+const maxArrows = 8;
 
 export class HeapMap {
   canvas = el("canvas", {
@@ -81,7 +81,7 @@ export class HeapMap {
         if (phase === "after" && freed(detail, id)) painter.outline(cell, "freed");
         return;
       }
-      painter.pen.globalAlpha = spotlight && !chosen ? 0.3 : 1;
+      painter.pen.globalAlpha = spotlight && !chosen ? 0.45 : 1;
       const shares = [region.live, region.dead, region.waste].map((part) => part / run.regionSize);
       painter.contents(cell, lookOf(region, colouring, run), shares);
       painter.pen.globalAlpha = 1;
@@ -100,7 +100,7 @@ export class HeapMap {
     const own = moves.filter((move) => move.from === this.#focus || move.to === this.#focus);
     if (own.length === 0 && phase !== "after") return;
     const thickest = Math.min(3, this.#grid.pitch / 10);
-    painter.pen.globalAlpha = own.length > 0 ? 0.9 : 0.55;
+    painter.pen.globalAlpha = own.length > 0 ? 0.9 : 0.45;
     for (const move of own.length > 0 ? own : onePerDestination(moves).slice(0, maxArrows)) {
       painter.arrow(this.#cell(move.from), this.#cell(move.to), 1 + thickest * Math.sqrt(move.bytes / run.regionSize));
     }

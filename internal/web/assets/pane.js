@@ -47,9 +47,10 @@ export class Pane {
   /** Draws what depends on the window and the theme, but not on the position. */
   layOut() {
     this.#story.style.minHeight = "";
-    // The map takes the height that the first screen has left, above its legend and the player.
+    // The map takes the height that the first screen has left after its legend, the player and a
+    // glimpse of what lies below.
     const { canvas } = this.#map;
-    const room = innerHeight - (canvas.getBoundingClientRect().top + scrollY) - 8 * rem();
+    const room = innerHeight - (canvas.getBoundingClientRect().top + scrollY) - 10 * rem();
     canvas.style.setProperty("--room", `${room}px`);
     for (const chart of this.charts) chart.draw();
   }

@@ -14,19 +14,16 @@ import { flows } from "#scene";
 export function panels(run, detail, glossary) {
   const small = el("div", {},
     ...(detail.numa ?? []).map(numaMatrix),
-    survivors(run, detail),
+    survivors(detail),
     detail.tenuring && ageTable(detail.tenuring),
     detail.plabs && plabTable(detail.plabs),
   );
   return [small.hasChildNodes() && small, detail.table && tgcTable(run, detail.table, glossary)];
 }
 
-/**
- * @param {Run} run
- * @param {Detail} detail
- */
-function survivors(run, detail) {
-  const routes = flows(run, detail);
+/** @param {Detail} detail */
+function survivors(detail) {
+  const routes = flows(detail);
   const shown = routes.slice(0, routes.length > 7 ? 6 : 7);
   const rest = routes.slice(shown.length);
   if (rest.length > 0) shown.push([counted(rest.length, "smaller move"), sum(rest, ([, size]) => size)]);

@@ -50,27 +50,23 @@ export function caption(scene) {
   return `${bytes(moved)} moved, ${counted(emptied, "region")} freed, ${bytes(sum(regions, (r) => r.dead))} dead left.`;
 }
 
-/**
- * @param {Region} region
- * @param {Run} run
- */
-function className({ kind, age }, run) {
+/** @param {Region} region */
+function className({ kind, age }) {
   if (kind === "aged") return `age ${age}`;
   if (kind === "leaf") return `arraylet leaf, age ${age}`;
-  return kind === "humongous-tail" && run.collector === "g1" ? "humongous, continued" : kind;
+  return kind === "humongous-tail" ? "humongous, continued" : kind;
 }
 
 /**
  * Sums the pause's moves by the class of region at each end, largest first.
- * @param {Run} run
  * @param {Detail} detail
  */
-export function flows(run, { moves, before, after }) {
+export function flows({ moves, before, after }) {
   /** @type {Map<string, number>} */
   const totals = new Map();
   for (const { from, to, bytes: moved } of moves) {
-    const source = className(before[from], run);
-    const route = from === to ? `${source}, left in place` : `${source} → ${className(after[to], run)}`;
+    const source = className(before[from]);
+    const route = from === to ? `${source}, left in place` : `${source} → ${className(after[to])}`;
     totals.set(route, (totals.get(route) ?? 0) + moved);
   }
   return [...totals].sort((a, b) => b[1] - a[1]);
@@ -101,8 +97,9 @@ export function describe(scene, id) {
     choice ? `Chosen: ${choice.why}` : region.kind === "free" ? "" : "Not in this pause's collection set.",
     ...traffic(detail, id),
   ];
+  const was = region.kind === "free" && freed(detail, id) ? `, was ${className(detail.before[id])}` : "";
   return [
-    el("strong", {}, `Region ${id} · ${className(region, run)}${run.nodes > 1 ? ` · node ${region.node}` : ""}`),
+    el("strong", {}, `Region ${id} · ${className(region)}${was}${run.nodes > 1 ? ` · node ${region.node}` : ""}`),
     ...lines.filter(Boolean).map((line) => el("p", {}, line)),
   ];
 }

@@ -8,21 +8,20 @@ lesson:
     each region, the remembered set. Every order points to one shared catalogue, so that list
     outgrows its limit and is dropped.
   look_for: >-
-    the region with a folded top right corner. It grows old with one live object while its
-    neighbours are collected.
-  change: {key: balanced.remembered_set.limit, value: 100000}
+    the region with a folded top right corner. It grows old, full of garbage, while every other
+    region is collected.
+  change: {key: balanced.remembered_set.limit, value: 4096}
 collector: balanced
 workers: 1
-heap: {size: 6m, region_size: 64k}
+heap: {size: 4m, region_size: 64k}
 balanced:
   eden_size: 1m
-  max_age: 16
-  budget: {regions: 8}
-  core_sample_budget: {regions: 2}
-  remembered_set: {limit: 512}
+  max_age: 20
+  core_sample_budget: {regions: 1}
+  remembered_set: {limit: 256}
 workload:
   phases:
-    - allocate: 24m
+    - allocate: 16m
       populations:
         - {name: request, share: 80, size: 128, lifetime: 16k}
-        - {name: order, share: 20, size: 256, lifetime: 4m, popular: {targets: 1}}
+        - {name: order, share: 20, size: 256, lifetime: 1m, popular: {targets: 1}}

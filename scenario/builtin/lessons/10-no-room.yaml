@@ -5,7 +5,7 @@ lesson:
   question: What if the survivors have nowhere to go?
   story: >-
     Copying needs free regions. Usually a few are enough, because most of eden is dead. But now
-    and then this program builds a report, and nearly all of eden is alive when the pause comes.
+    and then this program builds a report, and most of eden is alive when the pause comes.
   look_for: >-
     the pauses marked with a triangle. The free regions run out, and the remaining eden regions
     turn old where they stand, garbage and all.
@@ -13,15 +13,14 @@ lesson:
 collector: g1
 workers: 1
 heap: {size: 12m, region_size: 128k}
-g1: {young_size: 6m, preventive_gc: false}
+g1: {young_size: 6m, max_tenuring_threshold: 0, preventive_gc: false}
 workload:
   phases:
     - name: load
       allocate: 3m
-      collect: global
       populations:
-        - {name: data, size: 256, lifetime: immortal}
-    - repeat: 3
+        - {name: data, size: 160, lifetime: immortal}
+    - repeat: 2
       phases:
         - name: serve
           allocate: 20m
@@ -30,5 +29,5 @@ workload:
         - name: report
           allocate: 9m
           populations:
-            - {name: row, share: 70, size: 256, lifetime: phase}
+            - {name: row, share: 70, size: 160, lifetime: phase}
             - {name: request, share: 30, size: 128, lifetime: 32k}
