@@ -38,12 +38,18 @@ export function lookOf({ kind, age, node }, colouring, run) {
   return { name, mark, fill: colour(fill), order: kindOrder.indexOf(kind) };
 }
 
+/** @type {Map<string, CanvasPattern>} */
+const textures = new Map();
+
 /**
  * Returns stripes for dead bytes, or a chequer for waste, with no background.
  * @param {CanvasRenderingContext2D} pen
  * @param {"stripes" | "chequer"} kind
  */
 function texture(pen, kind) {
+  const key = `${kind} ${colour(kind)} ${devicePixelRatio}`;
+  const known = textures.get(key);
+  if (known) return known;
   const side = 2 * Math.ceil((kind === "stripes" ? 3 : 2) * devicePixelRatio);
   const tile = new OffscreenCanvas(side, side);
   const tilePen = /** @type {OffscreenCanvasRenderingContext2D} */ (tile.getContext("2d", { willReadFrequently: true }));
@@ -61,6 +67,7 @@ function texture(pen, kind) {
   }
   const pattern = /** @type {CanvasPattern} */ (pen.createPattern(tile, "repeat"));
   pattern.setTransform(new DOMMatrix().scale(1 / devicePixelRatio));
+  textures.set(key, pattern);
   return pattern;
 }
 
@@ -74,7 +81,7 @@ export class Painter {
     this.pen = pen;
     this.stripes = texture(pen, "stripes");
     this.chequer = texture(pen, "chequer");
-    pen.font = font(size < 20 ? size * 0.72 : Math.min(28, Math.max(14, size * 0.42)), 600);
+    pen.font = font(Math.min(28, size * 0.62, Math.max(14, size * 0.42)), 600);
     pen.textAlign = "center";
     pen.textBaseline = "middle";
   }
@@ -122,7 +129,7 @@ export class Painter {
     band(this.chequer, live + dead, waste);
     if (size < 8) return;
     pen.fillStyle = colour("ink");
-    pen.fillText(look.mark, x + size / 2, y + size * 0.54, size * 0.8);
+    pen.fillText(look.mark, x + size / 2, y + size * 0.54);
   }
 
   /**

@@ -13,7 +13,7 @@ const trackings = ["complete", "overflowed", "stable", "rebuilding"];
  */
 export async function unpack(frame) {
   const deflated = Uint8Array.from(atob(frame.detail), (char) => char.charCodeAt(0));
-  const stream = new Blob([deflated]).stream().pipeThrough(new DecompressionStream("deflate-raw"));
+  const stream = new Response(deflated).body?.pipeThrough(new DecompressionStream("deflate-raw"));
   /** @type {Packed} */
   const packed = await new Response(stream).json();
 

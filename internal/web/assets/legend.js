@@ -1,7 +1,7 @@
 // The map's legend, with only what the present pause uses.
 
 import { lookOf, Painter } from "#cell";
-import { el, explained, rem, surface } from "#dom";
+import { el, explained, fill, rem, surface } from "#dom";
 import { picked } from "#scene";
 import { colour } from "#theme";
 
@@ -9,28 +9,89 @@ import { colour } from "#theme";
 /** @import {Scene} from "#scene" */
 /** @typedef {(painter: Painter, cell: Cell) => void} Draw */
 
-/**
- * @param {Scene} scene
- */
-export function legend(scene) {
-  const plain = { fill: colour("plain"), mark: "" };
-  /** @type {(shares: number[]) => Draw} */
-  const holding = (shares) => (painter, cell) => painter.contents(cell, plain, shares);
-  return [
-    ...classes(scene),
-    explained(entry("live", holding([1, 0, 0])), "Objects that the program can still reach. Regions fill from the bottom."),
-    explained(entry("dead", holding([0, 1, 0])), "Objects that nothing reaches any more. The simulator knows; the collector has to find out."),
-    explained(entry("waste", holding([0, 0, 1])), "Space that holds no object and cannot be used: buffer ends, padding and gaps."),
-    entry("free", () => {}),
-    ...marks(scene),
-  ];
+export class Legend {
+  element = el("ul", { class: "legend", "aria-label": "Legend" });
+  /** Making canvases is slow enough to show when scrubbing. @type {Map<string, HTMLCanvasElement>} */
+  #swatches = new Map();
+
+  /** Forgets what was drawn for another theme or size. */
+  reset() {
+    this.#swatches.clear();
+  }
+
+  /** @param {Scene} scene */
+  show(scene) {
+    /** @type {(shares: number[]) => Draw} */
+    const holding = (shares) => (painter, cell) => painter.contents(cell, { fill: colour("plain"), mark: "" }, shares);
+    fill(this.element,
+      ...this.#classes(scene),
+      explained(this.#entry("live", holding([1, 0, 0])), "Objects that the program can still reach. Regions fill from the bottom."),
+      explained(this.#entry("dead", holding([0, 1, 0])), "Objects that nothing reaches any more. The simulator knows; the collector has to find out."),
+      explained(this.#entry("waste", holding([0, 0, 1])), "Space that holds no object and cannot be used: buffer ends, padding and gaps."),
+      this.#entry("free", () => {}),
+      ...this.#marks(scene),
+    );
+  }
+
+  /**
+   * Lists the kinds, ages or nodes on the map. Of many ages or nodes it shows the two ends.
+   * @param {Scene} scene
+   */
+  #classes(scene) {
+    return [...looksByName(scene)].map(([name, looks]) => {
+      const many = looks.length > 4;
+      const swatches = (many ? [looks[0], looks[looks.length - 1]] : looks).map((look) =>
+        this.#swatch(`${name} ${look.mark}`, (painter, cell) => painter.contents(cell, look, [1, 0, 0])),
+      );
+      return el("li", {}, swatches[0], many && "…", ...swatches.slice(1), name);
+    });
+  }
+
+  /** @param {Scene} scene */
+  #marks({ detail, phase }) {
+    const reasons = new Set([...detail.chosen].filter(([id]) => picked(detail, id)).map(([, choice]) => choice.reason));
+    const overflowed = [...detail.before, ...detail.after].some((region) => region.tracking === "overflowed");
+    const moved = detail.moves.some((move) => move.from !== move.to);
+    /** @type {Draw} */
+    const arrow = (painter, cell) => painter.arrow({ ...cell, x: -cell.size * 0.4 }, { ...cell, x: cell.size * 0.75 }, 1.5);
+    return [
+      phase === "chosen" && this.#entry("chosen", (painter, cell) => painter.outline(cell, "chosen")),
+      phase === "chosen" && reasons.size > 0 &&
+        this.#entry(`picked by ${[...reasons].join(", ").replaceAll("-", " ")}`, (painter, cell) => painter.corner(cell, "picked")),
+      phase === "after" && this.#entry("just freed", (painter, cell) => painter.outline(cell, "freed")),
+      phase === "after" && moved && explained(this.#entry("largest moves", arrow), "Point at a region to see every move into it or out of it."),
+      overflowed && this.#entry("remembered set overflowed", (painter, cell) => painter.corner(cell, "overflowed")),
+    ];
+  }
+
+  /**
+   * @param {string} name
+   * @param {Draw} draw
+   */
+  #entry(name, draw) {
+    return el("li", {}, this.#swatch(name, draw), name);
+  }
+
+  /**
+   * @param {string} key
+   * @param {Draw} draw
+   */
+  #swatch(key, draw) {
+    const known = this.#swatches.get(key);
+    if (known) return known;
+    const canvas = el("canvas", { "aria-hidden": "true" });
+    const cell = { x: 0, y: 0, size: Math.round(1.15 * rem()) };
+    canvas.style.width = canvas.style.height = `${cell.size}px`;
+    const painter = new Painter(surface(canvas, cell.size, cell.size).pen, cell.size);
+    painter.empty(cell);
+    draw(painter, cell);
+    this.#swatches.set(key, canvas);
+    return canvas;
+  }
 }
 
-/**
- * Lists the kinds, ages or nodes on the map. Of many ages or nodes it shows the two ends.
- * @param {Scene} scene
- */
-function classes({ run, detail, colouring }) {
+/** @param {Scene} scene */
+function looksByName({ run, detail, colouring }) {
   const used = [...detail.before, ...detail.after].filter((region) => region.kind !== "free");
   const distinct = new Map(used.map((region) => [`${region.kind} ${region.age} ${region.node}`, region]));
   /** @type {Map<string, Look[]>} */
@@ -39,45 +100,5 @@ function classes({ run, detail, colouring }) {
     const group = groups.get(look.name) ?? [];
     if (group.at(-1)?.mark !== look.mark) groups.set(look.name, [...group, look]);
   }
-  return [...groups].map(([name, looks]) => {
-    const swatches = (looks.length > 4 ? [looks[0], looks[looks.length - 1]] : looks).map((look) =>
-      swatch((painter, cell) => painter.contents(cell, look, [1, 0, 0])),
-    );
-    return el("li", {}, swatches[0], looks.length > 4 && "…", ...swatches.slice(1), name);
-  });
-}
-
-/** @param {Scene} scene */
-function marks({ detail, phase }) {
-  const reasons = new Set([...detail.chosen].filter(([id]) => picked(detail, id)).map(([, choice]) => choice.reason));
-  const overflowed = [...detail.before, ...detail.after].some((region) => region.tracking === "overflowed");
-  /** @type {Draw} */
-  const arrow = (painter, cell) => painter.arrow({ ...cell, x: -cell.size * 0.4 }, { ...cell, x: cell.size * 0.75 }, 1.5);
-  return [
-    phase === "chosen" && entry("chosen", (painter, cell) => painter.outline(cell, "chosen")),
-    phase === "chosen" && reasons.size > 0 &&
-      entry(`picked by ${[...reasons].join(", ").replaceAll("-", " ")}`, (painter, cell) => painter.corner(cell, "picked")),
-    phase === "after" && entry("just freed", (painter, cell) => painter.outline(cell, "freed")),
-    phase === "after" && explained(entry("largest moves", arrow), "Point at a region to see every move into it or out of it."),
-    overflowed && entry("remembered set overflowed", (painter, cell) => painter.corner(cell, "overflowed")),
-  ];
-}
-
-/**
- * @param {string} name
- * @param {Draw} draw
- */
-function entry(name, draw) {
-  return el("li", {}, swatch(draw), name);
-}
-
-/** @param {Draw} draw */
-function swatch(draw) {
-  const canvas = el("canvas", { "aria-hidden": "true" });
-  const cell = { x: 0, y: 0, size: Math.round(1.15 * rem()) };
-  canvas.style.width = canvas.style.height = `${cell.size}px`;
-  const painter = new Painter(surface(canvas, cell.size, cell.size).pen, cell.size);
-  painter.empty(cell);
-  draw(painter, cell);
-  return canvas;
+  return groups;
 }

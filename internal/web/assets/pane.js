@@ -4,7 +4,7 @@ import { Chart, chartsOf } from "#charts";
 import { el, explained, fill, rem } from "#dom";
 import { bytes, counted, largest, millis } from "#format";
 import { unpack } from "#frames";
-import { legend } from "#legend";
+import { Legend } from "#legend";
 import { HeapMap } from "#map";
 import { panels } from "#panels";
 import { caption } from "#scene";
@@ -12,11 +12,14 @@ import { caption } from "#scene";
 /** @import {Colouring, Detail, Frame, Phase, Run, Total} from "#types" */
 /** @typedef {{runs: Run[], glossary: Record<string, string>, seek: (clock: number) => void}} Surroundings */
 
+// Laying out the tables costs as much as the map, so they wait for a scrub to rest.
+const panelDelayMillis = 60;
+
 export class Pane {
   #map = new HeapMap();
   #heading = el("h2");
   #caption = el("p", { class: "caption" });
-  #legend = el("ul", { class: "legend", "aria-label": "Legend" });
+  #legend = new Legend();
   #story = el("section", { class: "card story" });
   #panels = el("div", { class: "panels" });
   /** @type {Frame | undefined} */
@@ -25,6 +28,7 @@ export class Pane {
   #detail;
   /** The detail that the text and panels show. @type {Detail | undefined} */
   #told;
+  #panelTimer = 0;
 
   /**
    * @param {Run} run
@@ -37,7 +41,7 @@ export class Pane {
     this.charts = chartsOf(run, runs).map((spec) => new Chart(spec, extent, seek));
     this.element = el("article", { class: "pane" },
       overview(run, runs),
-      el("section", { class: "card heap" }, this.#heading, this.#caption, this.#map.canvas, this.#legend),
+      el("section", { class: "card heap" }, this.#heading, this.#caption, this.#map.canvas, this.#legend.element),
       this.#story,
       el("div", { class: "charts" }, ...this.charts.map((chart) => chart.element)),
       this.#panels,
@@ -47,6 +51,7 @@ export class Pane {
   /** Draws what depends on the window and the theme, but not on the position. */
   layOut() {
     this.#story.style.minHeight = "";
+    this.#legend.reset();
     // The map takes the height that the first screen has left after its legend, the player and a
     // glimpse of what lies below.
     const { canvas } = this.#map;
@@ -77,7 +82,7 @@ export class Pane {
     const scene = { run, detail, phase, colouring };
     this.#showHeading(frame, clock);
     fill(this.#caption, el("strong", {}, `${phase[0].toUpperCase()}${phase.slice(1)}: `), caption(scene));
-    fill(this.#legend, ...legend(scene));
+    this.#legend.show(scene);
     if (detail !== this.#told) this.#tell(detail);
     this.#map.show(scene);
   }
@@ -104,17 +109,21 @@ export class Pane {
       el("h3", {}, "What happened, and why"),
       ...detail.sentences.map((sentence) => el("p", {}, sentence)),
     );
+    clearTimeout(this.#panelTimer);
+    const showPanels = () => fill(this.#panels, ...panels(this.run, detail, this.glossary));
+    if (this.#panels.hasChildNodes()) this.#panelTimer = setTimeout(showPanels, panelDelayMillis);
+    else showPanels();
     // Growing but never shrinking keeps the charts below from jumping while the run plays.
     this.#story.style.minHeight = `${this.#story.offsetHeight}px`;
-    fill(this.#panels, ...panels(this.run, detail, this.glossary));
   }
 
   #showNoPause() {
     const never = this.run.pauses === 0;
     this.#told = undefined;
+    clearTimeout(this.#panelTimer);
     fill(this.#heading, never ? "No pause" : "No pause yet");
     fill(this.#caption, never ? "The run ended before its first collection. A smaller heap or eden, or a longer workload, gives it some." : "Eden is still filling.");
-    for (const part of [this.#legend, this.#story, this.#panels]) fill(part);
+    for (const part of [this.#legend.element, this.#story, this.#panels]) fill(part);
     this.#map.show(undefined);
   }
 }

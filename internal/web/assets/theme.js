@@ -20,11 +20,16 @@ export function colour(name) {
  * @param {number} share from 0 to 1
  */
 export function blend(from, to, share) {
+  const key = `${from} ${to} ${share}`;
+  const known = colours.get(key);
+  if (known) return known;
   const channels = [1, 3, 5].map((at) => {
     const [a, b] = [from, to].map((name) => parseInt(colour(name).slice(at, at + 2), 16));
     return Math.round(a + (b - a) * share);
   });
-  return `rgb(${channels.join(" ")})`;
+  const mixed = `rgb(${channels.join(" ")})`;
+  colours.set(key, mixed);
+  return mixed;
 }
 
 /**

@@ -13,7 +13,7 @@ lesson:
   change: {key: balanced.dynamic_selection, value: false}
 collector: balanced
 workers: 1
-heap: {size: 10m, region_size: 64k}
+heap: {size: 8m, region_size: 64k}
 balanced:
   eden_size: 2m
   max_age: 12
@@ -21,7 +21,7 @@ balanced:
   core_sample_budget: {regions: 3}
 workload:
   phases:
-    - allocate: 80m
+    - allocate: 64m
       populations:
         - {name: request, share: 85, size: 128, lifetime: 32k}
         - {name: session, share: 15, size: 256, lifetime: {uniform: {min: 7m, max: 8m}}}

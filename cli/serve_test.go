@@ -1,0 +1,42 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestServePrintsItsAddressAndRunsTheSourceGiven(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "mine.yaml")
+	require.NoError(t, os.WriteFile(path, []byte("workload: {script: [{collect: global}]}"), 0o600))
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	printed, stdout := io.Pipe()
+	exited := make(chan int, 1)
+	go func() {
+		defer stdout.Close()
+		a := &app{stdin: strings.NewReader(""), stdout: stdout, stderr: io.Discard}
+		exited <- a.execute(ctx, []string{"serve", path, "--addr", "127.0.0.1:0", "--heap", "8m"})
+	}()
+
+	line, err := bufio.NewReader(printed).ReadString('\n')
+	require.NoError(t, err)
+	require.Regexp(t, `^http://127\.0\.0\.1:\d+/\n$`, line)
+	response, err := http.Post(strings.TrimSpace(line)+"run", "application/json", strings.NewReader(`{"source": "mine.yaml"}`))
+	require.NoError(t, err)
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	require.NoError(t, err)
+	assert.Contains(t, string(body), `"regions":16,`)
+
+	interrupt()
+	assert.Equal(t, exitOK, <-exited)
+}
