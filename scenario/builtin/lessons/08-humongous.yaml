@@ -8,7 +8,7 @@ lesson:
     keeps small buffers and drops the ones between them, then asks for one of 24 regions.
     Balanced splits an array into leaves that may lie anywhere.
   look_for: >-
-    the last pause. Three quarters of the regions are free, but nowhere 24 in a row.
+    the last pause. Three quarters of the regions are free, but never 24 in a row, reading like text.
   change: {key: collector, value: balanced}
 collector: g1
 workers: 1
