@@ -89,8 +89,16 @@ func (a *app) record(ctx context.Context, command record.Command, options record
 	if err != nil {
 		return err
 	}
+	return a.saveRecording(result, file, name)
+}
+
+func (a *app) saveRecording(result record.Result, file *outfile.File, name string) error {
 	if result.Recording == nil {
 		return withExit(max(result.ExitCode, exitFailure), fmt.Errorf("the JVM ended before anything was recorded, so %s was not written", name))
+	}
+	// A mistyped main class must not cost an earlier recording.
+	if earlier, err := os.Stat(name); err == nil && earlier.Size() > 0 && result.ExitCode != 0 && result.Recording.Checkpoints == 1 {
+		return withExit(result.ExitCode, fmt.Errorf("the program failed as it started, so the earlier %s was kept", name))
 	}
 	if err := result.Recording.Write(file, name); err != nil {
 		return err

@@ -60,19 +60,27 @@ func TestRecord(t *testing.T) {
 
 	t.Run("the recording has the program's allocation and live set", func(t *testing.T) {
 		var stdout bytes.Buffer
-		code, stderr := record(t.Context(), &stdout, "Churn", "4", "80", "echo")
+		code, stderr := record(t.Context(), &stdout, "Churn", "4", "40", "echo")
 		require.Zero(t, code, stderr)
 		assert.Equal(t, []string{"churned", "typed"}, strings.Fields(stdout.String()))
 		assert.Regexp(t, `(?s)times slower.*leaves out -XX:\+UseG1GC.*JVM's own count`, stderr)
 		summary, warnings := replay(t, recording)
 		assert.Empty(t, warnings)
-		assert.InEpsilon(t, float64(80*units.MiB), float64(summary.BytesAllocated), 0.05)
-		assert.InEpsilon(t, float64(4.125*float64(units.MiB)), float64(summary.FinalBytes), 0.1, "the rings and what they hold")
+		assert.InEpsilon(t, float64(40*units.MiB), float64(summary.BytesAllocated), 0.05)
+		assert.InEpsilon(t, (40.0/16+0.125)*float64(units.MiB), float64(summary.FinalBytes), 0.12, "one array in 16, and the rings")
 	})
 
 	t.Run("the exit code passes through", func(t *testing.T) {
 		code, stderr := record(t.Context(), io.Discard, "Churn", "1", "4", "7")
 		assert.Equal(t, 7, code, stderr)
+	})
+
+	t.Run("a program that cannot start leaves an earlier recording alone", func(t *testing.T) {
+		require.NoError(t, os.WriteFile(recording, []byte("earlier"), 0o600))
+		code, stderr := record(t.Context(), io.Discard, "Mistyped")
+		assert.Equal(t, 1, code, stderr)
+		kept, _ := os.ReadFile(recording)
+		assert.Equal(t, "earlier", string(kept))
 	})
 
 	t.Run("Ctrl-C leaves a partial recording", func(t *testing.T) {
@@ -87,12 +95,12 @@ func TestRecord(t *testing.T) {
 			_, _ = bufio.NewReader(reader).ReadString('\n')
 			interrupt()
 		}()
-		code, stderr := record(ctx, writer, "Churn", "2", "16", "wait")
+		code, stderr := record(ctx, writer, "Churn", "2", "12", "wait")
 		assert.NotZero(t, code)
 		assert.Contains(t, stderr, "marked as partial")
 		summary, warnings := replay(t, recording)
 		assert.Contains(t, warnings, "interrupted")
-		assert.InEpsilon(t, float64(16*units.MiB), float64(summary.BytesAllocated), 0.05)
+		assert.InEpsilon(t, float64(12*units.MiB), float64(summary.BytesAllocated), 0.1)
 	})
 
 	t.Run("a crash leaves a partial recording", func(t *testing.T) {

@@ -1,6 +1,8 @@
 package scenario
 
 import (
+	"fmt"
+
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
@@ -28,7 +30,7 @@ func (f *Fitted) warnings(summary sim.Summary) []string {
 	if ratio := float64(age) / float64(f.MinAge); ratio >= 1/fittedReach && ratio <= fittedReach {
 		return nil
 	}
-	return []string{"fitted on a log that saw objects at ages " + f.MinAge.Rounded() + " to " + f.MaxAge.Rounded() +
-		", but this run first collects them at " + age.Rounded() +
-		", so their survival is extrapolated; for a reliable answer use `regionsim record`"}
+	return []string{fmt.Sprintf("this run collects every %s, and so at ages outside those that the scenario was fitted on "+
+		"(the log collected every %s and saw ages up to %s); their survival is extrapolated, so for a reliable answer use `regionsim record`",
+		age.Rounded(), f.MinAge.Rounded(), f.MaxAge.Rounded())}
 }

@@ -186,10 +186,10 @@ func copiedBy(p *sim.Pause) (survived, promoted units.Bytes) {
 	return p.SurvivorPLAB.Used + p.SurvivorPLAB.DirectAllocated, p.OldPLAB.Used + p.OldPLAB.DirectAllocated
 }
 
-// ages returns the mean eden, at the end of which objects meet their first pause, and the oldest
-// age to which the log followed them.
+// ages returns the mean allocation between two pauses, by which age objects have met their first,
+// and the oldest age to which the log followed them.
 func (m *model) ages() (youngest, oldest units.Bytes) {
-	eden, steps := meanEden(m.intervals), 1
+	eden, steps := m.length/float64(m.real.Evacuations), 1
 	for age, step := range lifeTableOf(m.intervals) {
 		if step.Met > 0 {
 			steps = age + 1

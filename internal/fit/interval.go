@@ -98,7 +98,8 @@ func segment(series []float64) []int {
 		sums[i+1], squares[i+1] = sums[i]+y, squares[i]+y*y
 	}
 	scatter := func(from, to int) float64 {
-		return squares[to] - squares[from] - math.Pow(sums[to]-sums[from], 2)/float64(to-from)
+		total := sums[to] - sums[from]
+		return squares[to] - squares[from] - total*total/float64(to-from)
 	}
 	floor := 0.01*squares[n] + math.SmallestNonzeroFloat64 // a change under a tenth of the level is no phase
 	criterion := func(residual float64, parts int) float64 {

@@ -64,8 +64,8 @@ func (f *Fit) WriteText(w io.Writer) error {
 	var out strings.Builder
 	out.WriteString("How the scenario reproduces its own log\n\n")
 	f.writeComparison(&out)
-	reach := fmt.Sprintf("The log saw survival at ages of %s to %s of allocation. A run whose eden is far from %[1]s "+
-		"extrapolates, and warns; `regionsim record` has no such limit.", f.MinAge.Rounded(), f.MaxAge.Rounded())
+	reach := fmt.Sprintf("The log saw survival at ages of %s to %s of allocation. A run that collects far more or less "+
+		"often than every %[1]s extrapolates, and warns; `regionsim record` has no such limit.", f.MinAge.Rounded(), f.MaxAge.Rounded())
 	if f.Simulated.OutOfMemory {
 		reach = "The scenario runs out of memory, so the figures above stop short. " + reach
 	}

@@ -131,6 +131,8 @@ func TestLogsAsPeopleSaveThem(t *testing.T) {
 		"UTF-16":           utf16,
 		"CRLF, spaces":     strings.ReplaceAll(clean, "\n", "  \r\n\r\n"),
 		"no final newline": strings.TrimSpace(clean),
+		"no-break spaces":  strings.ReplaceAll(clean, " ", "\u00a0"),
+		"a very long line": strings.Repeat("x", textio.MaxLine+1) + "\n" + clean,
 		"upper case":       strings.ToUpper(clean),
 		"decimal commas":   commas,
 		"program output":   strings.ReplaceAll(clean, "\n", "\nUsing Parallel streams [pool-1] Pause Young players\nworking... "),
@@ -217,7 +219,8 @@ func TestOtherCollectorsAreRefusedByName(t *testing.T) {
 	for file, name := range map[string]string{"serial": "Serial", "parallel": "Parallel", "shenandoah": "Shenandoah", "z": "ZGC"} {
 		for _, jdk := range []string{"17", "25"} {
 			text := textOf(t, "testdata/others/"+file+"-jdk"+jdk+".log.gz")
-			for _, text := range []string{text, text[strings.Index(text, "GC(0)"):]} {
+			_, headless, _ := strings.Cut(text, "GC(0)")
+			for _, text := range []string{text, headless} {
 				_, err := parse(text)
 				require.ErrorContains(t, err, name, jdk)
 				assert.NotContains(t, err.Error(), "Parallel or CMS")

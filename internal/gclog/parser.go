@@ -31,6 +31,7 @@ const examples = 3
 var pauseWithoutID = regexp.MustCompile(`\bpause [a-z]+.*\d[kmg]->`)
 
 func (p *parser) readLine(text string) error {
+	text = strings.ReplaceAll(text, "\u00a0", " ") // as pasted from a web page
 	line := lower(text)
 	if name := otherCollector(line); name != "" {
 		return p.file.Errorf("this is a log of %s, and only G1's can be read; run the JVM with -XX:+UseG1GC, "+

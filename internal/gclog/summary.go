@@ -81,7 +81,7 @@ func (l *Log) Summary() Summary {
 	var pauses []Pause
 	var live []LiveSample
 	for _, run := range l.Runs {
-		pauses, live = append(pauses, run.Pauses...), append(live, run.LiveSamples()...)
+		pauses, live = append(pauses, run.Pauses...), append(live, afterStartUp(run.LiveSamples())...)
 	}
 	s.addPauses(pauses)
 	s.addBytes(pauses)
@@ -195,6 +195,15 @@ func AllocationRate(pauses []Pause) units.Bytes {
 	return units.Bytes(1000 * float64(allocated) / float64(mutator))
 }
 
+// afterStartUp drops the samples that are far earlier than the last, such as the full collections
+// that a growing metaspace brings on.
+func afterStartUp(samples []LiveSample) []LiveSample {
+	for len(samples) > 0 && samples[0].Clock < samples[len(samples)-1].Clock/20 {
+		samples = samples[1:]
+	}
+	return samples
+}
+
 func liveSetOf(samples []LiveSample, pauses []Pause) *LiveSet {
 	after := map[sim.PauseKind][]units.Bytes{}
 	for _, sample := range samples {
@@ -208,10 +217,6 @@ func liveSetOf(samples []LiveSample, pauses []Pause) *LiveSet {
 		if p := &pauses[i]; p.Kind == sim.Young && p.Committed > 0 {
 			after[sim.Young] = append(after[sim.Young], p.Heap.After)
 		}
-	}
-	// Full collections at start-up say little of a run that went on to many mixed ones.
-	if len(after[sim.Mixed]) > 0 && !samples[len(samples)-1].Exact && len(after[sim.Mixed]) > len(after[sim.Full]) {
-		delete(after, sim.Full)
 	}
 	for _, kind := range []sim.PauseKind{sim.Full, sim.Mixed, sim.Young} {
 		if sizes := after[kind]; len(sizes) > 0 {
