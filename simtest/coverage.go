@@ -1,0 +1,69 @@
+package simtest
+
+import (
+	"github.com/regionsim/regionsim/heap"
+	"github.com/regionsim/regionsim/sim"
+)
+
+// Coverage counts what runs have been through, so that a test can require that it was not vacuous.
+// The keys are the kinds of pause ("mixed"), the reasons for choosing a region ("core-sample"), and:
+//
+//	case, pause           every run, and every pause
+//	out-of-memory         a run that ended so
+//	evacuation-failure    under Balanced, an abort
+//	revival               an unreachable object made reachable again
+//	revival-in-marking    the same between the start of a marking and its sweep
+//	overflow, stable, rebuild, arraylet-release, no-evacuation    Balanced
+//	eager-reclaim, survivor-overflow, undone-cycle                G1
+type Coverage map[string]int
+
+func (c Coverage) add(other Coverage) {
+	for key, count := range other {
+		c[key] += count
+	}
+}
+
+func (c Coverage) count(key string, reached bool) {
+	if reached {
+		c[key]++
+	}
+}
+
+func (c Coverage) countPause(p *sim.Pause) {
+	c["pause"]++
+	c[string(p.Kind)]++
+	c.count("evacuation-failure", p.EvacuationFailed)
+	for _, choice := range p.CollectionSet {
+		// A global collection's reason is also its kind.
+		c.count(string(choice.Reason), string(choice.Reason) != string(sim.Global))
+	}
+	if b := p.Balanced; b != nil {
+		c.count("overflow", b.Overflowed > 0)
+		c.count("stable", b.Stabilized > 0)
+		c.count("rebuild", b.MarkEnded && rebuilds(p))
+		c.count("arraylet-release", b.LeavesFreed > 0)
+		c.count("no-evacuation", b.NoEvacuation > 0)
+	}
+	if g := p.G1; g != nil {
+		c.count("eager-reclaim", g.HumongousReclaimed > 0 && g.Phase != "")
+		c.count("survivor-overflow", g.SurvivorOverflow > 0)
+		c.count("undone-cycle", g.CycleUndone)
+	}
+}
+
+func rebuilds(p *sim.Pause) bool {
+	for id, before := range p.Before {
+		if before.Tracking == heap.Rebuilding && p.After[id].Tracking == heap.Complete {
+			return true
+		}
+	}
+	return false
+}
+
+// marksAfter reports whether a marking waits for its sweep after a pause.
+func marksAfter(p *sim.Pause, before bool) bool {
+	if p.Balanced != nil {
+		return p.Balanced.Marking || p.Balanced.MarkEnded
+	}
+	return p.CycleStarted || before && p.Kind != sim.Remark && p.Kind != sim.Full
+}

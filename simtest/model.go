@@ -1,0 +1,149 @@
+package simtest
+
+import (
+	"fmt"
+
+	"github.com/regionsim/regionsim/heap"
+	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/units"
+	"github.com/regionsim/regionsim/workload/script"
+)
+
+// Model is the naive reference: a graph of Go pointers that follows a simulator through a program,
+// and knows only what is reachable. After every pause it requires the heap to hold all of that
+// with the same references, and after a global or full collection to hold nothing else.
+type Model struct {
+	graph     graph
+	simulator *sim.Simulator
+	// arriving is the rest of the cohort that is being allocated, which a pause may interrupt.
+	arriving heap.Cohort
+	live     []heap.Cohort // at the latest pause
+	// done has the operations that were not skipped, and revived counts those that gave a root or a
+	// reachable holder to an object that the latest pause had found unreachable.
+	done    Program
+	revived int
+}
+
+// NewModel returns a model that observes a simulator, under any collector. The simulator must be
+// new, and get its operations only through [Model.Apply].
+func NewModel(s *sim.Simulator) *Model {
+	m := &Model{graph: newGraph(), simulator: s}
+	s.Observe(m.compare, 0)
+	return m
+}
+
+// Live returns the objects that are reachable now, and their bytes in the program's own sizes.
+func (m *Model) Live() heap.Totals { return total(m.graph.trace()) }
+
+// Apply performs an operation on the simulator and on the model, or skips it as [Program] says. It
+// returns the simulator's error, [sim.ErrOutOfMemory] included, or else where the two disagree.
+func (m *Model) Apply(op Op) error {
+	if !m.graph.allows(op) {
+		return nil
+	}
+	m.done = append(m.done, op)
+	s, n, value := m.simulator, m.graph.find(op.Object), m.graph.find(op.Value)
+	var err error
+	switch op.Kind {
+	case Allocate:
+		return m.allocate(op)
+	case Cohort:
+		m.arriving = m.graph.cohortOf(op)
+		err = s.AllocateCohorts(op.Thread, []heap.Cohort{m.arriving})
+		m.admitArrivals()
+		m.arriving = heap.Cohort{}
+		return err
+	case Store:
+		err = s.Store(n.ref, op.Slot, refOf(value))
+		m.noteRevival(value, n.reachable)
+	case Root:
+		err = s.AddRoot(op.Thread, n.ref)
+		m.noteRevival(n, true)
+	case Unroot:
+		err = s.RemoveRoot(op.Thread, n.ref)
+	case Collect:
+		err = s.Collect(op.Scope)
+	default:
+		err = fmt.Errorf("%w: there is no kind %.40q", heap.ErrInvalid, op.Kind)
+	}
+	if err == nil {
+		m.graph.apply(op)
+	}
+	return err
+}
+
+func (m *Model) allocate(op Op) error {
+	ref, err := m.simulator.Allocate(op.Thread, op.Size, op.Slots)
+	if err == nil {
+		m.graph.apply(op)
+		n := m.graph.find(op.Object)
+		n.ref, n.reachable = ref, true
+	}
+	return err
+}
+
+// admitArrivals adds as much of the arriving cohort as the simulator's clock says exists.
+func (m *Model) admitArrivals() {
+	if part := m.arriving; part.Size > 0 {
+		part.Count = min(part.Count, int64((m.simulator.Clock()-m.graph.allocated.Bytes)/part.Size))
+		m.graph.addCohort(part)
+		m.arriving.Count -= part.Count
+	}
+}
+
+func (m *Model) noteRevival(n *node, held bool) {
+	if n != nil && held && !n.reachable {
+		n.reachable = true
+		m.revived++
+	}
+}
+
+func refOf(n *node) heap.Ref {
+	if n == nil {
+		return heap.Null
+	}
+	return n.ref
+}
+
+func (m *Model) compare(p *sim.Pause) error {
+	m.admitArrivals()
+	m.live = m.graph.trace()
+	f := findings{when: fmt.Sprintf("after pause %d (%s)", p.ID, p.Kind)}
+	for _, n := range m.graph.nodes {
+		m.compareNode(&f, n)
+	}
+	m.graph.forget(func(n *node) bool { return !m.simulator.Holds(n.ref) })
+
+	allocated, held, live := m.simulator.Heap().Allocated(), m.simulator.Heap().Held(), total(m.live)
+	f.require(allocated == m.graph.allocated, invariantModel, "the heap has allocated %+v, but the program %+v", allocated, m.graph.allocated)
+	exact := p.Kind == sim.Global || p.Kind == sim.Full
+	f.require(held == live || !exact && held.Objects > live.Objects && held.Bytes > live.Bytes, invariantModel,
+		"the heap holds %+v, and %+v is reachable", held, live)
+	return f.err()
+}
+
+// compareNode covers dead objects too, since a program may revive any that the heap still holds.
+func (m *Model) compareNode(f *findings, n *node) {
+	if !m.simulator.Holds(n.ref) {
+		if n.reachable {
+			f.add(invariantModel, "%s is reachable, but the heap has reclaimed it", n.object.name())
+			f.probes = append(f.probes, script.Step{Root: &script.Root{Object: n.object.name()}})
+		}
+		return
+	}
+	for slot, target := range n.slots {
+		if got, err := m.simulator.Load(n.ref, slot); err != nil || got != refOf(target) {
+			probe := script.Slot{Holder: n.object.name(), Slot: slot}
+			if target != nil {
+				probe.Value = target.object.name()
+			}
+			f.add(invariantModel, "slot %d of %s no longer holds what was stored in it", slot, probe.Holder)
+			f.probes = append(f.probes, script.Step{Expect: &probe})
+		}
+	}
+}
+
+// footprint is the space that an object takes, unless it is an arraylet.
+func footprint(geometry heap.Config, size units.Bytes) units.Bytes {
+	return max(size, geometry.MinObjectSize).AlignUp(geometry.ObjectAlignment)
+}

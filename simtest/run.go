@@ -1,0 +1,126 @@
+package simtest
+
+import (
+	"errors"
+	"fmt"
+	"runtime/debug"
+
+	"github.com/regionsim/regionsim/heap"
+	"github.com/regionsim/regionsim/scenario"
+	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/units"
+	"github.com/regionsim/regionsim/workload/script"
+)
+
+// Run checks one program, followed by a global collection, against every invariant. It ignores the
+// workload of the settings. A broken invariant is a [*Failure]; any other error means that the
+// settings or an operation are impossible.
+func Run(settings scenario.Scenario, program Program) (Coverage, error) {
+	t, err := newTrial(settings)
+	if err != nil {
+		return nil, err
+	}
+	if err := t.run(program, true); err != nil {
+		if errors.Is(err, heap.ErrInvalid) {
+			return t.coverage, err
+		}
+		return t.coverage, t.failure(err)
+	}
+	return t.coverage, nil
+}
+
+// trial is one run of a program with the verifier, the model and every detail on.
+type trial struct {
+	settings  scenario.Scenario
+	simulator *sim.Simulator
+	model     *Model
+	pauses    []*sim.Pause
+	coverage  Coverage
+	marking   bool
+	revivals  int // counted so far
+}
+
+func newTrial(settings scenario.Scenario) (*trial, error) {
+	settings.Verify, settings.FinalGC = true, false
+	run, err := withScript(settings, nil).NewRun()
+	if err != nil {
+		return nil, err
+	}
+	t := &trial{settings: settings, simulator: run.Simulator, model: NewModel(run.Simulator), coverage: Coverage{"case": 1}}
+	t.simulator.Observe(t.observe, sim.Snapshots|sim.Census|sim.RememberedSets)
+	return t, nil
+}
+
+func withScript(settings scenario.Scenario, steps []script.Step) scenario.Scenario {
+	settings.Workload = scenario.Workload{Script: append([]script.Step{}, steps...)}
+	return settings
+}
+
+func (t *trial) lastPause() *sim.Pause {
+	if len(t.pauses) == 0 {
+		return nil
+	}
+	return t.pauses[len(t.pauses)-1]
+}
+
+func (t *trial) observe(p *sim.Pause) error {
+	previous := t.lastPause()
+	t.pauses = append(t.pauses, p)
+	t.coverage.countPause(p)
+	t.coverage.count("revival", t.model.revived > t.revivals)
+	t.coverage.count("revival-in-marking", t.model.revived > t.revivals && t.marking)
+	t.revivals, t.marking = t.model.revived, marksAfter(p, t.marking)
+	return auditPause(p, previous, t.simulator.Config().Heap, t.model.live)
+}
+
+// run returns the first thing that is wrong. With twins it also runs the program twice more.
+func (t *trial) run(program Program, twins bool) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	if err := t.execute(program); err != nil {
+		return err
+	}
+	if err := t.auditSummary(); err != nil || !twins {
+		return err
+	}
+	return t.compareTwins()
+}
+
+func (t *trial) execute(program Program) error {
+	for _, op := range program {
+		err := t.model.Apply(op)
+		if errors.Is(err, sim.ErrOutOfMemory) {
+			t.coverage["out-of-memory"]++
+			return auditOutOfMemory(t.lastPause(), t.simulator.Config().Heap, t.model.graph.trace(), op.Size)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if final := (Op{Kind: Collect, Scope: sim.CollectGlobal}); len(program) == 0 || program[len(program)-1] != final {
+		return t.model.Apply(final)
+	}
+	return nil
+}
+
+func (t *trial) auditSummary() error {
+	f, summary := &findings{when: "in the summary"}, t.simulator.Summary()
+	agree(f, invariantModel, "allocated", heap.Totals{Objects: summary.Allocations, Bytes: summary.BytesAllocated}, t.model.graph.allocated)
+	agree(f, invariantModel, "left at the end", heap.Totals{Objects: summary.FinalObjects, Bytes: summary.FinalBytes}, t.model.Live())
+	agree(f, invariantEvents, "out of memory", summary.Outcome == sim.OutOfMemory, t.coverage["out-of-memory"] > 0)
+	agree(f, invariantEvents, "evacuation failures", summary.EvacuationFailures, t.coverage["evacuation-failure"])
+	var paused units.Millis
+	kinds := map[sim.PauseKind]int{}
+	for _, p := range t.pauses {
+		paused += p.Duration
+		kinds[p.Kind]++
+	}
+	agree(f, invariantEvents, "total pause", summary.TotalPause, paused)
+	for kind, count := range kinds {
+		agree(f, invariantEvents, string(kind)+" pauses", summary.Pauses[kind], count)
+	}
+	return f.err()
+}
