@@ -26,6 +26,7 @@ func addOns() []addOn {
 		// files
 		plotAddOn,
 		htmlAddOn,
+		flightAddOn,
 
 		resultsAddOn,
 	}

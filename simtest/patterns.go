@@ -9,7 +9,7 @@ import (
 var patterns = []func(*writer){
 	(*writer).churn, (*writer).churn, (*writer).churn, (*writer).churn,
 	(*writer).cohorts, (*writer).list, (*writer).list, (*writer).array, (*writer).large, (*writer).popular,
-	(*writer).rewire, (*writer).move, (*writer).share, (*writer).drop, (*writer).revive, (*writer).collect,
+	(*writer).rewire, (*writer).move, (*writer).share, (*writer).drop, (*writer).revive, (*writer).mislay, (*writer).collect,
 }
 
 // churn brings the next pause closer, with garbage that is dead at once or nearly.
@@ -128,6 +128,24 @@ func (w *writer) revive() {
 		case 1:
 			w.link(n, w.pick(w.dead))
 		default:
+			w.anchor(w.thread(), n)
+		}
+	}
+}
+
+// mislay lets go of the oldest objects for a pause or two, and then takes some of them back.
+func (w *writer) mislay() {
+	oldest := w.live[:min(len(w.live), 8)]
+	for _, n := range oldest {
+		for len(n.roots) > 0 {
+			w.emit(Op{Kind: Unroot, Object: n.object, Thread: n.roots[0]})
+		}
+	}
+	for range 1 + w.rand.IntN(2) {
+		w.churn()
+	}
+	for _, n := range oldest {
+		if !w.oneIn(3) {
 			w.anchor(w.thread(), n)
 		}
 	}

@@ -15,9 +15,11 @@ import (
 // arrays, popular objects, moved references, roots shared between threads, cohorts, explicit
 // collections and, as traces do, the revival of unreachable objects. Some outgrow the heap.
 func Programs(settings scenario.Scenario) *rapid.Generator[Program] {
-	const typicalBursts = 100
 	return programs(settings, typicalBursts)
 }
+
+// typicalBursts is about a thousand operations and a hundred pauses.
+const typicalBursts = 100
 
 func programs(settings scenario.Scenario, length int) *rapid.Generator[Program] {
 	// Impossible settings are for Run to report.

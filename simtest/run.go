@@ -16,11 +16,15 @@ import (
 // workload of the settings. A broken invariant is a [*Failure]; any other error means that the
 // settings or an operation are impossible.
 func Run(settings scenario.Scenario, program Program) (Coverage, error) {
+	return runCase(settings, program, true)
+}
+
+func runCase(settings scenario.Scenario, program Program, twins bool) (Coverage, error) {
 	t, err := newTrial(settings)
 	if err != nil {
 		return nil, err
 	}
-	if err := t.run(program, true); err != nil {
+	if err := t.run(program, twins); err != nil {
 		if errors.Is(err, heap.ErrInvalid) {
 			return t.coverage, err
 		}

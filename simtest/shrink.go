@@ -130,13 +130,22 @@ func (s *shrinker) tryChange(from, to int, change func(*Op)) {
 var keptKeys = []string{"collector", "heap.size", "heap.region_size", "verify", "jvm_flags"}
 
 func (s *shrinker) resetSettings() {
-	defaults := scenario.Default()
 	for _, key := range scenario.Keys() {
-		settings := s.best.Settings
-		value, err := settings.Get(key)
-		standard, standardErr := defaults.Get(key)
-		if err == nil && standardErr == nil && value != standard && !slices.Contains(keptKeys, key) && settings.Set(key, standard) == nil {
+		if settings, changed := withDefault(s.best.Settings, key); changed && !slices.Contains(keptKeys, key) {
 			s.try(settings, s.best.Program)
 		}
 	}
+}
+
+func withDefault(settings scenario.Scenario, key string) (_ scenario.Scenario, changed bool) {
+	reset := settings
+	if standard, err := scenario.Default().Get(key); err != nil || reset.Set(key, standard) != nil {
+		return settings, false
+	}
+	// Only the values are taken over: a scenario writes out every key that was set, default or not.
+	before := settings
+	settings.Config, settings.Balanced, settings.G1, settings.Selector = reset.Config, reset.Balanced, reset.G1, reset.Selector
+	was, _ := before.Get(key)
+	now, _ := settings.Get(key)
+	return settings, now != was
 }
