@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"pgregory.net/rapid"
 
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/simtest"
@@ -32,4 +33,13 @@ func TestG1KeepsEveryInvariant(t *testing.T) {
 	requireReached(t, coverage,
 		"young", "mixed", "remark", "cleanup", "full", "evacuation-failure", "out-of-memory",
 		"eager-reclaim", "survivor-overflow", "undone-cycle", "revival", "revival-in-marking", "garbage-first", "retained")
+}
+
+// Programs must scale to a heap of real proportions, too.
+func TestDefaultSettingsKeepEveryInvariant(t *testing.T) {
+	t.Parallel()
+	forG1 := scenario.Default()
+	forG1.Collector = scenario.G1
+	coverage := simtest.Check(t, simtest.Options{Settings: rapid.SampledFrom([]scenario.Scenario{scenario.Default(), forG1}), Cases: 8})
+	requireReached(t, coverage, "partial", "rate-of-return", "young", "eager-reclaim")
 }
