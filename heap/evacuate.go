@@ -91,6 +91,9 @@ func (h *Heap) Evacuate(copied, inPlace []region.ID, copier Copier) Evacuation {
 	for _, id := range set {
 		e.clean(id)
 	}
+	for id := range region.ID(len(h.spaces)) {
+		h.pruneIfOvergrown(id)
+	}
 	return e.result
 }
 
@@ -107,6 +110,7 @@ func (h *Heap) takeIncomingCards(set []region.ID) []card {
 		}
 		remembered.empty()
 	}
+	h.incoming = h.repeats.drop(h.incoming, h.objects.rows())
 	return h.incoming
 }
 

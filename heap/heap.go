@@ -67,6 +67,7 @@ type Heap struct {
 	spareLists [][]handle
 	stack      []handle
 	incoming   []card
+	repeats    repeatFilter
 	sortKeys   []uint64
 	tally      moveTally
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/regionsim/regionsim/internal/bitset"
 	"github.com/regionsim/regionsim/region"
 )
 
@@ -56,10 +57,44 @@ func (h *Heap) rememberAcross(holder handle, from *object, slot int, into region
 		return
 	}
 	set.cards = append(set.cards, entry)
-	const slack = 1024 // so that short lists are never sorted
-	if set.added() > int(set.pruned)+slack && !h.moving {
-		h.prune(into)
+	if !h.moving {
+		h.pruneIfOvergrown(into)
 	}
+}
+
+func (h *Heap) pruneIfOvergrown(id region.ID) {
+	const slack = 1024 // so that short lists are never sorted
+	if set := &h.spaces[id].remembered; set.added() > int(set.pruned)+slack {
+		h.prune(id)
+	}
+}
+
+// repeatFilter has a pause scan each card once, as a JVM's card table does. A card that is scanned
+// twice is remembered twice, and its copies would multiply from pause to pause.
+type repeatFilter struct {
+	first bitset.Set    // the holders whose first card has been seen
+	later map[card]bool // the other cards of wide objects
+}
+
+// drop keeps the first of each card, in order.
+func (f *repeatFilter) drop(cards []card, rows int) []card {
+	if f.first.Grow(rows); f.later == nil {
+		f.later = map[card]bool{}
+	}
+	cards = slices.DeleteFunc(cards, func(c card) (seen bool) {
+		if c.index == 0 {
+			seen = f.first.Has(int(c.holder))
+			f.first.Add(int(c.holder))
+		} else {
+			seen, f.later[c] = f.later[c], true
+		}
+		return seen
+	})
+	for _, c := range cards {
+		f.first.Remove(int(c.holder))
+	}
+	clear(f.later)
+	return cards
 }
 
 // rememberSlots records the references in some of an object's slots, the first of which is numbered first.
