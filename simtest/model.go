@@ -27,10 +27,12 @@ type Model struct {
 // NewModel returns a model that observes a simulator, under any collector. The simulator must be
 // new, and get its operations only through [Model.Apply].
 func NewModel(s *sim.Simulator) *Model {
-	m := &Model{graph: newGraph(), simulator: s}
+	m := newModel(s)
 	s.Observe(m.compare, 0)
 	return m
 }
+
+func newModel(s *sim.Simulator) *Model { return &Model{graph: newGraph(), simulator: s} }
 
 // Live returns the objects that are reachable now, and their bytes in the program's own sizes.
 func (m *Model) Live() heap.Totals { return total(m.graph.trace()) }
@@ -48,11 +50,7 @@ func (m *Model) Apply(op Op) error {
 	case Allocate:
 		return m.allocate(op)
 	case Cohort:
-		m.arriving = m.graph.cohortOf(op)
-		err = s.AllocateCohorts(op.Thread, []heap.Cohort{m.arriving})
-		m.admitArrivals()
-		m.arriving = heap.Cohort{}
-		return err
+		return m.allocateCohort(op)
 	case Store:
 		err = s.Store(n.ref, op.Slot, refOf(value))
 		m.noteRevival(value, n.reachable)
@@ -82,9 +80,20 @@ func (m *Model) allocate(op Op) error {
 	return err
 }
 
+func (m *Model) allocateCohort(op Op) error {
+	if op.Size <= 0 || op.Lifetime < 0 {
+		return fmt.Errorf("%w: a cohort of size %d and lifetime %d", heap.ErrInvalid, op.Size, op.Lifetime)
+	}
+	m.arriving = m.graph.cohortOf(op)
+	err := m.simulator.AllocateCohorts(op.Thread, []heap.Cohort{m.arriving})
+	m.admitArrivals()
+	m.arriving = heap.Cohort{}
+	return err
+}
+
 // admitArrivals adds as much of the arriving cohort as the simulator's clock says exists.
 func (m *Model) admitArrivals() {
-	if part := m.arriving; part.Size > 0 {
+	if part := m.arriving; part.Count > 0 {
 		part.Count = min(part.Count, int64((m.simulator.Clock()-m.graph.allocated.Bytes)/part.Size))
 		m.graph.addCohort(part)
 		m.arriving.Count -= part.Count
@@ -105,13 +114,19 @@ func refOf(n *node) heap.Ref {
 	return n.ref
 }
 
+// slotsPerCard is the compressed references on a card of 512 bytes.
+const slotsPerCard = 128
+
 func (m *Model) compare(p *sim.Pause) error {
 	m.admitArrivals()
 	m.live = m.graph.trace()
 	f := findings{when: fmt.Sprintf("after pause %d (%s)", p.ID, p.Kind)}
+	var cards int64
 	for _, n := range m.graph.nodes {
 		m.compareNode(&f, n)
+		cards += int64(len(n.slots)+slotsPerCard-1) / slotsPerCard
 	}
+	f.require(p.Work.Cards <= cards, invariantModel, "it scanned %d cards, but all slots together lie on %d", p.Work.Cards, cards)
 	m.graph.forget(func(n *node) bool { return !m.simulator.Holds(n.ref) })
 
 	allocated, held, live := m.simulator.Heap().Allocated(), m.simulator.Heap().Held(), total(m.live)

@@ -118,6 +118,7 @@ func (a *pauseAudit) checkPLABs() {
 		agree(&a.findings, invariantTable, "bytes in the age table", aged, placed)
 		survivors := a.RegionsAfter[region.Survivor]
 		a.require(survivors <= a.G1.SurvivorLimit, invariantEvents, "%d survivor regions are past the limit of %d", survivors, a.G1.SurvivorLimit)
+		a.require(a.EvacuationFailed || a.Work.MarkedBytes == 0, invariantEvents, "it copied every survivor, yet marked %d bytes", a.Work.MarkedBytes)
 		placed += a.checkPLAB("old", *a.OldPLAB)
 	}
 	if a.Balanced != nil && a.Balanced.Compacted > 0 {

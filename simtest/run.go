@@ -50,7 +50,7 @@ func newTrial(settings scenario.Scenario) (*trial, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &trial{settings: settings, simulator: run.Simulator, model: NewModel(run.Simulator), coverage: Coverage{"case": 1}}
+	t := &trial{settings: settings, simulator: run.Simulator, model: newModel(run.Simulator), coverage: Coverage{"case": 1}}
 	t.simulator.Observe(t.observe, sim.Snapshots|sim.Census|sim.RememberedSets)
 	return t, nil
 }
@@ -70,6 +70,9 @@ func (t *trial) lastPause() *sim.Pause {
 func (t *trial) observe(p *sim.Pause) error {
 	previous := t.lastPause()
 	t.pauses = append(t.pauses, p)
+	if err := t.model.compare(p); err != nil {
+		return err
+	}
 	t.coverage.countPause(p)
 	t.coverage.count("revival", t.model.revived > t.revivals)
 	t.coverage.count("revival-in-marking", t.model.revived > t.revivals && t.marking)
@@ -85,12 +88,21 @@ func (t *trial) run(program Program, twins bool) (err error) {
 		}
 	}()
 	if err := t.execute(program); err != nil {
-		return err
+		return firstOf(err)
 	}
 	if err := t.auditSummary(); err != nil || !twins {
 		return err
 	}
 	return t.compareTwins()
+}
+
+// firstOf keeps the verifier's word on a corrupt heap, and drops what the audits then made of it.
+func firstOf(err error) error {
+	var joined interface{ Unwrap() []error }
+	if errors.As(err, &joined) {
+		return joined.Unwrap()[0]
+	}
+	return err
 }
 
 func (t *trial) execute(program Program) error {
