@@ -25,12 +25,12 @@ type file struct {
 	end     int64 // of the rows, where the mark starts
 }
 
-func (f *file) open(t *Table, wanted []int) error {
+func (f *file) open(e *Experiment, t *Table, wanted []int) error {
 	f.table, f.wanted = t, len(wanted)
 	earlier, err := ReadFile(f.path)
 	if f.created = errors.Is(err, fs.ErrNotExist); !f.created {
 		if err == nil {
-			err = f.resume(earlier, wanted)
+			err = f.resume(e, earlier, wanted)
 		}
 		if err != nil {
 			return badInput("cannot resume: %w; to start afresh, remove the file or choose another name", err)
@@ -46,7 +46,7 @@ func (f *file) open(t *Table, wanted []int) error {
 	return err
 }
 
-func (f *file) resume(earlier *Table, wanted []int) error {
+func (f *file) resume(e *Experiment, earlier *Table, wanted []int) error {
 	if earlier.Header != nil && !earlier.sameExperiment(f.table) {
 		return textio.Errorf(f.path, 0, "it holds another experiment, whose workload, settings, values, seeds or selector code differ")
 	}
@@ -54,7 +54,10 @@ func (f *file) resume(earlier *Table, wanted []int) error {
 		if _, found := slices.BinarySearch(wanted, run); !found {
 			return textio.Errorf(f.path, 0, "it holds run %d, which belongs to another shard", run)
 		}
-		f.table.lines[run] = earlier.lines[run]
+		// A spreadsheet respells values, as TRUE for true. The run's number says what they were.
+		cells, _ := decodeLine(earlier.lines[run])
+		copy(cells, e.labels(run))
+		f.table.lines[run] = encodeLine(cells)
 	}
 	return nil
 }

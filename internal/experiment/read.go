@@ -30,7 +30,7 @@ func read(in *textio.Reader) (*Table, error) {
 	t := &Table{Name: in.Name(), lines: map[int]string{}}
 	for in.Scan() {
 		var err error
-		switch line := in.Text(); {
+		switch line := strings.TrimRight(in.Text(), ", "); {
 		case strings.Trim(line, `," `) == "":
 		case t.Header == nil:
 			err = t.readHeader(line)
@@ -126,6 +126,7 @@ func (t *Table) checkResults(cells []string) error {
 	if _, err := strconv.ParseUint(cells[outcome-1], 10, 64); err != nil {
 		return fmt.Errorf("seed %.40q is not a whole number", cells[outcome-1])
 	}
+	cells[outcome] = strings.ToLower(cells[outcome])
 	if got := sim.Outcome(cells[outcome]); got != sim.OK && got != sim.OutOfMemory {
 		return fmt.Errorf("outcome %.40q is neither %s nor %s", got, sim.OK, sim.OutOfMemory)
 	}

@@ -46,6 +46,7 @@ func TestReadAsPeopleSaveIt(t *testing.T) {
 		"UTF-16":           utf16,
 		"no final newline": strings.TrimSpace(smallSweep),
 		"blank lines":      "\n" + strings.ReplaceAll(smallSweep, "\n", "  \n\n") + ",,,,,,,\n",
+		"trailing commas":  strings.ReplaceAll(smallSweep, "\n", ",\n"),
 		"quotes":           strings.ReplaceAll(smallSweep, ",ok,", `,"ok",`),
 		"upper-case names": strings.ToUpper(lines[0]) + lines[1] + lines[2] + lines[3],
 		"sorted":           lines[0] + lines[3] + lines[1] + lines[2],

@@ -12,7 +12,7 @@ type stream struct {
 	pending []int // the runs not yet written, in order
 }
 
-func (s *stream) open(t *Table, wanted []int) error {
+func (s *stream) open(_ *Experiment, t *Table, wanted []int) error {
 	s.table, s.wanted, s.pending = t, len(wanted), wanted
 	_, err := io.WriteString(s.w, encodeLine(t.Header))
 	return err

@@ -14,7 +14,7 @@ import (
 // Output is where a sweep's rows go: a [File] or a [Stream].
 type Output interface {
 	// open may add the rows of an earlier sitting to the table. Wanted is every run that is due.
-	open(t *Table, wanted []int) error
+	open(e *Experiment, t *Table, wanted []int) error
 	// add is told of each row that has joined the table, in any order.
 	add(run int) error
 	// close follows a successful open, however the sweep ended.
@@ -38,7 +38,7 @@ func (sw Sweep) Run(ctx context.Context, e *Experiment) (*Table, error) {
 		return nil, err
 	}
 	wanted := sw.Shard.Runs(t.Runs)
-	if err := sw.Output.open(t, wanted); err != nil {
+	if err := sw.Output.open(e, t, wanted); err != nil {
 		return nil, err
 	}
 	progress := func() {
@@ -81,12 +81,17 @@ func (e *Experiment) emptyTable() (*Table, error) {
 	return &Table{Header: header, Experiment: fingerprint, Runs: e.Runs(), lines: map[int]string{}}, err
 }
 
-func (e *Experiment) line(t *Table, run int, summary report.Summary) string {
+// labels returns the cells that start a run's row: its values and its seed.
+func (e *Experiment) labels(run int) []string {
 	var cells []string
 	for _, value := range e.values((run - 1) / len(e.seeds)) {
 		cells = append(cells, report.Cell(value))
 	}
-	cells = append(cells, strconv.FormatUint(summary.Seed, 10), string(summary.Outcome))
+	return append(cells, strconv.FormatUint(e.seeds[(run-1)%len(e.seeds)], 10))
+}
+
+func (e *Experiment) line(t *Table, run int, summary report.Summary) string {
+	cells := append(e.labels(run), string(summary.Outcome))
 	for _, column := range summary.Columns() {
 		cells = append(cells, column.Text)
 	}

@@ -103,6 +103,7 @@ func TestAnInterruptedSweepResumes(t *testing.T) {
 
 	for content, kept := range map[string]int{
 		killed: 4, "\ufeff" + strings.ReplaceAll(killed, "\n", "\r\n"): 4, want[:len(want)-40]: 11, want: 12, "": 0,
+		strings.ReplaceAll(killed, "balanced", "BALANCED"): 4,
 	} {
 		path := saved(t, "runs.csv", content)
 		assert.Equal(t, kept, resume(t, e, path))
