@@ -102,8 +102,10 @@ func (l *ladder) confirm(ctx context.Context, size units.Bytes) (MinHeap, error)
 	below, above := max(minConfirmationsBelow, affordable)*l.step, max(minConfirmationsAbove, affordable)*l.step
 	least := MinHeap{Size: size, Step: l.step, PeakLive: l.live, ConfirmedTo: size + above, LargerFailures: []units.Bytes{}}
 	for settled := false; !settled; {
-		// The live data cannot fit in less, but the size just under the answer is run regardless.
-		floor := min(least.Size-l.step, l.live/l.step*l.step+l.step)
+		floor := min(least.Size, l.live/l.step*l.step+l.step) // the live data cannot fit in less
+		if affordable > 0 {
+			floor = min(floor, least.Size-l.step) // but a run is better proof than a census
+		}
 		least.ConfirmedFrom = max(l.step, floor, least.Size-below)
 		var sizes []units.Bytes
 		for at := least.ConfirmedFrom; at <= least.ConfirmedTo; at += l.step {

@@ -41,9 +41,12 @@ func (m MinHeap) WriteJSON(w io.Writer) error { return writeJSON(w, m) }
 func (m MinHeap) WriteText(w io.Writer) error {
 	text := fmt.Sprintf("Live data reached %s. Tried every size from %v to %v, in steps of %v. ",
 		m.PeakLive.Rounded(), m.ConfirmedFrom, m.ConfirmedTo, m.Step)
-	if m.Limit != "" {
+	switch {
+	case m.Limit != "":
 		text += "The settings, not the workload, rule out a smaller one: " + m.Limit + ". "
-	} else {
+	case m.ConfirmedFrom == m.Size:
+		text += "A smaller one cannot hold that data. "
+	default:
 		text += "Every smaller one failed. "
 	}
 	var failures []string

@@ -49,6 +49,11 @@ func TestTheSearchSparesCostlyRuns(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, []units.Bytes{63, 64, 65}, []units.Bytes{least.ConfirmedFrom, least.Size, least.ConfirmedTo})
 	assert.Equal(t, 3, least.Tried)
+
+	least, err = climb(t, 63, 100*units.GiB, func(size units.Bytes) bool { return size >= 64 })
+	require.NoError(t, err)
+	assert.EqualValues(t, 64, least.Size)
+	assert.Equal(t, 2, least.Tried, "what cannot hold the live data is not run")
 }
 
 func TestTheSearchGivesUp(t *testing.T) {
