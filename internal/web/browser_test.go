@@ -163,10 +163,12 @@ func testEveryLesson(chromium context.Context, t *testing.T) {
 	names := lessonNames(t)
 	page := openTab(chromium, t, startServer(t, newTestServer(t, names...)).URL)
 	page.do(chromedp.EmulateViewport(375, 740))
+	page.shows(".caption", "Before:")
 	for _, name := range names {
-		evaluate[string](page, fmt.Sprintf(`location.hash = "source=%s&pause=5&phase=after"`, name))
+		evaluate[string](page, fmt.Sprintf(
+			`document.querySelector(".pane").id = "earlier"; location.hash = "source=%s&pause=5&phase=after"`, name))
 		page.shows("#title", builtin(t, name).Lesson.Question)
-		page.shows(".caption", "After:")
+		page.shows(".pane:not(#earlier) .caption", "After:")
 		assert.Zero(t, evaluate[int](page, "document.documentElement.scrollWidth - document.documentElement.clientWidth"), name)
 		if name == "numa" {
 			page.shows(".numa", "NUMA placement")
