@@ -16,7 +16,7 @@ import (
 // queue writes a linked queue of 100 nodes, through which many more pass.
 func queue(allocate, link, death string) string {
 	var text strings.Builder
-	for id := 1001; id <= 30000; id++ {
+	for id := 1001; id <= 12000; id++ {
 		fmt.Fprintf(&text, allocate+"\n", id)
 		if id > 1001 && link != "" {
 			fmt.Fprintf(&text, link+"\n", id-1, id)

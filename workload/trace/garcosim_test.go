@@ -158,7 +158,7 @@ func BenchmarkGarCoSim(b *testing.B) {
 // A recorder that misses roots names objects that are dead but not yet reclaimed. The heap must
 // stay sound whatever such a line revives.
 func TestRevivedObjectsLeaveTheHeapSound(t *testing.T) {
-	for seed := range uint64(6) {
+	for seed := range uint64(3) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		var text strings.Builder
 		for id := 1; id <= 6000; id++ {

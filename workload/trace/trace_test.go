@@ -163,6 +163,7 @@ func TestForeignFilesGetAdvice(t *testing.T) {
 		{"<?xml version=\"1.0\" ?>\n<verbosegc xmlns=\"x\">\n", "OpenJ9"},
 		{"C15 I16 #0 [int\n", "class table"},
 		{"C 0x1 java/lang/Object\n", "names file"},
+		{"124  java/lang/String\n", "names file"},
 		{"PK\x03\x04\x14\x00", "save the sheet as CSV"},
 		{"BZh91AY&SY", "only gzip and zstd"},
 		{"\xfd7zXZ\x00\x00", "only gzip and zstd"},

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math/bits"
+	"slices"
 
 	"github.com/regionsim/regionsim/internal/textio"
 )
@@ -11,7 +12,8 @@ import (
 // parseBlock is the fast tokeniser. It takes the lines that tools write, and leaves any other to
 // [parser.parseLine].
 func (p *parser) parseBlock(ops []op, block []byte, line int) ([]op, error) {
-	for ; len(block) > 0; line++ {
+	const usualLine = 16 // bytes
+	for ops = slices.Grow(ops, len(block)/usualLine); len(block) > 0; line++ {
 		code := opcode(block[0])
 		seen, length := p.scanAttributes(block)
 		if length > 0 && required[code]&^seen == known && code != opStoreStatic && code != opLock && p.values[keyThread] < ownThreads {

@@ -1,7 +1,6 @@
 package garcosim
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -18,16 +17,11 @@ type idTable struct {
 	base   id
 	window []heap.Ref
 	// log has the ids that outlived the window, in order.
-	log []binding
+	log idLog
 	// strays has the ids that came out of order.
 	strays map[id]heap.Ref
 	// sweepAt is the size of log and strays together at which they are swept next.
 	sweepAt int
-}
-
-type binding struct {
-	id  id
-	ref heap.Ref
 }
 
 // get returns the id's object, which may have been reclaimed, or [heap.Null].
@@ -39,25 +33,17 @@ func (t *idTable) get(object id) heap.Ref {
 }
 
 func (t *idTable) getOld(object id) heap.Ref {
-	if i, ok := t.search(object); ok {
-		return t.log[i].ref
+	if b := t.log.find(object); b != nil {
+		return b.ref
 	}
 	return t.strays[object]
 }
 
-func (t *idTable) search(object id) (int, bool) {
-	if last := len(t.log) - 1; last < 0 || object >= t.log[last].id {
-		return last, last >= 0 && object == t.log[last].id
-	}
-	// Where nothing has died, as among the long-lived objects of start-up, ids are consecutive.
-	if i := uint64(object - t.log[0].id); i < uint64(len(t.log)) && t.log[i].id == object {
-		return int(i), true
-	}
-	return slices.BinarySearchFunc(t.log, object, func(b binding, object id) int { return cmp.Compare(b.id, object) })
-}
-
 // put binds an id, and returns what it was bound to before.
 func (t *idTable) put(object id, ref heap.Ref) (old heap.Ref) {
+	if len(t.window) == cap(t.window) { // append alone would leave four times its size as garbage
+		t.window = slices.Grow(t.window, len(t.window))
+	}
 	switch gap := object - t.base - id(len(t.window)); {
 	case gap == 0:
 		t.window = append(t.window, ref)
@@ -69,8 +55,8 @@ func (t *idTable) put(object id, ref heap.Ref) (old heap.Ref) {
 	case object >= t.base:
 		old, t.window[object-t.base] = t.window[object-t.base], ref
 	default:
-		if i, ok := t.search(object); ok {
-			old, t.log[i].ref = t.log[i].ref, ref
+		if b := t.log.find(object); b != nil {
+			old, b.ref = b.ref, ref
 		} else {
 			old, t.strays[object] = t.strays[object], ref
 		}
@@ -82,19 +68,19 @@ func (t *idTable) put(object id, ref heap.Ref) (old heap.Ref) {
 func (t *idTable) retire(n int, keep func(heap.Ref) bool) {
 	for i, ref := range t.window[:n] {
 		if ref != heap.Null && keep(ref) {
-			t.log = append(t.log, binding{t.base + id(i), ref})
+			t.log.add(binding{t.base + id(i), ref})
 		}
 	}
 	t.base, t.window = t.base+id(n), t.window[:copy(t.window, t.window[n:])]
 }
 
-// forget follows a pause. It sweeps the old ids only when they have grown by half, so the cost
+// forget follows a pause. It sweeps the old ids only when they have grown by a quarter, so the cost
 // for each allocation is constant.
 func (t *idTable) forget(holds func(heap.Ref) bool) {
-	if len(t.log)+len(t.strays) >= t.sweepAt {
-		t.log = slices.DeleteFunc(t.log, func(b binding) bool { return !holds(b.ref) })
+	if t.log.length+len(t.strays) >= t.sweepAt {
+		t.log.sweep(holds)
 		maps.DeleteFunc(t.strays, func(_ id, ref heap.Ref) bool { return !holds(ref) })
-		t.sweepAt = (len(t.log) + len(t.strays)) * 3 / 2
+		t.sweepAt = (t.log.length + len(t.strays)) * 5 / 4
 	}
 	// The newest id stays, so that base cannot pass the largest id there is.
 	t.retire(max(0, len(t.window)-1), holds)

@@ -33,7 +33,7 @@ func requireAgreement(t require.TestingT, block []byte) {
 	want, wantErr := parsePlainly(block)
 	got, err := newParser().parseBlock(nil, block, 1)
 	require.Equal(t, wantErr, err)
-	require.Equal(t, want, got)
+	require.Equal(t, want, append([]op(nil), got...))
 }
 
 func serverTrace(t testing.TB, ops int) []byte {
@@ -110,7 +110,7 @@ func TestIDTableForgetsReclaimedObjects(t *testing.T) {
 				table.forget(func(ref heap.Ref) bool { return int64(ref) > n-living })
 			}
 		}
-		require.Less(t, len(table.window)+len(table.log)+len(table.strays), 2*living, name)
+		require.Less(t, len(table.window)+table.log.length+len(table.strays), 2*living, name)
 	}
 }
 

@@ -8,8 +8,8 @@ import (
 	"github.com/regionsim/regionsim/internal/textio"
 )
 
-// batchesAhead is enough for the parser to keep going through a short pause.
-const batchesAhead = 16
+// batchesAhead evens out the pace of the two goroutines. More would only crowd the cache.
+const batchesAhead = 8
 
 // Parser appends the records of a block of whole lines, the first of which has the given number.
 // With an error it returns the records before the bad line.
