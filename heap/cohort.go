@@ -20,8 +20,8 @@ type pendingCohort struct {
 	thread              uint16
 }
 
-// minPending is the log's first capacity: small enough to stay in the processor's cache.
-const minPending = 4096
+// recentCohorts is the length of the log's young part: small enough to stay in the processor's cache.
+const recentCohorts = 4096
 
 // BumpCohorts allocates cohorts, in order, for as long as they fit the thread's present eden
 // region. It returns how many it allocated whole, and how many objects of the next. It stops at a
@@ -33,7 +33,7 @@ func (h *Heap) BumpCohorts(thread Thread, cohorts []Cohort) (whole int, part int
 	}
 	s := &h.spaces[in]
 	top, clock := s.top, h.allocated.Bytes
-	var objects int64
+	objects, recent := int64(0), h.recentCount
 	for ; whole < len(cohorts); whole++ {
 		c := &cohorts[whole]
 		if c.Size <= 0 || c.Size > h.largeAbove || c.Count < 0 {
@@ -45,10 +45,14 @@ func (h *Heap) BumpCohorts(thread Thread, cohorts []Cohort) (whole int, part int
 		}
 		clock += units.Bytes(count) * c.Size
 		if c.Death > clock && count > 0 {
-			if len(h.pending) == cap(h.pending) {
-				h.forgetDeadCohorts(clock)
+			if recent == recentCohorts {
+				recent = h.sift(recent, clock)
 			}
-			h.pending = append(h.pending, pendingCohort{c.Death, in, uint32(top), uint32(c.Size), uint32(count), uint16(thread)})
+			// Filling the entry in place is several times faster than copying it there.
+			p := &h.recent[recent]
+			p.death, p.region, p.thread = c.Death, in, uint16(thread)
+			p.offset, p.size, p.count = uint32(top), uint32(c.Size), uint32(count)
+			recent++
 		}
 		top += units.Bytes(count) * footprint
 		objects += count
@@ -57,6 +61,7 @@ func (h *Heap) BumpCohorts(thread Thread, cohorts []Cohort) (whole int, part int
 			break
 		}
 	}
+	h.recentCount = recent
 	bytes := clock - h.allocated.Bytes
 	s.rowless.add(objects, bytes)
 	s.rowlessFootprint += top - s.top
@@ -93,20 +98,34 @@ func (h *Heap) checkRowsFor(cohort Cohort) error {
 	return nil
 }
 
-// forgetDeadCohorts makes room in the log, which grows only if most of it is still alive.
-func (h *Heap) forgetDeadCohorts(clock units.Bytes) {
-	kept := 0
-	for _, c := range h.pending {
-		h.pending[kept] = c
-		if c.death > clock {
-			kept++
-		}
+// sift makes room in the young part of the log, and returns how many entries are left there. The
+// older half moves on if it is still alive. The old part grows only if most of it is alive too.
+func (h *Heap) sift(recent int, clock units.Bytes) int {
+	older := h.recent[:recent/2]
+	if len(h.pending)+len(older) > cap(h.pending) {
+		h.pending = keepAlive(h.pending[:0], h.pending, clock)
+		h.pending = slices.Grow(h.pending, len(h.pending)+len(older))
 	}
-	h.pending = slices.Grow(h.pending[:kept], max(minPending, kept))
+	h.pending = keepAlive(h.pending, older, clock)
+	return copy(h.recent[:], h.recent[len(older):recent])
+}
+
+// keepAlive appends the living cohorts to a slice that has room for them all. It has no branch
+// for the processor to mispredict.
+func keepAlive(to, cohorts []pendingCohort, clock units.Bytes) []pendingCohort {
+	n := len(to)
+	to = to[:cap(to)]
+	for i := range cohorts {
+		to[n] = cohorts[i]
+		n += int(uint64(clock-cohorts[i].death) >> 63)
+	}
+	return to[:n]
 }
 
 // settle gives a row to every logged object that is still alive.
 func (h *Heap) settle() {
+	h.pending = append(h.pending, h.recent[:h.recentCount]...)
+	h.recentCount = 0
 	for _, c := range h.pending {
 		if c.death <= h.allocated.Bytes {
 			continue

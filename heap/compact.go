@@ -24,7 +24,7 @@ func (h *Heap) Compact(groups [][]region.ID) Compaction {
 	for _, id := range all {
 		h.spaces[id].evacuation = markInPlace
 	}
-	cards := h.takeIncomingCards(all)
+	cards, _ := h.takeIncomingCards(all)
 	var result Compaction
 	for _, group := range groups {
 		h.slide(group, &result)

@@ -77,7 +77,8 @@ func (h *Heap) Evacuate(copied, inPlace []region.ID, copier Copier) Evacuation {
 		}
 	}
 	e := evacuator{Heap: h, copier: copier}
-	cards := h.takeIncomingCards(set)
+	cards, distinct := h.takeIncomingCards(set)
+	e.result.Cards = int64(distinct)
 	h.moving = true
 	scanned := make([]int, len(set))
 	for stripe := range rootStripes {
@@ -99,7 +100,7 @@ func (h *Heap) Evacuate(copied, inPlace []region.ID, copier Copier) Evacuation {
 
 // takeIncomingCards empties the remembered sets of the regions flagged for evacuation, and returns
 // the cards whose holders lie outside them. The result is valid until the next call.
-func (h *Heap) takeIncomingCards(set []region.ID) []card {
+func (h *Heap) takeIncomingCards(set []region.ID) (cards []card, distinct int) {
 	h.incoming = h.incoming[:0]
 	for _, id := range set {
 		remembered := &h.spaces[id].remembered
@@ -110,8 +111,7 @@ func (h *Heap) takeIncomingCards(set []region.ID) []card {
 		}
 		remembered.empty()
 	}
-	h.incoming = h.repeats.drop(h.incoming, h.objects.rows())
-	return h.incoming
+	return h.tidy(h.incoming)
 }
 
 // scanRoots visits the roots among a region's objects, up to the first at or above an offset. It
@@ -135,10 +135,7 @@ func (e *evacuator) scanRoots(in region.ID, objects []handle, below units.Bytes)
 }
 
 func (e *evacuator) scanCards(cards []card) {
-	for i, c := range cards {
-		if i == 0 || !e.sameCard(cards[i-1], c) {
-			e.result.Cards++
-		}
+	for _, c := range cards {
 		holder, first, slots := e.slotsOn(c)
 		for i, target := range slots {
 			if target != 0 {

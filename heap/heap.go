@@ -55,7 +55,10 @@ type Heap struct {
 	areas      []allocationArea
 	eden       []region.ID // in the order taken
 	largeAbove units.Bytes
-	pending    []pendingCohort
+	// The log of rowless cohorts, oldest first: pending, and then the first recentCount of recent.
+	pending     []pendingCohort
+	recent      [recentCohorts]pendingCohort
+	recentCount int
 
 	marker marker
 	// moving is set during an evacuation, when a card cannot be judged by where its target lies.
@@ -67,7 +70,7 @@ type Heap struct {
 	spareLists [][]handle
 	stack      []handle
 	incoming   []card
-	repeats    repeatFilter
+	placed     []placedCard
 	sortKeys   []uint64
 	tally      moveTally
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/regionsim/regionsim/internal/bitset"
 	"github.com/regionsim/regionsim/region"
 )
 
@@ -14,12 +13,31 @@ const (
 	slotsPerCard = 128
 )
 
-// card is the slots of one object that share a card. It names the holder and not an address, so
-// it stays true when the holder moves, and goes stale by itself when the holder is reclaimed.
+// card is an entry of a remembered set: a run of slots of one object, within one card of the
+// simulated heap. It names the holder and not an address, so it stays true when the holder moves,
+// and goes stale by itself when the holder is reclaimed. It keeps the run, where a JVM would scan
+// the whole card, because every other slot would cost the host a cache miss.
 type card struct {
 	holder     handle
 	generation uint32
-	index      uint32
+	run        uint32 // the first slot, then the length less one in runBits bits
+}
+
+const (
+	runBits = 6
+	maxRun  = 1 << runBits
+)
+
+func (c card) first() int { return int(c.run >> runBits) }
+func (c card) end() int   { return c.first() + int(c.run%maxRun) + 1 }
+
+// absorb extends the card over more of its holder's slots, if they start within it or right after.
+func (c *card) absorb(first, end int) bool {
+	if first < c.first() || first > c.end() || first/maxRun != c.first()/maxRun {
+		return false
+	}
+	c.run += uint32(max(0, end-c.end()))
+	return true
 }
 
 // rememberedSet lists the cards outside a region that may point into it. Stale and repeated cards
@@ -52,11 +70,15 @@ func (h *Heap) rememberAcross(holder handle, from *object, slot int, into region
 		return
 	}
 	set := &h.spaces[into].remembered
-	entry := card{holder, from.generation, uint32(slot / slotsPerCard)}
-	if set.tracking == Overflowed || set.tracking == Stable || len(set.cards) > 0 && set.cards[len(set.cards)-1] == entry {
+	if set.tracking == Overflowed || set.tracking == Stable {
 		return
 	}
-	set.cards = append(set.cards, entry)
+	if n := len(set.cards); n > 0 {
+		if last := &set.cards[n-1]; last.holder == holder && last.generation == from.generation && last.absorb(slot, slot+1) {
+			return
+		}
+	}
+	set.cards = append(set.cards, card{holder, from.generation, uint32(slot) << runBits})
 	if !h.moving {
 		h.pruneIfOvergrown(into)
 	}
@@ -67,34 +89,6 @@ func (h *Heap) pruneIfOvergrown(id region.ID) {
 	if set := &h.spaces[id].remembered; set.added() > int(set.pruned)+slack {
 		h.prune(id)
 	}
-}
-
-// repeatFilter has a pause scan each card once, as a JVM's card table does. A card that is scanned
-// twice is remembered twice, and its copies would multiply from pause to pause.
-type repeatFilter struct {
-	first bitset.Set    // the holders whose first card has been seen
-	later map[card]bool // the other cards of wide objects
-}
-
-// drop keeps the first of each card, in order.
-func (f *repeatFilter) drop(cards []card, rows int) []card {
-	if f.first.Grow(rows); f.later == nil {
-		f.later = map[card]bool{}
-	}
-	cards = slices.DeleteFunc(cards, func(c card) (seen bool) {
-		if c.index == 0 {
-			seen = f.first.Has(int(c.holder))
-			f.first.Add(int(c.holder))
-		} else {
-			seen, f.later[c] = f.later[c], true
-		}
-		return seen
-	})
-	for _, c := range cards {
-		f.first.Remove(int(c.holder))
-	}
-	clear(f.later)
-	return cards
 }
 
 // rememberSlots records the references in some of an object's slots, the first of which is numbered first.
@@ -111,40 +105,48 @@ func (h *Heap) slotsOn(c card) (holder *object, first int, slots []handle) {
 	if holder = h.objects.at(c.holder); holder.generation != c.generation {
 		return nil, 0, nil
 	}
-	first = int(c.index) * slotsPerCard
-	slots = h.slots.of(holder)[first:]
-	return holder, first, slots[:min(len(slots), slotsPerCard)]
+	return holder, c.first(), h.slots.of(holder)[c.first():c.end()]
 }
 
-// address orders cards by where their holders lie.
-func (h *Heap) address(c card) uint64 {
-	holder := h.objects.at(c.holder)
-	return uint64(holder.region)<<32 | uint64(holder.offset)
+// placedCard is a card with its holder's address, to sort by.
+type placedCard struct {
+	address uint64
+	card
 }
 
-// sameCard reports whether two entries fall on one card of the simulated heap.
-func (h *Heap) sameCard(a, b card) bool {
-	return a.index == b.index && h.address(a)>>cardShift == h.address(b)>>cardShift
+// tidy sorts cards by address and merges those that overlap, so that each slot is scanned once, as
+// a JVM's card table has it. It also returns how many cards of the simulated heap they cover.
+func (h *Heap) tidy(cards []card) (kept []card, distinct int) {
+	placed := h.placed[:0]
+	for _, c := range cards {
+		holder := h.objects.at(c.holder)
+		placed = append(placed, placedCard{uint64(holder.region)<<32 | uint64(holder.offset), c})
+	}
+	slices.SortFunc(placed, func(a, b placedCard) int {
+		if a.address != b.address {
+			return cmp.Compare(a.address, b.address)
+		}
+		return cmp.Compare(a.run, b.run)
+	})
+	h.placed, kept = placed, cards[:0]
+	for i, c := range placed {
+		if i == 0 || c.address>>cardShift != placed[i-1].address>>cardShift || c.first()/slotsPerCard != placed[i-1].first()/slotsPerCard {
+			distinct++
+		}
+		if last := len(kept) - 1; last < 0 || kept[last].holder != c.holder || !kept[last].absorb(c.first(), c.end()) {
+			kept = append(kept, c.card)
+		}
+	}
+	return kept, distinct
 }
 
-// current sorts cards by address and drops those that repeat or no longer point into the region.
-// It also returns how many cards of the simulated heap are left.
+// current is tidy for the cards that still point into a region.
 func (h *Heap) current(into region.ID, cards []card) (kept []card, distinct int) {
-	cards = slices.DeleteFunc(cards, func(c card) bool {
+	return h.tidy(slices.DeleteFunc(cards, func(c card) bool {
 		holder, _, slots := h.slotsOn(c)
 		return holder == nil || holder.region == into ||
 			!slices.ContainsFunc(slots, func(target handle) bool { return target != 0 && h.objects.at(target).region == into })
-	})
-	slices.SortFunc(cards, func(a, b card) int {
-		return cmp.Or(cmp.Compare(h.address(a), h.address(b)), cmp.Compare(a.index, b.index))
-	})
-	cards = slices.Compact(cards)
-	for i, c := range cards {
-		if i == 0 || !h.sameCard(cards[i-1], c) {
-			distinct++
-		}
-	}
-	return cards, distinct
+	}))
 }
 
 func (h *Heap) prune(id region.ID) {

@@ -143,11 +143,11 @@ func (v *verifier) pathTo(lost handle, parents []handle) []PathStep {
 // checkReferences covers dead holders too: a collection scans them if they are remembered, and
 // frees their referents if they are not.
 func (v *verifier) checkReferences() {
-	listed := make([][]uint64, len(v.spaces)) // by region: holder and card index, sorted
+	listed := make([][]uint64, len(v.spaces)) // by region: holder and slot, sorted
 	for in := range v.spaces {
 		for _, c := range v.spaces[in].remembered.cards {
-			if v.objects.at(c.holder).generation == c.generation {
-				listed[in] = append(listed[in], uint64(c.holder)<<32|uint64(c.index))
+			for slot := c.first(); slot < c.end() && v.objects.at(c.holder).generation == c.generation; slot++ {
+				listed[in] = append(listed[in], uint64(c.holder)<<32|uint64(slot))
 			}
 		}
 		slices.Sort(listed[in])
@@ -176,7 +176,7 @@ func (v *verifier) checkSlots(id handle, young bool, listed [][]uint64) {
 		if young || to.region == from.region || v.spaces[to.region].remembered.tracking != Complete {
 			continue
 		}
-		if _, found := slices.BinarySearch(listed[to.region], uint64(id)<<32|uint64(slot/slotsPerCard)); !found {
+		if _, found := slices.BinarySearch(listed[to.region], uint64(id)<<32|uint64(slot)); !found {
 			v.fail(Remembering, to.region, "region %d does not remember slot %d of %s in region %d, which refers to %s",
 				to.region, slot, name(id), from.region, name(target))
 		}
