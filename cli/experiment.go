@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 	"sync/atomic"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -168,7 +167,7 @@ func (f *experimentFlags) prepare(ctx context.Context, e *experiment.Experiment)
 	})
 }
 
-// sweepMeter shows how far a sweep has come, and how long it has to go.
+// sweepMeter shows how far a sweep has come.
 type sweepMeter struct {
 	app      *app
 	file     string
@@ -185,15 +184,10 @@ func (m *sweepMeter) update(finished, wanted int) {
 	if m.wanted = wanted; finished > 0 {
 		m.app.say(fmt.Sprintf("resuming %s, which holds %d of %s", m.file, finished, prose.Count(wanted, "run")))
 	}
-	start := time.Now()
 	m.clear = m.app.watch(func() (string, float64) {
 		now := int(m.finished.Load())
-		label := fmt.Sprintf("%d of %s", now, prose.Count(wanted, "run"))
-		if now > finished {
-			left := time.Since(start) / time.Duration(now-finished) * time.Duration(wanted-now)
-			label += fmt.Sprintf(", %v left", left.Round(time.Second))
-		}
-		return label, float64(now) / float64(max(1, wanted))
+		// The bar covers this sitting alone, or its forecast of the time left would be wrong.
+		return fmt.Sprintf("%d of %s", now, prose.Count(wanted, "run")), float64(now-finished) / float64(max(1, wanted-finished))
 	})
 }
 

@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"context"
 	"math/big"
 	"strings"
 
@@ -41,4 +42,52 @@ func SetHeapMultiple(s *scenario.Scenario, text string, minHeap units.Bytes) err
 		return err
 	}
 	return s.Set(HeapKey, factor.Mul(factor, big.NewRat(int64(minHeap), 1)).FloatString(0))
+}
+
+// workloadOf names the workload of a configuration by the workload keys that are varied.
+func (e *Experiment) workloadOf(values []string) string {
+	return settings(e.keys(), values, func(i int) bool { return strings.HasPrefix(e.design.Axes[i].Key, workloadPrefix) })
+}
+
+// Prepare finds the minimum heaps that multiples need, and checks the sizes that result. There is
+// one for each workload: that of the base's settings, whatever policies are varied.
+func (e *Experiment) Prepare(ctx context.Context, search Search, found func(workload string, size units.Bytes)) error {
+	if e.minHeaps == nil {
+		return nil
+	}
+	for index := range e.Configurations() {
+		values := e.values(index)
+		if workload := e.workloadOf(values); e.minHeaps[workload] == 0 {
+			size, err := e.findMinHeap(ctx, search, values)
+			if err != nil {
+				return err
+			}
+			e.minHeaps[workload] = size
+			found(workload, size)
+		}
+		s, err := e.Scenario(e.firstRun(index))
+		if err == nil {
+			err = s.Validate()
+		}
+		if err != nil {
+			return e.inConfiguration(index, err)
+		}
+	}
+	return nil
+}
+
+func (e *Experiment) findMinHeap(ctx context.Context, search Search, values []string) (units.Bytes, error) {
+	if e.design.MinHeap != 0 {
+		return e.design.MinHeap, nil
+	}
+	s := e.design.Base
+	for i, axis := range e.design.Axes {
+		if strings.HasPrefix(axis.Key, workloadPrefix) {
+			if err := s.Set(axis.Key, values[i]); err != nil {
+				return 0, err
+			}
+		}
+	}
+	least, err := search.MinHeap(ctx, s)
+	return least.Size, err
 }
