@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -116,7 +115,7 @@ func (f fault) check(t *testing.T, binary string) {
 	report, err := run(f.name)
 	require.Error(t, err, "the fault was not caught")
 	require.Regexp(t, f.caught, report)
-	t.Log(regexp.MustCompile(`case \d+`).FindString(report), regexp.MustCompile(`shrunk from \d+ operations to \d+`).FindString(report))
+	t.Log(report)
 
 	saved, err := scenario.Load(filepath.Join(dir, "TestCheck.yaml"))
 	require.NoError(t, err)

@@ -140,11 +140,10 @@ func (w *writer) allocate(thread heap.Thread, size units.Bytes, slots int) *node
 	return w.find(object)
 }
 
-func (w *writer) root(thread heap.Thread, n *node) *node {
+func (w *writer) root(thread heap.Thread, n *node) {
 	if n != nil {
 		w.emit(Op{Kind: Root, Thread: thread, Object: n.object})
 	}
-	return n
 }
 
 // link stores a value, which may be nil, in a random slot. It reports whether the holder had one.

@@ -41,6 +41,7 @@ type trial struct {
 	pauses    []*sim.Pause
 	coverage  Coverage
 	marking   bool
+	exhausted bool
 	revivals  int // counted so far
 }
 
@@ -109,6 +110,7 @@ func (t *trial) execute(program Program) error {
 	for _, op := range program {
 		err := t.model.Apply(op)
 		if errors.Is(err, sim.ErrOutOfMemory) {
+			t.exhausted = true
 			t.coverage["out-of-memory"]++
 			return auditOutOfMemory(t.lastPause(), t.simulator.Config().Heap, t.model.graph.trace(), op.Size)
 		}
@@ -126,14 +128,17 @@ func (t *trial) auditSummary() error {
 	f, summary := &findings{when: "in the summary"}, t.simulator.Summary()
 	agree(f, invariantModel, "allocated", heap.Totals{Objects: summary.Allocations, Bytes: summary.BytesAllocated}, t.model.graph.allocated)
 	agree(f, invariantModel, "left at the end", heap.Totals{Objects: summary.FinalObjects, Bytes: summary.FinalBytes}, t.model.Live())
-	agree(f, invariantEvents, "out of memory", summary.Outcome == sim.OutOfMemory, t.coverage["out-of-memory"] > 0)
-	agree(f, invariantEvents, "evacuation failures", summary.EvacuationFailures, t.coverage["evacuation-failure"])
+	agree(f, invariantEvents, "out of memory", summary.Outcome == sim.OutOfMemory, t.exhausted)
 	var paused units.Millis
-	kinds := map[sim.PauseKind]int{}
+	kinds, failures := map[sim.PauseKind]int{}, 0
 	for _, p := range t.pauses {
 		paused += p.Duration
 		kinds[p.Kind]++
+		if p.EvacuationFailed {
+			failures++
+		}
 	}
+	agree(f, invariantEvents, "evacuation failures", summary.EvacuationFailures, failures)
 	agree(f, invariantEvents, "total pause", summary.TotalPause, paused)
 	for kind, count := range kinds {
 		agree(f, invariantEvents, string(kind)+" pauses", summary.Pauses[kind], count)

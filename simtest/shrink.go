@@ -36,25 +36,24 @@ type shrinker struct {
 }
 
 // try keeps a case if it fails in the same way.
-func (s *shrinker) try(settings scenario.Scenario, program Program) bool {
+func (s *shrinker) try(settings scenario.Scenario, program Program) {
 	if s.effort -= runEffort + len(program); s.effort < 0 {
-		return false
+		return
 	}
 	t, err := newTrial(settings)
 	if err != nil {
-		return false
+		return
 	}
 	wanted := s.best.Invariant
 	err = t.run(program, wanted == invariantDeterminism || wanted == invariantObservers)
 	if err == nil || errors.Is(err, heap.ErrInvalid) || invariantOf(err) != wanted {
-		return false
+		return
 	}
 	// The final collection that a run adds must not put back what was taken out.
 	if done := t.model.done; len(done) > len(s.best.Program) || len(program) < len(done) && len(done) == len(s.best.Program) {
-		return false
+		return
 	}
 	s.best = t.failure(err)
-	return true
 }
 
 // dropOperations is delta debugging: it cuts out ever shorter stretches, from the end backwards.

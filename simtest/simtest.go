@@ -45,21 +45,28 @@ const defaultCases = 100
 // test, and fails the test.
 func Check(t testing.TB, options Options) Coverage {
 	t.Helper()
-	cases, reached := options.cases(), Coverage{}
-	seeds := rand.New(rand.NewPCG(options.Seed, 0))
-	for i := range cmp.Or(max(0, options.Cases), defaultCases) {
+	reached, err := options.search(t.Name())
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+	return reached
+}
+
+func (o Options) search(test string) (Coverage, error) {
+	cases, reached := o.cases(), Coverage{}
+	seeds := rand.New(rand.NewPCG(o.Seed, 0))
+	for i := range cmp.Or(max(0, o.Cases), defaultCases) {
 		c := cases.Example(int(seeds.Int32()))
 		coverage, err := Run(c.settings, c.program)
 		reached.add(coverage)
 		if failure, ok := errors.AsType[*Failure](err); ok {
-			err = options.report(failure, t.Name())
+			err = o.report(failure, test)
 		}
 		if err != nil {
-			t.Fatalf("case %d of seed %d: %v", i+1, options.Seed, err)
-			break
+			return reached, fmt.Errorf("case %d of seed %d: %w", i+1, o.Seed, err)
 		}
 	}
-	return reached
+	return reached, nil
 }
 
 type testCase struct {
@@ -96,6 +103,6 @@ func (o Options) report(failure *Failure, test string) error {
 	if err := small.Save(path); err != nil {
 		replay = "it could not be saved: " + err.Error()
 	}
-	return fmt.Errorf("the %s invariant is broken %w\nshrunk from %d operations to %d; %s",
+	return fmt.Errorf("the %s invariant is broken\n%w\nshrunk from %d operations to %d; %s",
 		small.Invariant, small, len(failure.Program), len(small.Program), replay)
 }
