@@ -91,7 +91,6 @@ type progress struct {
 	stop func()
 }
 
-func (p *progress) set(done int64) { p.done.Store(done) }
 func (p *progress) add(more int64) { p.done.Add(more) }
 
 // clear removes the bar for good.
