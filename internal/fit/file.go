@@ -68,7 +68,7 @@ const (
 
 // objectSize is a stand-in: a log counts bytes, not objects.
 func (m *model) objectSize() units.Bytes {
-	return min(max(powerOfTwoAbove(units.Bytes(m.length/usualObjects)), 64), m.jvm.regionSize/8)
+	return min(max(powerOfTwoAbove((units.Bytes(m.length)+m.inherited)/usualObjects), 64), m.jvm.regionSize/8)
 }
 
 func (m *model) file(t tuning, fit *Fit) file {

@@ -98,12 +98,15 @@ func Scenario(ctx context.Context, log *gclog.Log, progress func()) (*Fit, error
 	}
 	var best *Fit
 	tuning := m.firstTuning()
-	for range MaxTrials {
+	for trial, stale := 0, 0; trial < MaxTrials && stale < patience; trial++ {
 		fit, err := m.try(ctx, tuning)
 		if err != nil {
 			return nil, err
 		}
 		progress()
+		if stale++; best == nil || fit.Simulated.OutOfMemory || fit.misfit() < best.misfit()-progressMade {
+			stale = 0
+		}
 		if best == nil || fit.misfit() < best.misfit() {
 			best = fit
 		}
@@ -130,10 +133,6 @@ func modelOf(log *gclog.Log) (*model, error) {
 	for _, phase := range m.phases {
 		m.length += phase.length
 	}
-	if m.length/float64(m.objectSize()) > maxObjects {
-		return nil, m.errorf("the log covers %s of allocation, too much to simulate; fit on fewer of its files",
-			units.Bytes(m.length).Rounded())
-	}
 	m.live = liveSamplesOf(run, m.length)
 	if first := m.intervals[0]; !run.FromStart() {
 		m.inherited = max(0, first.Heap.After-first.Survivor.After)
@@ -143,7 +142,22 @@ func modelOf(log *gclog.Log) (*model, error) {
 		m.real.add(p.Kind, p.Duration, p.Survived, p.Promoted, p.Heap.After)
 	}
 	m.real.Promoted = max(0, m.real.Promoted)
-	return m, nil
+	return m, m.check(run)
+}
+
+// check refuses a log that would keep the simulator busy for hours.
+func (m *model) check(run gclog.Run) error {
+	for i := range run.Pauses {
+		p := &run.Pauses[i]
+		heap := max(m.jvm.heap, run.JVM.MaxHeap) + units.MiB // a log rounds its sizes
+		if size := max(p.Heap.After, p.Eden.Before, p.Survivor.After, p.Allocated/2); size > heap {
+			return m.errorf("pause %d of the run shows more bytes than its heap of %s can hold; the log is damaged", i+1, m.jvm.heap.Rounded())
+		}
+	}
+	if m.length/float64(m.objectSize()) > maxObjects {
+		return m.errorf("the log covers %s of allocation, too much to simulate; fit on fewer of its files", units.Bytes(m.length).Rounded())
+	}
+	return nil
 }
 
 func (m *model) errorf(format string, args ...any) error {

@@ -119,6 +119,13 @@ func TestPublicLogsYieldScenariosThatRun(t *testing.T) {
 	}
 }
 
+func TestAnImpossibleSizeIsRefusedBeforeSimulating(t *testing.T) {
+	const pause = "GC(%d) Pause Young (Normal) %dM->2M(64M) 1.0ms\n"
+	text := fmt.Sprintf(strings.Repeat(pause, 3), 0, 20, 1, 9999999, 2, 20)
+	_, err := Scenario(t.Context(), parse(t, strings.NewReader(text)), func() {})
+	assert.ErrorContains(t, err, "gc.log: pause 2 of the run shows more bytes than its heap")
+}
+
 func TestNoCalibratedCostIsNegative(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var text strings.Builder

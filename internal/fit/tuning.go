@@ -22,6 +22,12 @@ func (m *model) firstTuning() tuning {
 // MaxTrials bounds the simulations of one fit.
 const MaxTrials = 8
 
+// The search ends after patience trials in a row that take less than progressMade off the misfit.
+const (
+	patience     = 2
+	progressMade = 0.01
+)
+
 // How far, as a ratio's logarithm, a figure may be from the log's before it is adjusted.
 const (
 	pauseSlack    = 0.05
