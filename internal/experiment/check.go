@@ -1,0 +1,141 @@
+package experiment
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/regionsim/regionsim/scenario"
+	"github.com/regionsim/regionsim/units"
+)
+
+// New checks a design's length and every key and value in it. It runs nothing.
+func New(ctx context.Context, design Design) (*Experiment, error) {
+	if err := checkLength(design); err != nil {
+		return nil, err
+	}
+	e := &Experiment{design: design}
+	if err := e.takeSeeds(); err != nil {
+		return nil, err
+	}
+	if err := e.checkAxes(); err != nil {
+		return nil, err
+	}
+	for index := range e.Configurations() {
+		if err := cmp.Or(ctx.Err(), e.admit(index)); err != nil {
+			return nil, e.inConfiguration(index, err)
+		}
+	}
+	if e.design.MinHeap != 0 && e.minHeaps == nil {
+		return nil, badInput("--min-heap says what 1x is, but no heap size is a multiple; add --heap 2x or the like")
+	}
+	return e, nil
+}
+
+// admit checks one configuration, and notes what the experiment must know of it.
+func (e *Experiment) admit(index int) error {
+	s, multiple, err := e.configure(e.values(index))
+	if err != nil {
+		return err
+	}
+	e.seeded = e.seeded || s.Seeded()
+	e.census, e.numa = e.census || s.Census, e.numa || s.NUMA.Nodes > 1
+	for _, path := range s.Inputs() {
+		if !slices.Contains(e.inputs, path) {
+			e.inputs = append(e.inputs, path)
+		}
+	}
+	known := e.design.Base.Warnings()
+	e.warnings.add(e.firstRun(index), slices.DeleteFunc(s.Warnings(), func(text string) bool { return slices.Contains(known, text) }))
+	if multiple == "" {
+		return s.Validate()
+	}
+	e.minHeaps = map[string]units.Bytes{}
+	_, err = allowedHeap(s, s.Heap.Size)
+	return err
+}
+
+func checkLength(design Design) error {
+	runs := float64(max(1, design.Seeds))
+	for _, axis := range design.Axes {
+		runs *= float64(len(axis.Values))
+	}
+	return checkRuns(runs)
+}
+
+func checkRuns(runs float64) error {
+	if runs > MaxRuns {
+		return badInput("that is %.15g runs, more than the limit of %d in a sweep; vary fewer values or use fewer seeds", runs, MaxRuns)
+	}
+	return nil
+}
+
+// takeSeeds lists the seeds. Every row has a seed column, so an axis for the seed is no axis.
+func (e *Experiment) takeSeeds() error {
+	d := &e.design
+	at := slices.IndexFunc(d.Axes, func(a Axis) bool { return a.Key == SeedKey })
+	if at < 0 {
+		if d.Base.Seed > math.MaxUint64-uint64(max(0, d.Seeds-1)) {
+			return badInput("%d seeds from %d run past the largest seed; start from a smaller one", d.Seeds, d.Base.Seed)
+		}
+		for i := range max(1, d.Seeds) {
+			e.seeds = append(e.seeds, d.Base.Seed+uint64(i))
+		}
+		return nil
+	}
+	if d.Seeds != 0 {
+		return badInput("--seeds and --vary seed both choose the seeds; drop one")
+	}
+	if err := checkValues(d.Base, d.Axes[at]); err != nil {
+		return err
+	}
+	for _, value := range d.Axes[at].Values {
+		s := d.Base
+		if err := s.Set(SeedKey, value); err != nil {
+			return err
+		}
+		e.seeds = append(e.seeds, s.Seed)
+	}
+	d.Axes = slices.Delete(slices.Clone(d.Axes), at, at+1)
+	return nil
+}
+
+func (e *Experiment) checkAxes() error {
+	seen := map[string]bool{SeedKey: true}
+	for _, axis := range e.design.Axes {
+		switch {
+		case seen[axis.Key]:
+			return badInput("--vary names %s twice; list all its values in one --vary", axis.Key)
+		case axis.Key == HeapKey && e.design.Heap != "":
+			return badInput("the heap is both %s and varied; drop one", e.design.Heap)
+		}
+		seen[axis.Key] = true
+		if err := checkValues(e.design.Base, axis); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkValues refuses a value that cannot be set, or is listed twice.
+func checkValues(base scenario.Scenario, axis Axis) error {
+	seen := map[string]bool{}
+	for _, value := range axis.Values {
+		var err error
+		if s := base; axis.Key == HeapKey && IsMultiple(value) {
+			err = CheckMultiple(value)
+		} else {
+			err = s.Set(axis.Key, value)
+		}
+		if err == nil && seen[value] {
+			err = badInput("the value is listed twice")
+		}
+		if err != nil {
+			return fmt.Errorf("--vary %.80s=%.80s: %w", axis.Key, value, err)
+		}
+		seen[value] = true
+	}
+	return nil
+}
