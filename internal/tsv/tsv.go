@@ -39,3 +39,13 @@ func (r Row) Int(t testing.TB, column string) int64 {
 	}
 	return n
 }
+
+// Float returns a column that holds a number.
+func (r Row) Float(t testing.TB, column string) float64 {
+	t.Helper()
+	x, err := strconv.ParseFloat(r[column], 64)
+	if err != nil {
+		t.Fatalf("column %s: %v", column, err)
+	}
+	return x
+}
