@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -103,7 +104,7 @@ func (f *experimentFlags) plan(ctx context.Context, design experiment.Design) (*
 	if err != nil {
 		return nil, err
 	}
-	f.inputs = e.Inputs()
+	f.inputs = slices.Concat(e.Inputs(), f.scenario.calibrate)
 	if f.toFile() {
 		probe, err := outfile.Create(f.output, f.inputs...)
 		if err != nil {

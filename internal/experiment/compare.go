@@ -184,6 +184,6 @@ func (c *Comparison) addNotes(all []configuration) {
 	}
 	if c.hasOracle {
 		c.Notes = append(c.Notes, "Oracle's gain: what a selector saves on "+c.Baseline+", as a share of what the oracle saves. "+
-			"It is blank where the oracle saves nothing beyond noise. The oracle is greedy, not optimal, so a share can pass 100%.")
+			"It is blank where the oracle saves under 1% or only noise. The oracle is greedy, not optimal, so a share can pass 100%.")
 	}
 }

@@ -9,7 +9,11 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-const confidence = 0.95
+const (
+	confidence = 0.95
+	// leastGain is the least part of the baseline's cost that is worth taking a share of.
+	leastGain = 0.01
+)
 
 // Estimate is a value and its 95% confidence interval over seeds.
 type Estimate struct {
@@ -78,9 +82,9 @@ func pairedDifference(sample, baseline []float64) Estimate {
 
 // shareOfGain returns what a policy saves on the baseline's cost over what the oracle saves, with
 // Fieller's interval for a ratio of paired means. It returns nil unless the oracle's saving is
-// above zero and clear of noise, which is also when that interval is bounded.
+// worth the name and clear of noise. The second is also what keeps that interval bounded.
 func shareOfGain(policy, oracle, baseline []float64) *Estimate {
-	if whole := pairedDifference(baseline, oracle); whole.Value <= 0 || whole.allows(0) {
+	if whole := pairedDifference(baseline, oracle); whole.Value <= leastGain*math.Abs(stat.Mean(baseline, nil)) || whole.allows(0) {
 		return nil
 	}
 	n := len(baseline)

@@ -29,6 +29,7 @@ func TestPairingCancelsTheSeed(t *testing.T) {
 func TestShareOfGainNeedsAGain(t *testing.T) {
 	assert.Equal(t, &Estimate{Value: 0.25}, shareOfGain([]float64{95}, []float64{80}, []float64{100}))
 	assert.Nil(t, shareOfGain([]float64{95}, []float64{100}, []float64{100}), "no gain")
+	assert.Nil(t, shareOfGain([]float64{120}, []float64{99.9}, []float64{100}), "next to none")
 	assert.Nil(t, shareOfGain([]float64{95}, []float64{110}, []float64{100}), "a loss")
 	assert.Nil(t, shareOfGain([]float64{99, 99, 98}, []float64{90, 105, 99}, []float64{100, 100, 100}), "noise")
 }
