@@ -136,7 +136,7 @@ func parseSpan(first, last, step string) (span, error) {
 		return s, errors.New("the range mixes units; write it like 32m..128m:16m, 1.5x..3x:0.5x or 2..8:2")
 	case s.first.unit == size && s.step.unit != size:
 		return s, errors.New("a range of sizes needs a step with a unit, as in 32m..128m:16m")
-	case step == "" && !(s.first.value.IsInt() && s.last.value.IsInt()):
+	case step == "" && (!s.first.value.IsInt() || !s.last.value.IsInt()):
 		return s, errors.New("a range of fractions needs a step, as in 0.5..2:0.25")
 	case s.step.value.Sign() <= 0:
 		return s, errors.New("the step must be above zero")

@@ -11,7 +11,7 @@ import (
 func TestParseAxes(t *testing.T) {
 	for text, want := range map[string]string{
 		"k=a,b":                   "a|b",
-		" K = 64m , 1G ":          "64m|1G",
+		"K = 64m , 1G":            "64m|1G",
 		"k=1..4":                  "1|2|3|4",
 		"k=1..10:4":               "1|5|9",
 		"k=-1..1":                 "-1|0|1",

@@ -66,9 +66,9 @@ func (t *Table) missing(runs []int) []int { return slices.DeleteFunc(slices.Clon
 // Write writes the header and the rows in order.
 func (t *Table) Write(w io.Writer) error {
 	out := bufio.NewWriter(w)
-	out.WriteString(encodeLine(t.Header))
+	_, _ = out.WriteString(encodeLine(t.Header)) // Flush reports any error
 	for _, run := range t.finished() {
-		out.WriteString(t.lines[run])
+		_, _ = out.WriteString(t.lines[run])
 	}
 	return out.Flush()
 }
