@@ -2,7 +2,6 @@ package heap
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/units"
@@ -12,64 +11,61 @@ import (
 // bumps a region's top and logs the run. Whatever traces the heap first calls settle, which gives
 // rows to those still alive. The result is the same as if each had been allocated, rooted and dropped.
 
-// pendingCohort is a run of rowless objects in one eden region.
-type pendingCohort struct {
-	death               units.Bytes
-	region              region.ID
-	offset, size, count uint32
-	thread              uint16
-}
-
-// recentCohorts is the length of the log's young part: small enough to stay in the processor's cache.
-const recentCohorts = 4096
-
 // BumpCohorts allocates cohorts, in order, for as long as they fit the thread's present eden
-// region. It returns how many it allocated whole, and how many objects of the next. It stops at a
-// cohort that is not valid, which [Heap.AllocateMember] then refuses.
+// region. It returns how many it allocated whole, and how many objects of the next. It may stop
+// sooner, and does at a cohort that is not valid, which [Heap.AllocateMember] then refuses.
 func (h *Heap) BumpCohorts(thread Thread, cohorts []Cohort) (whole int, part int64) {
 	in := h.areas[h.areaOf(thread)].current
 	if in == region.None || uint(thread) >= MaxThreads {
 		return 0, 0
 	}
 	s := &h.spaces[in]
-	top, clock := s.top, h.allocated.Bytes
-	objects, recent := int64(0), h.recentCount
-	for ; whole < len(cohorts); whole++ {
-		c := &cohorts[whole]
-		if c.Size <= 0 || c.Size > h.largeAbove || c.Count < 0 {
-			break
-		}
-		footprint, count := h.footprint(c.Size), c.Count
-		if room := h.config.RegionSize - top; count > int64(room) || units.Bytes(count)*footprint > room {
-			count = int64(room / footprint)
-		}
-		clock += units.Bytes(count) * c.Size
-		if c.Death > clock && count > 0 {
-			if recent == recentCohorts {
-				recent = h.sift(recent, clock)
-			}
-			// Filling the entry in place is several times faster than copying it there.
-			p := &h.recent[recent]
-			p.death, p.region, p.thread = c.Death, in, uint16(thread)
-			p.offset, p.size, p.count = uint32(top), uint32(c.Size), uint32(count)
-			recent++
-		}
-		top += units.Bytes(count) * footprint
-		objects += count
-		if count < c.Count {
-			part = count
+	before, top := h.allocated, s.top
+	for whole < len(cohorts) {
+		entries := h.log.reserve(len(cohorts)-whole, h.allocated.Bytes)
+		n := h.bump(in, thread, cohorts[whole:], entries)
+		h.log.commit(n)
+		if whole += n; n < len(entries) {
+			part = h.bumpPart(in, thread, cohorts[whole])
 			break
 		}
 	}
-	h.recentCount = recent
-	bytes := clock - h.allocated.Bytes
+	objects, bytes := h.allocated.Objects-before.Objects, h.allocated.Bytes-before.Bytes
 	s.rowless.add(objects, bytes)
-	s.rowlessFootprint += top - s.top
-	s.occupied += top - s.top
-	s.top = top
-	h.allocated.add(objects, bytes)
+	s.rowlessFootprint += s.top - top
+	s.occupied += s.top - top
 	h.held.add(objects, bytes)
 	return whole, part
+}
+
+// bump fills log entries with cohorts until one does not fit whole, and returns how many did.
+// It is the innermost loop of a run without pointers.
+func (h *Heap) bump(in region.ID, thread Thread, cohorts []Cohort, entries []loggedCohort) (n int) {
+	top, allocated := h.spaces[in].top, h.allocated
+	cohorts = cohorts[:len(entries)]
+	for ; n < len(entries); n++ {
+		c := &cohorts[n]
+		end := top + units.Bytes(c.Count)*h.footprint(c.Size)
+		if uint64(c.Size-1) >= uint64(h.largeAbove) || uint64(c.Count) > maxLogged || end > h.config.RegionSize {
+			break
+		}
+		// Filling the entry in place is several times faster than copying it there.
+		e := &entries[n]
+		e.death, e.region, e.thread = max(0, c.Death), in, uint16(thread)
+		e.offset, e.size, e.count = uint32(top), uint32(c.Size), uint16(c.Count)
+		top = end
+		allocated.add(c.Count, units.Bytes(c.Count)*c.Size)
+	}
+	h.spaces[in].top, h.allocated = top, allocated
+	return n
+}
+
+// bumpPart allocates as much of a cohort as fits the region and one entry.
+func (h *Heap) bumpPart(in region.ID, thread Thread, cohort Cohort) int64 {
+	cohort.Count = min(cohort.Count, maxLogged, int64(h.roomIn(in)/h.footprint(min(cohort.Size, maxClock))))
+	n := h.bump(in, thread, []Cohort{cohort}, h.log.reserve(1, h.allocated.Bytes))
+	h.log.commit(n)
+	return int64(n) * cohort.Count
 }
 
 // AllocateMember allocates one object of a cohort, as [Heap.Allocate] does.
@@ -98,38 +94,9 @@ func (h *Heap) checkRowsFor(cohort Cohort) error {
 	return nil
 }
 
-// sift makes room in the young part of the log, and returns how many entries are left there. The
-// older half moves on if it is still alive. The old part grows only if most of it is alive too.
-func (h *Heap) sift(recent int, clock units.Bytes) int {
-	older := h.recent[:recent/2]
-	if len(h.pending)+len(older) > cap(h.pending) {
-		h.pending = keepAlive(h.pending[:0], h.pending, clock)
-		h.pending = slices.Grow(h.pending, len(h.pending)+len(older))
-	}
-	h.pending = keepAlive(h.pending, older, clock)
-	return copy(h.recent[:], h.recent[len(older):recent])
-}
-
-// keepAlive appends the living cohorts to a slice that has room for them all. It has no branch
-// for the processor to mispredict.
-func keepAlive(to, cohorts []pendingCohort, clock units.Bytes) []pendingCohort {
-	n := len(to)
-	to = to[:cap(to)]
-	for i := range cohorts {
-		to[n] = cohorts[i]
-		n += int(uint64(clock-cohorts[i].death) >> 63)
-	}
-	return to[:n]
-}
-
 // settle gives a row to every logged object that is still alive.
 func (h *Heap) settle() {
-	h.pending = append(h.pending, h.recent[:h.recentCount]...)
-	h.recentCount = 0
-	for _, c := range h.pending {
-		if c.death <= h.allocated.Bytes {
-			continue
-		}
+	for _, c := range h.log.drain(h.allocated.Bytes) {
 		s := &h.spaces[c.region]
 		if n := len(s.objects); n > 0 && h.objects.at(s.objects[n-1]).offset > c.offset {
 			s.unsorted = true
@@ -143,7 +110,6 @@ func (h *Heap) settle() {
 		s.rowless.add(-int64(count), -count*size)
 		s.rowlessFootprint -= count * footprint
 	}
-	h.pending = h.pending[:0]
 	for _, id := range h.eden {
 		if s := &h.spaces[id]; s.unsorted {
 			h.sortByAddress(s)

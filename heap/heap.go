@@ -55,10 +55,7 @@ type Heap struct {
 	areas      []allocationArea
 	eden       []region.ID // in the order taken
 	largeAbove units.Bytes
-	// The log of rowless cohorts, oldest first: pending, and then the first recentCount of recent.
-	pending     []pendingCohort
-	recent      [recentCohorts]pendingCohort
-	recentCount int
+	log        cohortLog
 
 	marker marker
 	// moving is set during an evacuation, when a card cannot be judged by where its target lies.
