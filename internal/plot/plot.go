@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"gonum.org/v1/plot"
@@ -114,7 +115,7 @@ func (f Figure) Write(w io.Writer, format Format) error {
 
 	width := panelWidth * vg.Length(columns)
 	foot := newFooter(names, f.Notes, width-2*margin)
-	page := format.canvas(width, panelHeight*vg.Length(rows)+foot.height())
+	page := format.canvas(width, f.rowHeight()*vg.Length(rows)+foot.height())
 	canvas := draw.New(page)
 	canvas.SetColor(paper) // or a dark page would show through an SVG
 	canvas.Fill(canvas.Path())
@@ -127,6 +128,14 @@ func (f Figure) Write(w io.Writer, format Format) error {
 	}
 	_, err := page.WriteTo(w)
 	return err
+}
+
+// rowHeight leaves room for the names of categories, which may be slanted.
+func (f Figure) rowHeight() vg.Length {
+	if slices.ContainsFunc(f.Panels, func(p Panel) bool { return len(p.Categories) > 1 }) {
+		return panelHeight + vg.Inch/2
+	}
+	return panelHeight
 }
 
 func (f Figure) lineNames() []string {
