@@ -110,6 +110,24 @@ func errThread(thread Thread) error {
 	return fmt.Errorf("%w: thread %d; threads run from 0 to %d", ErrInvalid, thread, MaxThreads-1)
 }
 
+// Bump is the fast path of [Heap.Allocate]: it makes the object only if that is valid and it fits
+// the thread's present eden region, and otherwise returns [Null].
+func (h *Heap) Bump(thread Thread, size units.Bytes, slots int) Ref {
+	in, footprint := h.areas[h.areaOf(thread)].current, h.footprint(size)
+	if in == region.None || uint64(size-1) >= uint64(h.largeAbove) || uint(thread) >= MaxThreads || uint(slots) > MaxSlots ||
+		h.slots.held+slots > maxSlotsHeld || h.objects.inUse >= MaxObjects {
+		return Null
+	}
+	s := &h.spaces[in]
+	if s.top+footprint > h.config.RegionSize {
+		return Null
+	}
+	s.top += footprint
+	s.occupied += footprint
+	id, o := h.addRow(in, s.top-footprint, size)
+	return h.admit(id, o, size, slots)
+}
+
 // Allocate makes an object with null slots, which nothing holds yet. It takes the free regions it
 // needs, and never collects.
 func (h *Heap) Allocate(thread Thread, size units.Bytes, slots int) (Ref, error) {
@@ -126,12 +144,15 @@ func (h *Heap) Allocate(thread Thread, size units.Bytes, slots int) (Ref, error)
 	} else if id, o = h.placeInEden(thread, size); o == nil {
 		return Null, ErrFull
 	}
-	if slots > 0 {
-		h.slots.attach(o, slots)
-	}
+	return h.admit(id, o, size, slots), nil
+}
+
+// admit gives a new object its slots, and counts it.
+func (h *Heap) admit(id handle, o *object, size units.Bytes, slots int) Ref {
+	h.slots.attach(o, slots)
 	h.allocated.add(1, size)
 	h.held.add(1, size)
-	return o.ref(id), nil
+	return o.ref(id)
 }
 
 func (h *Heap) placeInEden(thread Thread, size units.Bytes) (handle, *object) {

@@ -41,22 +41,25 @@ func (h *Heap) BumpCohorts(thread Thread, cohorts []Cohort) (whole int, part int
 // bump fills log entries with cohorts until one does not fit whole, and returns how many did.
 // It is the innermost loop of a run without pointers.
 func (h *Heap) bump(in region.ID, thread Thread, cohorts []Cohort, entries []loggedCohort) (n int) {
-	top, allocated := h.spaces[in].top, h.allocated
+	top, clock, objects := h.spaces[in].top, h.allocated.Bytes, h.allocated.Objects
 	cohorts = cohorts[:len(entries)]
 	for ; n < len(entries); n++ {
-		c := &cohorts[n]
-		end := top + units.Bytes(c.Count)*h.footprint(c.Size)
-		if uint64(c.Size-1) >= uint64(h.largeAbove) || uint64(c.Count) > maxLogged || end > h.config.RegionSize {
+		size, count := cohorts[n].Size, cohorts[n].Count
+		end := top + units.Bytes(count)*h.footprint(size)
+		if uint64(size-1) >= uint64(h.largeAbove) || uint64(count) > maxLogged || end > h.config.RegionSize {
 			break
 		}
 		// Filling the entry in place is several times faster than copying it there.
 		e := &entries[n]
-		e.death, e.region, e.thread = max(0, c.Death), in, uint16(thread)
-		e.offset, e.size, e.count = uint32(top), uint32(c.Size), uint16(c.Count)
-		top = end
-		allocated.add(c.Count, units.Bytes(c.Count)*c.Size)
+		e.death = max(0, cohorts[n].Death)
+		e.region = in
+		e.offset = uint32(top)
+		e.size = uint32(size)
+		e.count = uint16(count)
+		e.thread = uint16(thread)
+		top, clock, objects = end, clock+units.Bytes(count)*size, objects+count
 	}
-	h.spaces[in].top, h.allocated = top, allocated
+	h.spaces[in].top, h.allocated = top, Totals{objects, clock}
 	return n
 }
 

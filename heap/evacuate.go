@@ -1,6 +1,8 @@
 package heap
 
 import (
+	"slices"
+
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/units"
 )
@@ -69,7 +71,7 @@ type evacuator struct {
 func (h *Heap) Evacuate(copied, inPlace []region.ID, copier Copier) Evacuation {
 	h.settle()
 	h.closeEden()
-	set := append(copied[:len(copied):len(copied)], inPlace...)
+	set := slices.Concat(copied, inPlace)
 	for i, id := range set {
 		h.spaces[id].evacuation = copyOut
 		if i >= len(copied) {
@@ -119,6 +121,7 @@ func (h *Heap) takeIncomingCards(set []region.ID) (cards []card, distinct int) {
 func (e *evacuator) scanRoots(in region.ID, objects []handle, below units.Bytes) int {
 	clock := e.allocated.Bytes
 	for i, id := range objects {
+		e.objects.warm(objects, i)
 		o := e.objects.at(id)
 		if !o.isRoot(clock) || o.region != in || o.is(flagInPlace) {
 			continue
@@ -200,7 +203,8 @@ func (e *evacuator) clean(in region.ID) {
 	s := &e.spaces[in]
 	e.dropRowless(s)
 	kept := s.objects[:0]
-	for _, id := range s.objects {
+	for i, id := range s.objects {
+		e.objects.warm(s.objects, i)
 		switch o := e.objects.at(id); {
 		case o.region != in:
 			e.tally.add(o.region, e.footprintOf(o))

@@ -52,10 +52,11 @@ type Heap struct {
 	// sharedRoots counts the roots of objects that more than one thread holds.
 	sharedRoots map[threadRoot]int64
 
-	areas      []allocationArea
-	eden       []region.ID // in the order taken
-	largeAbove units.Bytes
-	log        cohortLog
+	areas         []allocationArea
+	eden          []region.ID // in the order taken
+	largeAbove    units.Bytes
+	alignmentMask units.Bytes
+	log           cohortLog
 
 	marker marker
 	// moving is set during an evacuation, when a card cannot be judged by where its target lies.
@@ -84,12 +85,13 @@ func New(config Config, machine numa.Config, layout Layout) (*Heap, error) {
 	count := int(config.Size / config.RegionSize)
 	h := &Heap{
 		config: config, layout: layout,
-		regions:     region.NewTable(count, config.RegionSize, machine),
-		spaces:      make([]space, count),
-		large:       map[handle]*largeObject{},
-		sharedRoots: map[threadRoot]int64{},
-		largeAbove:  config.RegionSize - config.ObjectAlignment,
-		tally:       moveTally{bytes: make([]units.Bytes, count)},
+		regions:       region.NewTable(count, config.RegionSize, machine),
+		spaces:        make([]space, count),
+		large:         map[handle]*largeObject{},
+		sharedRoots:   map[threadRoot]int64{},
+		largeAbove:    config.RegionSize - config.ObjectAlignment,
+		alignmentMask: config.ObjectAlignment - 1,
+		tally:         moveTally{bytes: make([]units.Bytes, count)},
 	}
 	if layout.Humongous {
 		h.largeAbove = config.RegionSize / 2
@@ -121,7 +123,7 @@ func (h *Heap) Holds(ref Ref) bool { return h.objects.resolve(ref) != nil }
 
 // footprint returns the space that an object of the given size takes.
 func (h *Heap) footprint(size units.Bytes) units.Bytes {
-	return max(size, h.config.MinObjectSize).AlignUp(h.config.ObjectAlignment)
+	return (max(size, h.config.MinObjectSize) + h.alignmentMask) &^ h.alignmentMask
 }
 
 func (h *Heap) footprintOf(o *object) units.Bytes { return h.footprint(units.Bytes(o.size)) }

@@ -43,7 +43,9 @@ func (h *Heap) Mark(budget units.Bytes) (marked units.Bytes, done bool) {
 	m.bytes = 0
 	h.drainMarks(budget)
 	for ; m.bytes < budget && m.nextRegion < len(h.spaces); m.nextRegion++ {
-		for _, id := range h.spaces[m.nextRegion].objects {
+		objects := h.spaces[m.nextRegion].objects
+		for i, id := range objects {
+			h.objects.warm(objects, i)
 			if o := h.objects.at(id); o.isRoot(h.allocated.Bytes) && !o.is(flagMarked) {
 				h.shade(id, o)
 				h.drainMarks(budget)

@@ -1,6 +1,8 @@
 package heap
 
 import (
+	"math/bits"
+
 	"github.com/regionsim/regionsim/internal/bitset"
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/units"
@@ -58,13 +60,35 @@ const (
 type objectTable struct {
 	chunks []*[chunkRows]object
 	free   bitset.Set
-	lowest int // no row below it is free
+	lowest int // no row below it is on the free list
+	batch  [bitset.WordSize]handle
+	ready  []handle // the rows of batch not yet taken
 	inUse  int
+	warmth uint32 // keeps the compiler from dropping the loads of warm
 }
 
 func (t *objectTable) at(id handle) *object { return &t.chunks[id>>chunkShift][id%chunkRows] }
 
 func (t *objectTable) rows() int { return len(t.chunks) * chunkRows }
+
+// warmStride is how many rows one call of warm fetches.
+const warmStride = 64
+
+// warm is called for each position of a walk over a list of objects, and now and then loads the
+// rows ahead. The walk's branches would make the processor wait for one cache miss at a time.
+func (t *objectTable) warm(list []handle, i int) {
+	if i%warmStride == 0 {
+		t.load(list[i:min(i+warmStride, len(list))])
+	}
+}
+
+func (t *objectTable) load(list []handle) {
+	var sum uint32
+	for _, id := range list {
+		sum += t.at(id).generation
+	}
+	t.warmth = sum
+}
 
 // resolve returns the row that ref names, or nil.
 func (t *objectTable) resolve(ref Ref) *object {
@@ -78,16 +102,29 @@ func (t *objectTable) resolve(ref Ref) *object {
 
 // take returns a row of which only the generation is set.
 func (t *objectTable) take() (handle, *object) {
+	if len(t.ready) == 0 {
+		t.prepare()
+	}
+	id := t.ready[0]
+	t.ready = t.ready[1:]
+	t.inUse++
+	o := t.at(id)
+	*o = object{generation: o.generation + 1}
+	return id, o
+}
+
+// prepare takes the next rows off the free list, and loads them all at once.
+func (t *objectTable) prepare() {
 	row := t.free.Next(t.lowest)
 	if row < 0 {
 		row = t.grow()
 	}
-	t.free.Remove(row)
-	t.lowest = row + 1
-	t.inUse++
-	o := t.at(handle(row))
-	*o = object{generation: o.generation + 1}
-	return handle(row), o
+	first, members := t.free.TakeWord(row)
+	t.lowest, t.ready = first+bitset.WordSize, t.batch[:0]
+	for ; members != 0; members &= members - 1 {
+		t.ready = append(t.ready, handle(first+bits.TrailingZeros64(members)))
+	}
+	t.load(t.ready)
 }
 
 func (t *objectTable) grow() (first int) {

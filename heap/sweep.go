@@ -45,7 +45,8 @@ func (h *Heap) sweep(whole bool) {
 // with a row like one without.
 func (h *Heap) sweepObjects(s *space, spared bool) {
 	kept := s.objects[:0]
-	for _, id := range s.objects {
+	for i, id := range s.objects {
+		h.objects.warm(s.objects, i)
 		o := h.objects.at(id)
 		if o.is(flagMarked) || spared && o.slotCount == 0 && !o.is(flagLarge) {
 			o.flags &^= flagMarked

@@ -76,6 +76,9 @@ func (h *Heap) retrack(from, to Tracking) (count int) {
 
 // rememberAll records every reference that leaves the objects of a region.
 func (h *Heap) rememberAll(in region.ID) {
+	if h.slots.held == 0 {
+		return
+	}
 	for _, id := range h.spaces[in].objects {
 		if o := h.objects.at(id); o.slotCount != 0 {
 			h.rememberSlots(id, o, 0, h.slots.of(o))

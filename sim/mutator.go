@@ -23,6 +23,9 @@ const (
 // the object exists. Nothing holds the object yet: root it or store it before the next allocation.
 func (s *Simulator) Allocate(thread heap.Thread, size units.Bytes, slots int) (heap.Ref, error) {
 	s.vm.seeThread(thread)
+	if ref := s.vm.heap.Bump(thread, size, slots); ref != heap.Null {
+		return ref, nil
+	}
 	if err := s.prepare(thread, size, slots); err != nil {
 		return heap.Null, err
 	}

@@ -32,6 +32,16 @@ func (s *Set) Remove(i int) {
 	}
 }
 
+// WordSize is how many neighbours [Set.TakeWord] deals with.
+const WordSize = 64
+
+// TakeWord removes i's neighbours, and returns them as a mask that starts at first.
+func (s *Set) TakeWord(i int) (first int, members uint64) {
+	members, s.words[i>>6] = s.words[i>>6], 0
+	s.Remove(i)
+	return i &^ 63, members
+}
+
 // Next returns the lowest member that is at least i, or -1.
 func (s *Set) Next(i int) int {
 	if i>>6 >= len(s.words) {

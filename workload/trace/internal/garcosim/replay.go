@@ -36,6 +36,7 @@ type replay struct {
 	ids      idTable
 	pauses   int // when ids was last swept
 	statics  map[staticField]heap.Ref
+	newestID id
 	fresh    freshGuard
 	lock     lockGuard
 }
@@ -109,7 +110,7 @@ func (r *replay) allocate(o *op) error {
 	if old := r.ids.put(o.object, ref); old != heap.Null && r.sim.Holds(old) {
 		err = r.faults.Add(repeatedID, o.line)
 	}
-	r.fresh.newest, r.fresh.newestSize = ref, units.Bytes(o.x)
+	r.newestID, r.fresh.newest, r.fresh.newestSize = o.object, ref, units.Bytes(o.x)
 	if err == nil && r.lock.depth > 0 {
 		err = r.lock.hold(r.sim, ref)
 	}
@@ -128,6 +129,11 @@ func (r *replay) resolve(object id, line int) (heap.Ref, error) {
 }
 
 func (r *replay) addRoot(o *op) error {
+	// Nearly every root is the object just allocated, which needs no looking up.
+	if ref := r.fresh.newest; ref != heap.Null && o.object == r.newestID && !r.rootSets {
+		r.fresh.newest = heap.Null
+		return r.sim.AddRoot(heap.Thread(o.thread), ref)
+	}
 	ref, err := r.resolve(o.object, o.line)
 	if ref == heap.Null {
 		return err
@@ -155,6 +161,11 @@ func (r *replay) removeRoot(o *op) error {
 }
 
 func (r *replay) store(o *op) error {
+	// The heap checks both objects anyway, so only a store that it refuses needs a closer look.
+	if holder, value := r.ids.get(id(o.x)), r.ids.get(o.object); r.lock.depth == 0 && value != heap.Null && value != holder &&
+		r.sim.Store(holder, int(o.y), value) == nil {
+		return r.fresh.anchor(r.sim, value)
+	}
 	if o.x == 0 {
 		return r.faults.Add(zombie, o.line)
 	}
