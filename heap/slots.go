@@ -12,8 +12,8 @@ const (
 // and many have a slice.
 type slotArena struct {
 	chunks []*[slotChunkCells]handle
-	next   handle            // the first cell never used
-	free   [wideSlots]handle // by count: a list of blocks, linked through their first cell
+	next   handle              // the first cell never used
+	free   [wideSlots][]handle // by count: the first cells of free blocks
 	wide   [][]handle
 	vacant []handle // indexes into wide
 	held   int
@@ -65,30 +65,30 @@ func (a *slotArena) takeWide(count int) handle {
 }
 
 func (a *slotArena) takeBlock(count handle) handle {
-	if start := a.free[count]; start != 0 {
-		block := a.block(start, count)
-		a.free[count] = block[0]
-		clear(block)
+	if free := a.free[count]; len(free) > 0 {
+		start := free[len(free)-1]
+		a.free[count] = free[:len(free)-1]
+		clear(a.block(start, count))
 		return start
 	}
 	if end := handle(len(a.chunks)) << slotChunkShift; a.next+count > end {
 		a.chunks = append(a.chunks, new([slotChunkCells]handle))
-		a.next = max(1, end) // cell 0 ends the free lists
+		a.next = end
 	}
 	a.next += count
 	return a.next - count
 }
 
 func (a *slotArena) release(o *object) {
-	slots := a.of(o)
-	a.held -= len(slots)
+	count := int(o.slotCount)
 	switch {
-	case o.slotCount == wideSlots:
-		if len(slots) > slotChunkCells {
+	case count == wideSlots:
+		if count = len(a.wide[o.slot[0]]); count > slotChunkCells {
 			a.wide[o.slot[0]] = nil
 		}
 		a.vacant = append(a.vacant, o.slot[0])
-	case o.slotCount > 1:
-		slots[0], a.free[o.slotCount] = a.free[o.slotCount], o.slot[0]
+	case count > 1:
+		a.free[count] = append(a.free[count], o.slot[0])
 	}
+	a.held -= count
 }

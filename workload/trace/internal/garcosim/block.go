@@ -12,7 +12,7 @@ import (
 // parseBlock is the fast tokeniser. It takes the lines that tools write, and leaves any other to
 // [parser.parseLine].
 func (p *parser) parseBlock(ops []op, block []byte, line int) ([]op, error) {
-	const usualLine = 16 // bytes
+	const usualLine = 22 // bytes for each op
 	for ops = slices.Grow(ops, len(block)/usualLine); len(block) > 0; line++ {
 		code := opcode(block[0])
 		seen, length := p.scanAttributes(block)

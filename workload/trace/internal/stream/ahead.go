@@ -8,8 +8,8 @@ import (
 	"github.com/regionsim/regionsim/internal/textio"
 )
 
-// batchesAhead evens out the pace of the two goroutines. More would only crowd the cache.
-const batchesAhead = 8
+// batchesAhead lets the parser work through most of a pause, at a cost of some 10 MiB.
+const batchesAhead = 96
 
 // Parser appends the records of a block of whole lines, the first of which has the given number.
 // With an error it returns the records before the bad line.
