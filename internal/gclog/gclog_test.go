@@ -142,6 +142,12 @@ func TestLogsAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+// logrotate's copytruncate leaves a hole of zeros, and the JVM writes on after it.
+func TestThePauseAfterAHoleCounts(t *testing.T) {
+	log := mustParse(t, strings.Repeat("\x00", 3*textio.MaxLine)+"[1.000s][info][gc] GC(7) Pause Young (Normal) (G1 Evacuation Pause) 9M->8M(16M) 1.500ms\n")
+	assert.Equal(t, 7, log.Runs[0].Pauses[0].ID)
+}
+
 func TestARestartBeginsANewRun(t *testing.T) {
 	for _, path := range []string{sample, "testdata/decorators/plain.log.gz", "testdata/jdk8.log"} {
 		text := textOf(t, path)

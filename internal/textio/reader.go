@@ -10,13 +10,16 @@ import (
 // MaxLine is the longest line, in bytes, that any input may have.
 const MaxLine = 1 << 20
 
+// maxTruncatedLine ends the wait for a newline that may never come.
+const maxTruncatedLine = 128 << 20
+
 // blockSize keeps a block in the processor's second-level cache while it is parsed.
 const blockSize = 64 << 10
 
 // Reader hands out the text of one input. Only [Reader.Progress] may be called concurrently.
 type Reader struct {
-	// Truncate cuts a line past [MaxLine] short, where it would be an error. It suits input with
-	// other programs' output mixed in.
+	// Truncate keeps the end of a line past [MaxLine], where it would be an error. It suits input
+	// that may follow another program's output, or the zeros that log rotation leaves.
 	Truncate bool
 
 	name    string
@@ -143,9 +146,11 @@ func (r *Reader) Errorf(format string, args ...any) error {
 
 func (r *Reader) atEOF() bool { return errors.Is(r.end, io.EOF) }
 
+const longLineFix = "remove it, or check that this is the right file"
+
 // await reads until a whole line is at hand, and reports whether one is.
 func (r *Reader) await() bool {
-	for searched := 0; r.err == nil; r.fill() {
+	for searched, dropped := 0, 0; r.err == nil; r.fill() {
 		rest := r.buf[r.next:]
 		length := bytes.IndexByte(rest[searched:], '\n')
 		switch {
@@ -153,10 +158,13 @@ func (r *Reader) await() bool {
 			return true
 		case length >= 0 && r.Truncate:
 			return true
+		case dropped > maxTruncatedLine:
+			r.err = Errorf(r.name, r.ended+1, "the line is longer than the limit of %d MiB; %s", maxTruncatedLine>>20, longLineFix)
 		case len(rest) > MaxLine && r.Truncate:
-			r.buf, rest = r.buf[:r.next+MaxLine], rest[:MaxLine]
+			dropped += len(rest) - blockSize
+			r.next, rest = len(r.buf)-blockSize, rest[len(rest)-blockSize:]
 		case len(rest) > MaxLine:
-			r.err = Errorf(r.name, r.ended+1, "the line is longer than the limit of %d KiB", MaxLine>>10)
+			r.err = Errorf(r.name, r.ended+1, "the line is longer than the limit of %d MiB; %s", MaxLine>>20, longLineFix)
 		case r.atEOF():
 			return len(rest) > 0
 		case r.end != nil:

@@ -121,17 +121,33 @@ func TestLimits(t *testing.T) {
 	longest := strings.Repeat("x", textio.MaxLine)
 	r := open(t, []byte(longest+"\n"+longest+"x\n"))
 	require.Len(t, scanAll(r), 1)
-	require.EqualError(t, r.Err(), "in:2: the line is longer than the limit of 1024 KiB")
+	require.EqualError(t, r.Err(), "in:2: the line is longer than the limit of 1 MiB; remove it, or check that this is the right file")
 
-	r = open(t, []byte("one\n"+longest+longest+longest+"\nthree"))
+	r = open(t, []byte("one\n"+longest+longest+longest+"two\nthree"))
 	r.Truncate = true
 	lines := scanAll(r)
 	require.NoError(t, r.Err())
 	require.Equal(t, "three", lines[2])
 	require.Less(t, len(lines[1]), 2*textio.MaxLine)
+	require.True(t, strings.HasSuffix(lines[1], "xtwo"))
 
 	_, err := open(t, gzipped([]byte(longest))).ReadAll(4096)
 	require.EqualError(t, err, "in: the text is larger than the limit of 4 KiB")
+}
+
+type zeros struct{}
+
+func (zeros) Read(p []byte) (int, error) {
+	clear(p)
+	return len(p), nil
+}
+
+func TestAnEndlessLineIsRefusedEvenWhereLongOnesAreNot(t *testing.T) {
+	r, err := textio.NewReader("in", zeros{})
+	require.NoError(t, err)
+	r.Truncate = true
+	require.False(t, r.Scan())
+	require.ErrorContains(t, r.Err(), "in:1: the line is longer than the limit of 128 MiB")
 }
 
 func TestOpen(t *testing.T) {
