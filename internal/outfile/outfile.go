@@ -60,6 +60,8 @@ func (f *File) open() (err error) {
 	switch {
 	case f.name == "":
 		return errors.New("the file name is empty")
+	case f.name == "-":
+		return errors.New("this output needs a file, as standard output has the results")
 	case missing != nil && !errors.Is(missing, fs.ErrNotExist):
 		return missing
 	case missing != nil:

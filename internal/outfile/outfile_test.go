@@ -85,7 +85,7 @@ func TestALinkStaysALink(t *testing.T) {
 
 func TestAnImpossiblePathIsBadInput(t *testing.T) {
 	dir := t.TempDir()
-	for _, path := range []string{"", dir, filepath.Join(dir, "missing", "out.csv")} {
+	for _, path := range []string{"", "-", dir, filepath.Join(dir, "missing", "out.csv")} {
 		_, err := outfile.Create(path)
 		var input *textio.Error
 		require.ErrorAs(t, err, &input, path)
