@@ -39,7 +39,7 @@ type app struct {
 // streams. It returns the exit code: 0 when done, 2 for bad usage or bad input, 3 when the
 // simulated heap ran out of memory, and 1 for anything else.
 func Main(args []string, options ...Option) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), stopSignals()...)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
 
@@ -53,6 +53,15 @@ func Main(args []string, options ...Option) int {
 		option(a)
 	}
 	return a.execute(ctx, args)
+}
+
+// stopSignals end a command in good order. Closing the terminal is one, except under nohup.
+func stopSignals() []os.Signal {
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) {
+		signals = append(signals, syscall.SIGHUP)
+	}
+	return signals
 }
 
 func (a *app) execute(ctx context.Context, args []string) int {

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"runtime"
 	"strings"
@@ -59,8 +60,9 @@ func TestAnAddedSelectorRunsByName(t *testing.T) {
 }
 
 // endless starts a run that would print for hours, and returns once it has printed something.
-func endless(t *testing.T) (cmd *exec.Cmd, closeOutput func() error, stderr *bytes.Buffer) {
+func endless(t *testing.T, flags ...string) (cmd *exec.Cmd, closeOutput func() error, stderr *bytes.Buffer) {
 	cmd = exec.CommandContext(t.Context(), "regionsim", "run", "--set", "workload.phases.serve.allocate=10t", "--format", "jsonl")
+	cmd.Args = append(cmd.Args, flags...)
 	stdout, err := cmd.StdoutPipe()
 	require.NoError(t, err)
 	stderr = &bytes.Buffer{}
@@ -83,11 +85,17 @@ func TestCtrlCEndsTheRun(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows cannot send Ctrl-C to one process")
 	}
-	cmd, _, stderr := endless(t)
-	require.NoError(t, cmd.Process.Signal(os.Interrupt))
-	require.Error(t, cmd.Wait())
-	assert.Equal(t, exitFailure, cmd.ProcessState.ExitCode())
-	assert.Equal(t, "regionsim: interrupted\n", stderr.String())
+	for _, stop := range stopSignals() {
+		dir := t.TempDir()
+		cmd, _, stderr := endless(t, "--html", filepath.Join(dir, "report.html"))
+		require.NoError(t, cmd.Process.Signal(stop))
+		require.Error(t, cmd.Wait())
+		assert.Equal(t, exitFailure, cmd.ProcessState.ExitCode())
+		assert.Equal(t, "regionsim: interrupted\n", stderr.String())
+		left, err := os.ReadDir(dir)
+		require.NoError(t, err)
+		assert.Empty(t, left)
+	}
 }
 
 func TestTheManualHasEveryFlagOfRun(t *testing.T) {
