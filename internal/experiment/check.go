@@ -23,15 +23,34 @@ func New(ctx context.Context, design Design) (*Experiment, error) {
 	if err := e.checkAxes(); err != nil {
 		return nil, err
 	}
-	for index := range e.Configurations() {
+	for _, index := range e.checkingOrder() {
 		if err := cmp.Or(ctx.Err(), e.admit(index)); err != nil {
 			return nil, e.inConfiguration(index, err)
 		}
 	}
 	if e.design.MinHeap != 0 && e.minHeaps == nil {
-		return nil, badInput("--min-heap says what 1x is, but no heap size is a multiple; add --heap 2x or the like")
+		return nil, ErrNoMultiple
 	}
 	return e, nil
+}
+
+// checkingOrder starts with the configurations that differ from the first in one value. A value
+// that is impossible in itself is then found at once, however long the sweep is.
+func (e *Experiment) checkingOrder() []int {
+	var early, late []int
+	for index := range e.Configurations() {
+		changed, rest := 0, index
+		for _, axis := range slices.Backward(e.design.Axes) {
+			changed += min(1, rest%len(axis.Values))
+			rest /= len(axis.Values)
+		}
+		if changed <= 1 {
+			early = append(early, index)
+		} else {
+			late = append(late, index)
+		}
+	}
+	return append(early, late...)
 }
 
 // admit checks one configuration, and notes what the experiment must know of it.

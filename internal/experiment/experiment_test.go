@@ -74,6 +74,11 @@ func TestABadDesignIsRefusedBeforeAnyRun(t *testing.T) {
 	}
 }
 
+func TestEveryValueIsTriedBeforeEveryCombination(t *testing.T) {
+	e := prepared(t, design(t, small(t), 0, "heap.size=2m,3m,4m", "workers=1,2"))
+	assert.Equal(t, []int{0, 1, 2, 4, 3, 5}, e.checkingOrder())
+}
+
 func TestMultiplesShareOneBaselineForEachWorkload(t *testing.T) {
 	const length = "workload.phases.main.allocate"
 	e := prepared(t, design(t, small(t), 0, length+"=1m,3m", "collector=balanced,g1", "heap.size=1x,1.5x"))

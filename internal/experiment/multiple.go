@@ -12,6 +12,9 @@ import (
 // maxMultiple is far above any real use, and keeps the product within a size.
 const maxMultiple = 10_000
 
+// ErrNoMultiple refuses a minimum heap that nothing would use.
+var ErrNoMultiple = badInput("--min-heap says what 1x is, but no heap size is a multiple; add --heap 2x or the like")
+
 // IsMultiple reports whether a heap size is written as a multiple of the minimum heap, like "1.5x".
 func IsMultiple(text string) bool {
 	return strings.HasSuffix(strings.ToLower(strings.TrimSpace(text)), "x")
