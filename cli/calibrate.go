@@ -1,26 +1,17 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 
-	"github.com/spf13/pflag"
-
 	"github.com/regionsim/regionsim/internal/fit"
-	"github.com/regionsim/regionsim/internal/outfile"
 	"github.com/regionsim/regionsim/scenario"
 )
 
 // calibrate gives the scenario the cost model of a real log. It returns the number of workers that
 // the log had, or 0 if there is no log.
-func (a *app) calibrate(ctx context.Context, s *scenario.Scenario, paths []string, flags *pflag.FlagSet) (workers int, err error) {
+func (a *app) calibrate(ctx context.Context, s *scenario.Scenario, paths []string) (workers int, err error) {
 	if len(paths) == 0 {
 		return 0, nil
-	}
-	// The logs are no input of the scenario's, so nothing else keeps an output off them.
-	flags.Visit(func(flag *pflag.Flag) { err = cmp.Or(err, outfile.CheckDistinct(flag.Value.String(), paths...)) })
-	if err != nil {
-		return 0, err
 	}
 	log, err := a.readLog(ctx, paths)
 	if err != nil {

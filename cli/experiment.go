@@ -17,7 +17,6 @@ import (
 	"github.com/regionsim/regionsim/internal/experiment"
 	"github.com/regionsim/regionsim/internal/outfile"
 	"github.com/regionsim/regionsim/internal/prose"
-	"github.com/regionsim/regionsim/internal/suggest"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -62,7 +61,7 @@ type experimentFlags struct {
 	app      *app
 	scenario *scenarioFlags
 	vary     []string
-	minHeap  string
+	minHeap  *sizeFlag
 	output   string
 	// inputs are the files that the experiment reads, once it is planned.
 	inputs []string
@@ -74,22 +73,15 @@ func (a *app) addExperimentFlags(cmd *cobra.Command, seedsUsage, outputUsage str
 	_ = cmd.RegisterFlagCompletionFunc("vary", a.completeSetting)
 	f.runFlags = addRunFlags(cmd, seedsUsage)
 	cmd.Flags().StringVarP(&f.output, "output", "o", "", outputUsage)
-	cmd.Flags().StringVar(&f.minHeap, "min-heap", "", "the `SIZE` that 1x stands for (default: search, as minheap does)")
+	f.minHeap = addMinHeapFlag(cmd)
 	return f
 }
 
 // design reads the flags and the source.
 func (f *experimentFlags) design(args []string) (design experiment.Design, err error) {
-	design.Seeds = f.seeds.n
+	design.Seeds, design.MinHeap = f.seeds.n, f.minHeap.size
 	if design.Axes, err = experiment.ParseAxes(f.vary, design.Seeds); err != nil {
 		return design, err
-	}
-	if f.minHeap != "" {
-		if design.MinHeap, err = units.ParseBytes(f.minHeap); err != nil {
-			return design, usageErrorf("--min-heap: %w", err)
-		} else if design.MinHeap == 0 {
-			return design, usageErrorf("--min-heap: the size must be above 0")
-		}
 	}
 	if design.Heap, err = f.scenario.takeHeapMultiple(); err != nil {
 		return design, err
@@ -159,11 +151,11 @@ func (f *experimentFlags) prepare(ctx context.Context, e *experiment.Experiment)
 	defer stop()
 	return e.Prepare(ctx, search, func(workload string, size units.Bytes) {
 		switch {
-		case f.minHeap != "":
+		case f.minHeap.size != 0:
 		case workload != "":
 			f.app.say(fmt.Sprintf("1x is %v, the minimum heap with %s", size, workload))
 		default:
-			f.app.say(fmt.Sprintf("1x is %v, the minimum heap; --min-heap %[1]v saves the search next time", size))
+			f.app.sayMinHeap(size)
 		}
 	})
 }
@@ -196,32 +188,4 @@ func (m *sweepMeter) stop() {
 	if m.clear != nil {
 		m.clear()
 	}
-}
-
-// formatFlag is --format for a command that has only some of the formats.
-type formatFlag struct {
-	chosen  format
-	choices []string
-}
-
-func addFormats(cmd *cobra.Command, formats ...format) *formatFlag {
-	f := &formatFlag{chosen: formats[0]}
-	for _, choice := range formats {
-		f.choices = append(f.choices, string(choice))
-	}
-	cmd.Flags().Var(f, "format", strings.Join(f.choices, ", "))
-	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(f.choices, cobra.ShellCompDirectiveNoFileComp))
-	return f
-}
-
-func (f *formatFlag) String() string { return string(f.chosen) }
-func (f *formatFlag) Type() string   { return "NAME" }
-
-func (f *formatFlag) Set(text string) error {
-	name, ok := suggest.Choice(text, f.choices)
-	if !ok {
-		return errors.New(suggest.Fix(text, f.choices))
-	}
-	f.chosen = format(name)
-	return nil
 }

@@ -97,7 +97,7 @@ func (f *scenarioFlags) load(args []string) (scenario.Scenario, error) {
 		return s, err
 	}
 	f.app.addSelectors(&s)
-	loggedWorkers, err := f.app.calibrate(ctx, &s, f.calibrate, f.cmd.Flags())
+	loggedWorkers, err := f.app.calibrate(ctx, &s, f.calibrate)
 	if err != nil {
 		return s, err
 	}

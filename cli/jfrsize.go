@@ -9,15 +9,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/regionsim/regionsim/internal/prose"
-	"github.com/regionsim/regionsim/internal/suggest"
 	"github.com/regionsim/regionsim/jfr"
 	"github.com/regionsim/regionsim/units"
 )
 
-var (
-	jfrRules   = []string{string(jfr.RulesCurrent), string(jfr.Rules2018)}
-	jfrFormats = []string{string(formatText), string(formatJSON)}
-)
+var jfrRules = []string{string(jfr.RulesCurrent), string(jfr.Rules2018)}
 
 func (a *app) jfrSizeCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -33,19 +29,14 @@ refuse them, so does this command.`,
 	}
 	page := cmd.Flags().String("page-size", "4k", "the operating system's page `SIZE`")
 	rules := cmd.Flags().String("rules", jfrRules[0], "the sizer's `NAME`: current (JDK 17 and 25) or 2018")
-	chosen := cmd.Flags().String("format", jfrFormats[0], "the format's `NAME`: text or json")
+	output := addFormats(cmd, "text or json", formatText, formatJSON)
 	_ = cmd.RegisterFlagCompletionFunc("rules", cobra.FixedCompletions(jfrRules, cobra.ShellCompDirectiveNoFileComp))
-	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(jfrFormats, cobra.ShellCompDirectiveNoFileComp))
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		name, ok := suggest.Choice(*chosen, jfrFormats)
-		if !ok {
-			return usageErrorf("--format %.40q: %s", *chosen, suggest.Fix(*chosen, jfrFormats))
-		}
 		sizes, err := sizeRecorder(strings.Join(args, ","), *page, *rules)
 		if err != nil {
 			return withExit(exitUsage, err)
 		}
-		return writeRecorderSizes(a.stdout, sizes, format(name))
+		return writeRecorderSizes(a.stdout, sizes, output.chosen)
 	}
 	return cmd
 }

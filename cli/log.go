@@ -8,12 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/regionsim/regionsim/internal/gclog"
-	"github.com/regionsim/regionsim/internal/suggest"
 	"github.com/regionsim/regionsim/internal/textio"
 )
 
 func (a *app) logCommand() *cobra.Command {
-	formats := []string{string(formatText), string(formatJSON)}
 	cmd := &cobra.Command{
 		Use:   "log FILE...",
 		Short: "Summarise a real G1 log",
@@ -28,18 +26,13 @@ be compressed or cut off, and - is standard input. The fullest log comes from
   regionsim log gc.log* --format json`,
 		Args: cobra.MinimumNArgs(1),
 	}
-	name := cmd.Flags().String("format", string(formatText), "`NAME` of the output: text or json")
-	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
+	output := addFormats(cmd, "text or json", formatText, formatJSON)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		chosen, ok := suggest.Choice(*name, formats)
-		if !ok {
-			return usageErrorf("--format %.40s: %s", *name, suggest.Fix(*name, formats))
-		}
 		log, err := a.readLog(cmd.Context(), paths)
 		if err != nil {
 			return err
 		}
-		if format(chosen) == formatJSON {
+		if output.chosen == formatJSON {
 			return log.Summary().WriteJSON(a.stdout)
 		}
 		var text strings.Builder

@@ -15,6 +15,7 @@ import (
 	"github.com/regionsim/regionsim/internal/prose"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/units"
 )
 
 func (a *app) minheapCommand() *cobra.Command {
@@ -31,7 +32,7 @@ sides of the answer are run as well. Other commands then take heap sizes such as
   regionsim minheap mine.yaml --seeds 5`,
 	}
 	runs := addRunFlags(cmd, "seeds that must all complete, counting up from --seed (default 1)")
-	output := addFormats(cmd, formatText, formatJSON)
+	output := addFormats(cmd, "text or json", formatText, formatJSON)
 	flags := a.addScenarioFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		s, err := flags.load(args)
@@ -101,21 +102,50 @@ func (f *scenarioFlags) takeHeapMultiple() (string, error) {
 	return sizes[0], experiment.CheckMultiple(sizes[0])
 }
 
-// loadSized is [scenarioFlags.load] for a single run, whose heap size may be a multiple.
-func (f *scenarioFlags) loadSized(ctx context.Context, args []string) (scenario.Scenario, error) {
+// sizeFlag is a flag's size above 0. It is 0 until the flag is given.
+type sizeFlag struct{ size units.Bytes }
+
+func (f *sizeFlag) String() string { return f.size.String() }
+func (f *sizeFlag) Type() string   { return "SIZE" }
+
+func (f *sizeFlag) Set(text string) (err error) {
+	if f.size, err = units.ParseBytes(text); err == nil && f.size == 0 {
+		return errors.New("the size must be above 0")
+	}
+	return err
+}
+
+func addMinHeapFlag(cmd *cobra.Command) *sizeFlag {
+	f := &sizeFlag{}
+	cmd.Flags().Var(f, "min-heap", "the size that 1x stands for (default: search, as minheap does)")
+	return f
+}
+
+func (a *app) sayMinHeap(size units.Bytes) {
+	a.say(fmt.Sprintf("1x is %v, the minimum heap; --min-heap %[1]v saves the search next time", size))
+}
+
+// loadSized is [scenarioFlags.load] for a single run, whose heap size may be a multiple of minHeap.
+// If that is 0, it is searched for.
+func (f *scenarioFlags) loadSized(ctx context.Context, args []string, minHeap units.Bytes) (scenario.Scenario, error) {
 	multiple, err := f.takeHeapMultiple()
 	if err != nil {
 		return scenario.Scenario{}, err
 	}
 	s, err := f.load(args)
-	if err != nil || multiple == "" {
+	switch {
+	case err != nil, multiple == "" && minHeap == 0:
 		return s, err
+	case multiple == "":
+		return s, experiment.ErrNoMultiple
+	case minHeap == 0:
+		least, err := f.app.minHeap(ctx, s, 1, runtime.GOMAXPROCS(0))
+		if err != nil {
+			return s, err
+		}
+		minHeap = least.Size
+		f.app.sayMinHeap(minHeap)
 	}
-	least, err := f.app.minHeap(ctx, s, 1, runtime.GOMAXPROCS(0))
-	if err != nil {
-		return s, err
-	}
-	f.app.say(fmt.Sprintf("1x is %v, the minimum heap", least.Size))
-	err = experiment.SetHeapMultiple(&s, multiple, least.Size)
+	err = experiment.SetHeapMultiple(&s, multiple, minHeap)
 	return s, err
 }

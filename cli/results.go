@@ -1,44 +1,11 @@
 package cli
 
 import (
-	"errors"
-
 	"github.com/spf13/cobra"
 
 	"github.com/regionsim/regionsim/internal/report"
-	"github.com/regionsim/regionsim/internal/suggest"
 	"github.com/regionsim/regionsim/scenario"
 )
-
-// format is a value of --format.
-type format string
-
-const (
-	formatText  format = "text"
-	formatJSON  format = "json"
-	formatJSONL format = "jsonl"
-	formatCSV   format = "csv"
-	formatXlog  format = "xlog"
-)
-
-var runFormats = []string{string(formatText), string(formatJSON), string(formatJSONL), string(formatCSV), string(formatXlog)}
-
-func (f *format) String() string { return string(*f) }
-func (f *format) Type() string   { return "NAME" }
-
-func (f *format) Set(text string) error {
-	name, ok := suggest.Choice(text, runFormats)
-	if !ok {
-		return errors.New(suggest.Fix(text, runFormats))
-	}
-	*f = format(name)
-	return nil
-}
-
-func addFormatFlag(cmd *cobra.Command, chosen *format) {
-	cmd.Flags().Var(chosen, "format", "text; json: the summary; jsonl or csv: a row for each pause; xlog: HotSpot's log, for G1")
-	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(runFormats, cobra.ShellCompDirectiveNoFileComp))
-}
 
 // resultsAddOn writes what --format asks for.
 func resultsAddOn(*app, *cobra.Command) hooks {

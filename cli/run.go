@@ -92,29 +92,30 @@ Later wins: defaults, the scenario's jvm_flags, its keys, --jvm-flags, other fla
   zcat server.trace.gz | regionsim run - --format csv > pauses.csv`,
 	}
 	flags := a.addScenarioFlags(cmd)
-	chosen := formatText
-	addFormatFlag(cmd, &chosen)
+	minHeap := addMinHeapFlag(cmd)
+	output := addFormats(cmd, "text; json: the summary; jsonl or csv: a row for each pause; xlog: HotSpot's log, for G1",
+		formatText, formatJSON, formatJSONL, formatCSV, formatXlog)
 	addTableFlags(flags)
 	var all []hooks
 	for _, add := range addOns() {
 		all = append(all, add(a, cmd))
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		s, err := a.prepare(cmd.Context(), flags, args, all)
+		loaded, err := flags.loadSized(cmd.Context(), args, minHeap.size)
 		if err != nil {
 			return err
 		}
-		s.format = chosen
+		s, err := prepare(cmd.Context(), loaded, flags, all)
+		if err != nil {
+			return err
+		}
+		s.format = output.chosen
 		return a.conduct(s, all)
 	}
 	return cmd
 }
 
-func (a *app) prepare(ctx context.Context, flags *scenarioFlags, args []string, all []hooks) (*session, error) {
-	loaded, err := flags.loadSized(ctx, args)
-	if err != nil {
-		return nil, err
-	}
+func prepare(ctx context.Context, loaded scenario.Scenario, flags *scenarioFlags, all []hooks) (*session, error) {
 	for _, h := range all {
 		if h.adjust != nil {
 			if err := h.adjust(&loaded); err != nil {
