@@ -26,6 +26,20 @@ workload:
         - {share: 20, size: 256, lifetime: {weibull: {scale: 3m, shape: 3}}}
 `
 
+// sbatch stands in for Slurm's: it runs the job's tasks one after another.
+const sbatch = `#!/bin/sh
+set -e
+tasks=1
+while [ "$1" != /dev/stdin ]; do
+	case $1 in --array=1-*) tasks=${1#*=1-} ;; esac
+	shift
+done
+shift
+job=$(cat)
+for task in $(seq "$tasks"); do SLURM_ARRAY_TASK_ID=$task sh -c "$job" job "$@"; done
+echo 1
+`
+
 func read(t *testing.T, path string) string {
 	t.Helper()
 	content, err := os.ReadFile(path)
@@ -93,6 +107,18 @@ func TestFromASeparateModule(t *testing.T) {
 		require.NoError(t, err)
 		w.run(t, "sh", append([]string{script, "4", "my runs.csv"}, selectors...)...)
 		assert.Equal(t, whole, read(t, filepath.Join(w.dir, "my runs.csv")))
+	})
+
+	t.Run("Slurm", func(t *testing.T) {
+		if runtime.GOOS == "windows" {
+			t.Skip("the script needs a Unix shell")
+		}
+		require.NoError(t, os.WriteFile(filepath.Join(w.dir, "sbatch"), []byte(sbatch), 0o755))
+		t.Setenv("PATH", w.dir+":"+os.Getenv("PATH"))
+		script, err := filepath.Abs("cluster/slurm.sh")
+		require.NoError(t, err)
+		w.run(t, "sh", append([]string{script, "4", "array runs.csv"}, selectors...)...)
+		assert.Equal(t, whole, read(t, filepath.Join(w.dir, "array runs.csv")))
 	})
 
 	t.Run("an edited selector starts afresh", func(t *testing.T) {

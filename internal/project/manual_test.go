@@ -35,37 +35,56 @@ func pages(t *testing.T) map[string]string {
 	return texts
 }
 
-var shellBlock = regexp.MustCompile("(?s)\n```sh\n(.*?)```")
+// shellBlock is some commands and, if the page shows it right after them, what they print.
+var shellBlock = regexp.MustCompile("(?s)\n```sh\n(.*?)```(?:\n\n```text\n(.*?)```)?")
 
 // The blocks of one page run in order, in a scratch folder that has the project's examples and data.
 func TestEveryCommandInTheManualRuns(t *testing.T) {
-	bash, err := exec.LookPath("bash")
-	if err != nil || runtime.GOOS == "windows" {
+	if _, err := exec.LookPath("bash"); err != nil || runtime.GOOS == "windows" {
 		t.Skip("the manual's commands need a Unix shell")
 	}
-	self, err := os.Executable()
-	require.NoError(t, err)
 	for path, text := range pages(t) {
-		var script string
-		for _, block := range shellBlock.FindAllStringSubmatch(text, -1) {
-			script += strings.ReplaceAll(block[1], "go run ./cmd/regionsim", "regionsim")
-		}
-		if script == "" {
+		blocks := shellBlock.FindAllStringSubmatch(text, -1)
+		if blocks == nil {
 			continue
 		}
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
-			dir := t.TempDir()
-			require.NoError(t, os.Symlink(self, filepath.Join(dir, "regionsim")))
-			for _, folder := range []string{"examples", "testdata"} {
-				require.NoError(t, os.CopyFS(filepath.Join(dir, folder), os.DirFS(filepath.Join(root, folder))))
+			dir := scratchFolder(t)
+			for _, block := range blocks {
+				assert.Contains(t, shell(t, dir, block[1]), block[2], "the page shows another output")
 			}
-			cmd := exec.CommandContext(t.Context(), bash, "-e", "-x", "-o", "pipefail", "-c", script)
-			var trace strings.Builder
-			cmd.Dir, cmd.Stderr, cmd.Env = dir, &trace, append(os.Environ(), "PATH="+dir+string(os.PathListSeparator)+os.Getenv("PATH"))
-			require.NoError(t, cmd.Run(), trace.String())
 		})
 	}
+}
+
+func scratchFolder(t *testing.T) string {
+	self, err := os.Executable()
+	require.NoError(t, err)
+	dir := t.TempDir()
+	require.NoError(t, os.Symlink(self, filepath.Join(dir, "regionsim")))
+	for _, folder := range []string{"examples", "testdata"} {
+		require.NoError(t, os.CopyFS(filepath.Join(dir, folder), os.DirFS(filepath.Join(root, folder))))
+	}
+	return dir
+}
+
+// inClone builds in the clone, where the build cache is warm, and leaves nothing there.
+var inClone = strings.NewReplacer(
+	"go run ./cmd/regionsim", "regionsim",
+	"go install ", `go -C "$CLONE" install -buildvcs=false -ldflags=-s `,
+	"go build -o ", `go -C "$CLONE" build -buildvcs=false -ldflags=-s -o "$PWD"/`,
+)
+
+func shell(t *testing.T, dir, script string) string {
+	clone, err := filepath.Abs(root)
+	require.NoError(t, err)
+	bin := filepath.Join(dir, "bin")
+	cmd := exec.CommandContext(t.Context(), "bash", "-e", "-o", "pipefail", "-c", inClone.Replace(script))
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "CLONE="+clone, "GOBIN="+bin, "PATH="+bin+":"+dir+":"+os.Getenv("PATH"))
+	output, err := cmd.CombinedOutput()
+	require.NoError(t, err, "%s\n%s", script, output[max(0, len(output)-2000):])
+	return string(output)
 }
 
 var link = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
