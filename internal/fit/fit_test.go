@@ -45,6 +45,23 @@ func simulatedLog(t *testing.T, yaml string) (*gclog.Log, sim.Summary) {
 	return parse(t, &text), summary
 }
 
+func fitOf(t *testing.T, log *gclog.Log) (*Fit, scenario.Scenario) {
+	fit, err := Scenario(t.Context(), log, func() {})
+	require.NoError(t, err)
+	s, err := scenario.Read("app.yaml", bytes.NewReader(fit.YAML))
+	require.NoError(t, err)
+	return fit, s
+}
+
+func runWith(t *testing.T, s scenario.Scenario, flags string) sim.Summary {
+	require.NoError(t, s.ApplyJVMFlags(flags))
+	run, err := s.NewRun()
+	require.NoError(t, err)
+	summary, err := run.Execute(t.Context())
+	require.NoError(t, err)
+	return summary
+}
+
 // known holds 20m in old regions: 5% of the bytes, for 400m each.
 const known = `
 version: 1
@@ -88,7 +105,7 @@ func TestFitRecoversAKnownScenario(t *testing.T) {
 	assert.InEpsilon(t, float64(fit.Real.Paused), float64(fit.Simulated.Paused), 0.1)
 
 	s.FinalGC = true
-	summary, _ := runWith(t, s, "-Xmx256m")
+	summary := runWith(t, s, "-Xmx256m")
 	assert.InEpsilon(t, float64(20*units.MiB), float64(summary.FinalBytes), 0.5, "the live set")
 }
 
