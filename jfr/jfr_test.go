@@ -2,41 +2,28 @@ package jfr
 
 import (
 	"cmp"
-	"encoding/csv"
 	"fmt"
-	"os"
+	"maps"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/regionsim/regionsim/internal/tsv"
 	"github.com/regionsim/regionsim/units"
 )
 
-type vector map[string]string
-
-func readVectors(t *testing.T, path string) []vector {
-	t.Helper()
-	file, err := os.Open(path)
-	require.NoError(t, err)
-	defer file.Close()
-	reader := csv.NewReader(file)
-	reader.Comma = '\t'
-	records, err := reader.ReadAll()
-	require.NoError(t, err)
-	var vectors []vector
-	for _, record := range records[1:] {
-		v := vector{}
-		for i, column := range records[0] {
-			v[column] = strings.TrimPrefix(record[i], "-")
-		}
-		vectors = append(vectors, v)
+// readVectors empties the cells that have "-" for no value.
+func readVectors(t *testing.T, path string) []tsv.Row {
+	vectors := tsv.Read(t, path)
+	for _, v := range vectors {
+		maps.DeleteFunc(v, func(_, cell string) bool { return cell == "-" })
 	}
 	return vectors
 }
 
-func (v vector) sizes() string {
+func sizes(v tsv.Row) string {
 	return strings.Join([]string{"ok", v["out_memory"], v["out_global"], v["out_count"], v["out_thread"]}, ",")
 }
 
@@ -85,7 +72,7 @@ func TestSizeMatchesJDK17(t *testing.T) {
 	for _, v := range vectors {
 		options, err := Parse(v["options"])
 		require.NoError(t, err)
-		assertOutcome(t, cmp.Or(v["refusal"], v.sizes()), outcome(Size(options, Config{})), v["options"])
+		assertOutcome(t, cmp.Or(v["refusal"], sizes(v)), outcome(Size(options, Config{})), v["options"])
 		assertOutcome(t, v["result_2018"], outcome(Size(options, Config{Rules: Rules2018})), v["options"])
 	}
 }
@@ -106,7 +93,7 @@ func TestSizeMatchesThe2018Sizer(t *testing.T) {
 		require.NoError(t, err)
 		config := Config{PageSize: page, Rules: Rules2018}
 
-		want := v.sizes()
+		want := sizes(v)
 		if v["result"] != "ok" {
 			want = cmp.Or(v["assert_kind"], v["result"])
 		}

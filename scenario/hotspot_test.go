@@ -1,41 +1,23 @@
 package scenario_test
 
 import (
-	"encoding/csv"
 	"fmt"
-	"os"
-	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/regionsim/regionsim/internal/tsv"
 	"github.com/regionsim/regionsim/plab"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
 
-// measurement is one row of figures from a real JVM, by column.
-type measurement map[string]string
-
-func measurements(t *testing.T, name string, rows int) []measurement {
-	file, err := os.Open("../testdata/" + name)
-	require.NoError(t, err)
-	defer file.Close()
-	reader := csv.NewReader(file)
-	reader.Comma, reader.LazyQuotes = '\t', true
-	table, err := reader.ReadAll()
-	require.NoError(t, err)
-	require.Len(t, table, 1+rows)
-	var all []measurement
-	for _, cells := range table[1:] {
-		row := measurement{}
-		for i, column := range table[0] {
-			row[column] = cells[i]
-		}
-		all = append(all, row)
-	}
-	return all
+// measurements returns a table of figures from a real JVM.
+func measurements(t *testing.T, name string, rows int) []tsv.Row {
+	table := tsv.Read(t, "../testdata/"+name)
+	require.Len(t, table, rows)
+	return table
 }
 
 // copyTwice repeats what the real JVM did: a full collection, the allocations, and two young
@@ -63,10 +45,10 @@ func counters(s plab.Stats) map[string]units.Bytes {
 	}
 }
 
-func (m measurement) assertCounters(t *testing.T, prefix string, got plab.Stats, names ...string) {
+func assertCounters(t *testing.T, row tsv.Row, prefix string, got plab.Stats, names ...string) {
 	t.Helper()
 	for _, name := range names {
-		assert.Equal(t, m[prefix+name], strconv.FormatInt(int64(counters(got)[name]), 10), prefix+name)
+		assert.Equal(t, row.Int(t, prefix+name), int64(counters(got)[name]), prefix+name)
 	}
 }
 
@@ -86,8 +68,8 @@ func TestPromotionMatchesHotSpot(t *testing.T) {
 					exact = append(exact, "allocated", "wasted", "unused", "undo_waste", "region_end_waste",
 						"regions_filled", "num_plab_filled", "num_direct_allocated")
 				}
-				row.assertCounters(t, "surv_", survivor, exact...)
-				row.assertCounters(t, "old_", old, exact...)
+				assertCounters(t, row, "surv_", survivor, exact...)
+				assertCounters(t, row, "old_", old, exact...)
 			})
 		}
 	}
@@ -102,8 +84,8 @@ func TestSurvivorAlignmentMatchesHotSpot(t *testing.T) {
 			t.Parallel()
 			survivor, old := copyTwice(t, 11, fmt.Sprintf(flags, survivorAlignment, objectAlignment),
 				fmt.Sprintf("{allocate: {name: arrays, count: %s, size: %s}}", row["count"], row["object_bytes"]))
-			row.assertCounters(t, "surv_", survivor, "allocated", "wasted", "unused", "used", "direct", "region_end_waste")
-			row.assertCounters(t, "old_", old, "used", "direct")
+			assertCounters(t, row, "surv_", survivor, "allocated", "wasted", "unused", "used", "direct", "region_end_waste")
+			assertCounters(t, row, "old_", old, "used", "direct")
 		})
 	}
 }

@@ -1,10 +1,7 @@
 package gclog
 
 import (
-	"encoding/csv"
 	"fmt"
-	"os"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -12,31 +9,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/regionsim/regionsim/internal/corpus"
+	"github.com/regionsim/regionsim/internal/tsv"
 	"github.com/regionsim/regionsim/sim"
 )
 
-func rowsOf(t *testing.T, path string) []map[string]string {
-	t.Helper()
-	file, err := os.Open(path)
-	require.NoError(t, err)
-	defer file.Close()
-	reader := csv.NewReader(file)
-	reader.Comma = '\t'
-	table, err := reader.ReadAll()
-	require.NoError(t, err)
-	var rows []map[string]string
-	for _, cells := range table[1:] {
-		row := map[string]string{}
-		for i, name := range table[0] {
-			row[name] = cells[i]
-		}
-		rows = append(rows, row)
-	}
-	require.NotEmpty(t, rows)
-	return rows
-}
-
-func assertRow(t *testing.T, row map[string]string, got map[string]int64) {
+func assertRow(t *testing.T, row tsv.Row, got map[string]int64) {
 	t.Helper()
 	for column, value := range got {
 		assert.Equal(t, row[column], fmt.Sprint(value), column)
@@ -44,7 +21,7 @@ func assertRow(t *testing.T, row map[string]string, got map[string]int64) {
 }
 
 func TestPublicLogs(t *testing.T) {
-	for _, row := range rowsOf(t, corpus.Path(t, "gclogs", "expected.tsv")) {
+	for _, row := range tsv.Read(t, corpus.Path(t, "gclogs", "expected.tsv")) {
 		t.Run(row["file"], func(t *testing.T) {
 			t.Parallel()
 			log, err := Open(corpus.Path(t, "gclogs", row["file"]))
@@ -59,15 +36,14 @@ func TestPublicLogs(t *testing.T) {
 				"remark_cleanup": int64(s.Pauses[sim.Remark] + s.Pauses[sim.Cleanup]),
 				"max_heap_mib":   int64(s.Heap >> 20), "evac_failures": int64(s.EvacuationFailures),
 			})
-			seconds, _ := strconv.ParseFloat(row["total_pause_s"], 64)
-			assert.InDelta(t, seconds, float64(s.Total)/1000, 1e-6)
+			assert.InDelta(t, row.Float(t, "total_pause_s"), float64(s.Total)/1000, 1e-6)
 			assert.Zero(t, s.Unread, log.Warnings)
 		})
 	}
 }
 
 func TestLogsOfTheRecordedPrograms(t *testing.T) {
-	for _, row := range rowsOf(t, corpus.Path(t, "programs", "runs.tsv")) {
+	for _, row := range tsv.Read(t, corpus.Path(t, "programs", "runs.tsv")) {
 		if row["log_kept"] != "1" {
 			continue
 		}
@@ -79,8 +55,7 @@ func TestLogsOfTheRecordedPrograms(t *testing.T) {
 				"survivor_bytes": int64(*s.Survived), "promoted_bytes": int64(s.Promoted), "old_moved_bytes": int64(*s.OldMoved),
 			})
 			assert.Equal(t, row["pause_ms"], fmt.Sprintf("%.1f", s.Total))
-			allocated, _ := strconv.ParseFloat(row["allocated_bytes"], 64)
-			assert.InEpsilon(t, allocated, float64(s.Allocated), 0.1, "the last eden is never seen")
+			assert.InEpsilon(t, row.Float(t, "allocated_bytes"), float64(s.Allocated), 0.1, "the last eden is never seen")
 		})
 	}
 }

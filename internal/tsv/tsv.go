@@ -11,7 +11,7 @@ import (
 // Row is one line of a table, by column name.
 type Row map[string]string
 
-// Read returns the rows of a tab-separated file with a header.
+// Read returns the rows of a tab-separated file with a header. It fails the test if there are none.
 func Read(t testing.TB, path string) []Row {
 	t.Helper()
 	data, err := os.ReadFile(path)
@@ -19,6 +19,9 @@ func Read(t testing.TB, path string) []Row {
 		t.Fatal(err)
 	}
 	lines := strings.Split(strings.TrimRight(string(data), "\n"), "\n")
+	if len(lines) < 2 {
+		t.Fatalf("%s has no rows", path)
+	}
 	header := strings.Split(lines[0], "\t")
 	rows := make([]Row, len(lines)-1)
 	for i, line := range lines[1:] {

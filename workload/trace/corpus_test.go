@@ -1,15 +1,13 @@
 package trace_test
 
 import (
-	"encoding/csv"
-	"os"
-	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/regionsim/regionsim/internal/corpus"
+	"github.com/regionsim/regionsim/internal/tsv"
 	"github.com/regionsim/regionsim/units"
 	"github.com/regionsim/regionsim/workload/internal/rig"
 	"github.com/regionsim/regionsim/workload/trace"
@@ -30,27 +28,19 @@ var expectedWarnings = map[string][]string{
 }
 
 func TestPublicTraces(t *testing.T) {
-	file, err := os.Open(corpus.Path(t, "traces", "expected.tsv"))
-	require.NoError(t, err)
-	defer file.Close()
-	table := csv.NewReader(file)
-	table.Comma = '\t'
-	rows, err := table.ReadAll()
-	require.NoError(t, err)
-	require.Greater(t, len(rows), 20)
-	for _, row := range rows[1:] {
-		number := func(column int) int64 {
-			value, err := strconv.ParseInt(row[column], 10, 64)
-			require.NoError(t, err)
-			return value
+	rows := tsv.Read(t, corpus.Path(t, "traces", "expected.tsv"))
+	require.GreaterOrEqual(t, len(rows), 20)
+	for _, row := range rows {
+		want := totals{
+			row.Int(t, "allocations"), units.Bytes(row.Int(t, "bytes_allocated")),
+			row.Int(t, "live_objects_end"), units.Bytes(row.Int(t, "live_bytes_end")),
 		}
-		want := totals{number(3), units.Bytes(number(4)), number(5), units.Bytes(number(6))}
-		if row[1] == "et2" { // the table counts the three lines that were written twice
+		if row["format"] == "et2" { // the table counts the three lines that were written twice
 			want = totals{1000, 24000, 1000, 24000}
 		}
-		t.Run(row[0], func(t *testing.T) {
+		t.Run(row["file"], func(t *testing.T) {
 			t.Parallel()
-			checkPublicTrace(t, row[0], trace.Format(row[1]), want)
+			checkPublicTrace(t, row["file"], trace.Format(row["format"]), want)
 		})
 	}
 }
