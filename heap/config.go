@@ -1,8 +1,6 @@
 package heap
 
 import (
-	"errors"
-
 	"github.com/regionsim/regionsim/internal/setting"
 	"github.com/regionsim/regionsim/units"
 )
@@ -31,53 +29,6 @@ const (
 
 	maxSlotsHeld = 1 << 30
 )
-
-// Errors that a mutator's operation can meet.
-var (
-	// ErrZombie means that the object named has been reclaimed, or never existed.
-	ErrZombie = errors.New("the object is not in the heap")
-	// ErrNotRoot means that the thread does not hold the root it tried to remove.
-	ErrNotRoot = errors.New("the thread does not hold the object as a root")
-	// ErrInvalid means that an operation's size, slot or thread is impossible or past a limit.
-	ErrInvalid = errors.New("invalid operation")
-)
-
-// Ref names an object for as long as the heap holds it, wherever it moves. The Ref of a reclaimed
-// object never names another.
-type Ref uint64
-
-// Null is the reference to no object.
-const Null Ref = 0
-
-// Thread is a mutator thread, from 0 to [MaxThreads]-1.
-type Thread int
-
-// Cohort is a run of equal objects that hold no references and that nothing refers to. Each is a
-// root while the allocation clock is below Death.
-type Cohort struct {
-	Size  units.Bytes
-	Count int64
-	Death units.Bytes
-}
-
-// Never is the Death of a [Cohort] that lives to the end.
-const Never units.Bytes = 1<<63 - 1
-
-// Tracking is the state of a region's remembered set.
-type Tracking uint8
-
-// Only a region whose remembered set is Complete can be collected without tracing the whole heap.
-const (
-	Complete   Tracking = iota
-	Overflowed          // it outgrew its limit and was dropped
-	Stable              // it was dropped on purpose, to save the upkeep
-	Rebuilding          // a marking cycle is filling it again
-)
-
-// String returns the state's name in lower case.
-func (t Tracking) String() string {
-	return [...]string{"complete", "overflowed", "stable", "rebuilding", "unknown"}[min(t, Rebuilding+1)]
-}
 
 // Bounds on a region's size. The upper one is G1's on JDK 25.
 const (

@@ -28,7 +28,8 @@ type Layout struct {
 	Contexts int
 }
 
-// Totals counts objects, and their bytes in the workload's own sizes.
+// Totals counts objects and their bytes. Those are the workload's own sizes, unless they are said to
+// be footprints: sizes raised to the smallest object and rounded up to the object alignment.
 type Totals struct {
 	Objects int64
 	Bytes   units.Bytes

@@ -7,6 +7,22 @@ import (
 	"github.com/regionsim/regionsim/region"
 )
 
+// Tracking is the state of a region's remembered set.
+type Tracking uint8
+
+// Only a region whose remembered set is Complete can be collected without tracing the whole heap.
+const (
+	Complete   Tracking = iota
+	Overflowed          // it outgrew its limit and was dropped
+	Stable              // it was dropped on purpose, to save the upkeep
+	Rebuilding          // a marking cycle is filling it again
+)
+
+// String returns the state's name in lower case.
+func (t Tracking) String() string {
+	return [...]string{"complete", "overflowed", "stable", "rebuilding", "unknown"}[min(t, Rebuilding+1)]
+}
+
 // Tracking returns the state of a region's remembered set.
 func (h *Heap) Tracking(id region.ID) Tracking { return h.spaces[id].remembered.tracking }
 

@@ -96,27 +96,3 @@ func (vm *VM) snapshot(live []units.Bytes) []RegionState {
 	}
 	return states
 }
-
-// AddEvacuation adds an evacuation of the given number of regions to the pause.
-func (p *Pause) AddEvacuation(e heap.Evacuation, regions int) {
-	p.Work.CopiedBytes += e.Copied.Bytes
-	p.Work.CopiedObjects += e.Copied.Objects
-	p.Work.MarkedBytes += e.InPlace.Bytes
-	p.Work.Cards += e.Cards
-	p.Work.Regions += regions
-	p.EvacuationFailed = p.EvacuationFailed || e.Failed
-	p.Moves = append(p.Moves, e.Moves...)
-}
-
-// AddCompaction adds a compaction to the pause. Its moves replace those that said that the same
-// regions' objects had stayed.
-func (p *Pause) AddCompaction(c heap.Compaction) {
-	p.Work.CopiedBytes += c.Moved.Bytes
-	p.Work.CopiedObjects += c.Moved.Objects
-	compacted := map[region.ID]bool{}
-	for _, move := range c.Moves {
-		compacted[move.From] = true
-	}
-	p.Moves = slices.DeleteFunc(p.Moves, func(m heap.Move) bool { return m.From == m.To && compacted[m.From] })
-	p.Moves = append(p.Moves, c.Moves...)
-}

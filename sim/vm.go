@@ -9,26 +9,6 @@ import (
 	"github.com/regionsim/regionsim/units"
 )
 
-// Collector decides when to pause and what to collect. It pauses through [VM.Pause].
-type Collector interface {
-	// MakeRoom is called before an allocation that needs free regions. It returns nil once the
-	// heap can meet the demand, and [ErrOutOfMemory] if it never will.
-	MakeRoom(thread heap.Thread, size units.Bytes) error
-	// Collect runs an explicit collection.
-	Collect(scope Scope) error
-}
-
-// Plan describes a collector to [New].
-type Plan struct {
-	// Name is the summary's Collector, and Kinds are the pauses that it counts.
-	Name  string
-	Kinds []PauseKind
-	// Layout is how the collector wants the heap arranged.
-	Layout heap.Layout
-	// New makes the collector, or returns a [*SettingError].
-	New func(*VM) (Collector, error)
-}
-
 // VM is the simulator as a [Collector] sees it.
 type VM struct {
 	config    Config
@@ -103,7 +83,8 @@ func (vm *VM) Pause(kind PauseKind, cause Cause, work func(*Pause) error) error 
 		vm.detail &^= Census // it would follow the broken references
 	}
 	vm.describeAfter(p)
-	vm.count(p)
+	vm.summary.count(p)
+	vm.traced += p.Work.CopiedBytes + p.Work.MarkedBytes + p.ConcurrentMarked
 	for _, observe := range vm.observers {
 		if err := observe(p); err != nil {
 			return errors.Join(corrupt, err)
@@ -120,25 +101,4 @@ func (vm *VM) verify(when string, p *Pause) error {
 		return fmt.Errorf("%s pause %d (%s): %w", when, p.ID, p.Kind, err)
 	}
 	return nil
-}
-
-func (vm *VM) count(p *Pause) {
-	s := &vm.summary
-	s.Pauses[p.Kind]++
-	s.TotalPause += p.Duration
-	vm.traced += p.Work.CopiedBytes + p.Work.MarkedBytes + p.ConcurrentMarked
-	if p.CycleStarted {
-		s.ConcurrentCycles++
-	}
-	if p.EvacuationFailed {
-		s.EvacuationFailures++
-	}
-	if p.SurvivorPLAB != nil {
-		s.SurvivorBytes += p.SurvivorPLAB.Copied()
-	}
-	if p.OldPLAB != nil && p.Kind == Mixed {
-		s.OldMovedBytes += p.OldPLAB.Copied()
-	} else if p.OldPLAB != nil {
-		s.PromotedBytes += p.OldPLAB.Copied()
-	}
 }

@@ -1,0 +1,53 @@
+package sim
+
+import (
+	"slices"
+
+	"github.com/regionsim/regionsim/heap"
+	"github.com/regionsim/regionsim/region"
+	"github.com/regionsim/regionsim/units"
+)
+
+// Collector decides when to pause and what to collect. It pauses through [VM.Pause].
+type Collector interface {
+	// MakeRoom is called before an allocation that needs free regions. It returns nil once the
+	// heap can meet the demand, and [ErrOutOfMemory] if it never will.
+	MakeRoom(thread heap.Thread, size units.Bytes) error
+	// Collect runs an explicit collection.
+	Collect(scope Scope) error
+}
+
+// Plan describes a collector to [New].
+type Plan struct {
+	// Name is the summary's Collector, and Kinds are the pauses that it counts.
+	Name  string
+	Kinds []PauseKind
+	// Layout is how the collector wants the heap arranged.
+	Layout heap.Layout
+	// New makes the collector, or returns a [*SettingError].
+	New func(*VM) (Collector, error)
+}
+
+// AddEvacuation is for a [Collector]: it adds an evacuation of the given number of regions to the pause.
+func (p *Pause) AddEvacuation(e heap.Evacuation, regions int) {
+	p.Work.CopiedBytes += e.Copied.Bytes
+	p.Work.CopiedObjects += e.Copied.Objects
+	p.Work.MarkedBytes += e.InPlace.Bytes
+	p.Work.Cards += e.Cards
+	p.Work.Regions += regions
+	p.EvacuationFailed = p.EvacuationFailed || e.Failed
+	p.Moves = append(p.Moves, e.Moves...)
+}
+
+// AddCompaction is for a [Collector]: it adds a compaction to the pause. Its moves replace those
+// that said that the same regions' objects had stayed.
+func (p *Pause) AddCompaction(c heap.Compaction) {
+	p.Work.CopiedBytes += c.Moved.Bytes
+	p.Work.CopiedObjects += c.Moved.Objects
+	compacted := map[region.ID]bool{}
+	for _, move := range c.Moves {
+		compacted[move.From] = true
+	}
+	p.Moves = slices.DeleteFunc(p.Moves, func(m heap.Move) bool { return m.From == m.To && compacted[m.From] })
+	p.Moves = append(p.Moves, c.Moves...)
+}
