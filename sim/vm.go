@@ -93,6 +93,22 @@ func (vm *VM) Pause(kind PauseKind, cause Cause, work func(*Pause) error) error 
 	return corrupt
 }
 
+// Escalate is the end of [Collector.MakeRoom] in both JVMs. While the heap cannot meet the
+// allocation's demand, it has the whole heap collected: for [CauseAllocationFailure], and then as
+// [CauseLastResort]. If that was not enough it returns [ErrOutOfMemory].
+func (vm *VM) Escalate(thread heap.Thread, size units.Bytes, collect func(Cause) error) error {
+	causes := []Cause{CauseAllocationFailure, CauseLastResort}
+	for ; !vm.heap.CanMeet(vm.heap.Demand(thread, size)); causes = causes[1:] {
+		if len(causes) == 0 {
+			return ErrOutOfMemory
+		}
+		if err := collect(causes[0]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (vm *VM) verify(when string, p *Pause) error {
 	if !vm.config.Verify {
 		return nil

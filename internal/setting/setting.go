@@ -8,6 +8,12 @@ import (
 	"github.com/regionsim/regionsim/units"
 )
 
+// Bounds for settings that have no natural one. They keep sums and products far from overflow.
+const (
+	MaxCount  = 1 << 30
+	MaxMillis = 1_000_000
+)
+
 // Error reports a setting that is impossible, alone or beside another.
 type Error struct {
 	// Key is the setting's dotted path in a scenario file, such as "heap.size".
@@ -35,6 +41,11 @@ func (c *Checker) That(ok bool, key, format string, args ...any) {
 func (c *Checker) PowerOfTwo(key string, size, low, high units.Bytes) {
 	c.That(size.IsPowerOfTwo() && size >= low && size <= high, key,
 		"%v must be a power of two from %v to %v", size, low, high)
+}
+
+// FitsHeap fails unless a part of the heap, such as "an eden", is no larger than the whole.
+func (c *Checker) FitsHeap(key, part string, size, heap units.Bytes) {
+	c.That(size >= 0 && size <= heap, key, "%s of %v does not fit a heap of %v; lower it or raise heap.size", part, size, heap)
 }
 
 // Between fails unless value is from low to high. NaN fails.

@@ -132,15 +132,8 @@ func (c *collector) MakeRoom(thread heap.Thread, size units.Bytes) error {
 		}
 		c.scheduleNext()
 	}
-	for _, cause := range []sim.Cause{sim.CauseAllocationFailure, sim.CauseLastResort} {
-		if cost() > c.free() {
-			if err := c.global(cause); err != nil {
-				return err
-			}
-		}
-	}
-	if cost() > c.free() {
-		return sim.ErrOutOfMemory
+	if err := c.vm.Escalate(thread, size, c.global); err != nil {
+		return err
 	}
 	c.taxation.budget = max(0, c.taxation.budget-cost())
 	return nil

@@ -110,13 +110,13 @@ func (c *collector) resizeEden(justSwept bool) {
 	if step := c.eden.step(justSwept); step > 0 {
 		load := edenLoad{
 			pause: c.rates.pause, mutator: c.rates.mutator, markTime: float64(c.mark.time),
-			tenure: float64(c.free()-c.eden.ideal) - c.rates.survivorRegions, partialsPerMark: largestCount,
+			tenure: float64(c.free()-c.eden.ideal) - c.rates.survivorRegions, partialsPerMark: horizon,
 		}
 		if load.markTime == 0 || c.mark.running {
 			load.markTime = float64(c.markTime(c.bytesToMark()))
 		}
 		if c.rates.consumption > 0 {
-			load.partialsPerMark = min(largestCount, load.tenure/c.rates.consumption)
+			load.partialsPerMark = min(horizon, load.tenure/c.rates.consumption)
 		}
 		c.eden.move(step, load)
 	}

@@ -8,8 +8,12 @@ import (
 	"github.com/regionsim/regionsim/units"
 )
 
-// unbounded stands for an intermission or a forecast with no end in sight.
-const unbounded = -1
+const (
+	// unbounded stands for an intermission or a forecast with no end in sight.
+	unbounded = -1
+	// horizon is the most partial collections that a forecast looks ahead.
+	horizon = 1 << 30
+)
 
 // globalMark is the state of the global mark phase, which finds the garbage that partial
 // collections cannot, a little at a time.
@@ -139,7 +143,7 @@ func (c *collector) planKickoff(markOnly bool) {
 		spare -= c.rates.survivorRegions
 	}
 	m.partialsLeft = unbounded
-	if consumption > 0 && spare/consumption < largestCount {
+	if consumption > 0 && spare/consumption < horizon {
 		m.partialsLeft = int(max(0, spare/consumption))
 	}
 	if m.intermission == 0 || config.Intermission != unbounded {

@@ -10,11 +10,7 @@ import (
 	"github.com/regionsim/regionsim/units"
 )
 
-const (
-	oldestAge    = 255
-	largestCount = 1 << 30
-	longestPause = 1_000_000
-)
+const oldestAge = 255
 
 // resolve checks the settings and fills in those that depend on the heap.
 func (c Config) resolve(shared sim.Config, contexts int) (Config, error) {
@@ -27,8 +23,8 @@ func (c Config) resolve(shared sim.Config, contexts int) (Config, error) {
 	setting.Between(&check, "balanced.max_plab_size", c.MaxPLABSize, 0, units.GiB)
 	check.That(c.MaxPLABSize == 0 || c.MinPLABSize <= c.MaxPLABSize, "balanced.min_plab_size",
 		"%v is above balanced.max_plab_size, which is %v", c.MinPLABSize, c.MaxPLABSize)
-	setting.Between(&check, "balanced.remembered_set.size", c.RememberedSet.Size, 0, largestCount)
-	setting.Between(&check, "balanced.remembered_set.limit", c.RememberedSet.Limit, 0, largestCount)
+	setting.Between(&check, "balanced.remembered_set.size", c.RememberedSet.Size, 0, setting.MaxCount)
+	setting.Between(&check, "balanced.remembered_set.limit", c.RememberedSet.Limit, 0, setting.MaxCount)
 
 	if c.Selector == nil {
 		c.Selector = collectionset.RateOfReturn{}
@@ -50,16 +46,12 @@ func (c Config) resolve(shared sim.Config, contexts int) (Config, error) {
 }
 
 func (c Config) checkEden(check *setting.Checker, heapSize units.Bytes) {
-	for _, eden := range []struct {
-		key  string
-		size units.Bytes
-	}{{"eden_size", c.EdenSize}, {"min_eden_size", c.MinEdenSize}, {"max_eden_size", c.MaxEdenSize}} {
-		check.That(eden.size >= 0 && eden.size <= heapSize, "balanced."+eden.key,
-			"an eden of %v does not fit a heap of %v; lower it or raise heap.size", eden.size, heapSize)
-	}
+	check.FitsHeap("balanced.eden_size", "an eden", c.EdenSize, heapSize)
+	check.FitsHeap("balanced.min_eden_size", "an eden", c.MinEdenSize, heapSize)
+	check.FitsHeap("balanced.max_eden_size", "an eden", c.MaxEdenSize, heapSize)
 	check.That(c.MaxEdenSize == 0 || c.MinEdenSize <= c.MaxEdenSize, "balanced.min_eden_size",
 		"%v is above balanced.max_eden_size, which is %v", c.MinEdenSize, c.MaxEdenSize)
-	setting.Between(check, "balanced.pause_target_ms", c.PauseTarget, 0.001, longestPause)
+	setting.Between(check, "balanced.pause_target_ms", c.PauseTarget, 0.001, setting.MaxMillis)
 	setting.Between(check, "balanced.max_gc_percent", c.MaxGCPercent, 0, 100)
 	setting.Between(check, "balanced.min_gc_percent", c.MinGCPercent, 0, c.MaxGCPercent)
 }
@@ -68,9 +60,9 @@ func (c Config) checkSelection(check *setting.Checker) {
 	setting.Between(check, "balanced.max_age", c.MaxAge, 1, oldestAge)
 	setting.Between(check, "balanced.nursery_max_age", c.NurseryMaxAge, 0, oldestAge)
 	setting.Between(check, "balanced.budget.percent", c.Budget.Percent, 0, 10_000)
-	setting.Between(check, "balanced.budget.regions", c.Budget.Regions, 0, largestCount)
+	setting.Between(check, "balanced.budget.regions", c.Budget.Regions, 0, setting.MaxCount)
 	setting.Between(check, "balanced.core_sample_budget.percent", c.CoreSampleBudget.Percent, 0, 10_000)
-	setting.Between(check, "balanced.core_sample_budget.regions", c.CoreSampleBudget.Regions, 0, largestCount)
+	setting.Between(check, "balanced.core_sample_budget.regions", c.CoreSampleBudget.Regions, 0, setting.MaxCount)
 	setting.Between(check, "balanced.fragmentation_target_percent", c.FragmentationTargetPercent, 0, 100)
 	setting.Between(check, "balanced.defragment_threshold_percent", c.DefragmentThresholdPercent, 0, 100)
 }
@@ -81,8 +73,8 @@ func (c GlobalMarkConfig) check(check *setting.Checker, heapSize units.Bytes) {
 	setting.Between(check, prefix+"ratio_mark", c.RatioMark, 1, 1000)
 	check.That(c.RatioPartial == 1 || c.RatioMark == 1, prefix+"ratio_mark",
 		"one side of the ratio %d:%d must be 1", c.RatioPartial, c.RatioMark)
-	setting.Between(check, prefix+"intermission", c.Intermission, -1, largestCount)
-	setting.Between(check, prefix+"increment_ms", c.Increment, 0, longestPause)
+	setting.Between(check, prefix+"intermission", c.Intermission, -1, setting.MaxCount)
+	setting.Between(check, prefix+"increment_ms", c.Increment, 0, setting.MaxMillis)
 	setting.Between(check, prefix+"headroom_percent", c.HeadroomPercent, 0, 100)
 	setting.Between(check, prefix+"headroom", c.Headroom, 0, heapSize)
 }

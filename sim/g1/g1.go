@@ -109,17 +109,7 @@ func (c *collector) MakeRoom(thread heap.Thread, size units.Bytes) error {
 			return err
 		}
 	}
-	for _, cause := range []sim.Cause{sim.CauseAllocationFailure, sim.CauseLastResort} {
-		if !c.heap.CanMeet(demand) {
-			if err := c.full(cause); err != nil {
-				return err
-			}
-		}
-	}
-	if !c.heap.CanMeet(demand) {
-		return sim.ErrOutOfMemory
-	}
-	return nil
+	return c.vm.Escalate(thread, size, c.full)
 }
 
 func (c *collector) causeToPause(demand heap.Demand) (sim.Cause, bool) {

@@ -9,11 +9,6 @@ import (
 	"github.com/regionsim/regionsim/units"
 )
 
-const (
-	largestCount = 1 << 30
-	longestPause = 1_000_000
-)
-
 // resolve checks the settings and fills in those that depend on the heap or the JDK.
 func (c Config) resolve(shared sim.Config) (Config, error) {
 	var check setting.Checker
@@ -34,36 +29,32 @@ func (c Config) resolve(shared sim.Config) (Config, error) {
 }
 
 func (c Config) checkYoung(check *setting.Checker, heapSize units.Bytes) {
-	for _, young := range []struct {
-		key  string
-		size units.Bytes
-	}{{"young_size", c.YoungSize}, {"min_young_size", c.MinYoungSize}, {"max_young_size", c.MaxYoungSize}} {
-		check.That(young.size >= 0 && young.size <= heapSize, "g1."+young.key,
-			"a young generation of %v does not fit a heap of %v; lower it or raise heap.size", young.size, heapSize)
-	}
-	setting.Between(check, "g1.new_ratio", c.NewRatio, 0, largestCount)
+	check.FitsHeap("g1.young_size", "a young generation", c.YoungSize, heapSize)
+	check.FitsHeap("g1.min_young_size", "a young generation", c.MinYoungSize, heapSize)
+	check.FitsHeap("g1.max_young_size", "a young generation", c.MaxYoungSize, heapSize)
+	setting.Between(check, "g1.new_ratio", c.NewRatio, 0, setting.MaxCount)
 	setting.Between(check, "g1.max_young_percent", c.MaxYoungPercent, 0, 100)
 	setting.Between(check, "g1.min_young_percent", c.MinYoungPercent, 0, c.MaxYoungPercent)
 	setting.Between(check, "g1.reserve_percent", c.ReservePercent, 0, 50)
-	setting.Between(check, "g1.pause_target_ms", c.PauseTarget, 0.001, longestPause)
-	check.That(c.PauseInterval == 0 || c.PauseInterval > c.PauseTarget && c.PauseInterval <= 2*longestPause, "g1.pause_interval_ms",
-		"%v must be above g1.pause_target_ms, which is %v, and at most %d", c.PauseInterval, c.PauseTarget, 2*longestPause)
+	setting.Between(check, "g1.pause_target_ms", c.PauseTarget, 0.001, setting.MaxMillis)
+	check.That(c.PauseInterval == 0 || c.PauseInterval > c.PauseTarget && c.PauseInterval <= 2*setting.MaxMillis, "g1.pause_interval_ms",
+		"%v must be above g1.pause_target_ms, which is %v, and at most %d", c.PauseInterval, c.PauseTarget, 2*setting.MaxMillis)
 	setting.Between(check, "g1.confidence_percent", c.ConfidencePercent, 1, 100)
-	setting.Between(check, "g1.survivor_ratio", c.SurvivorRatio, 1, largestCount)
+	setting.Between(check, "g1.survivor_ratio", c.SurvivorRatio, 1, setting.MaxCount)
 	setting.Between(check, "g1.target_survivor_percent", c.TargetSurvivorPercent, 0, 100)
 	setting.Between(check, "g1.max_tenuring_threshold", c.MaxTenuringThreshold, 0, neverTenure)
 }
 
 func (c Config) checkOld(check *setting.Checker) {
 	setting.Between(check, "g1.ihop_percent", c.IHOPPercent, 0, 100)
-	setting.Between(check, "g1.ihop_samples", c.IHOPSamples, 1, largestCount)
+	setting.Between(check, "g1.ihop_samples", c.IHOPSamples, 1, setting.MaxCount)
 	setting.Between(check, "g1.mixed_live_percent", c.MixedLivePercent, 0, 100)
 	setting.Between(check, "g1.heap_waste_percent", c.HeapWastePercent, 0, 100)
-	setting.Between(check, "g1.mixed_count_target", c.MixedCountTarget, 0, largestCount)
+	setting.Between(check, "g1.mixed_count_target", c.MixedCountTarget, 0, setting.MaxCount)
 	setting.Between(check, "g1.mixed_max_percent", c.MixedMaxPercent, 0, 100)
 	setting.Between(check, "g1.retain_live_percent", c.RetainLivePercent, 0, 100)
 	setting.Between(check, "g1.dead_percent", c.DeadPercent, 0, 100)
-	setting.Between(check, "g1.eager_reclaim_limit", c.EagerReclaimLimit, 0, largestCount)
+	setting.Between(check, "g1.eager_reclaim_limit", c.EagerReclaimLimit, 0, setting.MaxCount)
 }
 
 func (c Config) checkPLAB(check *setting.Checker, shared sim.Config) {
