@@ -126,15 +126,6 @@ func TestOlderGroupsLowerTheWeightedSurvival(t *testing.T) {
 	require.InDeltaSlice(t, []float64{0.1, 0.65, 0.5}, []float64{byAge[0].Weighted, byAge[1].Weighted, byAge[2].Weighted}, 1e-12)
 }
 
-func TestDefragmentationSkipsSlackThatFreesNoRegion(t *testing.T) {
-	fragmented := []collectionset.Fragmented{
-		{Region: 1, Age: 9, Used: 400, Score: 0.6}, {Region: 2, Age: 9, Used: 500, Score: 0.5},
-		{Region: 3, Age: 9, Used: 900, Score: 0.1}, {Region: 4, Age: 5, Used: 100, Score: 0.9},
-	}
-	require.Equal(t, []region.ID{1, 2}, regions(collectionset.Defragment(fragmented, 1000, 5000)))
-	require.Equal(t, []region.ID{1}, regions(collectionset.Defragment(fragmented, 1000, 399)))
-}
-
 func TestGarbageFirstPrunesOnceAndKeepsItsMinimum(t *testing.T) {
 	old := make([]collectionset.OldRegion, 113)
 	for i := range old {

@@ -69,12 +69,13 @@ func read(r *textio.Reader, dir string) (Scenario, error) {
 	if err != nil {
 		return Scenario{}, err
 	}
-	if _, ok := trace.Detect(head); ok {
+	format, foreign := trace.Detect(head)
+	if format != "" {
 		return ReadTrace(r.Name(), r), nil
 	}
 	defer r.Close()
-	if err := trace.Foreign(head); err != nil {
-		return Scenario{}, &textio.Error{File: r.Name(), Err: err}
+	if foreign != nil {
+		return Scenario{}, &textio.Error{File: r.Name(), Err: foreign}
 	}
 	text, err := io.ReadAll(io.LimitReader(r, yamltree.MaxBytes+1))
 	if err != nil {

@@ -92,9 +92,6 @@ func (s *Simulator) Summary() Summary {
 // Config returns the settings in force, with the sizes that the collector chose.
 func (s *Simulator) Config() Config { return s.vm.config }
 
-// Heap returns the heap, to look at. Changing it behind the collector's back corrupts the run.
-func (s *Simulator) Heap() *heap.Heap { return s.vm.heap }
-
 // Clock returns the bytes allocated so far, in the workload's own sizes.
 func (s *Simulator) Clock() units.Bytes { return s.vm.heap.Allocated().Bytes }
 

@@ -129,12 +129,17 @@ func (m *Model) compare(p *sim.Pause) error {
 	f.require(p.Work.Cards <= cards, invariantModel, "it scanned %d cards, but all slots together lie on %d", p.Work.Cards, cards)
 	m.graph.forget(func(n *node) bool { return !m.simulator.Holds(n.ref) })
 
-	allocated, held, live := m.simulator.Heap().Allocated(), m.simulator.Heap().Held(), total(m.live)
+	allocated, held := totalsOf(m.simulator.Summary())
+	live := total(m.live)
 	f.require(allocated == m.graph.allocated, invariantModel, "the heap has allocated %+v, but the program %+v", allocated, m.graph.allocated)
 	exact := p.Kind == sim.Global || p.Kind == sim.Full
 	f.require(held == live || !exact && held.Objects > live.Objects && held.Bytes > live.Bytes, invariantModel,
 		"the heap holds %+v, and %+v is reachable", held, live)
 	return f.err()
+}
+
+func totalsOf(s sim.Summary) (allocated, held heap.Totals) {
+	return heap.Totals{Objects: s.Allocations, Bytes: s.BytesAllocated}, heap.Totals{Objects: s.FinalObjects, Bytes: s.FinalBytes}
 }
 
 // compareNode covers dead objects too, since a program may revive any that the heap still holds.

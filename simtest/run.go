@@ -126,8 +126,9 @@ func (t *trial) execute(program Program) error {
 
 func (t *trial) auditSummary() error {
 	f, summary := &findings{when: "in the summary"}, t.simulator.Summary()
-	agree(f, invariantModel, "allocated", heap.Totals{Objects: summary.Allocations, Bytes: summary.BytesAllocated}, t.model.graph.allocated)
-	agree(f, invariantModel, "left at the end", heap.Totals{Objects: summary.FinalObjects, Bytes: summary.FinalBytes}, t.model.Live())
+	allocated, held := totalsOf(summary)
+	agree(f, invariantModel, "allocated", allocated, t.model.graph.allocated)
+	agree(f, invariantModel, "left at the end", held, t.model.Live())
 	agree(f, invariantEvents, "out of memory", summary.Outcome == sim.OutOfMemory, t.exhausted)
 	var paused units.Millis
 	kinds, failures := map[sim.PauseKind]int{}, 0

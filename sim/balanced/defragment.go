@@ -65,7 +65,7 @@ func (c *collector) addDefragmentation(set []collectionset.Choice, markOnly bool
 		need += float64(float64(c.used(choice.Region)) * c.histories[c.group(c.regions.Role(choice.Region))].Survival)
 	}
 	goal := c.compactGoal()
-	picks := collectionset.Defragment(c.fragmented(markOnly), c.regions.Size(), goal)
+	picks := pickFragmented(c.scoreTargets(markOnly), c.regions.Size(), goal)
 	for _, pick := range picks {
 		c.notes[pick.Region].defragment = false
 	}
@@ -77,8 +77,8 @@ func (c *collector) addDefragmentation(set []collectionset.Choice, markOnly bool
 	return append(set, picks...), nil
 }
 
-func (c *collector) fragmented(markOnly bool) []collectionset.Fragmented {
-	var regions []collectionset.Fragmented
+func (c *collector) scoreTargets(markOnly bool) []fragmented {
+	var regions []fragmented
 	for id, role := range c.regions.InUse() {
 		if !c.isTarget(id) {
 			continue
@@ -88,9 +88,7 @@ func (c *collector) fragmented(markOnly bool) []collectionset.Fragmented {
 		if !markOnly {
 			gain = float64(usage.Used-usage.Objects) / float64(c.regions.Size())
 		}
-		regions = append(regions, collectionset.Fragmented{
-			Region: id, Context: role.Context, Age: role.Age, Used: usage.Objects, Score: gain * c.permanence(id),
-		})
+		regions = append(regions, fragmented{id: id, group: c.group(role), used: usage.Objects, score: gain * c.permanence(id)})
 	}
 	return regions
 }

@@ -2,6 +2,7 @@ package g1_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -112,6 +113,7 @@ func TestOnlyJDK25MovesHumongousObjectsToMakeRoom(t *testing.T) {
 		}
 		_, err := s.Allocate(0, 8000, 0)
 		require.ErrorIs(t, err, want)
-		require.GreaterOrEqual(t, s.Heap().Regions().Count(region.Free), 14)
+		free := slices.DeleteFunc(s.Regions(0), func(r sim.RegionState) bool { return r.Kind != region.Free })
+		require.GreaterOrEqual(t, len(free), 14)
 	}
 }

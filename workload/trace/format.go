@@ -32,21 +32,26 @@ func (Format) Choices() []string {
 	return []string{string(Lifetimes), string(GarCoSim), string(ET1), string(ET2), string(ET3)}
 }
 
-// Detect recognises a trace by the first few dozen kilobytes of its text.
-func Detect(head []byte) (Format, bool) {
-	switch {
-	case unreadable(head) != nil:
-		return "", false
+// Detect recognises a trace by the first few dozen kilobytes of its text. For a file that gets
+// mistaken for one, such as a GC log or a spreadsheet, it returns an error that says what to do with
+// it. For any other text it returns "" and nil.
+func Detect(head []byte) (Format, error) {
+	switch err := unreadable(head); {
+	case err != nil:
+		return "", err
 	case lifetimes.Detect(head):
-		return Lifetimes, true
+		return Lifetimes, nil
 	case garcosim.Detect(head):
-		return GarCoSim, true
+		return GarCoSim, nil
 	}
-	dialect, ok := et.Detect(head)
-	if !ok || dialect.Version == 0 {
-		return "", false
+	switch dialect, ok := et.Detect(head); {
+	case !ok:
+		return "", match(texts, head)
+	case dialect.Version == 0:
+		return "", errors.New("this is an Elephant Tracks trace, but its start does not tell which; set the trace format to et1, et2 or et3")
+	default:
+		return etFormats[dialect.Version], nil
 	}
-	return etFormats[dialect.Version], true
 }
 
 // lookalike is a kind of file that gets mistaken for a trace.
@@ -94,16 +99,4 @@ func unreadable(head []byte) error {
 		return errors.New("this is binary data, not text; a trace may be plain, gzip or zstd")
 	}
 	return err
-}
-
-// Foreign recognises files that get mistaken for a trace, such as a GC log or a spreadsheet, and
-// returns an error that says what to do with one. For any other text it returns nil.
-func Foreign(head []byte) error {
-	if err := unreadable(head); err != nil {
-		return err
-	}
-	if dialect, ok := et.Detect(head); ok && dialect.Version == 0 {
-		return errors.New("this is an Elephant Tracks trace, but its start does not tell which; set the trace format to et1, et2 or et3")
-	}
-	return match(texts, head)
 }

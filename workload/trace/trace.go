@@ -68,7 +68,7 @@ func load(text *textio.Reader, format Format, reopen bool) (*Trace, error) {
 	if err == nil && t.format == Lifetimes {
 		t.recording, err = lifetimes.Read(text)
 	}
-	if err == nil && !t.Repeatable() {
+	if err == nil && t.recording == nil && !reopen {
 		t.once.Store(text)
 		return t, nil
 	}
@@ -82,7 +82,7 @@ func load(text *textio.Reader, format Format, reopen bool) (*Trace, error) {
 func (t *Trace) recognise(head []byte, format Format) error {
 	choices := strings.Join(format.Choices(), ", ")
 	t.format = Format(strings.ToLower(string(format)))
-	detected, ok := Detect(head)
+	detected, foreign := Detect(head)
 	switch {
 	case format != "" && !slices.Contains(format.Choices(), string(t.format)):
 		return fmt.Errorf("%.40q is not a trace format; choose one of %s", format, choices)
@@ -91,8 +91,8 @@ func (t *Trace) recognise(head []byte, format Format) error {
 	case format != "":
 		t.dialect.Version = et.Version(slices.Index(etFormats[:], t.format))
 		return unreadable(head)
-	case !ok:
-		return cmp.Or(Foreign(head), fmt.Errorf("this is not a trace in a known format; if it is one, set the trace format to one of %s", choices))
+	case detected == "":
+		return cmp.Or(foreign, fmt.Errorf("this is not a trace in a known format; if it is one, set the trace format to one of %s", choices))
 	}
 	t.format = detected
 	if slices.Contains(etFormats[:], detected) {
@@ -104,12 +104,9 @@ func (t *Trace) recognise(head []byte, format Format) error {
 // Format returns the format that was asked for or recognised.
 func (t *Trace) Format() Format { return t.format }
 
-// Repeatable reports whether the trace can be replayed more than once.
-func (t *Trace) Repeatable() bool { return t.recording != nil || t.reopen }
-
 // Digest returns a SHA-256 of the trace's content, in hexadecimal, which does not depend on how
 // the file is compressed. It reads the file again unless the trace is a lifetime recording, and
-// fails for a trace that is not repeatable.
+// fails for one that can be read only once.
 func (t *Trace) Digest() (string, error) {
 	hash := sha256.New()
 	var err error

@@ -102,7 +102,6 @@ func TestAFileReplaysManyTimesAtOnce(t *testing.T) {
 	for _, sample := range samples {
 		recorded, err := trace.Open(filepath.Join("testdata", sample.file), sample.format)
 		require.NoError(t, err)
-		require.True(t, recorded.Repeatable())
 		var runs sync.WaitGroup
 		for range 3 {
 			runs.Go(func() {
@@ -121,7 +120,6 @@ func TestAFileReplaysManyTimesAtOnce(t *testing.T) {
 func TestAPipeReplaysOnce(t *testing.T) {
 	recorded, err := trace.Read("in", strings.NewReader("a T1 O1 S16 N0\n"), "")
 	require.NoError(t, err)
-	require.False(t, recorded.Repeatable())
 	small.Run(t, recorded.Replay(trace.Options{}))
 	_, err = small.Try(t, recorded.Replay(trace.Options{}))
 	require.ErrorContains(t, err, "only once")
@@ -184,9 +182,9 @@ func TestScenarioFilesAreNeitherTracesNorForeign(t *testing.T) {
 		"description: |\n  birth, death, size, count\n",
 		"lesson:\n  story: |\n    [0.004s][info][gc] Using G1\n    12: [GC pause]\n",
 	} {
-		_, isTrace := trace.Detect([]byte(text))
-		assert.False(t, isTrace, text)
-		assert.NoError(t, trace.Foreign([]byte(text)), text)
+		format, err := trace.Detect([]byte(text))
+		assert.Empty(t, format, text)
+		assert.NoError(t, err, text)
 	}
 }
 
