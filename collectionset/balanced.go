@@ -38,7 +38,7 @@ type ProjectedSurvival struct{}
 // Select implements [Selector].
 func (ProjectedSurvival) Select(view View) []Choice {
 	choices := best(view.Candidates, view.Budget, view.MinGain, ReasonProjectedSurvival, func(c Candidate) float64 {
-		return float64(c.Used-c.ProjectedLive) / float64(view.RegionSize)
+		return float64(c.ObjectBytes-c.ProjectedLive) / float64(view.RegionSize)
 	})
 	return append(choices, CoreSample(view, choices)...)
 }

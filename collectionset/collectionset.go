@@ -51,8 +51,8 @@ type Candidate struct {
 	Region  region.ID
 	Context region.Context
 	Age     region.Age
-	// Used is the bytes not known to be dead.
-	Used units.Bytes
+	// ObjectBytes is the size of its objects that are not known to be dead.
+	ObjectBytes units.Bytes
 	// ProjectedLive is the bytes that the group's history expects to be alive.
 	ProjectedLive units.Bytes
 	// SurvivalRate is the share of its group that survived lately, from 0 to 1. It is 1 until the

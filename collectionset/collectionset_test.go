@@ -76,7 +76,7 @@ func TestCoreSamplingKeepsItsTotal(t *testing.T) {
 func TestProjectedSurvivalStopsAtTheLeastGain(t *testing.T) {
 	candidates := slices.Concat(group(2, 4, 1), group(3, 1, 1))
 	for i, live := range []units.Bytes{950, 400, 1100, 940, 1000} {
-		candidates[i].Used, candidates[i].ProjectedLive = 1000, live
+		candidates[i].ObjectBytes, candidates[i].ProjectedLive = 1000, live
 	}
 	view := collectionset.View{Candidates: candidates, RegionSize: 1000, MinGain: 0.05, Budget: 3, CoreSampleBudget: 1}
 	require.Equal(t, []region.ID{201, 203, 300}, regions(collectionset.ProjectedSurvival{}.Select(view)))
@@ -87,7 +87,7 @@ func TestProjectedSurvivalStopsAtTheLeastGain(t *testing.T) {
 func TestYardsticksSpendBothBudgets(t *testing.T) {
 	candidates := slices.Concat(group(2, 3, 1), group(7, 1, 1))
 	for i := range candidates {
-		candidates[i].Used = 1000
+		candidates[i].ObjectBytes = 1000
 	}
 	live := map[region.ID]units.Bytes{200: 900, 201: 100, 202: 500, 700: 1000}
 	view := collectionset.View{
@@ -108,22 +108,22 @@ func TestYardsticksSpendBothBudgets(t *testing.T) {
 
 func TestHistoryDecaysByTheShareCollected(t *testing.T) {
 	h := collectionset.NewHistory()
-	h.Record(collectionset.Sample{Used: 1000})
+	h.Record(collectionset.Sample{ObjectBytes: 1000})
 	require.Equal(t, collectionset.NewHistory(), h)
 
-	h.Record(collectionset.Sample{Used: 1000, Collected: 250, Survived: 50, Projected: 800, ProjectedCollected: 200, PreviouslyProjected: 200})
-	require.InDelta(t, 0.75+0.25*0.2, h.Survival, 1e-12)
-	require.InDelta(t, 0.95+0.05*0.25, h.Projected, 1e-12)
+	h.Record(collectionset.Sample{ObjectBytes: 1000, Collected: 250, Survived: 50, ProjectedLive: 800, ProjectedCollected: 200, PreviouslyProjected: 200})
+	require.InDelta(t, 0.75+0.25*0.2, h.SurvivalRate, 1e-12)
+	require.InDelta(t, 0.95+0.05*0.25, h.ProjectedSurvivalRate, 1e-12)
 
-	h.Record(collectionset.Sample{Used: 500, Collected: 500, Projected: 10, ProjectedCollected: 10, PreviouslyProjected: 10})
-	require.Zero(t, h.Survival, "a group collected whole forgets its history")
-	require.InDelta(t, 0.8*0.9625+0.2*0.01, h.Projected, 1e-12)
+	h.Record(collectionset.Sample{ObjectBytes: 500, Collected: 500, ProjectedLive: 10, ProjectedCollected: 10, PreviouslyProjected: 10})
+	require.Zero(t, h.SurvivalRate, "a group collected whole forgets its history")
+	require.InDelta(t, 0.8*0.9625+0.2*0.01, h.ProjectedSurvivalRate, 1e-12)
 }
 
 func TestOlderGroupsLowerTheWeightedSurvival(t *testing.T) {
-	byAge := []collectionset.History{{Survival: 0.1}, {Survival: 1}, {Survival: 0.5}}
+	byAge := []collectionset.History{{SurvivalRate: 0.1}, {SurvivalRate: 1}, {SurvivalRate: 0.5}}
 	collectionset.Weigh(byAge)
-	require.InDeltaSlice(t, []float64{0.1, 0.65, 0.5}, []float64{byAge[0].Weighted, byAge[1].Weighted, byAge[2].Weighted}, 1e-12)
+	require.InDeltaSlice(t, []float64{0.1, 0.65, 0.5}, []float64{byAge[0].WeightedSurvivalRate, byAge[1].WeightedSurvivalRate, byAge[2].WeightedSurvivalRate}, 1e-12)
 }
 
 func TestGarbageFirstPrunesOnceAndKeepsItsMinimum(t *testing.T) {

@@ -4,7 +4,7 @@ import "github.com/regionsim/regionsim/units"
 
 // OpenJ9's weights (CompactGroupPersistentStats).
 const (
-	projectionWeight    = 0.2  // of a collection of the whole group, in Projected
+	projectionWeight    = 0.2  // of a collection of the whole group, in ProjectedSurvivalRate
 	leastObservedRate   = 0.01 // so that a projection can recover from a collection with no survivor
 	unknownObservedRate = 0.5
 	olderGroupWeight    = 0.7
@@ -12,13 +12,13 @@ const (
 
 // History is what one compact group's collections have shown. Each rate is a share from 0 to 1.
 type History struct {
-	// Survival is the share of the group that survives a collection. A collection replaces as
+	// SurvivalRate is the share of the group that survives a collection. A collection replaces as
 	// much of it as it takes of the group; time alone does not decay it.
-	Survival float64
-	// Weighted is Survival, lowered where older groups of the context survive less.
-	Weighted float64
-	// Projected is the share expected to survive from one partial collection to the next.
-	Projected float64
+	SurvivalRate float64
+	// WeightedSurvivalRate is SurvivalRate, lowered where older groups of the context survive less.
+	WeightedSurvivalRate float64
+	// ProjectedSurvivalRate is the share expected to survive from one partial collection to the next.
+	ProjectedSurvivalRate float64
 }
 
 // NewHistory returns the history of a group never collected, in which everything survives.
@@ -26,11 +26,11 @@ func NewHistory() History { return History{1, 1, 1} }
 
 // Sample is one collection's measurement of a compact group.
 type Sample struct {
-	// Used is the whole group's bytes, Collected the part in the collection, and Survived what was left of that.
-	Used, Collected, Survived units.Bytes
-	// Projected is the whole group's projected live bytes, and ProjectedCollected the part in the
-	// collection. PreviouslyProjected is that part before this collection decayed it.
-	Projected, ProjectedCollected, PreviouslyProjected units.Bytes
+	// ObjectBytes is the whole group's, Collected the part in the collection, and Survived what was left of that.
+	ObjectBytes, Collected, Survived units.Bytes
+	// ProjectedLive is the whole group's, and ProjectedCollected the part in the collection.
+	// PreviouslyProjected is that part before this collection decayed it.
+	ProjectedLive, ProjectedCollected, PreviouslyProjected units.Bytes
 }
 
 // Record learns from a sample. One that collected nothing teaches nothing.
@@ -38,7 +38,7 @@ func (h *History) Record(s Sample) {
 	if s.Collected <= 0 {
 		return
 	}
-	h.Survival = blend(h.Survival, share(s.Survived, s.Collected), share(s.Collected, s.Used))
+	h.SurvivalRate = blend(h.SurvivalRate, share(s.Survived, s.Collected), share(s.Collected, s.ObjectBytes))
 	if s.ProjectedCollected <= 0 {
 		return
 	}
@@ -49,16 +49,16 @@ func (h *History) Record(s Sample) {
 	if observed == 0 {
 		observed = leastObservedRate
 	}
-	h.Projected = blend(h.Projected, observed, projectionWeight*share(s.ProjectedCollected, s.Projected))
+	h.ProjectedSurvivalRate = blend(h.ProjectedSurvivalRate, observed, projectionWeight*share(s.ProjectedCollected, s.ProjectedLive))
 }
 
-// Weigh updates Weighted for the groups of one context, which are indexed by age.
+// Weigh updates WeightedSurvivalRate for the groups of one context, which are indexed by age.
 func Weigh(byAge []History) {
 	older := 1.0
 	for age := len(byAge) - 1; age >= 0; age-- {
 		h := &byAge[age]
-		h.Weighted = min(h.Survival, blend(h.Survival, older, olderGroupWeight))
-		older = h.Weighted
+		h.WeightedSurvivalRate = min(h.SurvivalRate, blend(h.SurvivalRate, older, olderGroupWeight))
+		older = h.WeightedSurvivalRate
 	}
 }
 

@@ -49,6 +49,6 @@ func (Oracle) Select(view View) []Choice {
 		return nil
 	}
 	return best(view.Candidates, view.wholeBudget(), view.MinGain, ReasonOracle, func(c Candidate) float64 {
-		return float64(c.Used-view.TrueLive(c.Region)) / float64(view.RegionSize)
+		return float64(c.ObjectBytes-view.TrueLive(c.Region)) / float64(view.RegionSize)
 	})
 }

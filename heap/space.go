@@ -26,19 +26,19 @@ type space struct {
 	unsorted         bool // eden only: cohorts joined the list after later objects
 }
 
-// Usage is how full a region is. Used less Objects is dark matter: waste that cannot be reused
+// Usage is how full a region is. Used less ObjectBytes is dark matter: waste that cannot be reused
 // until the region is collected.
 type Usage struct {
 	// Used is everything but the free tail and the listed holes.
 	Used units.Bytes
-	// Objects is the footprint of the objects not known to be dead.
-	Objects units.Bytes
+	// ObjectBytes is the footprint of the objects not known to be dead.
+	ObjectBytes units.Bytes
 }
 
 // Usage returns how full a region is.
 func (h *Heap) Usage(id region.ID) Usage {
 	s := &h.spaces[id]
-	return Usage{Used: s.top - s.holeBytes, Objects: s.occupied}
+	return Usage{Used: s.top - s.holeBytes, ObjectBytes: s.occupied}
 }
 
 // Used returns the whole heap's occupancy.

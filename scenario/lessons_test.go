@@ -113,7 +113,7 @@ func middleAgedGarbageCollected(r lessonRun) float64 {
 	selected := r.sum(func(p *sim.Pause) (garbage units.Bytes) {
 		for _, c := range p.CollectionSet {
 			if c.Reason == collectionset.ReasonRateOfReturn || c.Reason == collectionset.ReasonCoreSample {
-				garbage += p.Before[c.Region].Objects - p.Before[c.Region].Live
+				garbage += p.Before[c.Region].ObjectBytes - p.Before[c.Region].Live
 			}
 		}
 		return garbage
@@ -170,7 +170,7 @@ func freeShareAtOutOfMemory(r lessonRun) float64 {
 func pausesWithStrandedRegion(r lessonRun) float64 {
 	return r.count(func(p *sim.Pause) bool {
 		return slices.ContainsFunc(p.After, func(s sim.RegionState) bool {
-			return s.Tracking == heap.Overflowed && s.Live < s.Objects/10
+			return s.Tracking == heap.Overflowed && s.Live < s.ObjectBytes/10
 		})
 	})
 }

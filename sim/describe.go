@@ -39,7 +39,7 @@ func (vm *VM) describeAfter(p *Pause) {
 	p.UsedAfter, p.RegionsAfter = vm.heap.Used(), vm.countKinds()
 	live := vm.census()
 	for id, bytes := range live {
-		p.FloatingGarbage += vm.heap.Usage(region.ID(id)).Objects - bytes
+		p.FloatingGarbage += vm.heap.Usage(region.ID(id)).ObjectBytes - bytes
 	}
 	if vm.Wants(Snapshots) {
 		p.After = vm.snapshot(live)
@@ -88,7 +88,7 @@ func (vm *VM) snapshot(live []units.Bytes) []RegionState {
 		role, usage := regions.Role(id), vm.heap.Usage(id)
 		states[id] = RegionState{
 			Kind: role.Kind, Age: role.Age, Context: role.Context, Node: regions.Node(id),
-			Tracking: vm.heap.Tracking(id), Used: usage.Used, Objects: usage.Objects,
+			Tracking: vm.heap.Tracking(id), Used: usage.Used, ObjectBytes: usage.ObjectBytes,
 		}
 		if live != nil {
 			states[id].Live = live[id]

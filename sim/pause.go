@@ -104,16 +104,16 @@ type Pause struct {
 	FloatingGarbage units.Bytes
 }
 
-// RegionState is one region at one moment. Of its Used bytes, Objects are in objects, and of
-// those, Live are reachable: Objects-Live is garbage and Used-Objects is waste.
+// RegionState is one region at one moment. Of its Used bytes, ObjectBytes are in objects, and of
+// those, Live are reachable: ObjectBytes-Live is garbage and Used-ObjectBytes is waste.
 type RegionState struct {
-	Kind     region.Kind
-	Tracking heap.Tracking
-	Age      region.Age
-	Context  region.Context
-	Node     numa.Node
-	Used     units.Bytes
-	Objects  units.Bytes
+	Kind        region.Kind
+	Tracking    heap.Tracking
+	Age         region.Age
+	Context     region.Context
+	Node        numa.Node
+	Used        units.Bytes
+	ObjectBytes units.Bytes
 	// Live needs [Census].
 	Live units.Bytes
 }

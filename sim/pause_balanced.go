@@ -48,8 +48,8 @@ type BalancedPause struct {
 	// PartialsLeft is the forecast of partial collections until memory runs out, and Intermission
 	// the mark increments to skip before the next phase starts. Both are -1 when there is no end in sight.
 	PartialsLeft, Intermission int
-	// Eden and NextEden are eden's size in regions before and after the pause.
-	Eden, NextEden int
+	// EdenRegions and NextEdenRegions are eden's size before and after the pause.
+	EdenRegions, NextEdenRegions int
 }
 
 // Group is one compact group in one collection: a column of the TGC tables. "Reclaimable" regions

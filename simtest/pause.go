@@ -50,11 +50,11 @@ func (a *pauseAudit) checkTime(previous *sim.Pause) {
 func (a *pauseAudit) checkSnapshot(when string, regions []sim.RegionState, used units.Bytes, kinds map[region.Kind]int) (sum sim.RegionState) {
 	var counted [region.Leaf + 1]int
 	for id, r := range regions {
-		if r.Live < 0 || r.Live > r.Objects || r.Objects > r.Used || r.Used > a.geometry.RegionSize {
-			a.add(invariantEvents, "%s it, region %d has %d bytes live, %d in objects and %d used", when, id, r.Live, r.Objects, r.Used)
+		if r.Live < 0 || r.Live > r.ObjectBytes || r.ObjectBytes > r.Used || r.Used > a.geometry.RegionSize {
+			a.add(invariantEvents, "%s it, region %d has %d bytes live, %d in objects and %d used", when, id, r.Live, r.ObjectBytes, r.Used)
 		}
 		counted[r.Kind]++
-		sum.Live, sum.Objects, sum.Used = sum.Live+r.Live, sum.Objects+r.Objects, sum.Used+r.Used
+		sum.Live, sum.ObjectBytes, sum.Used = sum.Live+r.Live, sum.ObjectBytes+r.ObjectBytes, sum.Used+r.Used
 	}
 	agree(&a.findings, invariantEvents, "bytes used "+when, used, sum.Used)
 	for kind, count := range counted {
@@ -67,8 +67,8 @@ func (a *pauseAudit) checkSnapshot(when string, regions []sim.RegionState, used 
 
 func (a *pauseAudit) checkCensus(before, after sim.RegionState, live []heap.Cohort) {
 	agree(&a.findings, invariantEvents, "live bytes after, against before", after.Live, before.Live)
-	agree(&a.findings, invariantEvents, "floating garbage", a.FloatingGarbage, after.Objects-after.Live)
-	a.require(after.Objects <= before.Objects, invariantEvents, "objects grew from %d to %d bytes", before.Objects, after.Objects)
+	agree(&a.findings, invariantEvents, "floating garbage", a.FloatingGarbage, after.ObjectBytes-after.Live)
+	a.require(after.ObjectBytes <= before.ObjectBytes, invariantEvents, "objects grew from %d to %d bytes", before.ObjectBytes, after.ObjectBytes)
 	var reachable units.Bytes
 	for _, c := range live {
 		if a.Balanced != nil && c.Size > a.geometry.RegionSize-a.geometry.ObjectAlignment {

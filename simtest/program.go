@@ -84,6 +84,6 @@ func (op Op) step() script.Step {
 	case Unroot:
 		return script.Step{Unroot: &script.Root{Object: name, Thread: op.Thread}}
 	default:
-		return script.Step{Collect: string(op.Scope)}
+		return script.Step{Collect: op.Scope}
 	}
 }

@@ -17,7 +17,7 @@ type Tenurer struct {
 	team
 	reserve              units.Bytes
 	youngSizer, oldSizer *plab.Sizer
-	retained             region.ID // the old region that the last pause left part full
+	promotion            region.ID // the old region that the last pause left part full
 }
 
 // NewTenurer returns a tenurer for a heap, with the PLAB rules of a JDK.
@@ -28,21 +28,21 @@ func NewTenurer(h *heap.Heap, config plab.Config, workers, jdk int) *Tenurer {
 		ObjectAlignment: geometry.ObjectAlignment, MinObjectSize: geometry.MinObjectSize,
 	}
 	return &Tenurer{
-		team: newTeam(h, workers), reserve: machine.Reserve(), retained: region.None,
+		team: newTeam(h, workers), reserve: machine.Reserve(), promotion: region.None,
 		youngSizer: plab.NewSizer(config, machine, config.YoungSize),
 		oldSizer:   plab.NewSizer(config, machine, config.OldSize),
 	}
 }
 
-// Retained returns the old region in which the next pause goes on promoting, or [region.None].
-func (t *Tenurer) Retained() region.ID { return t.retained }
+// PromotionRegion returns the old region in which the next pause goes on promoting, or [region.None].
+func (t *Tenurer) PromotionRegion() region.ID { return t.promotion }
 
 // Abandon forgets that region, for a collector that has freed it or is about to move its objects.
-func (t *Tenurer) Abandon() { t.retained = region.None }
+func (t *Tenurer) Abandon() { t.promotion = region.None }
 
 // Tenuring is one pause's orders.
 type Tenuring struct {
-	// Set is the regions to evacuate. It must not have the retained region.
+	// Set is the regions to evacuate. It must not have the [Tenurer.PromotionRegion].
 	Set []region.ID
 	// Humongous is humongous regions to free if nothing reaches them.
 	Humongous []region.ID
@@ -115,8 +115,8 @@ func (p *tenuringPause) openOld() {
 			return p.takeRegion(region.Request{Role: region.Role{Kind: region.Old}, Node: numa.Any})
 		},
 	})
-	if p.retained != region.None {
-		if rest, ok := p.heap.Claim(p.retained, 0); ok {
+	if p.promotion != region.None {
+		if rest, ok := p.heap.Claim(p.promotion, 0); ok {
 			p.old.Resume(rest)
 		}
 	}
@@ -124,13 +124,13 @@ func (p *tenuringPause) openOld() {
 
 func (p *tenuringPause) closeOld() {
 	stats, rest := p.old.Close()
-	p.result.Old, p.retained = stats, region.None
+	p.result.Old, p.promotion = stats, region.None
 	if padded := rest.Start.AlignUp(cardSize); padded != rest.Start {
 		rest.Start = max(padded, rest.Start+p.heap.Config().MinObjectSize)
 	}
 	if rest.Size() > 0 {
 		p.heap.Unclaim(rest)
-		p.retained = rest.Region
+		p.promotion = rest.Region
 	}
 }
 
@@ -138,7 +138,7 @@ func (p *tenuringPause) keepFailedRegions() {
 	for _, id := range p.result.Retained {
 		if p.regions.Role(id).Kind != region.Humongous {
 			p.regions.Assign(id, region.Role{Kind: region.Old})
-			live := p.heap.Usage(id).Objects
+			live := p.heap.Usage(id).ObjectBytes
 			p.result.Old.FailureUsed += live
 			p.result.Old.FailureWasted += p.regions.Size() - live
 		}

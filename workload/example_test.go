@@ -14,7 +14,7 @@ import (
 func ExampleWorkload() {
 	w, err := script.New([]script.Step{
 		{Allocate: &script.Allocate{Count: new(int64(100_000)), Size: 64}},
-		{Collect: "young"},
+		{Collect: sim.CollectYoung},
 		{Allocate: &script.Allocate{Count: new(int64(100_000)), Size: 16}},
 	})
 	if err != nil {

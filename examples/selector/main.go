@@ -17,7 +17,7 @@ func (costBenefit) Select(view collectionset.View) []collectionset.Choice {
 	var chosen []collectionset.Choice
 	for _, c := range view.Candidates {
 		live := float64(c.ProjectedLive) / float64(view.RegionSize)
-		garbage := float64(c.Used-c.ProjectedLive) / float64(view.RegionSize)
+		garbage := float64(c.ObjectBytes-c.ProjectedLive) / float64(view.RegionSize)
 		if garbage > view.MinGain {
 			chosen = append(chosen, c.Choose("cost-benefit", garbage*float64(c.Age)/(1+live)))
 		}

@@ -15,7 +15,7 @@ func (s *story) partial() {
 	b := s.Balanced
 	switch s.Cause {
 	case sim.CauseTaxation:
-		s.say("The next allocation would have overdrawn eden's budget of %s%s.", s.sized(b.Eden), s.edenLeaves())
+		s.say("The next allocation would have overdrawn eden's budget of %s%s.", s.sized(b.EdenRegions), s.edenLeaves())
 	case sim.CauseExplicit:
 		s.say("The workload asked for a partial collection.")
 	default:
@@ -187,12 +187,12 @@ func (s *story) aftermath() {
 		regions(b.Stabilized), prose.Plural(b.Stabilized, "is", "are"), prose.Plural(b.Stabilized, "counts", "count"))
 	switch {
 	case s.Kind == sim.MarkIncrement:
-	case b.NextEden > b.Eden:
-		s.say("Eden grows from %s to %s.", prose.Number(b.Eden), regions(b.NextEden))
-	case b.NextEden < b.Eden && b.NextEden >= s.RegionsAfter[region.Free]:
-		s.say("Eden shrinks from %s to %s, as no more are free.", prose.Number(b.Eden), regions(b.NextEden))
-	case b.NextEden < b.Eden:
-		s.say("Eden shrinks from %s to %s.", prose.Number(b.Eden), regions(b.NextEden))
+	case b.NextEdenRegions > b.EdenRegions:
+		s.say("Eden grows from %s to %s.", prose.Number(b.EdenRegions), regions(b.NextEdenRegions))
+	case b.NextEdenRegions < b.EdenRegions && b.NextEdenRegions >= s.RegionsAfter[region.Free]:
+		s.say("Eden shrinks from %s to %s, as no more are free.", prose.Number(b.EdenRegions), regions(b.NextEdenRegions))
+	case b.NextEdenRegions < b.EdenRegions:
+		s.say("Eden shrinks from %s to %s.", prose.Number(b.EdenRegions), regions(b.NextEdenRegions))
 	}
 }
 

@@ -42,7 +42,7 @@ func TestPartialCollection(t *testing.T) {
 		UsedBefore: 200 * units.MiB, UsedAfter: 120 * units.MiB, Work: sim.Work{CopiedBytes: 14 * units.MiB},
 		RegionsBefore: map[region.Kind]int{region.Free: 56}, RegionsAfter: map[region.Kind]int{region.Free: 136},
 		Balanced: &sim.BalancedPause{
-			DynamicSelection: true, Budget: 7, Candidates: 40, Eden: 96, NextEden: 96, PartialsLeft: 1, RegionsByAge: make([]int, 5),
+			DynamicSelection: true, Budget: 7, Candidates: 40, EdenRegions: 96, NextEdenRegions: 96, PartialsLeft: 1, RegionsByAge: make([]int, 5),
 			Groups: []sim.Group{
 				{ReclaimableBytesBefore: 1000, ReclaimableBytesAfter: 40, LeafRegionsBefore: 2}, {Age: 1}, {Age: 2}, {Age: 3},
 				{Age: 4, ReclaimableBytesBefore: 100, ReclaimableBytesAfter: 35},

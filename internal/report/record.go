@@ -166,7 +166,7 @@ func countKinds(counts map[region.Kind]int) kindCounts {
 
 func newBalancedRecord(b *sim.BalancedPause) *balancedRecord {
 	return &balancedRecord{
-		Eden: b.Eden, NextEden: b.NextEden, Budget: b.Budget, CoreSampleBudget: b.CoreSampleBudget,
+		Eden: b.EdenRegions, NextEden: b.NextEdenRegions, Budget: b.Budget, CoreSampleBudget: b.CoreSampleBudget,
 		Candidates: b.Candidates, Uncollectable: b.Uncollectable,
 		MarkOnly: b.MarkOnly, NoEvacuation: b.NoEvacuation, Compacted: b.Compacted,
 		Swept: b.Swept, SweptBytes: b.SweptBytes, LeavesFreed: b.LeavesFreed,

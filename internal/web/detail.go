@@ -117,7 +117,7 @@ func columnsOf(regions []sim.RegionState) columns {
 	}
 	for i, r := range regions {
 		c.Kind[i], c.Tracking[i], c.Age[i], c.Node[i] = int(r.Kind), int(r.Tracking), r.Age, r.Node
-		c.Used[i], c.Dead[i], c.Waste[i] = r.Used, r.Objects-r.Live, r.Used-r.Objects
+		c.Used[i], c.Dead[i], c.Waste[i] = r.Used, r.ObjectBytes-r.Live, r.Used-r.ObjectBytes
 	}
 	return c
 }

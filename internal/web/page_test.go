@@ -139,7 +139,7 @@ func noisyPause(regions int, size units.Bytes) sim.Pause {
 	random := rand.New(rand.NewPCG(1, 2))
 	state := func() sim.RegionState {
 		objects := size - units.Bytes(random.IntN(1024))
-		return sim.RegionState{Kind: region.Old, Used: size, Objects: objects, Live: units.Bytes(random.Int64N(int64(objects)))}
+		return sim.RegionState{Kind: region.Old, Used: size, ObjectBytes: objects, Live: units.Bytes(random.Int64N(int64(objects)))}
 	}
 	p := sim.Pause{Kind: sim.Young, G1: &sim.G1Pause{Phase: sim.PhaseNormal}, Duration: 1}
 	for id := range region.ID(regions) {

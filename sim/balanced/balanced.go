@@ -110,7 +110,7 @@ func (c *collector) group(role region.Role) int {
 func (c *collector) free() int { return c.regions.Count(region.Free) }
 
 // used returns a region's objects, and slack the rest of it: free space and dark matter.
-func (c *collector) used(id region.ID) units.Bytes  { return c.heap.Usage(id).Objects }
+func (c *collector) used(id region.ID) units.Bytes  { return c.heap.Usage(id).ObjectBytes }
 func (c *collector) slack(id region.ID) units.Bytes { return c.regions.Size() - c.used(id) }
 
 // MakeRoom runs the work that has come due, and global collections if that was not enough.
@@ -155,14 +155,14 @@ func (c *collector) pause(kind sim.PauseKind, cause sim.Cause, work func(*sim.Pa
 	return c.vm.Pause(kind, cause, func(p *sim.Pause) error {
 		limits := c.config.RememberedSet
 		p.Balanced = &sim.BalancedPause{
-			DynamicSelection: c.config.DynamicSelection, Eden: c.eden.actual,
+			DynamicSelection: c.config.DynamicSelection, EdenRegions: c.eden.actual,
 			RememberedSetSize: limits.Size, RememberedSetLimit: limits.Limit,
 			Threads: c.vm.CountThreads(c.contexts, func(t heap.Thread) int { return int(c.heap.ContextOf(t)) }),
 		}
 		if err := work(p); err != nil {
 			return err
 		}
-		p.Balanced.NextEden, p.Balanced.Marking = c.eden.actual, c.mark.running
+		p.Balanced.NextEdenRegions, p.Balanced.Marking = c.eden.actual, c.mark.running
 		p.Balanced.PartialsLeft, p.Balanced.Intermission = c.mark.partialsLeft, c.mark.intermission
 		c.vm.ReportLocality(c.forwarder.WorkerLocality())
 		return nil

@@ -24,8 +24,8 @@ func (c *collector) choose(report *sim.BalancedPause) ([]collectionset.Choice, e
 		default:
 			candidates = append(candidates, collectionset.Candidate{
 				Region: id, Context: role.Context, Age: role.Age,
-				Used: c.used(id), ProjectedLive: c.notes[id].projected,
-				SurvivalRate: c.histories[c.group(role)].Survival,
+				ObjectBytes: c.used(id), ProjectedLive: c.notes[id].projected,
+				SurvivalRate: c.histories[c.group(role)].SurvivalRate,
 			})
 		}
 	}

@@ -22,7 +22,7 @@ func (c *collector) emptinessThreshold() float64 {
 // permanence is how far a region's contents can be expected to stay as they are. Compacting one
 // whose group still dies quickly would be wasted work.
 func (c *collector) permanence(id region.ID) float64 {
-	weighted := c.histories[c.group(c.regions.Role(id))].Weighted
+	weighted := c.histories[c.group(c.regions.Role(id))].WeightedSurvivalRate
 	return 1 - float64((1-weighted)*(1-c.emptiness(id)))
 }
 
@@ -62,7 +62,7 @@ func (c *collector) addDefragmentation(set []collectionset.Choice, markOnly bool
 	var need float64
 	for _, choice := range set {
 		c.notes[choice.Region].defragment = false
-		need += float64(float64(c.used(choice.Region)) * c.histories[c.group(c.regions.Role(choice.Region))].Survival)
+		need += float64(float64(c.used(choice.Region)) * c.histories[c.group(c.regions.Role(choice.Region))].SurvivalRate)
 	}
 	goal := c.compactGoal()
 	picks := pickFragmented(c.scoreTargets(markOnly), c.regions.Size(), goal)
@@ -86,9 +86,9 @@ func (c *collector) scoreTargets(markOnly bool) []fragmented {
 		// Copy-forward can fill listed holes, so it gains only the dark matter.
 		usage, gain := c.heap.Usage(id), c.emptiness(id)
 		if !markOnly {
-			gain = float64(usage.Used-usage.Objects) / float64(c.regions.Size())
+			gain = float64(usage.Used-usage.ObjectBytes) / float64(c.regions.Size())
 		}
-		regions = append(regions, fragmented{id: id, group: c.group(role), used: usage.Objects, score: gain * c.permanence(id)})
+		regions = append(regions, fragmented{id: id, group: c.group(role), used: usage.ObjectBytes, score: gain * c.permanence(id)})
 	}
 	return regions
 }

@@ -59,9 +59,9 @@ func (c *collector) openLedger(p *sim.Pause) *ledger {
 			*notes = regionNotes{projected: c.used(id)}
 		}
 		notes.previous = notes.projected
-		notes.projected = units.Bytes(float64(notes.projected) * c.histories[index].Projected)
-		l.samples[index].Used += c.used(id)
-		l.samples[index].Projected += notes.projected
+		notes.projected = units.Bytes(float64(notes.projected) * c.histories[index].ProjectedSurvivalRate)
+		l.samples[index].ObjectBytes += c.used(id)
+		l.samples[index].ProjectedLive += notes.projected
 	}
 	return l
 }

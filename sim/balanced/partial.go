@@ -92,7 +92,7 @@ func (c *collector) copyForward(p *sim.Pause, set, compactOnly []collectionset.C
 	}
 	orders.Expected = func(context region.Context, age region.Age) units.Bytes {
 		group := c.group(region.Role{Context: context, Age: age})
-		return units.Bytes(float64(collected[group]) * c.histories[group].Survival)
+		return units.Bytes(float64(collected[group]) * c.histories[group].SurvivalRate)
 	}
 	forwarded := c.forwarder.Evacuate(orders)
 	p.AddEvacuation(forwarded.Evacuation, len(set))

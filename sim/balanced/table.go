@@ -25,7 +25,7 @@ func (l *ledger) close() {
 	for i := range l.groups {
 		group := &l.groups[i]
 		group.Context, group.Age = region.Context(i/len(report.RegionsByAge)), region.Age(i%len(report.RegionsByAge))
-		group.SurvivalRate, group.ProjectedSurvivalRate = l.histories[i].Survival, l.histories[i].Projected
+		group.SurvivalRate, group.ProjectedSurvivalRate = l.histories[i].SurvivalRate, l.histories[i].ProjectedSurvivalRate
 		if group.Age == l.config.MaxAge { // OpenJ9 leaves these two cells at zero
 			group.ReclaimableBytesBefore, group.ReclaimableBytesAfter = 0, 0
 		}

@@ -115,7 +115,7 @@ func (c *collector) remark(p *sim.Pause) {
 	c.heap.Sweep()
 	p.G1.OldReclaimed, p.G1.HumongousReclaimed = old-c.regions.Count(region.Old), humongous-c.humongousRegions()
 	p.Work.Regions = p.G1.OldReclaimed + p.G1.HumongousReclaimed
-	if id := c.tenurer.Retained(); id != region.None && c.regions.Role(id).Kind == region.Free {
+	if id := c.tenurer.PromotionRegion(); id != region.None && c.regions.Role(id).Kind == region.Free {
 		c.tenurer.Abandon()
 	}
 	for id, role := range c.regions.InUse() {
@@ -130,11 +130,11 @@ func (c *collector) remark(p *sim.Pause) {
 // cleanup ranks the candidates for mixed pauses.
 func (c *collector) cleanup(p *sim.Pause) {
 	sparse := slices.DeleteFunc(c.cycle.sparse, func(id region.ID) bool {
-		return id == c.tenurer.Retained() || !c.liveBelow(id, c.config.MixedLivePercent)
+		return id == c.tenurer.PromotionRegion() || !c.liveBelow(id, c.config.MixedLivePercent)
 	})
 	regions := make([]collectionset.OldRegion, len(sparse))
 	for i, id := range sparse {
-		live := c.heap.Usage(id).Objects
+		live := c.heap.Usage(id).ObjectBytes
 		regions[i] = collectionset.OldRegion{Region: id, Live: live, Cost: c.predictOldRegion(live, c.heap.Cards(id))}
 	}
 	c.candidates = collectionset.NewGarbageFirst(regions, collectionset.GarbageFirstConfig{

@@ -103,5 +103,5 @@ func (c *collector) retainFailed(failed []region.ID) {
 }
 
 func (c *collector) liveBelow(id region.ID, percent int) bool {
-	return c.heap.Usage(id).Objects < c.regions.Size()*units.Bytes(percent)/100
+	return c.heap.Usage(id).ObjectBytes < c.regions.Size()*units.Bytes(percent)/100
 }

@@ -29,7 +29,7 @@ func (c *collector) full(cause sim.Cause) error {
 			if kind.Young() {
 				c.regions.Assign(id, region.Role{Kind: region.Old})
 			}
-			if kind != region.Humongous && kind != region.HumongousTail && (maximal || c.heap.Usage(id).Objects <= dense) {
+			if kind != region.Humongous && kind != region.HumongousTail && (maximal || c.heap.Usage(id).ObjectBytes <= dense) {
 				sliding = append(sliding, id)
 			}
 		}

@@ -16,7 +16,7 @@ func Example() {
 		{Allocate: &script.Allocate{Name: "rows", Count: new(int64(10)), Size: 100}},
 		{Store: &script.Slot{Holder: "table", Slot: 0, Value: "rows.last"}},
 		{Drop: "rows"},
-		{Collect: "global"},
+		{Collect: sim.CollectGlobal},
 	})
 	if err != nil {
 		log.Fatal(err)

@@ -5,6 +5,7 @@ package script
 
 import (
 	"github.com/regionsim/regionsim/heap"
+	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -20,9 +21,9 @@ type Step struct {
 	Unroot *Root `yaml:"unroot"`
 	// Drop removes every root, of any thread, to the objects of a name.
 	Drop string `yaml:"drop"`
-	// Collect is "young" or "global".
-	Collect string  `yaml:"collect"`
-	Repeat  *Repeat `yaml:"repeat"`
+	// Collect runs an explicit collection.
+	Collect sim.Scope `yaml:"collect"`
+	Repeat  *Repeat   `yaml:"repeat"`
 }
 
 // Objects names objects: "chunks" is all that have that name, "chunks.0" the first of them and

@@ -7,6 +7,7 @@ package synthetic
 
 import (
 	"github.com/regionsim/regionsim/heap"
+	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -36,8 +37,8 @@ type Phase struct {
 	Populations []Population `yaml:"populations"`
 	// Phases run in order, in place of Populations, so that a cycle of phases can be repeated.
 	Phases []Phase `yaml:"phases"`
-	// Collect ends the phase with a collection: "young" or "global".
-	Collect string `yaml:"collect"`
+	// Collect ends the phase with an explicit collection, unless it is empty.
+	Collect sim.Scope `yaml:"collect"`
 }
 
 // Population is a stream of like objects. They hold no references unless it has one of the

@@ -19,7 +19,7 @@ func Example() {
 			{Share: new(9.0), Size: synthetic.Constant(32), Lifetime: synthetic.Distribution{Exponential: &synthetic.Exponential{Mean: 4 * units.KiB}}},
 			{Share: new(1.0), Size: synthetic.Constant(units.KiB), Cache: &synthetic.Cache{Entries: 2048}},
 		},
-		Collect: "global",
+		Collect: sim.CollectGlobal,
 	}}})
 	if err != nil {
 		log.Fatal(err)

@@ -60,8 +60,8 @@ func (k Key) Weight(value float64) error {
 }
 
 // Scope checks the name of a collection, in any letter case. It may be empty.
-func (k Key) Scope(name string) (sim.Scope, error) {
-	scope := sim.Scope(strings.ToLower(name))
+func (k Key) Scope(name sim.Scope) (sim.Scope, error) {
+	scope := sim.Scope(strings.ToLower(string(name)))
 	if scope != "" && scope != sim.CollectYoung && scope != sim.CollectGlobal {
 		return "", k.Errorf("%.40q is not a collection; write %s or %s", name, sim.CollectYoung, sim.CollectGlobal)
 	}
