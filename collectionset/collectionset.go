@@ -20,8 +20,13 @@ type Selector interface {
 // SelectorFunc makes a [Selector] of a function.
 type SelectorFunc func(view View) []Choice
 
-// Select calls f.
-func (f SelectorFunc) Select(view View) []Choice { return f(view) }
+// Select calls f. A nil function chooses nothing.
+func (f SelectorFunc) Select(view View) []Choice {
+	if f == nil {
+		return nil
+	}
+	return f(view)
+}
 
 // View is what a selector may know. It is a copy: a selector may sort it, and changes to it reach
 // nothing else. It is valid until Select returns.

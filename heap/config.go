@@ -2,6 +2,7 @@ package heap
 
 import (
 	"github.com/regionsim/regionsim/internal/setting"
+	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -22,7 +23,6 @@ type Config struct {
 
 // Limits on what one heap may hold.
 const (
-	MaxRegions = 1 << 22
 	MaxObjects = 1 << 28 // held at one time
 	MaxSlots   = 1 << 26 // in one object
 	MaxThreads = 1 << 16
@@ -55,7 +55,7 @@ func (c Config) Validate() error {
 	}
 	check.That(c.Size/c.RegionSize >= minRegions, "heap.size",
 		"%v holds fewer than %d regions of %v; raise it or lower heap.region_size", c.Size, minRegions, c.RegionSize)
-	check.That(c.Size/c.RegionSize <= MaxRegions, "heap.size",
-		"%v makes more than the limit of %d regions of %v; lower it or raise heap.region_size", c.Size, MaxRegions, c.RegionSize)
+	check.That(c.Size/c.RegionSize <= region.MaxCount, "heap.size",
+		"%v makes more than the limit of %d regions of %v; lower it or raise heap.region_size", c.Size, region.MaxCount, c.RegionSize)
 	return check.Err()
 }

@@ -3,8 +3,12 @@
 // sweeping and compaction, and a verifier that trusts none of them.
 //
 // An object is a row in a table and has no payload, so a heap costs only its object count. The
-// heap never decides to collect: package sim and its plans do. Methods that take a region take
-// only IDs of this heap's [Heap.Regions].
+// heap never decides to collect: package sim and its plans do.
+//
+// A mutator's operations return an error for bad input, and a question about a region that does
+// not exist gets the answer for a free one. A collector's operations ([Heap.Claim], [Heap.Unclaim],
+// [Heap.Evacuate] and the compactions) trust their caller to name regions of this heap and to keep
+// the rules in their comments.
 package heap
 
 import (
@@ -40,7 +44,7 @@ func (t *Totals) add(objects int64, bytes units.Bytes) {
 	t.Bytes += bytes
 }
 
-// Heap is a set of regions and the objects in them.
+// Heap is a set of regions and the objects in them. Make one with [New].
 type Heap struct {
 	config  Config
 	layout  Layout

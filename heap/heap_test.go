@@ -200,3 +200,15 @@ func TestImpossibleOperationsAreRefused(t *testing.T) {
 	require.ErrorIs(t, f.Store(ref, 0, ref+1), heap.ErrZombie)
 	require.NoError(t, f.Verify())
 }
+
+func TestARegionThatDoesNotExistLooksFree(t *testing.T) {
+	f := newFixture(t, heap.Layout{Humongous: true})
+	for _, id := range []region.ID{region.None, region.ID(f.Regions().Len())} {
+		f.Stabilize(id)
+		require.Zero(t, f.Usage(id))
+		require.Zero(t, f.Cards(id))
+		require.Equal(t, heap.Complete, f.Tracking(id))
+		require.Equal(t, id, f.Owner(id))
+		require.False(t, f.IsPrimitiveHumongous(id))
+	}
+}

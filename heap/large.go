@@ -106,7 +106,7 @@ func (h *Heap) releaseLarge(id handle) units.Bytes {
 // Owner returns the region that holds the spine of a leaf, or the start of a humongous tail. Any
 // other region is its own owner.
 func (h *Heap) Owner(id region.ID) region.ID {
-	if owner := h.spaces[id].owner; owner != 0 {
+	if owner := h.lookAt(id).owner; owner != 0 {
 		return h.objects.at(owner).region
 	}
 	return id

@@ -26,6 +26,14 @@ type space struct {
 	unsorted         bool // eden only: cohorts joined the list after later objects
 }
 
+// lookAt returns a region's contents, and an empty space for a region that does not exist.
+func (h *Heap) lookAt(id region.ID) *space {
+	if uint(id) >= uint(len(h.spaces)) {
+		return &space{}
+	}
+	return &h.spaces[id]
+}
+
 // Usage is how full a region is. Used less ObjectBytes is dark matter: waste that cannot be reused
 // until the region is collected.
 type Usage struct {
@@ -37,7 +45,7 @@ type Usage struct {
 
 // Usage returns how full a region is.
 func (h *Heap) Usage(id region.ID) Usage {
-	s := &h.spaces[id]
+	s := h.lookAt(id)
 	return Usage{Used: s.top - s.holeBytes, ObjectBytes: s.occupied}
 }
 

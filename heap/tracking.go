@@ -24,17 +24,17 @@ func (t Tracking) String() string {
 }
 
 // Tracking returns the state of a region's remembered set.
-func (h *Heap) Tracking(id region.ID) Tracking { return h.spaces[id].remembered.tracking }
+func (h *Heap) Tracking(id region.ID) Tracking { return h.lookAt(id).remembered.tracking }
 
 // Cards counts the cards that point into a region. It changes nothing, and takes time in
 // proportion to the remembered set.
 func (h *Heap) Cards(id region.ID) int {
-	_, distinct := h.current(id, slices.Clone(h.spaces[id].remembered.cards))
+	_, distinct := h.current(id, slices.Clone(h.lookAt(id).remembered.cards))
 	return distinct
 }
 
 // Stabilize drops a region's remembered set to save its upkeep. The next marking rebuilds it.
-func (h *Heap) Stabilize(id region.ID) { h.spaces[id].remembered = rememberedSet{tracking: Stable} }
+func (h *Heap) Stabilize(id region.ID) { h.lookAt(id).remembered = rememberedSet{tracking: Stable} }
 
 // LimitRememberedSets overflows every set of more than limit cards, and then the largest sets
 // until all together fit the pool. It returns how many it overflowed. Eden is exempt: a JVM finds

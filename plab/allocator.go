@@ -37,9 +37,11 @@ func (p Path) Failed() bool { return p >= DirectFailed }
 
 // Options describe one destination.
 type Options struct {
+	// Workers is at least 1.
 	Workers int
-	Rule    Rule
-	Source  Source
+	// Without a Rule every object is allocated directly, and without a Source there is no room.
+	Rule   Rule
+	Source Source
 	// Reserve is kept at the end of each buffer, for the filler that closes it.
 	Reserve units.Bytes
 	// Alignment, unless it is 0, is the power of two to which addresses within a buffer are
@@ -65,6 +67,12 @@ type Allocator struct {
 
 // NewAllocator returns an allocator whose buffers are all empty.
 func NewAllocator(options Options) *Allocator {
+	if options.Rule == nil {
+		options.Rule = func(Miss) units.Bytes { return 0 }
+	}
+	if options.Source == nil {
+		options.Source = func(units.Bytes) (region.Extent, bool) { return region.Extent{}, false }
+	}
 	return &Allocator{options: options, buffers: make([]buffer, max(1, options.Workers))}
 }
 
@@ -74,8 +82,12 @@ func (a *Allocator) Resume(rest region.Extent) {
 	a.stats.RegionsFilled++
 }
 
-// Allocate finds room for an object. Workers count from 0 and must be below Options.Workers.
+// Allocate finds room for an object. Workers count from 0. There is no room for one that is not
+// below [Options.Workers], nor for a size below 1.
 func (a *Allocator) Allocate(worker int, size units.Bytes) (in region.ID, offset units.Bytes, path Path) {
+	if uint(worker) >= uint(len(a.buffers)) || size <= 0 {
+		return region.None, 0, DirectFailed
+	}
 	b := &a.buffers[worker]
 	if (a.options.Alignment == 0 || a.align(b)) && b.end-b.top >= size {
 		b.top += size

@@ -105,6 +105,9 @@ func (s *Sizer) boostingRule() Rule {
 		workers[i] = worker{s.Size(), tolerated + 1}
 	}
 	return func(miss Miss) units.Bytes {
+		if uint(miss.Worker) >= uint(len(workers)) {
+			return 0
+		}
 		w := &workers[miss.Worker]
 		next := worker{w.size, w.untilNext - 1}
 		if s.config.Resize && w.untilNext == 0 {

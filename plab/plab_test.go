@@ -120,3 +120,23 @@ func TestACopyCacheGrowsWithWhatItsWorkerHasCopied(t *testing.T) {
 	require.Equal(t, 128*units.KiB, rule(plab.Miss{Size: 768, Buffered: units.GiB}))
 	require.Zero(t, rule(plab.Miss{Size: 776}))
 }
+
+func TestAnImpossibleRequestFindsNoRoom(t *testing.T) {
+	for name, request := range map[string]struct {
+		options plab.Options
+		worker  int
+		size    units.Bytes
+	}{
+		"no source":       {plab.Options{}, 0, 16},
+		"negative worker": {plab.Options{Source: endlessRegions()}, -1, 16},
+		"unknown worker":  {plab.Options{Source: endlessRegions()}, 1, 16},
+		"negative size":   {plab.Options{Source: endlessRegions()}, 0, -16},
+	} {
+		allocator := plab.NewAllocator(request.options)
+		_, _, path := allocator.Allocate(request.worker, request.size)
+		require.True(t, path.Failed(), name)
+		stats, _ := allocator.Close()
+		require.Zero(t, stats, name)
+	}
+	require.Zero(t, plab.NewSizer(plab.DefaultConfig(), machine(25, 1), 4096).Rule()(plab.Miss{Worker: 1, Size: 16}))
+}

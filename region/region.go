@@ -35,9 +35,11 @@ const (
 
 var kindNames = [...]string{"free", "eden", "survivor", "old", "humongous", "humongous-tail", "aged", "leaf"}
 
+func (k Kind) known() bool { return int(k) < len(kindNames) }
+
 // String returns the kind's name in lower case.
 func (k Kind) String() string {
-	if int(k) >= len(kindNames) {
+	if !k.known() {
 		return "unknown"
 	}
 	return kindNames[k]

@@ -27,7 +27,7 @@ type Request struct {
 	Exhaustive bool
 }
 
-// Table holds the role of every region and the free list. Its methods take only IDs below Len.
+// Table holds the role of every region and the free list. Make one with [NewTable].
 type Table struct {
 	size      units.Bytes
 	machine   numa.Config
@@ -38,9 +38,12 @@ type Table struct {
 	placement numa.Matrix
 }
 
-// NewTable returns a table of count free regions of the given size.
+// MaxCount is the most regions that a table may have.
+const MaxCount = 1 << 22
+
+// NewTable returns a table of count free regions of the given size, or of [MaxCount] if that is fewer.
 func NewTable(count int, size units.Bytes, machine numa.Config) *Table {
-	count = max(0, count)
+	count = min(max(0, count), MaxCount)
 	t := &Table{size: size, machine: machine, roles: make([]Role, count), placement: numa.NewMatrix(machine.Nodes)}
 	t.machine.Nodes = t.placement.Nodes()
 	t.counts[Free] = count
@@ -61,8 +64,16 @@ func (t *Table) Len() int { return len(t.roles) }
 // Size returns the size of each region.
 func (t *Table) Size() units.Bytes { return t.size }
 
-// Role returns what a region is used for.
-func (t *Table) Role(id ID) Role { return t.roles[id] }
+// Has reports whether id is one of the table's regions.
+func (t *Table) Has(id ID) bool { return uint(id) < uint(len(t.roles)) }
+
+// Role returns what a region is used for. One that the table does not have is free.
+func (t *Table) Role(id ID) Role {
+	if !t.Has(id) {
+		return Role{}
+	}
+	return t.roles[id]
+}
 
 // Node returns the node that holds a region's memory.
 func (t *Table) Node(id ID) numa.Node {
@@ -73,7 +84,12 @@ func (t *Table) Node(id ID) numa.Node {
 }
 
 // Count returns the number of regions of a kind.
-func (t *Table) Count(kind Kind) int { return t.counts[kind] }
+func (t *Table) Count(kind Kind) int {
+	if !kind.known() {
+		return 0
+	}
+	return t.counts[kind]
+}
 
 // InUse visits the regions that are not free, from the lowest address up.
 func (t *Table) InUse() iter.Seq2[ID, Role] {
@@ -86,8 +102,12 @@ func (t *Table) InUse() iter.Seq2[ID, Role] {
 	}
 }
 
-// Assign gives a region a new role, and moves it on or off the free list to match.
+// Assign gives a region a new role, and moves it on or off the free list to match. It ignores a
+// region or a kind that does not exist.
 func (t *Table) Assign(id ID, role Role) {
+	if !t.Has(id) || !role.Kind.known() {
+		return
+	}
 	old := t.roles[id].Kind
 	t.counts[old]--
 	t.counts[role.Kind]++
@@ -101,10 +121,10 @@ func (t *Table) Assign(id ID, role Role) {
 	}
 }
 
-// Take assigns a free region, or reports that there is none.
+// Take assigns a free region, or reports that there is none for the request.
 func (t *Table) Take(request Request) (ID, bool) {
 	id := t.first(&t.free, request.FromTop)
-	if id == None {
+	if id == None || request.Kind == Free || !request.Kind.known() {
 		return None, false
 	}
 	if request.Node >= 0 && int(request.Node) < t.machine.Nodes && t.Node(id) != request.Node {
@@ -138,7 +158,7 @@ func (t *Table) withinSearchDepth(from, to ID) bool {
 
 // FindRun returns the first of the lowest n adjacent free regions, or reports that there are none.
 func (t *Table) FindRun(n int) (ID, bool) {
-	if n > t.counts[Free] {
+	if n < 1 || n > t.counts[Free] {
 		return None, false
 	}
 	for first := t.free.Next(0); first >= 0; {

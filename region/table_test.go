@@ -46,3 +46,21 @@ func TestFindRunTakesTheLowestThatIsLongEnough(t *testing.T) {
 		require.Equal(t, want != region.None, found)
 	}
 }
+
+func TestRegionsAndKindsThatDoNotExistChangeNothing(t *testing.T) {
+	const unknown region.Kind = 200
+	table := region.NewTable(4, units.MiB, numa.Config{})
+	for _, id := range []region.ID{region.None, 4} {
+		table.Assign(id, region.Role{Kind: region.Old})
+		require.Zero(t, table.Role(id))
+	}
+	table.Assign(0, region.Role{Kind: unknown})
+	for _, kind := range []region.Kind{region.Free, unknown} {
+		_, taken := table.Take(region.Request{Role: region.Role{Kind: kind}})
+		require.False(t, taken)
+	}
+	_, found := table.FindRun(0)
+	require.False(t, found)
+	require.Zero(t, table.Count(unknown))
+	require.Equal(t, 4, table.Count(region.Free))
+}

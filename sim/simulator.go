@@ -25,7 +25,8 @@ type Workload interface {
 	Run(ctx context.Context, s *Simulator) error
 }
 
-// Simulator is one heap under one collector. Its methods are the mutator's operations.
+// Simulator is one heap under one collector. Its methods are the mutator's operations. Make one
+// with the New of package balanced or g1, or with [New] for a plan of your own.
 type Simulator struct {
 	vm        VM
 	collector Collector
@@ -69,6 +70,9 @@ func (s *Simulator) Observe(observer Observer, detail Detail) {
 // Run runs a workload and returns the summary, also after an error. Running out of memory is an
 // outcome and not an error.
 func (s *Simulator) Run(ctx context.Context, workload Workload) (Summary, error) {
+	if workload == nil {
+		return s.Summary(), errors.New("there is no workload to run")
+	}
 	err := workload.Run(ctx, s)
 	if errors.Is(err, ErrOutOfMemory) {
 		err = nil

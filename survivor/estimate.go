@@ -40,7 +40,7 @@ func (s Space) Size(object units.Bytes) units.Bytes {
 
 // ObjectsToFill returns how many objects fit in the given memory.
 func (s Space) ObjectsToFill(memory, object units.Bytes) int64 {
-	return int64(max(0, memory) / s.Size(object))
+	return int64(max(0, memory) / max(1, s.Size(object)))
 }
 
 // ExpectedUsage returns the use that the space should report for count objects.

@@ -2,6 +2,9 @@
 // each goes to, through which worker's PLAB and with what alignment, and what happens when there
 // is no room. [Tenurer] sorts objects by their age, as G1 does, and [Forwarder] keeps them in their
 // compact group, as Balanced does. [Space] estimates what survivor alignment costs.
+//
+// A Tenurer or a Forwarder is a collector's tool: like [heap.Heap.Evacuate], it trusts its orders to
+// name regions of its heap that may be collected.
 package survivor
 
 import (

@@ -28,7 +28,7 @@ func (c Config) NodeOfRegion(index int, regionSize units.Bytes) Node {
 }
 
 // NodeOfThread returns the node to which a mutator thread or a GC worker is bound.
-func (c Config) NodeOfThread(index int) Node { return Node(index % max(1, c.Nodes)) }
+func (c Config) NodeOfThread(index int) Node { return Node(uint(index) % uint(max(1, c.Nodes))) }
 
 // SearchDepth returns how many free regions a request inspects before it settles for another
 // node (G1NUMA::max_search_depth).
