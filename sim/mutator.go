@@ -83,15 +83,16 @@ func (s *Simulator) prepare(thread heap.Thread, size units.Bytes, slots int) err
 	return s.collect(func() error { return s.collector.MakeRoom(thread, size) })
 }
 
+var errInPause = fmt.Errorf("%w: an observer or a selector may not allocate or collect during a pause", heap.ErrInvalid)
+
 func (s *Simulator) collect(run func() error) error {
 	if s.broken != nil {
 		return s.broken
 	}
+	s.broken = errInPause
 	err := run()
-	if errors.Is(err, ErrOutOfMemory) {
-		s.vm.summary.Outcome = OutOfMemory
-	} else {
-		s.broken = err
+	if s.broken = err; errors.Is(err, ErrOutOfMemory) {
+		s.broken, s.vm.summary.Outcome = nil, OutOfMemory
 	}
 	return err
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/regionsim/regionsim/units"
 )
 
-// Observer receives every pause of a run. It may keep a pause but must not change it. An error
-// ends the run.
+// Observer receives every pause of a run. It may keep a pause but must not change it, and may look
+// at the simulator but must not mutate or collect. An error ends the run.
 type Observer func(*Pause) error
 
 // Detail is a set of things that cost time to gather, and so are gathered only for an observer

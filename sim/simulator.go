@@ -30,7 +30,7 @@ type Workload interface {
 type Simulator struct {
 	vm        VM
 	collector Collector
-	// broken is the error of a pause that did not finish. The heap cannot be collected after it.
+	// broken is why no pause may start: one is under way, or one did not finish.
 	broken error
 }
 
