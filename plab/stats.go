@@ -42,6 +42,9 @@ type Stats struct {
 // Copied returns the bytes placed in the destination, as HotSpot's log counts them.
 func (s Stats) Copied() units.Bytes { return s.Used + s.DirectAllocated }
 
+// Waste returns the space that was taken for copies and holds none. Padding is not part of it.
+func (s Stats) Waste() units.Bytes { return s.Wasted + s.Unused + s.UndoWaste + s.RegionEndWaste }
+
 // Add adds the counters of other to s. It leaves the three sizes alone.
 func (s *Stats) Add(other Stats) {
 	s.Allocated += other.Allocated

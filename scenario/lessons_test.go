@@ -142,8 +142,7 @@ func plabWasteShare(r lessonRun) float64 {
 	for _, p := range r.pauses {
 		total.Add(report.PLABs(p))
 	}
-	_, share := report.Waste(total)
-	return share
+	return report.WasteShare(total)
 }
 
 // pausesAtSmallestOldPLAB is a share of the pauses that promoted.

@@ -104,6 +104,12 @@ type Pause struct {
 	FloatingGarbage units.Bytes
 }
 
+// Traced returns the bytes that count towards [Summary.MarkCons]: those copied or marked in the
+// pause, and those marked beside the mutator before it.
+func (p *Pause) Traced() units.Bytes {
+	return p.Work.CopiedBytes + p.Work.MarkedBytes + p.ConcurrentMarked
+}
+
 // RegionState is one region at one moment. Of its Used bytes, ObjectBytes are in objects, and of
 // those, Live are reachable: ObjectBytes-Live is garbage and Used-ObjectBytes is waste.
 type RegionState struct {

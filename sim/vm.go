@@ -84,7 +84,7 @@ func (vm *VM) Pause(kind PauseKind, cause Cause, work func(*Pause) error) error 
 	}
 	vm.describeAfter(p)
 	vm.summary.count(p)
-	vm.traced += p.Work.CopiedBytes + p.Work.MarkedBytes + p.ConcurrentMarked
+	vm.traced += p.Traced()
 	for _, observe := range vm.observers {
 		if err := observe(p); err != nil {
 			return errors.Join(corrupt, err)

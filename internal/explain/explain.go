@@ -126,7 +126,7 @@ const notableWaste = 0.1
 
 func (s *story) copyWaste() {
 	plabs := report.PLABs(s.Pause)
-	waste, wasted := report.Waste(plabs)
+	waste, wasted := plabs.Waste(), report.WasteShare(plabs)
 	notable := min(wasted, float64(waste)/float64(s.config.Heap.RegionSize)) >= notableWaste
 	s.sayIf(notable, "The ends of the workers' copy buffers (PLABs) and of regions were left empty: %s, or %s of the space taken for copies.",
 		waste.Rounded(), prose.Percent(wasted))

@@ -197,7 +197,7 @@ func copiedBy(p *sim.Pause) (survived, promoted units.Bytes) {
 	if p.SurvivorPLAB == nil || p.OldPLAB == nil {
 		return 0, 0
 	}
-	return p.SurvivorPLAB.Used + p.SurvivorPLAB.DirectAllocated, p.OldPLAB.Used + p.OldPLAB.DirectAllocated
+	return p.SurvivorPLAB.Copied(), p.OldPLAB.Copied()
 }
 
 // ages returns the mean allocation between two pauses, by which age objects have met their first,

@@ -61,7 +61,7 @@ func (m *Meter) Observe(p *sim.Pause) error {
 		return nil
 	}
 	m.pauses = append(m.pauses, Span{Start: p.Start, Length: p.Duration})
-	m.traced += p.Work.CopiedBytes + p.Work.MarkedBytes + p.ConcurrentMarked
+	m.traced += p.Traced()
 	m.peakRegions = max(m.peakRegions, regionsInUse(p.RegionsBefore), regionsInUse(p.RegionsAfter))
 	m.plabs.Add(PLABs(p))
 	m.floating += p.FloatingGarbage
@@ -85,8 +85,7 @@ func (m *Meter) Summary(run Run) Summary {
 		final[state.Kind]++
 	}
 	s.PeakFootprint = units.Bytes(max(m.peakRegions, regionsInUse(final))) * s.RegionSize
-	waste, wasted := Waste(m.plabs)
-	s.PLABWaste, s.PLABWastePercent, s.Padding = waste, 100*wasted, m.plabs.Padding
+	s.PLABWaste, s.PLABWastePercent, s.Padding = m.plabs.Waste(), 100*WasteShare(m.plabs), m.plabs.Padding
 	if m.options.Census {
 		s.MeanFloatingGarbage = new(m.floating / units.Bytes(max(1, len(m.pauses))))
 		s.PeakFloatingGarbage = new(m.peakFloating)
@@ -136,11 +135,8 @@ func PLABs(p *sim.Pause) plab.Stats {
 	return total
 }
 
-// Waste returns the space taken for copies that holds none, and its share from 0 to 1.
-func Waste(s plab.Stats) (waste units.Bytes, share float64) {
-	waste = s.Wasted + s.Unused + s.UndoWaste + s.RegionEndWaste
-	return waste, ratio(waste, waste+s.Copied())
-}
+// WasteShare returns the share, from 0 to 1, of the space taken for copies that holds none.
+func WasteShare(s plab.Stats) float64 { return ratio(s.Waste(), s.Waste()+s.Copied()) }
 
 func regionsInUse(counts map[region.Kind]int) int {
 	total := 0

@@ -61,11 +61,10 @@ func pointOf(p *sim.Pause) point {
 		result.Live += p.After[i].Live
 	}
 	plabs := report.PLABs(p)
-	waste, _ := report.Waste(plabs)
 	if p.OldPLAB != nil {
 		result.Promoted = p.OldPLAB.Copied()
 	}
-	result.Survived, result.Wasted = plabs.Copied()-plabs.Padding-result.Promoted, waste+plabs.Padding
+	result.Survived, result.Wasted = plabs.Copied()-plabs.Padding-result.Promoted, plabs.Waste()+plabs.Padding
 	if p.NUMA != nil {
 		result.Local = int(math.Round(p.NUMA.Placement.Total().Percent()))
 	}

@@ -60,7 +60,7 @@ func (c *collector) learn(p *sim.Pause, l *ledger, forwarded survivor.Forwarded)
 	}
 	if stats := forwarded.PLAB; !p.Balanced.MarkOnly {
 		r.copied = average(r.copied, float64(forwarded.Copied.Bytes), quickly)
-		r.discarded = average(r.discarded, float64(stats.Wasted+stats.Unused+stats.RegionEndWaste+stats.Padding), quickly)
+		r.discarded = average(r.discarded, float64(stats.Waste()+stats.Padding), quickly)
 		needed := float64(forwarded.FreshRegions) + math.Ceil(float64(forwarded.InPlace.Bytes)/size) + math.Ceil(float64(r.compactorGoal)/size)
 		r.survivorRegions = average(r.survivorRegions, needed, quickly)
 		if l.edenRegions > 0 {
