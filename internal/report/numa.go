@@ -8,12 +8,6 @@ import (
 	"github.com/regionsim/regionsim/sim"
 )
 
-// NUMALines returns the two matrices and their match ratios as HotSpot logs them.
-func NUMALines(stats *sim.NUMAStats) []string {
-	lines := append([]string{placementLine(stats)}, matrixLines(stats.Placement)...)
-	return append(append(lines, localityLine(stats)), matrixLines(stats.WorkerLocality)...)
-}
-
 func placementLine(stats *sim.NUMAStats) string {
 	return "Placement match ratio: " + matchRatios(stats.Placement)
 }

@@ -130,21 +130,21 @@ func twoNodes() *sim.NUMAStats {
 }
 
 func TestNUMALinesAreHotSpots(t *testing.T) {
-	assert.Equal(t, []string{
-		"Placement match ratio: 69% 11/16 (0: 88% 7/8, 1: 100% 4/4)",
-		"Allocated NUMA ids           0       1   Total",
-		"Requested NUMA id   0        7       1       8",
-		"                    1        0       4       4",
-		"                  Any        2       2       4",
-		"Worker task locality match ratio: 0% 0/0 (0: 0% 0/0, 1: 0% 0/0)",
-	}, NUMALines(twoNodes())[:6])
-
 	p := firstH2Pause()
 	p.NUMA = twoNodes()
 	log := logged(t, 17, p)
 	assert.Contains(t, log, "Eden regions: 16->0(14) (0: 9->0, 1: 7->0)\n")
 	assert.Contains(t, log, "Survivor regions: 0->2(2) (0: 0->2, 1: 0->0)\n")
-	assert.Contains(t, log, "[info ][gc,heap,numa] GC(0) Placement match ratio: 69% 11/16")
+	assert.Contains(t, log, "[info ][gc,heap,numa] GC(0) Placement match ratio: 69% 11/16 (0: 88% 7/8, 1: 100% 4/4)\n")
+	for _, line := range []string{
+		"Allocated NUMA ids           0       1   Total",
+		"Requested NUMA id   0        7       1       8",
+		"                    1        0       4       4",
+		"                  Any        2       2       4",
+		"Worker task locality match ratio: 0% 0/0 (0: 0% 0/0, 1: 0% 0/0)",
+	} {
+		assert.Contains(t, log, "[gc,heap,numa] GC(0) "+line+"\n")
+	}
 }
 
 func TestXlogRefusesBalanced(t *testing.T) {
