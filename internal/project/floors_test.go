@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -19,29 +20,35 @@ const (
 	module = "github.com/regionsim/regionsim/"
 )
 
-// floors is the table of docs/architecture.md. A package that is not listed has its parent's floor.
-var floors = [][]string{
-	{"region", "jfr", "units", "internal/bitset", "internal/setting", "internal/prose", "internal/textio", "internal/outfile", "internal/corpus", "internal/tsv"},
-	{"heap", "plab", "survivor", "collectionset"},
-	{"sim"},
-	{"sim/balanced", "sim/g1", "workload", "tgc", "internal/report", "internal/explain", "internal/flight", "internal/gclog", "internal/gentrace"},
-	{"scenario"},
-	{"simtest", "internal/experiment", "internal/plot", "internal/web", "internal/fit", "internal/record"},
-	{"cli"},
-	{"cmd", "examples", "internal/speed", "internal/release"},
-}
+var (
+	floorRow    = regexp.MustCompile(`(?m)^\| (\d) \| ([^|]+) \|`)
+	packageName = regexp.MustCompile("`([^`]+?)(?:/\\.\\.\\.)?`")
+)
 
-func floorOf(t *testing.T, pkg string) int {
-	for at := pkg; at != "."; at = path.Dir(at) {
-		for floor, packages := range floors {
-			for _, listed := range packages {
-				if listed == at {
-					return floor
-				}
-			}
+// floors is the table of docs/architecture.md, by package.
+type floors map[string]int
+
+func readFloors(t *testing.T) floors {
+	page, err := os.ReadFile(root + "/docs/architecture.md")
+	require.NoError(t, err)
+	table := floors{}
+	for _, row := range floorRow.FindAllStringSubmatch(string(page), -1) {
+		for _, name := range packageName.FindAllStringSubmatch(row[2], -1) {
+			require.DirExists(t, filepath.Join(root, name[1]))
+			table[name[1]] = int(row[1][0] - '0')
 		}
 	}
-	require.Failf(t, "no floor", "give %s a floor, here and in docs/architecture.md", pkg)
+	return table
+}
+
+// of gives a package that is not listed its parent's floor.
+func (f floors) of(t *testing.T, pkg string) int {
+	for at := pkg; at != "."; at = path.Dir(at) {
+		if floor, listed := f[at]; listed {
+			return floor
+		}
+	}
+	require.Failf(t, "no floor", "give %s a floor in docs/architecture.md", pkg)
 	return 0
 }
 
@@ -65,11 +72,12 @@ func packages(t *testing.T) map[string]*build.Package {
 }
 
 func TestNoPackageImportsFromAFloorAbove(t *testing.T) {
+	table := readFloors(t)
 	for name, pkg := range packages(t) {
-		floor := floorOf(t, name)
+		floor := table.of(t, name)
 		for _, imported := range pkg.Imports {
 			if ours, ok := strings.CutPrefix(imported, module); ok {
-				assert.LessOrEqual(t, floorOf(t, ours), floor, "%s imports %s", name, ours)
+				assert.LessOrEqual(t, table.of(t, ours), floor, "%s imports %s", name, ours)
 			}
 		}
 	}
