@@ -162,18 +162,20 @@ func (b bench) memory() ([]row, error) {
 	return rows, nil
 }
 
+// length uses a small table and heap, so that even the short trace is soon in a steady state.
 func (b bench) length() ([]row, error) {
 	for name, ops := range map[string]int{"short.trace": 10_000_000, "long.trace": 100_000_000} {
-		if _, err := b.generate(name, gentrace.Options{Ops: ops, Buckets: 1024, Seed: 1}); err != nil {
+		if _, err := b.generate(name, gentrace.Options{Ops: ops, Buckets: 128, Seed: 1}); err != nil {
 			return nil, err
 		}
 		defer os.Remove(filepath.Join(b.dir, name))
 	}
 	var rows []row
 	for _, collector := range collectors {
-		costs, err := b.race(
-			b.simulate("short.trace", "--heap", "20m", "--collector", collector), b.simulate("long.trace", "--heap", "20m", "--collector", collector),
-		)
+		replay := func(trace string) job {
+			return b.simulate(trace, "--heap", "8m", "--region-size", "128k", "--collector", collector)
+		}
+		costs, err := b.race(replay("short.trace"), replay("long.trace"))
 		if err != nil {
 			return nil, err
 		}
