@@ -85,8 +85,8 @@ func (h *Heap) CanMeet(demand Demand) bool {
 	return demand.Eden+demand.Large <= h.regions.Count(region.Free)
 }
 
-// Check returns an error that wraps [ErrInvalid] unless a thread may allocate such an object.
-func (h *Heap) Check(thread Thread, size units.Bytes, slots int) error {
+// check returns an error that wraps [ErrInvalid] unless a thread may allocate such an object.
+func (h *Heap) check(thread Thread, size units.Bytes, slots int) error {
 	switch {
 	case uint(thread) >= MaxThreads:
 		return errThread(thread)
@@ -110,29 +110,37 @@ func errThread(thread Thread) error {
 	return fmt.Errorf("%w: thread %d; threads run from 0 to %d", ErrInvalid, thread, MaxThreads-1)
 }
 
-// Bump is the fast path of [Heap.Allocate]: it makes the object only if that is valid and it fits
-// the thread's present eden region, and otherwise returns [Null].
-func (h *Heap) Bump(thread Thread, size units.Bytes, slots int) Ref {
+// OnDemand has makeRoom called before each allocation that needs free regions. It may collect. If it
+// returns an error, so does the allocation.
+func (h *Heap) OnDemand(makeRoom func(Thread, units.Bytes) error) { h.makeRoom = makeRoom }
+
+// Allocate makes an object with null slots, which nothing holds yet. It takes the free regions that
+// it needs, or returns [ErrFull].
+func (h *Heap) Allocate(thread Thread, size units.Bytes, slots int) (Ref, error) {
 	in, footprint := h.areas[h.areaOf(thread)].current, h.footprint(size)
 	if in == region.None || uint64(size-1) >= uint64(h.largeAbove) || uint(thread) >= MaxThreads || uint(slots) > MaxSlots ||
 		h.slots.held+slots > maxSlotsHeld || h.objects.inUse >= MaxObjects {
-		return Null
+		return h.allocateSlowly(thread, size, slots)
 	}
 	s := &h.spaces[in]
 	if s.top+footprint > h.config.RegionSize {
-		return Null
+		return h.allocateSlowly(thread, size, slots)
 	}
 	s.top += footprint
 	s.occupied += footprint
 	id, o := h.addRow(in, s.top-footprint, size)
-	return h.admit(id, o, size, slots)
+	return h.admit(id, o, size, slots), nil
 }
 
-// Allocate makes an object with null slots, which nothing holds yet. It takes the free regions it
-// needs, and never collects.
-func (h *Heap) Allocate(thread Thread, size units.Bytes, slots int) (Ref, error) {
-	if err := h.Check(thread, size, slots); err != nil {
+// allocateSlowly is for an object that is not valid or does not fit the thread's present eden region.
+func (h *Heap) allocateSlowly(thread Thread, size units.Bytes, slots int) (Ref, error) {
+	if err := h.check(thread, size, slots); err != nil {
 		return Null, err
+	}
+	if h.makeRoom != nil && h.Demand(thread, size) != (Demand{}) {
+		if err := h.makeRoom(thread, size); err != nil {
+			return Null, err
+		}
 	}
 	var id handle
 	var o *object

@@ -11,10 +11,44 @@ import (
 // bumps a region's top and logs the run. Whatever traces the heap first calls settle, which gives
 // rows to those still alive. The result is the same as if each had been allocated, rooted and dropped.
 
-// BumpCohorts allocates cohorts, in order, for as long as they fit the thread's present eden
+// AllocateCohorts allocates objects that are known only by their lifetimes, as [Heap.Allocate] would
+// one by one. Long batches are fastest.
+func (h *Heap) AllocateCohorts(thread Thread, cohorts []Cohort) error {
+	for len(cohorts) > 0 {
+		whole, part := h.bumpCohorts(thread, cohorts)
+		if cohorts = cohorts[whole:]; len(cohorts) == 0 {
+			break
+		}
+		rest := cohorts[0]
+		rest.Count -= part
+		if err := h.allocateAcrossRegions(thread, rest); err != nil {
+			return err
+		}
+		cohorts = cohorts[1:]
+	}
+	return nil
+}
+
+// allocateAcrossRegions takes the slow path for each object that needs another region.
+func (h *Heap) allocateAcrossRegions(thread Thread, cohort Cohort) error {
+	for cohort.Count != 0 {
+		if err := h.allocateMember(thread, cohort); err != nil {
+			return err
+		}
+		cohort.Count--
+		whole, part := h.bumpCohorts(thread, []Cohort{cohort})
+		if whole == 1 {
+			break
+		}
+		cohort.Count -= part
+	}
+	return nil
+}
+
+// bumpCohorts allocates cohorts, in order, for as long as they fit the thread's present eden
 // region. It returns how many it allocated whole, and how many objects of the next. It may stop
-// sooner, and does at a cohort that is not valid, which [Heap.AllocateMember] then refuses.
-func (h *Heap) BumpCohorts(thread Thread, cohorts []Cohort) (whole int, part int64) {
+// sooner, and does at a cohort that is not valid, which allocateMember then refuses.
+func (h *Heap) bumpCohorts(thread Thread, cohorts []Cohort) (whole int, part int64) {
 	in := h.areas[h.areaOf(thread)].current
 	if in == region.None || uint(thread) >= MaxThreads {
 		return 0, 0
@@ -71,8 +105,8 @@ func (h *Heap) bumpPart(in region.ID, thread Thread, cohort Cohort) int64 {
 	return int64(n) * cohort.Count
 }
 
-// AllocateMember allocates one object of a cohort, as [Heap.Allocate] does.
-func (h *Heap) AllocateMember(thread Thread, cohort Cohort) error {
+// allocateMember allocates one object of a cohort, with a row.
+func (h *Heap) allocateMember(thread Thread, cohort Cohort) error {
 	if cohort.Count < 0 {
 		return fmt.Errorf("%w: a count of %d objects", ErrInvalid, cohort.Count)
 	}

@@ -60,6 +60,7 @@ type Heap struct {
 	areas         []allocationArea
 	eden          []region.ID // in the order taken
 	largeAbove    units.Bytes
+	makeRoom      func(Thread, units.Bytes) error
 	alignmentMask units.Bytes
 	log           cohortLog
 

@@ -23,12 +23,6 @@ const (
 // the object exists. Nothing holds the object yet: root it or store it before the next allocation.
 func (s *Simulator) Allocate(thread heap.Thread, size units.Bytes, slots int) (heap.Ref, error) {
 	s.vm.seeThread(thread)
-	if ref := s.vm.heap.Bump(thread, size, slots); ref != heap.Null {
-		return ref, nil
-	}
-	if err := s.prepare(thread, size, slots); err != nil {
-		return heap.Null, err
-	}
 	return s.vm.heap.Allocate(thread, size, slots)
 }
 
@@ -37,49 +31,10 @@ func (s *Simulator) Allocate(thread heap.Thread, size units.Bytes, slots int) (h
 // next pause costs next to nothing. Long batches are fastest.
 func (s *Simulator) AllocateCohorts(thread heap.Thread, cohorts []heap.Cohort) error {
 	s.vm.seeThread(thread)
-	for len(cohorts) > 0 {
-		whole, part := s.vm.heap.BumpCohorts(thread, cohorts)
-		if cohorts = cohorts[whole:]; len(cohorts) == 0 {
-			break
-		}
-		rest := cohorts[0]
-		rest.Count -= part
-		if err := s.allocateAcrossRegions(thread, rest); err != nil {
-			return err
-		}
-		cohorts = cohorts[1:]
-	}
-	return nil
+	return s.vm.heap.AllocateCohorts(thread, cohorts)
 }
 
-// allocateAcrossRegions takes the slow path for each object that needs another region.
-func (s *Simulator) allocateAcrossRegions(thread heap.Thread, cohort heap.Cohort) error {
-	for cohort.Count != 0 {
-		if err := s.prepare(thread, cohort.Size, 0); err != nil {
-			return err
-		}
-		if err := s.vm.heap.AllocateMember(thread, cohort); err != nil {
-			return err
-		}
-		cohort.Count--
-		whole, part := s.vm.heap.BumpCohorts(thread, []heap.Cohort{cohort})
-		if whole == 1 {
-			break
-		}
-		cohort.Count -= part
-	}
-	return nil
-}
-
-// prepare lets the collector run if an allocation needs regions.
-func (s *Simulator) prepare(thread heap.Thread, size units.Bytes, slots int) error {
-	h := s.vm.heap
-	if h.Demand(thread, size) == (heap.Demand{}) {
-		return nil
-	}
-	if err := h.Check(thread, size, slots); err != nil {
-		return err
-	}
+func (s *Simulator) makeRoom(thread heap.Thread, size units.Bytes) error {
 	return s.collect(func() error { return s.collector.MakeRoom(thread, size) })
 }
 

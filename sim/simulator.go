@@ -56,6 +56,7 @@ func New(config Config, plan Plan) (*Simulator, error) {
 	if err != nil {
 		return nil, err
 	}
+	h.OnDemand(s.makeRoom)
 	return s, nil
 }
 

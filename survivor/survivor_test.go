@@ -37,7 +37,7 @@ func filled(t *testing.T, regions, eden int, layout heap.Layout) (*heap.Heap, []
 	h, err := heap.New(config, numa.Config{Nodes: 1}, layout)
 	require.NoError(t, err)
 	for range 64 * eden {
-		require.NoError(t, h.AllocateMember(0, heap.Cohort{Size: 64, Death: heap.Never}))
+		require.NoError(t, h.AllocateCohorts(0, []heap.Cohort{{Size: 64, Count: 1, Death: heap.Never}}))
 	}
 	return h, append([]region.ID(nil), h.Eden()...)
 }
