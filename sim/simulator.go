@@ -19,6 +19,8 @@ import (
 // ErrOutOfMemory means that an allocation found no room even after the last-resort collection.
 var ErrOutOfMemory = errors.New("the simulated heap is out of memory")
 
+var errNoCollector = errors.New("the plan has no collector")
+
 // Workload is a source of mutator operations.
 type Workload interface {
 	// Run performs the operations and returns the first error. It stops soon after ctx is done.
@@ -40,7 +42,7 @@ func New(config Config, plan Plan) (*Simulator, error) {
 		return nil, err
 	}
 	if plan.New == nil {
-		return nil, errors.New("the plan has no collector")
+		return nil, errNoCollector
 	}
 	h, err := heap.New(config.Heap, config.NUMA, plan.Layout)
 	if err != nil {
@@ -55,6 +57,9 @@ func New(config Config, plan Plan) (*Simulator, error) {
 	s.collector, err = plan.New(&s.vm)
 	if err != nil {
 		return nil, err
+	}
+	if s.collector == nil {
+		return nil, errNoCollector
 	}
 	h.OnDemand(s.makeRoom)
 	return s, nil

@@ -8,6 +8,7 @@ import (
 	"github.com/regionsim/regionsim/heap"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/sim/g1"
+	"github.com/regionsim/regionsim/units"
 )
 
 func newSimulator(t *testing.T) *sim.Simulator {
@@ -32,4 +33,13 @@ func TestAPauseCannotStartWithinAnother(t *testing.T) {
 	}, 0)
 	require.NoError(t, s.Collect(sim.CollectYoung))
 	require.NoError(t, s.Collect(sim.CollectYoung))
+}
+
+func TestAPlanNeedsACollector(t *testing.T) {
+	config := sim.DefaultConfig()
+	config.Heap.RegionSize = units.MiB
+	for _, plan := range []sim.Plan{{}, {New: func(*sim.VM) (sim.Collector, error) { return nil, nil }}} {
+		_, err := sim.New(config, plan)
+		require.ErrorContains(t, err, "no collector")
+	}
 }

@@ -18,9 +18,10 @@ type Space struct {
 	Precision units.Bytes
 }
 
+// AlignmentHelper's constants.
 const (
 	minObjectSize    units.Bytes = 16
-	tolerancePercent             = 5
+	tolerancePercent units.Bytes = 5
 )
 
 func roundUp(size, step units.Bytes) units.Bytes { return (size + step - 1) / step * step }

@@ -1,6 +1,7 @@
 package tgc
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -38,6 +39,9 @@ type Printer struct {
 
 // NewPrinter returns a printer for a run whose simulator reports the given settings.
 func NewPrinter(w io.Writer, config sim.Config, options Options) (*Printer, error) {
+	if w == nil {
+		return nil, errors.New("there is no writer for the tables")
+	}
 	if options.Every < 0 {
 		return nil, fmt.Errorf("cannot print one table in every %d; give 1 or more", options.Every)
 	}
