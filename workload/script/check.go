@@ -17,6 +17,7 @@ const (
 	maxOperations = 1_000_000_000_000 // steps and objects, with every repeat unrolled
 	maxSize       = units.TiB
 	maxStepBytes  = 1 << 50
+	maxStepSlots  = 1 << 30 // as many as a heap may hold, which it would take gigabytes to find out
 )
 
 // New checks a script and returns the workload for one run. An error in a step, whether found here
@@ -95,7 +96,11 @@ func (c checker) allocate(a *Allocate, at setting.Key) (operations float64, err 
 	}
 	c.names[a.Name] = a.Name != ""
 	count := setting.Or(a.Count, 1)
-	return 1 + float64(count), cmp.Or(checkObjects(at, count, heap.MaxObjects, a.Size, a.Thread), at.In("slots").Within(int64(a.Slots), 0, heap.MaxSlots))
+	err = cmp.Or(checkObjects(at, count, heap.MaxObjects, a.Size, a.Thread), at.In("slots").Within(int64(a.Slots), 0, heap.MaxSlots))
+	if err == nil && count*int64(a.Slots) > maxStepSlots {
+		err = at.Errorf("slots times count is past the limit of %d for one step; lower either", maxStepSlots)
+	}
+	return 1 + float64(count), err
 }
 
 func checkObjects(at setting.Key, count, maxCount int64, size units.Bytes, thread heap.Thread) error {

@@ -87,6 +87,7 @@ func TestErrorsNameTheStep(t *testing.T) {
 		"script.0.allocate: needs a size":                             {{Allocate: &script.Allocate{}}},
 		"script.0.allocate.count: must be at least 0":                 {allocate("a", -1, 0)},
 		"script.0.allocate.count: 1000000000000000000 is past":        {allocate("a", 1e18, 0)},
+		"script.0.allocate: slots times count is past":                {allocate("a", 2e8, 200)},
 		"script.0.allocate.slots: 4000000000 is past":                 {allocate("a", 1, 4e9)},
 		"script.0.cohort.count: 1000000000000000000 is past":          {cohort(1e18, nil)},
 		"script.0: the script comes to more than":                     {repeat(1e9, repeat(1e9, collect))},
