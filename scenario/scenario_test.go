@@ -116,6 +116,7 @@ func TestBadInputNamesItsLine(t *testing.T) {
 		"eden_size: 1m\n":                                           `s.yaml:1: unknown key "eden_size"; did you mean balanced.eden_size?`,
 		"heap_size: 1g\n":                                           `s.yaml:1: unknown key "heap_size"; did you mean heap.size?`,
 		"balanced: {selecter: random}\n":                            "did you mean balanced.selector?",
+		"heap: {size: 1,5g}\n":                                      "if a comma split a number",
 		"zzzzzzzz: 1\n":                                             "the nearest known key is",
 		"\nheap: 64m\n":                                             "s.yaml:2: heap is a group of keys (size, region_size, object_alignment, survivor_alignment, min_object_size); write it as {size: 64m}",
 		"heap: {size: 1g}\nheap.size: 2g\n":                         "s.yaml:2: heap.size is given twice, first on line 1",

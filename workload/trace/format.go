@@ -79,7 +79,7 @@ var texts = []lookalike{
 	{regexp.MustCompile(`(?m)^\s*<(verbosegc|gc-start|exclusive-start) `), "this is an OpenJ9 GC log, not a trace or a scenario; " + recordAdvice},
 	{regexp.MustCompile(`^\s*C\d+ I\d+ #\d+ `), "this is a GarCoSim class table, which a replay does not need; give the .trace file"},
 	{regexp.MustCompile(`^\s*([CI] 0x[[:xdigit:]]+ [^\s\d]|\d+(,|  )\s*[A-Za-z][\w$]*[/,])`), "this is an Elephant Tracks names file, which a replay does not need; give the trace"},
-	{regexp.MustCompile(`^\s*\d+[,;\t]\d*[,;\t]\d+[,;\t]\d`), "these rows have no header; a recording starts with the line birth,death,size,count"},
+	{regexp.MustCompile(`^([^:\n]*\n)?\s*\d+[,;\t]\d*[,;\t]\d+[,;\t]\d`), "these rows have no header with the right names; a recording starts with the line birth,death,size,count"},
 }
 
 func match(kinds []lookalike, head []byte) error {

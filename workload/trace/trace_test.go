@@ -169,6 +169,7 @@ func TestForeignFilesGetAdvice(t *testing.T) {
 		{"a\x00 \x00T\x001\x00", "UTF-16 without"},
 		{"\x7fELF\x02\x01\x01\x00\x00", "binary"},
 		{"0,,56,179.072\n", "no header"},
+		{"Birth (bytes);Death (bytes);Size (bytes);n\n0;;56;179,072\n", "no header with the right names"},
 		{"M 1 2 3\nM 2 2 3\n", "et1, et2 or et3"},
 		{"Dear reader,\n", "not a trace in a known format"},
 	})

@@ -141,6 +141,9 @@ type unknownError struct {
 }
 
 func (e *unknownError) Error() string {
+	if strings.IndexAny(e.name, "0123456789") == 0 { // in braces, {count: 69,906} has the key 906
+		return fmt.Sprintf("unknown key %.80q; if a comma split a number, write it as 69906 or 1.5g", e.key)
+	}
 	if e.likely {
 		return fmt.Sprintf("unknown key %.80q; did you mean %s?", e.key, e.nearest)
 	}
