@@ -40,6 +40,9 @@ sides of the answer are run as well. Other commands then take heap sizes such as
 			return err
 		}
 		least, err := a.minHeap(cmd.Context(), s, runs.seeds.n, runs.parallelism())
+		for _, warning := range least.Warnings {
+			a.warn("%s", warning)
+		}
 		switch {
 		case err != nil:
 			return err

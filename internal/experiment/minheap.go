@@ -32,6 +32,8 @@ type MinHeap struct {
 	Limit string `json:"limit,omitempty"`
 	// Tried is the number of sizes tried.
 	Tried int `json:"sizes_tried"`
+	// Warnings are those of the workload, such as a recording that is cut off.
+	Warnings []string `json:"-"`
 }
 
 // WriteJSON writes the result as one indented object.
@@ -76,7 +78,7 @@ func (search Search) MinHeap(ctx context.Context, s scenario.Scenario) (MinHeap,
 	if _, err := s.TraceDigest(); err != nil { // a stream cannot be run twice
 		return MinHeap{}, err
 	}
-	live, err := peakLive(ctx, s)
+	live, warnings, err := peakLive(ctx, s)
 	if err != nil {
 		return MinHeap{}, err
 	}
@@ -85,8 +87,9 @@ func (search Search) MinHeap(ctx context.Context, s scenario.Scenario) (MinHeap,
 	if err != nil {
 		return MinHeap{}, err
 	}
+	least.Warnings = warnings
 	if refusal := withHeap(s, least.Size-least.Step).Validate(); refusal != nil {
-		least.Limit = "a heap has at least one region"
+		least.Limit = "the collector rounds any heap up to this one"
 		if setting, ok := errors.AsType[*sim.SettingError](refusal); ok && least.Size > least.Step {
 			least.Limit = setting.Error()
 		}
@@ -94,11 +97,11 @@ func (search Search) MinHeap(ctx context.Context, s scenario.Scenario) (MinHeap,
 	return least, nil
 }
 
-// peakLive returns the most reachable bytes seen in a heap that is large enough.
-func peakLive(ctx context.Context, s scenario.Scenario) (units.Bytes, error) {
+// peakLive returns the most reachable bytes seen in a heap that is large enough, and that run's warnings.
+func peakLive(ctx context.Context, s scenario.Scenario) (units.Bytes, []string, error) {
 	size, err := allowedHeap(s, s.Heap.Size)
 	if err != nil {
-		return 0, err
+		return 0, nil, err
 	}
 	for ; size <= largestHeap; size *= 2 {
 		run, err := withHeap(s, size).NewRun()
@@ -117,10 +120,10 @@ func peakLive(ctx context.Context, s scenario.Scenario) (units.Bytes, error) {
 		run.Simulator.Observe(census, 0)
 		if summary, err := run.Execute(ctx); err != nil || summary.Outcome == sim.OK {
 			err = cmp.Or(err, census(nil))
-			return peak, err
+			return peak, run.Warnings(), err
 		}
 	}
-	return 0, errNeverCompletes(size / 2)
+	return 0, nil, errNeverCompletes(size / 2)
 }
 
 func errNeverCompletes(size units.Bytes) error {
