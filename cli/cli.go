@@ -4,7 +4,9 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"os/signal"
 	"syscall"
@@ -69,7 +71,7 @@ func (a *app) execute(ctx context.Context, args []string) int {
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil for os.Args
 	started := markStarts(root)
 	cmd, err := root.ExecuteContextC(ctx)
-	if err != nil && !*started {
+	if err != nil && !*started && !errors.As(err, new(*fs.PathError)) { // not a failure to print the help or the version
 		err = misuse(cmd, err)
 	}
 	return a.exit(err)

@@ -53,7 +53,27 @@ memory; 1 anything else.`,
 	for _, cmd := range root.Commands() {
 		cmd.Flags().SortFlags = false
 	}
+	refuseUnknownTopics(root)
 	return root
+}
+
+// refuseUnknownTopics keeps cobra's own commands from answering a slip with help and exit code 0.
+func refuseUnknownTopics(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "help":
+			cmd.Args = func(_ *cobra.Command, topic []string) error {
+				_, _, err := root.Find(topic)
+				return err
+			}
+		case "completion":
+			cmd.RunE = func(*cobra.Command, []string) error {
+				return usageErrorf("completion takes a shell: bash, zsh, fish or powershell")
+			}
+		}
+	}
 }
 
 // version is set in a release by -ldflags "-X github.com/regionsim/regionsim/cli.version=v1.0.0".

@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -37,8 +38,8 @@ scenario file, a trace or a recording. Flags such as --heap apply to the SOURCEs
 	address := cmd.Flags().String("addr", defaultAddress, "listen on `HOST:PORT`; port 0 picks a free one")
 	flags := a.addScenarioFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		host, _, err := net.SplitHostPort(*address)
-		if err != nil {
+		host, port, err := net.SplitHostPort(*address)
+		if _, notPort := strconv.ParseUint(port, 10, 16); err != nil || notPort != nil {
 			return usageErrorf("--addr %q: write HOST:PORT, as in %s", *address, defaultAddress)
 		}
 		if len(args) == 0 && cmd.Flags().NFlag() > 0 && (cmd.Flags().NFlag() > 1 || !cmd.Flags().Changed("addr")) {

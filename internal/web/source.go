@@ -22,6 +22,9 @@ func newSource(s scenario.Scenario) (*source, error) {
 	if err != nil {
 		return nil, err
 	}
+	if _, err := s.TraceDigest(); err != nil { // a stream cannot be run twice
+		return nil, err
+	}
 	if err := fitsPage(ready.Simulator.Config()); err != nil {
 		return nil, err
 	}
