@@ -118,6 +118,9 @@ func misuse(cmd *cobra.Command, err error) error {
 		if strings.HasPrefix(unknown.GetSpecifiedShortnames(), "X") && cmd.Flags().Lookup("jvm-flags") != nil {
 			return usageErrorf(`-%s is a JVM flag; put all of them in one pair of quotes, as in --jvm-flags "-Xmx1g -Xmn32m"`, unknown.GetSpecifiedShortnames())
 		}
+		if strings.HasPrefix(unknown.GetSpecifiedShortnames(), "X") && (cmd.Name() == "jfr-size" || cmd.Name() == "record") {
+			return usageErrorf("-%s is a JVM flag; put it after --, as `%s --help` shows", unknown.GetSpecifiedShortnames(), cmd.CommandPath())
+		}
 		if run, _, _ := cmd.Root().Find([]string{"run"}); run.Flags().Lookup(unknown.GetSpecifiedName()) != nil {
 			return usageErrorf("--%s is a flag of `%s`, but not of `%s`; see `%[3]s --help`", unknown.GetSpecifiedName(), run.CommandPath(), cmd.CommandPath())
 		}
