@@ -3,7 +3,7 @@ package cli
 import (
 	"context"
 
-	"github.com/regionsim/regionsim/internal/fit"
+	"github.com/regionsim/regionsim/internal/jvm/fit"
 	"github.com/regionsim/regionsim/scenario"
 )
 

@@ -14,8 +14,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/regionsim/regionsim/internal/suggest"
-	"github.com/regionsim/regionsim/internal/textio"
+	"github.com/regionsim/regionsim/internal/base/suggest"
+	"github.com/regionsim/regionsim/internal/base/textio"
 	"github.com/regionsim/regionsim/sim"
 )
 

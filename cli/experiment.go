@@ -14,9 +14,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/regionsim/regionsim/internal/base/outfile"
+	"github.com/regionsim/regionsim/internal/base/prose"
 	"github.com/regionsim/regionsim/internal/experiment"
-	"github.com/regionsim/regionsim/internal/outfile"
-	"github.com/regionsim/regionsim/internal/prose"
 	"github.com/regionsim/regionsim/units"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/regionsim/regionsim/internal/explain"
+	"github.com/regionsim/regionsim/internal/observe/explain"
 	"github.com/regionsim/regionsim/sim"
 )
 

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/regionsim/regionsim/internal/fit"
-	"github.com/regionsim/regionsim/internal/outfile"
+	"github.com/regionsim/regionsim/internal/base/outfile"
+	"github.com/regionsim/regionsim/internal/jvm/fit"
 )
 
 func (a *app) fitCommand() *cobra.Command {

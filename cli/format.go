@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/regionsim/regionsim/internal/suggest"
+	"github.com/regionsim/regionsim/internal/base/suggest"
 )
 
 // format is a value of --format.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/regionsim/regionsim/internal/outfile"
+	"github.com/regionsim/regionsim/internal/base/outfile"
 	"github.com/regionsim/regionsim/internal/web"
 )
 

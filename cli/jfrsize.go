@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/regionsim/regionsim/internal/prose"
+	"github.com/regionsim/regionsim/internal/base/prose"
 	"github.com/regionsim/regionsim/jfr"
 	"github.com/regionsim/regionsim/units"
 )

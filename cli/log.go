@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/regionsim/regionsim/internal/gclog"
-	"github.com/regionsim/regionsim/internal/textio"
+	"github.com/regionsim/regionsim/internal/base/textio"
+	"github.com/regionsim/regionsim/internal/jvm/gclog"
 )
 
 func (a *app) logCommand() *cobra.Command {

@@ -3,8 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/regionsim/regionsim/internal/base/outfile"
 	"github.com/regionsim/regionsim/internal/experiment"
-	"github.com/regionsim/regionsim/internal/outfile"
 )
 
 func (a *app) mergeCommand() *cobra.Command {

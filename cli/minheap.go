@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/regionsim/regionsim/internal/base/prose"
 	"github.com/regionsim/regionsim/internal/experiment"
-	"github.com/regionsim/regionsim/internal/prose"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"

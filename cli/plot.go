@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/regionsim/regionsim/internal/base/outfile"
 	"github.com/regionsim/regionsim/internal/experiment"
-	"github.com/regionsim/regionsim/internal/outfile"
-	"github.com/regionsim/regionsim/internal/plot"
+	"github.com/regionsim/regionsim/internal/observe/plot"
 )
 
 // defaultCost is the figure that a plot shows unless told otherwise. It leaves out the warm-up.

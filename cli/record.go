@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/regionsim/regionsim/internal/outfile"
-	"github.com/regionsim/regionsim/internal/prose"
-	"github.com/regionsim/regionsim/internal/record"
+	"github.com/regionsim/regionsim/internal/base/outfile"
+	"github.com/regionsim/regionsim/internal/base/prose"
+	"github.com/regionsim/regionsim/internal/jvm/record"
 	"github.com/regionsim/regionsim/units"
 )
 

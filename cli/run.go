@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/regionsim/regionsim/internal/outfile"
-	"github.com/regionsim/regionsim/internal/prose"
-	"github.com/regionsim/regionsim/internal/report"
+	"github.com/regionsim/regionsim/internal/base/outfile"
+	"github.com/regionsim/regionsim/internal/base/prose"
+	"github.com/regionsim/regionsim/internal/observe/report"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/sim"
 )

@@ -12,7 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/regionsim/regionsim/internal/corpus"
+	"github.com/regionsim/regionsim/internal/dev/corpus"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in testdata/script")

@@ -1,7 +1,7 @@
 package heap
 
 import (
-	"github.com/regionsim/regionsim/internal/bitset"
+	"github.com/regionsim/regionsim/internal/base/bitset"
 	"github.com/regionsim/regionsim/units"
 )
 

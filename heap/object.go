@@ -3,7 +3,7 @@ package heap
 import (
 	"math/bits"
 
-	"github.com/regionsim/regionsim/internal/bitset"
+	"github.com/regionsim/regionsim/internal/base/bitset"
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/units"
 )

@@ -6,7 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/regionsim/regionsim/internal/tsv"
+	"github.com/regionsim/regionsim/internal/dev/tsv"
 	"github.com/regionsim/regionsim/plab"
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/units"

@@ -3,7 +3,7 @@ package region
 import (
 	"iter"
 
-	"github.com/regionsim/regionsim/internal/bitset"
+	"github.com/regionsim/regionsim/internal/base/bitset"
 	"github.com/regionsim/regionsim/region/numa"
 	"github.com/regionsim/regionsim/units"
 )

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/regionsim/regionsim/internal/suggest"
-	"github.com/regionsim/regionsim/internal/textio"
+	"github.com/regionsim/regionsim/internal/base/suggest"
+	"github.com/regionsim/regionsim/internal/base/textio"
 )
 
 //go:embed builtin

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/regionsim/regionsim/internal/prose"
+	"github.com/regionsim/regionsim/internal/base/prose"
 	"github.com/regionsim/regionsim/scenario/internal/jvmflags"
 	"github.com/regionsim/regionsim/scenario/internal/keys"
 )

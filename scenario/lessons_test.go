@@ -9,7 +9,7 @@ import (
 
 	"github.com/regionsim/regionsim/collectionset"
 	"github.com/regionsim/regionsim/heap"
-	"github.com/regionsim/regionsim/internal/report"
+	"github.com/regionsim/regionsim/internal/observe/report"
 	"github.com/regionsim/regionsim/plab"
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/scenario"

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/regionsim/regionsim/internal/textio"
+	"github.com/regionsim/regionsim/internal/base/textio"
 	"github.com/regionsim/regionsim/scenario/internal/keys"
 	"github.com/regionsim/regionsim/scenario/internal/yamltree"
 	"github.com/regionsim/regionsim/sim"

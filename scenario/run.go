@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/regionsim/regionsim/internal/suggest"
+	"github.com/regionsim/regionsim/internal/base/suggest"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/sim/balanced"
 	"github.com/regionsim/regionsim/sim/g1"

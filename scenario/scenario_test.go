@@ -15,7 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/regionsim/regionsim/collectionset"
-	"github.com/regionsim/regionsim/internal/textio"
+	"github.com/regionsim/regionsim/internal/base/textio"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/regionsim/regionsim/collectionset"
-	"github.com/regionsim/regionsim/internal/suggest"
+	"github.com/regionsim/regionsim/internal/base/suggest"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/regionsim/regionsim/internal/textio"
+	"github.com/regionsim/regionsim/internal/base/textio"
 	"github.com/regionsim/regionsim/workload/trace"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/regionsim/regionsim/heap"
-	"github.com/regionsim/regionsim/internal/flight"
-	"github.com/regionsim/regionsim/internal/outfile"
+	"github.com/regionsim/regionsim/internal/base/outfile"
+	"github.com/regionsim/regionsim/internal/observe/flight"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/sim"
 )

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/regionsim/regionsim/internal/prose"
+	"github.com/regionsim/regionsim/internal/base/prose"
 	"github.com/regionsim/regionsim/sim"
 )
 

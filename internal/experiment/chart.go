@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/regionsim/regionsim/internal/plot"
+	"github.com/regionsim/regionsim/internal/observe/plot"
 	"github.com/regionsim/regionsim/units"
 )
 

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/regionsim/regionsim/internal/prose"
-	"github.com/regionsim/regionsim/internal/report"
+	"github.com/regionsim/regionsim/internal/base/prose"
+	"github.com/regionsim/regionsim/internal/observe/report"
 )
 
 const textWidth = 100

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/regionsim/regionsim/internal/plot"
+	"github.com/regionsim/regionsim/internal/observe/plot"
 )
 
 // madeUp returns a table of three seeds. A line is "selector heap cost cost cost", and a cost of

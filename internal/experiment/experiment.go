@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/regionsim/regionsim/internal/textio"
+	"github.com/regionsim/regionsim/internal/base/textio"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/units"
 )

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/regionsim/regionsim/internal/prose"
-	"github.com/regionsim/regionsim/internal/suggest"
+	"github.com/regionsim/regionsim/internal/base/prose"
+	"github.com/regionsim/regionsim/internal/base/suggest"
 	"github.com/regionsim/regionsim/units"
 )
 

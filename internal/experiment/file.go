@@ -7,8 +7,8 @@ import (
 	"os"
 	"slices"
 
-	"github.com/regionsim/regionsim/internal/outfile"
-	"github.com/regionsim/regionsim/internal/textio"
+	"github.com/regionsim/regionsim/internal/base/outfile"
+	"github.com/regionsim/regionsim/internal/base/textio"
 )
 
 // File returns an output that resumes the sweep in a file, or starts one. Until the last run the

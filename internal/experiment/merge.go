@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/regionsim/regionsim/internal/textio"
+	"github.com/regionsim/regionsim/internal/base/textio"
 )
 
 // Merge joins the shards of one experiment into the table of an unsharded sweep. Its error names

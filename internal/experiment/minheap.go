@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/regionsim/regionsim/internal/prose"
+	"github.com/regionsim/regionsim/internal/base/prose"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"

@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/regionsim/regionsim/internal/plot"
-	"github.com/regionsim/regionsim/internal/textio"
+	"github.com/regionsim/regionsim/internal/base/textio"
+	"github.com/regionsim/regionsim/internal/observe/plot"
 )
 
 const smallSweep = `jvm_flags,seed,outcome,mark_cons,run,runs,version,experiment

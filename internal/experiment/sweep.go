@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/regionsim/regionsim/internal/report"
+	"github.com/regionsim/regionsim/internal/observe/report"
 	"github.com/regionsim/regionsim/scenario"
 )
 

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/regionsim/regionsim/internal/plot"
-	"github.com/regionsim/regionsim/internal/report"
+	"github.com/regionsim/regionsim/internal/observe/plot"
+	"github.com/regionsim/regionsim/internal/observe/report"
 )
 
 // The figures that are curves over the length of a window, not columns.

@@ -1,4 +1,7 @@
 // Package setting checks settings and words the refusals, so that every package refuses alike.
+//
+// It stays outside internal/base because [sim.SettingError] names its [Error], so its path is part
+// of the released API.
 package setting
 
 import (

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/regionsim/regionsim/collectionset"
-	"github.com/regionsim/regionsim/internal/explain"
+	"github.com/regionsim/regionsim/internal/observe/explain"
 	"github.com/regionsim/regionsim/plab"
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/region/numa"

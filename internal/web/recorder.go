@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/regionsim/regionsim/internal/prose"
-	"github.com/regionsim/regionsim/internal/report"
+	"github.com/regionsim/regionsim/internal/base/prose"
+	"github.com/regionsim/regionsim/internal/observe/report"
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/sim"

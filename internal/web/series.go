@@ -3,7 +3,7 @@ package web
 import (
 	"math"
 
-	"github.com/regionsim/regionsim/internal/report"
+	"github.com/regionsim/regionsim/internal/observe/report"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )

@@ -13,7 +13,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/regionsim/regionsim/internal/prose"
+	"github.com/regionsim/regionsim/internal/base/prose"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/sim"
 )

@@ -6,8 +6,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/regionsim/regionsim/internal/corpus"
-	"github.com/regionsim/regionsim/internal/tsv"
+	"github.com/regionsim/regionsim/internal/dev/corpus"
+	"github.com/regionsim/regionsim/internal/dev/tsv"
 	"github.com/regionsim/regionsim/units"
 	"github.com/regionsim/regionsim/workload/internal/rig"
 	"github.com/regionsim/regionsim/workload/trace"

@@ -9,7 +9,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/regionsim/regionsim/internal/gentrace"
+	"github.com/regionsim/regionsim/internal/dev/gentrace"
 	"github.com/regionsim/regionsim/units"
 	"github.com/regionsim/regionsim/workload/internal/rig"
 	"github.com/regionsim/regionsim/workload/trace"

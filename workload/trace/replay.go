@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/regionsim/regionsim/internal/textio"
+	"github.com/regionsim/regionsim/internal/base/textio"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/workload"
 	"github.com/regionsim/regionsim/workload/internal/gauge"

@@ -16,7 +16,7 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/regionsim/regionsim/internal/textio"
+	"github.com/regionsim/regionsim/internal/base/textio"
 	"github.com/regionsim/regionsim/workload/trace/internal/et"
 	"github.com/regionsim/regionsim/workload/trace/internal/lifetimes"
 )

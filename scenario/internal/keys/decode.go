@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/regionsim/regionsim/internal/suggest"
+	"github.com/regionsim/regionsim/internal/base/suggest"
 	"github.com/regionsim/regionsim/scenario/internal/yamltree"
 )
 

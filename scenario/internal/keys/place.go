@@ -14,7 +14,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/regionsim/regionsim/internal/suggest"
+	"github.com/regionsim/regionsim/internal/base/suggest"
 )
 
 // place is a value with its key.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/regionsim/regionsim/internal/suggest"
+	"github.com/regionsim/regionsim/internal/base/suggest"
 	"github.com/regionsim/regionsim/units"
 )
 

@@ -6,7 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/regionsim/regionsim/internal/textio"
+	"github.com/regionsim/regionsim/internal/base/textio"
 )
 
 // parseBlock is the fast tokeniser. It takes the lines that tools write, and leaves any other to

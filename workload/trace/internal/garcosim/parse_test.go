@@ -11,8 +11,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/regionsim/regionsim/heap"
-	"github.com/regionsim/regionsim/internal/gentrace"
-	"github.com/regionsim/regionsim/internal/textio"
+	"github.com/regionsim/regionsim/internal/base/textio"
+	"github.com/regionsim/regionsim/internal/dev/gentrace"
 )
 
 func newParser() *parser { return &parser{threads: map[int64]int32{}} }

@@ -7,7 +7,7 @@ import (
 	"fmt"
 
 	"github.com/regionsim/regionsim/heap"
-	"github.com/regionsim/regionsim/internal/textio"
+	"github.com/regionsim/regionsim/internal/base/textio"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 	"github.com/regionsim/regionsim/workload/trace/internal/stream"

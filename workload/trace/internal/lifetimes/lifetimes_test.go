@@ -12,8 +12,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/regionsim/regionsim/heap"
-	"github.com/regionsim/regionsim/internal/corpus"
-	"github.com/regionsim/regionsim/internal/textio"
+	"github.com/regionsim/regionsim/internal/base/textio"
+	"github.com/regionsim/regionsim/internal/dev/corpus"
 	"github.com/regionsim/regionsim/units"
 	"github.com/regionsim/regionsim/workload/internal/rig"
 )

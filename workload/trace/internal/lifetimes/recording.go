@@ -12,7 +12,7 @@ import (
 	"slices"
 
 	"github.com/regionsim/regionsim/heap"
-	"github.com/regionsim/regionsim/internal/textio"
+	"github.com/regionsim/regionsim/internal/base/textio"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )

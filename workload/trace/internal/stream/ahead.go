@@ -5,7 +5,7 @@ package stream
 import (
 	"context"
 
-	"github.com/regionsim/regionsim/internal/textio"
+	"github.com/regionsim/regionsim/internal/base/textio"
 )
 
 // batchesAhead lets the parser work through most of a pause, at a cost of some 10 MiB.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/regionsim/regionsim/heap"
-	"github.com/regionsim/regionsim/internal/textio"
+	"github.com/regionsim/regionsim/internal/base/textio"
 )
 
 // linesShown is how many line numbers a warning lists.

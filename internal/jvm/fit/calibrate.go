@@ -1,0 +1,169 @@
+package fit
+
+import (
+	"cmp"
+	"math"
+	"strings"
+
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/regionsim/regionsim/internal/base/textio"
+	"github.com/regionsim/regionsim/internal/jvm/gclog"
+	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/units"
+)
+
+// Calibration is a cost model drawn from a log.
+type Calibration struct {
+	// Cost has no negative part. It prices pauses, regions and bytes, since a log counts neither
+	// objects nor cards. A rate that the log does not show keeps its default.
+	Cost sim.CostModel
+	// Workers shared the work of the log's pauses.
+	Workers int
+	// Warnings say what the log could not supply.
+	Warnings []string
+}
+
+// minPauses is the fewest young pauses from which anything is fitted.
+const minPauses = 3
+
+// fastest stands for a rate at which bytes cost nothing.
+const fastest = units.TiB
+
+// Calibrate draws the allocation rate, the marking rate and the costs of a pause from the log's
+// longest run.
+func Calibrate(log *gclog.Log) (Calibration, error) {
+	run := log.Longest()
+	intervals := intervalsOf(run)
+	if young := countYoung(intervals); young < minPauses {
+		return Calibration{}, textio.Errorf(strings.Join(log.Files, ", "), 0,
+			"a fit takes at least %d young pauses that completed normally, and the log has %d; let the program run longer",
+			minPauses, young)
+	}
+	c := Calibration{Workers: workersOf(run)}
+	if !showsSpaces(intervals) {
+		c.Warnings = append(c.Warnings, "the log does not show the bytes copied, so every pause costs the same; log with -Xlog:gc*")
+	}
+	c.Cost = pauseCosts(intervals, c.Workers, run.JVM.RegionSize)
+	defaults := sim.DefaultConfig().Cost
+	c.Cost.MarkRate = cmp.Or(markRate(run), defaults.MarkRate)
+	if c.Cost.AllocationRate = min(gclog.AllocationRate(run.Pauses), fastest); c.Cost.AllocationRate == 0 {
+		c.Cost.AllocationRate = defaults.AllocationRate
+		c.Warnings = append(c.Warnings, "the log has no times, so the allocation rate is the default; log with the uptime decorator")
+	}
+	return c, nil
+}
+
+// workersOf returns the typical number of active workers, which may be below ParallelGCThreads.
+func workersOf(run gclog.Run) int {
+	var active []float64
+	for i := range run.Pauses {
+		if p := &run.Pauses[i]; p.Evacuates() && p.Workers > 0 {
+			active = append(active, float64(p.Workers))
+		}
+	}
+	return min(cmp.Or(int(median(active)), run.JVM.Workers, sim.DefaultConfig().Workers), sim.MaxWorkers)
+}
+
+// pauseCosts regresses the length of young pauses on the bytes they copied and, if eden varied
+// enough to tell it from the constant, on the regions they collected.
+func pauseCosts(intervals []interval, workers int, regionSize units.Bytes) sim.CostModel {
+	var lengths, ones, copied, regions []float64
+	for _, in := range intervals {
+		if in.Kind == sim.Young {
+			lengths, ones = append(lengths, float64(in.Duration)), append(ones, 1)
+			copied = append(copied, float64(in.Copied())/float64(units.MiB))
+			regions = append(regions, float64(in.Eden.Before+in.Survivor.Before)/float64(max(1, regionSize)))
+		}
+	}
+	mean := stat.Mean(lengths, nil)
+	if !showsSpaces(intervals) || stat.Mean(copied, nil) <= 0 {
+		return sim.CostModel{Pause: units.Millis(mean), CopyRate: fastest}
+	}
+	columns := [][]float64{ones, copied}
+	if size, deviation := stat.MeanStdDev(regions, nil); len(regions) >= ample && deviation > size/3 {
+		columns = append(columns, regions)
+	}
+	costs := append(nonNegativeFit(columns, lengths), 0)
+	if costs[1] == 0 || !correlated(copied, lengths) {
+		// The log cannot split the time, so what the default constant leaves goes to the bytes.
+		constant := min(float64(sim.DefaultConfig().Cost.Pause), mean/2)
+		costs = []float64{constant, (mean - constant) / stat.Mean(copied, nil), 0}
+	}
+	rate := 1000 * float64(units.MiB) / (costs[1] * float64(workers))
+	return sim.CostModel{
+		Pause:    units.Millis(costs[0]),
+		CopyRate: units.Bytes(max(1, min(rate, float64(fastest)))),
+		Region:   units.Millis(costs[2] * float64(workers)),
+	}
+}
+
+// correlated reports whether y rises with x by more than one standard error.
+func correlated(x, y []float64) bool {
+	r := stat.Correlation(x, y, nil)
+	return r*math.Sqrt(float64(len(x)-2)) > math.Sqrt(max(0, 1-r*r))
+}
+
+// nonNegativeFit returns the least-squares weights of the columns among those with no negative
+// weight. There are so few columns that it tries every subset.
+func nonNegativeFit(columns [][]float64, y []float64) []float64 {
+	best, least := make([]float64, len(columns)), math.Inf(1)
+	target := mat.NewVecDense(len(y), y)
+	for subset := 1; subset < 1<<len(columns); subset++ {
+		var chosen []int
+		for i := range columns {
+			if subset>>i&1 == 1 {
+				chosen = append(chosen, i)
+			}
+		}
+		design := mat.NewDense(len(y), len(chosen), nil)
+		for j, i := range chosen {
+			design.SetCol(j, columns[i])
+		}
+		var weights, residual mat.VecDense
+		if weights.SolveVec(design, target) != nil || mat.Min(&weights) < 0 {
+			continue
+		}
+		residual.MulVec(design, &weights)
+		residual.SubVec(&residual, target)
+		if norm := residual.Norm(2); norm < least {
+			best, least = make([]float64, len(columns)), norm
+			for j, i := range chosen {
+				best[i] = weights.AtVec(j)
+			}
+		}
+	}
+	return best
+}
+
+// markRate returns the bytes marked over the mutator's time from Concurrent Start to Remark, or 0
+// if no cycle got that far. What a cycle marked is at most the occupancy at its start, and at most
+// what the next collection of old regions left.
+func markRate(run gclog.Run) units.Bytes {
+	var clock, marked, marking units.Bytes
+	var elapsed, total units.Millis
+	samples := run.LiveSamples()
+	for i := range run.Pauses {
+		p := &run.Pauses[i]
+		clock, elapsed = clock+p.Allocated, elapsed+p.Mutator
+		for len(samples) > 0 && samples[0].Clock < clock {
+			samples = samples[1:]
+		}
+		switch {
+		case p.Phase == sim.PhaseConcurrentStart:
+			marking, elapsed = p.Heap.After, 0
+			if len(samples) > 0 {
+				marking = min(marking, samples[0].Bytes)
+			}
+		case p.Kind == sim.Full || !p.Follows:
+			marking = 0
+		case p.Kind == sim.Remark && marking > 0:
+			marked, total, marking = marked+marking, total+elapsed, 0
+		}
+	}
+	if total < 1 {
+		return 0
+	}
+	return units.Bytes(min(1000*float64(marked)/float64(total), float64(fastest)))
+}

@@ -1,0 +1,114 @@
+package fit
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/regionsim/regionsim/internal/base/prose"
+	"github.com/regionsim/regionsim/internal/jvm/gclog"
+	"github.com/regionsim/regionsim/units"
+)
+
+// notes say where the scenario departs from the JVM.
+func (m *model) notes(t tuning) []string {
+	var notes []string
+	add := func(when bool, format string, args ...any) {
+		if when {
+			notes = append(notes, fmt.Sprintf(format, args...))
+		}
+	}
+	add(len(m.log.Runs) > 1, "The log has %d JVM runs, and this is the longest.", len(m.log.Runs))
+	add(m.jvm.resized, "The real heap could change size. The simulated one cannot, and has the most that was committed.")
+	add(m.jvm.young == 0 && t.young > 0, "The young size is fixed at its mean, %s, because letting G1 choose it "+
+		"gave the wrong number of pauses.", t.young.Rounded())
+	add(m.inherited > 0, "The log starts in the middle of a run, so a first phase fills the old generation. "+
+		"Its pauses are not the log's.")
+	add(len(m.live) == 0, "The log does not show old objects dying, so the live set is a guess. "+
+		"Do not trust the scenario in a smaller heap.")
+	add(m.log.Longest().JVM.Legacy, "The log is from JDK 7 or 8, and the simulator follows JDK 17.")
+	return notes
+}
+
+// advice names the options that would give a better fit.
+func (m *model) advice() []string {
+	var advice []string
+	add := func(when bool, text string) {
+		if when {
+			advice = append(advice, text)
+		}
+	}
+	if m.log.Longest().JVM.Legacy {
+		add(m.basis < gclog.FromSpaces, "-XX:+PrintGCDetails would show the size of each space.")
+		add(m.basis < gclog.FromAges, "-XX:+PrintTenuringDistribution would show survival by age, which is now a guess.")
+		add(true, "On JDK 11 or later, -Xlog:gc*,gc+age=trace,gc+plab=debug would show the exact bytes copied.")
+	} else {
+		hasAges := m.intervals[len(m.intervals)/2].Ages != nil
+		add(m.basis < gclog.FromSpaces, "-Xlog:gc* would show the young size, the region size and the survivors.")
+		add(!hasAges, "-Xlog:gc+age=trace would show survival by age, which is now a guess.")
+		add(m.basis < gclog.FromPLABs, "-Xlog:gc+plab=debug would show the exact bytes copied and promoted.")
+		add(len(advice) > 0, "All together: -Xlog:gc*,gc+age=trace,gc+plab=debug:file=gc.log")
+		add(len(advice) == 0, "The log has every -Xlog option that helps: gc*,gc+age=trace,gc+plab=debug.")
+	}
+	add(!m.intervals[0].Timed, "A time decorator, such as uptime, would show the allocation rate, which is now the default.")
+	add(len(m.live) == 0, "A log with mixed pauses or a full collection (jcmd PID GC.run) would show the live set.")
+	add(len(m.intervals) < ample, fmt.Sprintf("A log with at least %d young pauses would be less a matter of chance.", ample))
+	return advice
+}
+
+// textWidth is the most columns that a line takes.
+const textWidth = 100
+
+// WriteText tells a person how well the scenario reproduces its log, and how far to trust it.
+func (f *Fit) WriteText(w io.Writer) error {
+	var out strings.Builder
+	out.WriteString("How the scenario reproduces its own log\n\n")
+	f.writeComparison(&out)
+	reach := fmt.Sprintf("The log saw survival at ages of %s to %s of allocation. A run that collects far more or less "+
+		"often than every %[1]s extrapolates, and warns; `regionsim record` has no such limit.", f.MinAge.Rounded(), f.MaxAge.Rounded())
+	if f.Simulated.OutOfMemory {
+		reach = "The scenario runs out of memory, so the figures above stop short. " + reach
+	}
+	writeList(&out, "Reach", append([]string{reach}, f.Notes...))
+	writeList(&out, "For a better fit", f.Advice)
+	_, err := io.WriteString(w, out.String())
+	return err
+}
+
+func (f *Fit) writeComparison(out io.Writer) {
+	const row = "  %-24s %12s %12s %9s\n"
+	counts := func(name string, logged, simulated int) {
+		fmt.Fprintf(out, row, name, prose.Number(logged), prose.Number(simulated), deviation(simulated, logged))
+	}
+	sizes := func(name string, logged, simulated units.Bytes, exact gclog.Basis) {
+		if f.basis < exact {
+			name += " (rough)"
+		}
+		fmt.Fprintf(out, row, name, logged.Rounded(), simulated.Rounded(), deviation(simulated, logged))
+	}
+	r, s := f.Real, f.Simulated
+	fmt.Fprintf(out, row, "", "log", "scenario", "error")
+	counts("young and mixed pauses", r.Evacuations, s.Evacuations)
+	if f.basis > gclog.FromHeap {
+		sizes("copied", r.Copied(), s.Copied(), gclog.FromPLABs)
+		sizes("  to survivor", r.Survived, s.Survived, gclog.FromAges)
+	}
+	sizes("  promoted", r.Promoted, s.Promoted, gclog.FromPLABs)
+	counts("remark pauses", r.Remarks, s.Remarks)
+	counts("full collections", r.Fulls, s.Fulls)
+	fmt.Fprintf(out, row, "total pause time", prose.Duration(r.Paused), prose.Duration(s.Paused), deviation(s.Paused, r.Paused))
+}
+
+func deviation[T int | units.Bytes | units.Millis](simulated, logged T) string {
+	if logged == 0 {
+		return "-"
+	}
+	return fmt.Sprintf("%+.1f%%", 100*(float64(simulated)/float64(logged)-1))
+}
+
+func writeList(out *strings.Builder, title string, items []string) {
+	fmt.Fprintf(out, "\n%s\n", title)
+	for _, item := range items {
+		out.WriteString(prose.Wrap("  - ", item, textWidth))
+	}
+}

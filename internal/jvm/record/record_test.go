@@ -1,0 +1,135 @@
+package record
+
+import (
+	"bytes"
+	"encoding/binary"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/regionsim/regionsim/internal/base/textio"
+)
+
+func clearOptions(t *testing.T) {
+	for _, name := range []string{"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"} {
+		t.Setenv(name, "")
+	}
+}
+
+func TestOnlyTheJVMsOwnOptionsAreAdjusted(t *testing.T) {
+	clearOptions(t)
+	for line, want := range map[string]string{
+		"-XX:+UseG1GC -Xmx1g -jar a.jar -XX:+UseZGC":          "-Xmx1g -jar a.jar -XX:+UseZGC",
+		"-cp lib -XX:+UseZGC Main -verbose:gc":                "-cp lib Main -verbose:gc",
+		"-Xlog:safepoint,gc*:file=gc.log -Xlog:class -m a/b":  "-Xlog:class -m a/b",
+		"-XX:-UseSerialGC --module=a/b -XX:+UseParallelGC":    "--module=a/b -XX:+UseParallelGC",
+		"-Dchild=-XX:+UseG1GC -verbose:gc Main.java -Xlog:gc": "-Dchild=-XX:+UseG1GC Main.java -Xlog:gc",
+	} {
+		assert.Equal(t, Serial+" "+want, strings.Join(adjust(strings.Fields(line)).args, " "))
+	}
+}
+
+func TestACollectorChosenElsewhereStays(t *testing.T) {
+	clearOptions(t)
+	file := filepath.Join(t.TempDir(), "options")
+	require.NoError(t, os.WriteFile(file, []byte("# -XX:+UseZGC\n-XX:+UseParallelGC\n"), 0o600))
+	assert.Equal(t, Command{Collector: "-XX:+UseParallelGC", args: []string{"@" + file, "Main"}}, adjust([]string{"@" + file, "Main"}))
+
+	t.Setenv("JAVA_TOOL_OPTIONS", "-Xss1m -XX:+UseG1GC")
+	assert.Equal(t, Command{Collector: "-XX:+UseG1GC", args: []string{"Main"}}, adjust([]string{"Main"}))
+}
+
+// fakeJava returns a launcher that only says where it lives and what version it is.
+func fakeJava(t *testing.T, version string, headers bool) Command {
+	if runtime.GOOS == "windows" {
+		t.Skip("the stand-in for a JDK is a shell script")
+	}
+	home := t.TempDir()
+	script := "#!/bin/sh\necho '  java.home = " + home + "'\necho '  java.specification.version = " + version + "'\n"
+	require.NoError(t, os.WriteFile(filepath.Join(home, "java"), []byte(script), 0o700))
+	if headers {
+		require.NoError(t, os.Mkdir(filepath.Join(home, "include"), 0o700))
+		require.NoError(t, os.WriteFile(filepath.Join(home, "include", "jvmti.h"), nil, 0o600))
+	}
+	for name, value := range map[string]string{"PATH": home, "CC": "", "HOME": home, "XDG_CACHE_HOME": home} {
+		t.Setenv(name, value)
+	}
+	command, err := ParseCommand([]string{"java", "Main"})
+	require.NoError(t, err)
+	return command
+}
+
+func TestWhatIsMissingIsNamed(t *testing.T) {
+	_, err := fakeJava(t, "1.8", true).Agent(t.Context())
+	assert.ErrorContains(t, err, "install JDK 17 or later")
+	_, err = fakeJava(t, "21", false).Agent(t.Context())
+	assert.ErrorContains(t, err, "openjdk-21-jdk-headless")
+	_, err = fakeJava(t, "21", true).Agent(t.Context())
+	assert.Regexp(t, "no C compiler.*install", err)
+}
+
+func journalOf(entries ...[2]int64) []byte {
+	var journal []byte
+	for _, entry := range entries {
+		journal = binary.NativeEndian.AppendUint64(journal, uint64(entry[1]<<tagBits|entry[0]))
+	}
+	return journal
+}
+
+// With an interval of 1000, an object of 1000 bytes is sampled with a chance of 1-1/e, or 1/1.582.
+var twoSteps = journalOf(
+	[2]int64{tagBirth, 1000}, [2]int64{tagBirth, 50000}, [2]int64{tagDeath, 0}, [2]int64{tagCheckpoint, 7},
+	[2]int64{tagBirth, 1000}, [2]int64{tagDeath, 1}, [2]int64{tagCheckpoint, 7}, [2]int64{tagEnd, 50000},
+)
+
+func csvOf(t *testing.T, r *Recording, name string) string {
+	var file bytes.Buffer
+	require.NoError(t, r.Write(&file, name))
+	assert.Equal(t, name == "app.csv", bytes.HasPrefix(file.Bytes(), []byte("birth")))
+	reader, err := textio.NewReader(name, &file)
+	require.NoError(t, err)
+	defer reader.Close()
+	text, err := reader.ReadAll(1 << 10)
+	require.NoError(t, err)
+	return string(text)
+}
+
+func TestAJournalBecomesARecording(t *testing.T) {
+	r, err := readJournal(bytes.NewReader(twoSteps), 1000)
+	require.NoError(t, err)
+	for _, name := range []string{"app.csv", "app.csv.GZ", "app.csv.zst"} {
+		assert.Equal(t, "birth,death,size,count\n0,51582,1000,1.582\n1582,53164,50000,1.000\n51582,,1000,1.582\n", csvOf(t, r, name))
+	}
+	assert.InDelta(t, 0.06328, r.Deviation(), 1e-9)
+}
+
+func TestACutJournalKeepsItsWholeSteps(t *testing.T) {
+	for cut := range 7 * 8 {
+		r, err := readJournal(bytes.NewReader(twoSteps[:cut]), 1000)
+		require.NoError(t, err)
+		if cut < 4*8 {
+			assert.Nil(t, r)
+			continue
+		}
+		assert.Regexp(t, `^birth.*\n0,51582,1000,1.582\n1582,,50000,1.000\n# partial: `, csvOf(t, r, "app.csv"))
+	}
+}
+
+func FuzzJournal(f *testing.F) {
+	f.Add(twoSteps)
+	f.Fuzz(func(t *testing.T, journal []byte) {
+		r, err := readJournal(bytes.NewReader(journal), DefaultInterval)
+		if err != nil || r == nil {
+			return
+		}
+		for _, s := range r.samples {
+			require.LessOrEqual(t, s.death, r.Allocated())
+		}
+		require.Positive(t, r.Allocated())
+	})
+}
