@@ -15,6 +15,9 @@ type BalancedPause struct {
 	Groups []Group
 	// RememberedSets is indexed by region, at the same moment. It needs [RememberedSets].
 	RememberedSets []RememberedSet
+	// RememberedBefore and RememberedAfter sum up all remembered sets at the two ends of the pause.
+	// They need [RememberedSets].
+	RememberedBefore, RememberedAfter RememberedTotals
 	// RememberedSetSize is a region's share of the pool of cards, and RememberedSetLimit the most
 	// that one region may hold.
 	RememberedSetSize, RememberedSetLimit int
@@ -30,6 +33,10 @@ type BalancedPause struct {
 	Uncollectable int
 	// MarkOnly is set when nothing was copied forward: the first partial collection, or no free region.
 	MarkOnly bool
+	// FromEden and FromOthers split the copy-forward by the kind of region that it collected, and
+	// Forwarded is all that it copied. The rest of [Work.CopiedBytes] went through the compactor.
+	FromEden, FromOthers CopyForward
+	Forwarded            heap.Totals
 	// NoEvacuation is the regions marked in place as a precaution, and Compacted those that then
 	// went through the sliding compactor.
 	NoEvacuation, Compacted int
@@ -50,6 +57,18 @@ type BalancedPause struct {
 	PartialsLeft, Intermission int
 	// EdenRegions and NextEdenRegions are eden's size before and after the pause.
 	EdenRegions, NextEdenRegions int
+}
+
+// CopyForward is what a partial collection found alive in some of its regions.
+type CopyForward struct {
+	Regions int
+	// Copied left the regions, and InPlace was marked where it lay.
+	Copied, InPlace units.Bytes
+}
+
+// RememberedTotals counts the cards in all remembered sets, and the regions whose set is not complete.
+type RememberedTotals struct {
+	Cards, Overflowed, Stable, Rebuilding int
 }
 
 // Group is one compact group in one collection: a column of the TGC tables. "Reclaimable" regions

@@ -80,6 +80,7 @@ func withoutDetail(p sim.Pause) *sim.Pause {
 	if p.Balanced != nil {
 		figures := *p.Balanced
 		figures.RememberedSets = nil
+		figures.RememberedBefore, figures.RememberedAfter = sim.RememberedTotals{}, sim.RememberedTotals{}
 		p.Balanced = &figures
 	}
 	// A selector may score a region 0/0, and NaN equals nothing.

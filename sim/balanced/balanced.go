@@ -159,9 +159,11 @@ func (c *collector) pause(kind sim.PauseKind, cause sim.Cause, work func(*sim.Pa
 			RememberedSetSize: limits.Size, RememberedSetLimit: limits.Limit,
 			Threads: c.vm.CountThreads(c.contexts, func(t heap.Thread) int { return int(c.heap.ContextOf(t)) }),
 		}
+		p.Balanced.RememberedBefore = c.rememberedTotals()
 		if err := work(p); err != nil {
 			return err
 		}
+		p.Balanced.RememberedAfter = c.rememberedTotals()
 		p.Balanced.NextEdenRegions, p.Balanced.Marking = c.eden.actual, c.mark.running
 		p.Balanced.PartialsLeft, p.Balanced.Intermission = c.mark.partialsLeft, c.mark.intermission
 		c.vm.ReportLocality(c.forwarder.WorkerLocality())

@@ -29,6 +29,7 @@ func (c *collector) partial(cause sim.Cause) error {
 		ledger.noteSet(p.CollectionSet)
 
 		forwarded := c.copyForward(p, traced, compactOnly)
+		splitCopyForward(p, len(traced), forwarded.Evacuation)
 		ledger.noteEvacuation(traced, forwarded.Moves)
 		compaction := c.heap.Compact(c.byGroup(append(forwarded.Retained, regionsOf(compactOnly)...)))
 		p.AddCompaction(compaction)
