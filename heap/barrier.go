@@ -1,6 +1,36 @@
 package heap
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/regionsim/regionsim/region"
+)
+
+// Barrier says which references between regions the write barrier remembers, and so which regions
+// [Heap.Evacuate] may leave out of a set.
+type Barrier uint8
+
+const (
+	// RememberOld skips references out of young regions, so every set must have all of those.
+	RememberOld Barrier = iota
+	// RememberAll lets a set leave out any region, eden too.
+	RememberAll
+	// NoBarrier remembers nothing and costs nothing, so every set must be the whole heap.
+	NoBarrier
+)
+
+// skips reports whether references out of a kind of region go unremembered.
+func (b Barrier) skips(from region.Kind) bool {
+	return b == NoBarrier || b == RememberOld && from.Young()
+}
+
+// BarrierStores returns the stores that have gone through the write barrier.
+func (h *Heap) BarrierStores() int64 {
+	if h.layout.Barrier == NoBarrier {
+		return 0
+	}
+	return h.stores
+}
 
 // Store writes a reference, or [Null], into a slot, through the write barrier.
 func (h *Heap) Store(holder Ref, slot int, value Ref) error {
@@ -10,6 +40,7 @@ func (h *Heap) Store(holder Ref, slot int, value Ref) error {
 	}
 	if value == Null {
 		*cell = 0
+		h.stores++
 		return nil
 	}
 	to := h.objects.resolve(value)
@@ -17,6 +48,7 @@ func (h *Heap) Store(holder Ref, slot int, value Ref) error {
 		return ErrZombie
 	}
 	*cell = handle(value)
+	h.stores++
 	h.remember(handle(holder), from, slot, to)
 	// Marking is done with the holder, so it would miss the value.
 	if from.is(flagMarked) && !to.is(flagMarked) {

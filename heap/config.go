@@ -8,7 +8,7 @@ import (
 
 // Config gives a heap's geometry.
 type Config struct {
-	// Size is the whole heap, which never grows or shrinks (-Xmx).
+	// Size is the largest that the heap may be (-Xmx).
 	Size units.Bytes `yaml:"size"`
 	// RegionSize is a power of two from 1k to 512m. Zero lets the collector choose as its JVM does.
 	RegionSize units.Bytes `yaml:"region_size"`
@@ -19,6 +19,9 @@ type Config struct {
 	SurvivorAlignment units.Bytes `yaml:"survivor_alignment"`
 	// MinObjectSize is the smallest object and so the smallest filler: 16, or 8 with compact headers.
 	MinObjectSize units.Bytes `yaml:"min_object_size"`
+	// InitialSize is the size at which the heap starts, under a collector that resizes it. Zero is a
+	// heap that stays at Size (-Xms).
+	InitialSize units.Bytes `yaml:"initial_size"`
 }
 
 // Limits on what one heap may hold.
@@ -57,5 +60,15 @@ func (c Config) Validate() error {
 		"%v holds fewer than %d regions of %v; raise it or lower heap.region_size", c.Size, minRegions, c.RegionSize)
 	check.That(c.Size/c.RegionSize <= region.MaxCount, "heap.size",
 		"%v makes more than the limit of %d regions of %v; lower it or raise heap.region_size", c.Size, region.MaxCount, c.RegionSize)
+	check.That(c.InitialSize >= 0, "heap.initial_size", "%d is negative; 0 is a heap of a fixed size", c.InitialSize)
 	return check.Err()
+}
+
+// initialRegions rounds the initial size down to regions. An initial size above the maximum is the
+// maximum, so that a search for the smallest heap can pass below it.
+func (c Config) initialRegions() int {
+	if c.InitialSize == 0 {
+		return int(c.Size / c.RegionSize)
+	}
+	return max(minRegions, int(min(c.InitialSize, c.Size)/c.RegionSize))
 }

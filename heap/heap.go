@@ -1,4 +1,4 @@
-// Package heap owns the object graph and the mechanisms that both collectors are built from:
+// Package heap owns the object graph and the mechanisms that every collector is built from:
 // allocation, roots, the write barrier and remembered sets, large objects, evacuation, marking,
 // sweeping and compaction, and a verifier that trusts none of them.
 //
@@ -30,6 +30,13 @@ type Layout struct {
 	FreeLists bool
 	// Contexts is the number of allocation contexts, or 0 to have one eden for each node.
 	Contexts int
+	// Resizes says that the collector commits and uncommits regions. Without it the heap has its
+	// whole size from the start, whatever [Config.InitialSize] is.
+	Resizes bool
+	// FreeStack hands out the region freed last, as OpenJ9 does, and not the lowest or highest.
+	FreeStack bool
+	// Barrier says which references the write barrier remembers.
+	Barrier Barrier
 }
 
 // Totals counts objects and their bytes. Those are the workload's own sizes, unless they are said to
@@ -69,6 +76,7 @@ type Heap struct {
 	moving bool
 
 	allocated, held Totals
+	stores          int64
 
 	// Scratch space that pauses reuse, so that a steady state allocates nothing.
 	spareLists [][]handle
@@ -88,10 +96,13 @@ func New(config Config, machine numa.Config, layout Layout) (*Heap, error) {
 		return nil, fmt.Errorf("%w: %d allocation contexts", ErrInvalid, layout.Contexts)
 	}
 	config.SurvivorAlignment = max(config.SurvivorAlignment, config.ObjectAlignment)
+	if !layout.Resizes {
+		config.InitialSize = 0
+	}
 	count := int(config.Size / config.RegionSize)
 	h := &Heap{
 		config: config, layout: layout,
-		regions:       region.NewTable(count, config.RegionSize, machine),
+		regions:       region.ReserveTable(count, config.RegionSize, machine),
 		spaces:        make([]space, count),
 		large:         map[handle]*largeObject{},
 		sharedRoots:   map[threadRoot]int64{},
@@ -99,6 +110,10 @@ func New(config Config, machine numa.Config, layout Layout) (*Heap, error) {
 		alignmentMask: config.ObjectAlignment - 1,
 		tally:         moveTally{bytes: make([]units.Bytes, count)},
 	}
+	if layout.FreeStack {
+		h.regions.UseStacks()
+	}
+	h.regions.Commit(config.initialRegions())
 	if layout.Humongous {
 		h.largeAbove = config.RegionSize / 2
 	}
@@ -123,6 +138,11 @@ func (h *Heap) Allocated() Totals { return h.allocated }
 
 // Held returns what has not been reclaimed yet, dead or alive.
 func (h *Heap) Held() Totals { return h.held }
+
+// Committed returns the heap's present size.
+func (h *Heap) Committed() units.Bytes {
+	return units.Bytes(h.regions.Committed()) * h.config.RegionSize
+}
 
 // Holds reports whether the heap still has the object.
 func (h *Heap) Holds(ref Ref) bool { return h.objects.resolve(ref) != nil }

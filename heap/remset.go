@@ -65,8 +65,11 @@ func (h *Heap) remember(holder handle, from *object, slot int, to *object) {
 }
 
 func (h *Heap) rememberAcross(holder handle, from *object, slot int, into region.ID) {
-	// A young region that is being evacuated will be old if anything stays in it.
-	if h.regions.Role(from.region).Kind.Young() && h.spaces[from.region].evacuation == notInSet {
+	kind := h.regions.Role(from.region).Kind
+	if h.spaces[from.region].evacuation != notInSet {
+		kind = region.Old // as a young region will be, if anything stays in it
+	}
+	if h.layout.Barrier.skips(kind) {
 		return
 	}
 	set := &h.spaces[into].remembered

@@ -156,13 +156,13 @@ func (v *verifier) checkReferences() {
 		for _, id := range v.spaces[in].objects {
 			// What a finished marking left unmarked is swept before anything scans it.
 			if o := v.objects.at(id); o.inUse() && (o.is(flagMarked) || !v.marker.finished) {
-				v.checkSlots(id, role.Kind.Young(), listed)
+				v.checkSlots(id, v.layout.Barrier.skips(role.Kind), listed)
 			}
 		}
 	}
 }
 
-func (v *verifier) checkSlots(id handle, young bool, listed [][]uint64) {
+func (v *verifier) checkSlots(id handle, unremembered bool, listed [][]uint64) {
 	from := v.objects.at(id)
 	for slot, target := range v.slots.of(from) {
 		if target == 0 {
@@ -173,7 +173,7 @@ func (v *verifier) checkSlots(id handle, young bool, listed [][]uint64) {
 			v.fail(Reachability, from.region, "slot %d of %s refers to %s, which was reclaimed", slot, name(id), name(target))
 			continue
 		}
-		if young || to.region == from.region || v.spaces[to.region].remembered.tracking != Complete {
+		if unremembered || to.region == from.region || v.spaces[to.region].remembered.tracking != Complete {
 			continue
 		}
 		if _, found := slices.BinarySearch(listed[to.region], uint64(id)<<32|uint64(slot)); !found {

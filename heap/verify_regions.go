@@ -16,7 +16,11 @@ func (v *verifier) checkRegions() {
 	kinds := [region.Leaf + 1]int{}
 	for in := range region.ID(len(v.spaces)) {
 		s, kind := &v.spaces[in], v.regions.Role(in).Kind
-		kinds[kind]++
+		if v.regions.IsCommitted(in) {
+			kinds[kind]++
+		} else if kind != region.Free {
+			v.fail(Accounting, in, "%v region %d is not committed", kind, in)
+		}
 		rows += len(s.objects)
 		held.add(s.rowless.Objects, s.rowless.Bytes)
 		switch {

@@ -2,6 +2,7 @@ package region
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/regionsim/regionsim/internal/base/bitset"
 	"github.com/regionsim/regionsim/region/numa"
@@ -15,27 +16,23 @@ type Role struct {
 	Context Context
 }
 
-// Request asks the free list for one region.
-type Request struct {
-	Role
-	// Node is where the memory should be, or [numa.Any].
-	Node numa.Node
-	// FromTop takes the highest free region, as G1 does for young ones, and not the lowest.
-	FromTop bool
-	// Exhaustive searches the whole list for the node, as Balanced's contexts do. Otherwise the
-	// search gives up at [numa.Config.SearchDepth].
-	Exhaustive bool
-}
-
 // Table holds the role of every region and the free list. Make one with [NewTable].
 type Table struct {
-	size      units.Bytes
-	machine   numa.Config
-	roles     []Role
-	counts    [len(kindNames)]int
+	size    units.Bytes
+	machine numa.Config
+	roles   []Role
+	counts  [len(kindNames)]int
+	// inUse and ofKind let a walk skip the regions that it does not want.
+	inUse  bitset.Set
+	ofKind [len(kindNames)]bitset.Set
+
 	free      bitset.Set
 	freeOn    []bitset.Set // by node
+	stacks    freeStacks   // nil for a free list in address order
 	placement numa.Matrix
+
+	uncommitted              bitset.Set
+	committed, peakCommitted int
 }
 
 // MaxCount is the most regions that a table may have.
@@ -43,22 +40,33 @@ const MaxCount = 1 << 22
 
 // NewTable returns a table of count free regions of the given size, or of [MaxCount] if that is fewer.
 func NewTable(count int, size units.Bytes, machine numa.Config) *Table {
+	t := ReserveTable(count, size, machine)
+	t.Commit(count)
+	return t
+}
+
+// ReserveTable is [NewTable] for a heap that grows: no region is committed yet.
+func ReserveTable(count int, size units.Bytes, machine numa.Config) *Table {
 	count = min(max(0, count), MaxCount)
 	t := &Table{size: size, machine: machine, roles: make([]Role, count), placement: numa.NewMatrix(machine.Nodes)}
 	t.machine.Nodes = t.placement.Nodes()
-	t.counts[Free] = count
+	t.inUse.Grow(count)
+	for kind := range t.ofKind {
+		t.ofKind[kind].Grow(count)
+	}
 	t.free.Grow(count)
 	t.freeOn = make([]bitset.Set, t.machine.Nodes)
 	for node := range t.freeOn {
 		t.freeOn[node].Grow(count)
 	}
-	for id := range ID(count) {
-		t.Assign(id, Role{})
+	t.uncommitted.Grow(count)
+	for id := range count {
+		t.uncommitted.Add(id)
 	}
 	return t
 }
 
-// Len returns the number of regions.
+// Len returns the number of regions, committed or not.
 func (t *Table) Len() int { return len(t.roles) }
 
 // Size returns the size of each region.
@@ -83,7 +91,7 @@ func (t *Table) Node(id ID) numa.Node {
 	return t.machine.NodeOfRegion(int(id), t.size)
 }
 
-// Count returns the number of regions of a kind.
+// Count returns the number of committed regions of a kind.
 func (t *Table) Count(kind Kind) int {
 	if !kind.known() {
 		return 0
@@ -94,84 +102,62 @@ func (t *Table) Count(kind Kind) int {
 // InUse visits the regions that are not free, from the lowest address up.
 func (t *Table) InUse() iter.Seq2[ID, Role] {
 	return func(yield func(ID, Role) bool) {
-		for id := range t.roles {
-			if t.roles[id].Kind != Free && !yield(ID(id), t.roles[id]) {
+		for id := 0; id < len(t.roles); id++ {
+			if t.roles[id].Kind == Free {
+				id = t.inUse.Next(id)
+			}
+			if id < 0 || !yield(ID(id), t.roles[id]) {
 				return
 			}
 		}
 	}
 }
 
-// Assign gives a region a new role, and moves it on or off the free list to match. It ignores a
-// region or a kind that does not exist.
+// OfKind returns the regions in use that have one of the given kinds, from the lowest address up. It
+// takes time in proportion to their number.
+func (t *Table) OfKind(kinds ...Kind) []ID {
+	var ids []ID
+	for _, kind := range kinds {
+		if t.Count(kind) == 0 {
+			continue
+		}
+		ids = slices.Grow(ids, t.Count(kind))
+		for id := t.ofKind[kind].Next(0); id >= 0; id = t.ofKind[kind].Next(id + 1) {
+			ids = append(ids, ID(id))
+		}
+	}
+	slices.Sort(ids)
+	return ids
+}
+
+// Assign gives a region a new role, and moves it on or off the free list to match. A region that is
+// put to use is committed. It ignores a region or a kind that does not exist.
 func (t *Table) Assign(id ID, role Role) {
 	if !t.Has(id) || !role.Kind.known() {
 		return
 	}
 	old := t.roles[id].Kind
-	t.counts[old]--
-	t.counts[role.Kind]++
 	t.roles[id] = role
+	if role.Kind == old {
+		return
+	}
+	if !t.IsCommitted(id) {
+		t.commit(id)
+	}
+	if old == Free {
+		t.unlist(id)
+		t.inUse.Add(int(id))
+	} else {
+		t.counts[old]--
+		t.ofKind[old].Remove(int(id))
+	}
 	if role.Kind == Free {
-		t.free.Add(int(id))
-		t.freeOn[t.Node(id)].Add(int(id))
-	} else if old == Free {
-		t.free.Remove(int(id))
-		t.freeOn[t.Node(id)].Remove(int(id))
+		t.list(id, old)
+		t.inUse.Remove(int(id))
+	} else {
+		t.counts[role.Kind]++
+		t.ofKind[role.Kind].Add(int(id))
 	}
-}
-
-// Take assigns a free region, or reports that there is none for the request.
-func (t *Table) Take(request Request) (ID, bool) {
-	id := t.first(&t.free, request.FromTop)
-	if id == None || request.Kind == Free || !request.Kind.known() {
-		return None, false
-	}
-	if request.Node >= 0 && int(request.Node) < t.machine.Nodes && t.Node(id) != request.Node {
-		local := t.first(&t.freeOn[request.Node], request.FromTop)
-		if local != None && (request.Exhaustive || t.withinSearchDepth(id, local)) {
-			id = local
-		}
-	}
-	t.placement.Add(request.Node, t.Node(id))
-	t.Assign(id, request.Role)
-	return id, true
-}
-
-func (t *Table) first(free *bitset.Set, fromTop bool) ID {
-	if fromTop {
-		return ID(free.Previous(len(t.roles) - 1))
-	}
-	return ID(free.Next(0))
-}
-
-// withinSearchDepth reports whether a walk of the free list from one region reaches the other in time.
-func (t *Table) withinSearchDepth(from, to ID) bool {
-	at := int(min(from, to))
-	for range t.machine.SearchDepth(t.size) - 1 {
-		if at = t.free.Next(at + 1); at == int(max(from, to)) {
-			return true
-		}
-	}
-	return false
-}
-
-// FindRun returns the first of the lowest n adjacent free regions, or reports that there are none.
-func (t *Table) FindRun(n int) (ID, bool) {
-	if n < 1 || n > t.counts[Free] {
-		return None, false
-	}
-	for first := t.free.Next(0); first >= 0; {
-		end := first + 1
-		for end < first+n && end < len(t.roles) && t.roles[end].Kind == Free {
-			end++
-		}
-		if end >= first+n {
-			return ID(first), true
-		}
-		first = t.free.Next(end)
-	}
-	return None, false
 }
 
 // Placement returns a copy of the counts of regions taken, by node requested and node obtained.

@@ -118,7 +118,7 @@ func TestBadInputNamesItsLine(t *testing.T) {
 		"balanced: {selecter: random}\n":                            "did you mean balanced.selector?",
 		"heap: {size: 1,5g}\n":                                      "if a comma split a number",
 		"zzzzzzzz: 1\n":                                             "the nearest known key is",
-		"\nheap: 64m\n":                                             "s.yaml:2: heap is a group of keys (size, region_size, object_alignment, survivor_alignment, min_object_size); write it as {size: 64m}",
+		"\nheap: 64m\n":                                             "s.yaml:2: heap is a group of keys (size, region_size, object_alignment, survivor_alignment, min_object_size, initial_size); write it as {size: 64m}",
 		"heap: {size: 1g}\nheap.size: 2g\n":                         "s.yaml:2: heap.size is given twice, first on line 1",
 		"heap:\n  size:\n":                                          "s.yaml:2: heap.size has no value",
 		"heap:\n  size: 1,5g\n":                                     "a comma is ambiguous",

@@ -7,7 +7,7 @@ import (
 	"github.com/regionsim/regionsim/units"
 )
 
-// Config holds the settings that both collectors share. Start from [DefaultConfig]. The yaml tags
+// Config holds the settings that all collectors share. Start from [DefaultConfig]. The yaml tags
 // are the keys of a scenario file.
 type Config struct {
 	// Seed drives everything random in a run.
@@ -36,7 +36,7 @@ func DefaultConfig() Config {
 		NUMA: numa.Config{Nodes: 1, PageSize: 4 * units.KiB},
 		Cost: CostModel{
 			AllocationRate: 256 * units.MiB, MarkRate: 512 * units.MiB, CopyRate: units.GiB,
-			Pause: 0.5, Region: 0.01, ObjectNanos: 60, CardNanos: 100,
+			Pause: 0.5, Region: 0.01, ObjectNanos: 60, CardNanos: 100, BarrierNanos: 2,
 		},
 	}
 }

@@ -25,6 +25,9 @@ type CostModel struct {
 	ObjectNanos float64 `yaml:"object_ns"`
 	// CardNanos is the cost of each remembered card scanned.
 	CardNanos float64 `yaml:"card_ns"`
+	// BarrierNanos is the cost of each store through the write barrier. It counts as GC work, and
+	// makes neither a pause nor the mutator longer.
+	BarrierNanos float64 `yaml:"barrier_ns"`
 }
 
 // Work is what a pause did, in the terms that the cost model prices.
@@ -49,6 +52,15 @@ func (c CostModel) PauseTime(work Work, workers int) units.Millis {
 	return c.Pause + parallel/units.Millis(max(1, workers))
 }
 
+// cpuTime is a pause as one worker would have taken it, and the work beside the mutator before it.
+func (c CostModel) cpuTime(p *Pause) units.Millis {
+	return c.PauseTime(p.Work, 1) + c.MarkTime(p.ConcurrentMarked) + c.barrierTime(p.BarrierStores)
+}
+
+func (c CostModel) barrierTime(stores int64) units.Millis {
+	return units.Millis(float64(stores) * c.BarrierNanos / 1e6)
+}
+
 // MarkTime returns how long one worker takes to mark the given bytes.
 func (c CostModel) MarkTime(marked units.Bytes) units.Millis { return timeAt(c.MarkRate, marked) }
 
@@ -70,4 +82,5 @@ func (c CostModel) check(check *setting.Checker) {
 	setting.Between(check, "cost.region_ms", c.Region, 0, longest)
 	setting.Between(check, "cost.object_ns", c.ObjectNanos, 0, longest)
 	setting.Between(check, "cost.card_ns", c.CardNanos, 0, longest)
+	setting.Between(check, "cost.barrier_ns", c.BarrierNanos, 0, longest)
 }

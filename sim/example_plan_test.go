@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/regionsim/regionsim/heap"
-	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
@@ -20,16 +19,7 @@ func (c markCompact) Collect(sim.Scope) error { return c.collect(sim.CauseExplic
 
 func (c markCompact) collect(cause sim.Cause) error {
 	return c.vm.Pause(sim.Full, cause, func(p *sim.Pause) error {
-		h := c.vm.Heap()
-		p.Work.MarkedBytes = h.MarkAndSweep()
-		var left []region.ID
-		for id, role := range h.Regions().InUse() {
-			if role.Kind.HoldsObjects() {
-				h.Regions().Assign(id, region.Role{Kind: region.Old})
-				left = append(left, id)
-			}
-		}
-		p.AddCompaction(h.CompactAll([][]region.ID{left}, false))
+		c.vm.MarkCompact(p, sim.FullCollection{})
 		return nil
 	})
 }

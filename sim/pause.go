@@ -74,15 +74,26 @@ type Pause struct {
 	Clock    units.Bytes
 	Start    units.Millis
 	Duration units.Millis
+	// CPU is the time of all workers in the pause, and of the concurrent marking and the write
+	// barrier since the previous one.
+	CPU units.Millis
 	// UsedBefore and UsedAfter are the heap's occupancy, waste included.
 	UsedBefore, UsedAfter units.Bytes
-	// RegionsBefore and RegionsAfter count regions by kind. A kind with none is absent.
+	// CommittedBefore and CommittedAfter are the heap's size, which changes only if it resizes.
+	CommittedBefore, CommittedAfter units.Bytes
+	// RegionsBefore and RegionsAfter count committed regions by kind. A kind with none is absent.
 	RegionsBefore, RegionsAfter map[region.Kind]int
 
 	CollectionSet []collectionset.Choice
 	Work          Work
+	// Copied is the bytes that the pause moved, by destination.
+	Copied Copied
+	// Decisions is what the collector's policies decided in the pause, and why.
+	Decisions []Decision
 	// ConcurrentMarked is the bytes marked beside the mutator since the previous pause.
 	ConcurrentMarked units.Bytes
+	// BarrierStores is the stores that went through the write barrier since the previous pause.
+	BarrierStores int64
 	// CycleStarted is set when the pause began a marking cycle or a global mark phase.
 	CycleStarted bool
 	// EvacuationFailed is set when some object found no room: an abort, in Balanced's terms.
@@ -104,6 +115,38 @@ type Pause struct {
 	FloatingGarbage units.Bytes
 }
 
+// Copied is the bytes that a pause moved, by destination. Those that went through PLABs include
+// their alignment padding, as in a JVM's log.
+//
+// [Pause.AddEvacuation] counts its copies as Survivor. A collector with more destinations sorts them
+// afterwards, or sets the pause's PLAB counters, from which they are then taken.
+type Copied struct {
+	// Survivor went to survivor space, or anywhere under a collector that has no old generation.
+	Survivor units.Bytes
+	// Promoted went to the old generation in a young pause.
+	Promoted units.Bytes
+	// OldMoved went to the old generation in a pause that also collected a part of it.
+	OldMoved units.Bytes
+	// Compacted slid within the regions that were collected.
+	Compacted units.Bytes
+}
+
+// countPLABs takes the copies from the PLAB counters, if the pause has any.
+func (p *Pause) countPLABs() {
+	if p.SurvivorPLAB == nil && p.OldPLAB == nil {
+		return
+	}
+	p.Copied = Copied{Compacted: p.Copied.Compacted}
+	if p.SurvivorPLAB != nil {
+		p.Copied.Survivor = p.SurvivorPLAB.Copied()
+	}
+	if p.OldPLAB != nil && p.Kind == Mixed {
+		p.Copied.OldMoved = p.OldPLAB.Copied()
+	} else if p.OldPLAB != nil {
+		p.Copied.Promoted = p.OldPLAB.Copied()
+	}
+}
+
 // Traced returns the bytes that count towards [Summary.MarkCons]: those copied or marked in the
 // pause, and those marked beside the mutator before it.
 func (p *Pause) Traced() units.Bytes {
@@ -122,6 +165,8 @@ type RegionState struct {
 	ObjectBytes units.Bytes
 	// Live needs [Census].
 	Live units.Bytes
+	// Uncommitted is set for a free region that the heap has not grown into, or has given up.
+	Uncommitted bool
 }
 
 // NUMAStats holds HotSpot's two matrices, counted from the start of the run.

@@ -32,6 +32,7 @@ type Plan struct {
 func (p *Pause) AddEvacuation(e heap.Evacuation, regions int) {
 	p.Work.CopiedBytes += e.Copied.Bytes
 	p.Work.CopiedObjects += e.Copied.Objects
+	p.Copied.Survivor += e.Copied.Bytes
 	p.Work.MarkedBytes += e.InPlace.Bytes
 	p.Work.Cards += e.Cards
 	p.Work.Regions += regions
@@ -44,6 +45,7 @@ func (p *Pause) AddEvacuation(e heap.Evacuation, regions int) {
 func (p *Pause) AddCompaction(c heap.Compaction) {
 	p.Work.CopiedBytes += c.Moved.Bytes
 	p.Work.CopiedObjects += c.Moved.Objects
+	p.Copied.Compacted += c.Moved.Bytes
 	compacted := map[region.ID]bool{}
 	for _, move := range c.Moves {
 		compacted[move.From] = true

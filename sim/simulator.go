@@ -93,6 +93,10 @@ func (s *Simulator) Summary() Summary {
 	allocated, held := s.vm.heap.Allocated(), s.vm.heap.Held()
 	summary.Allocations, summary.BytesAllocated = allocated.Objects, allocated.Bytes
 	summary.FinalObjects, summary.FinalBytes = held.Objects, held.Bytes
+	summary.PeakCommitted = units.Bytes(s.vm.heap.Regions().PeakCommitted()) * s.vm.config.Heap.RegionSize
+	stores := s.vm.storesSincePause()
+	summary.BarrierStores += stores
+	summary.GCCPU += s.vm.config.Cost.barrierTime(stores)
 	if allocated.Bytes > 0 {
 		summary.MarkCons = float64(s.vm.traced) / float64(allocated.Bytes)
 	}

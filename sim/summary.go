@@ -28,16 +28,25 @@ type Summary struct {
 	ConcurrentCycles   int               `json:"concurrent_cycles"`
 	EvacuationFailures int               `json:"evacuation_failures"`
 
-	// SurvivorBytes were copied to G1's survivor regions, or copied forward by Balanced.
+	// SurvivorBytes, PromotedBytes and OldMovedBytes total the destinations of [Copied].
 	SurvivorBytes units.Bytes `json:"survivor_bytes"`
-	// PromotedBytes were copied to old regions in G1's young pauses, and OldMovedBytes in its
-	// mixed pauses.
 	PromotedBytes units.Bytes `json:"promoted_bytes"`
 	OldMovedBytes units.Bytes `json:"old_moved_bytes"`
 
 	TotalPause units.Millis `json:"total_pause_ms"`
 	// MarkCons is the bytes marked or copied over the bytes allocated.
 	MarkCons float64 `json:"mark_cons"`
+
+	// PeakCommitted is the largest that the heap has been.
+	PeakCommitted units.Bytes `json:"peak_committed_bytes"`
+	// GCCPU is all GC work: that of every worker in the pauses, concurrent marking and the write barrier.
+	GCCPU units.Millis `json:"gc_cpu_ms"`
+	// ConcurrentMarked is the bytes marked beside the mutator.
+	ConcurrentMarked units.Bytes `json:"concurrent_marked_bytes"`
+	// CardsScanned is the remembered cards that the pauses scanned.
+	CardsScanned int64 `json:"cards_scanned"`
+	// BarrierStores is the stores that went through the write barrier.
+	BarrierStores int64 `json:"barrier_stores"`
 }
 
 func (s *Summary) count(p *Pause) {
@@ -49,12 +58,11 @@ func (s *Summary) count(p *Pause) {
 	if p.EvacuationFailed {
 		s.EvacuationFailures++
 	}
-	if p.SurvivorPLAB != nil {
-		s.SurvivorBytes += p.SurvivorPLAB.Copied()
-	}
-	if p.OldPLAB != nil && p.Kind == Mixed {
-		s.OldMovedBytes += p.OldPLAB.Copied()
-	} else if p.OldPLAB != nil {
-		s.PromotedBytes += p.OldPLAB.Copied()
-	}
+	s.SurvivorBytes += p.Copied.Survivor
+	s.PromotedBytes += p.Copied.Promoted
+	s.OldMovedBytes += p.Copied.OldMoved
+	s.GCCPU += p.CPU
+	s.ConcurrentMarked += p.ConcurrentMarked
+	s.CardsScanned += p.Work.Cards
+	s.BarrierStores += p.BarrierStores
 }

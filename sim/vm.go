@@ -44,6 +44,8 @@ func (vm *VM) ReportLocality(locality numa.Matrix) { vm.locality = locality }
 
 func (vm *VM) now() units.Millis { return vm.MutatorTime() + vm.summary.TotalPause }
 
+func (vm *VM) storesSincePause() int64 { return vm.heap.BarrierStores() - vm.summary.BarrierStores }
+
 func (vm *VM) seeThread(thread heap.Thread) {
 	if uint(thread) >= uint(len(vm.threads)) {
 		if uint(thread) >= heap.MaxThreads {
@@ -72,12 +74,15 @@ func (vm *VM) Pause(kind PauseKind, cause Cause, work func(*Pause) error) error 
 	if err := vm.verify("before", p); err != nil {
 		return err
 	}
+	p.CommittedBefore, p.BarrierStores = vm.heap.Committed(), vm.storesSincePause()
 	vm.describeBefore(p)
 	vm.pauses++
 	if err := work(p); err != nil {
 		return err
 	}
-	p.Duration = vm.Price(p.Work)
+	p.Duration, p.CPU = vm.Price(p.Work), vm.config.Cost.cpuTime(p)
+	p.CommittedAfter = vm.heap.Committed()
+	p.countPLABs()
 	corrupt := vm.verify("after", p)
 	if corrupt != nil {
 		vm.detail &^= Census // it would follow the broken references

@@ -1,7 +1,6 @@
 package balanced
 
 import (
-	"github.com/regionsim/regionsim/collectionset"
 	"github.com/regionsim/regionsim/heap"
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/sim"
@@ -12,32 +11,24 @@ import (
 func (c *collector) global(cause sim.Cause) error {
 	return c.pause(sim.Global, cause, func(p *sim.Pause) error {
 		ledger := c.openLedger(p)
+		p.CollectionSet = c.label(c.vm.WholeHeap())
 		var swept []member
-		for id, role := range c.regions.InUse() {
-			if role.Kind.HoldsObjects() {
-				p.CollectionSet = append(p.CollectionSet, collectionset.Choice{Region: id, Reason: collectionset.ReasonGlobal})
-				swept = append(swept, ledger.memberOf(id))
-				p.Balanced.Rebuilt += count(c.heap.Tracking(id) != heap.Complete)
-			}
+		for _, id := range regionsOf(p.CollectionSet) {
+			swept = append(swept, ledger.memberOf(id))
+			p.Balanced.Rebuilt += count(c.heap.Tracking(id) != heap.Complete)
 		}
-		ledger.noteSet(c.label(p.CollectionSet))
+		ledger.noteSet(p.CollectionSet)
 
 		before := c.objectBytes()
-		p.Work.MarkedBytes, p.Work.Regions = c.heap.MarkAndSweep(), len(swept)
-		ledger.noteSweep(swept)
-		c.mark.noteGlobalSweep(before, c.objectBytes())
-		var left []region.ID
-		for id, role := range c.regions.InUse() {
-			if role.Kind.HoldsObjects() {
-				role.Kind = region.Aged
-				c.regions.Assign(id, role)
+		compaction := c.vm.MarkCompact(p, sim.FullCollection{Kind: region.Aged, Groups: func(left []region.ID) [][]region.ID {
+			ledger.noteSweep(swept)
+			c.mark.noteGlobalSweep(before, c.objectBytes())
+			for _, id := range left {
 				c.notes[id].defragment = false
-				left = append(left, id)
 			}
-		}
-		compaction := c.heap.CompactAll(c.byGroup(left), false)
-		p.AddCompaction(compaction)
-		p.Balanced.Compacted = len(left)
+			p.Balanced.Compacted = len(left)
+			return c.byGroup(left)
+		}})
 		ledger.noteCompaction(nil, compaction.Moves)
 		c.limitRememberedSets(p)
 		ledger.close()

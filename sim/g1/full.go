@@ -12,28 +12,12 @@ import (
 // afterwards. Only the last resort bothers with regions that are nearly full.
 func (c *collector) full(cause sim.Cause) error {
 	return c.pause(sim.Full, cause, func(p *sim.Pause) {
-		for id, role := range c.regions.InUse() {
-			if role.Kind.HoldsObjects() {
-				p.CollectionSet = append(p.CollectionSet, collectionset.Choice{Region: id, Reason: collectionset.ReasonGlobal})
-			}
-		}
-		humongous := c.humongousRegions()
-		p.Work.MarkedBytes, p.Work.Regions = c.heap.MarkAndSweep(), len(p.CollectionSet)
+		humongous, maximal := c.humongousRegions(), cause == sim.CauseLastResort
+		c.vm.MarkCompact(p, sim.FullCollection{
+			Groups:        func([]region.ID) [][]region.ID { return [][]region.ID{c.sliding(maximal)} },
+			MoveHumongous: maximal && c.jdk >= 25,
+		})
 		p.G1.HumongousReclaimed = humongous - c.humongousRegions()
-
-		maximal := cause == sim.CauseLastResort
-		dense := c.regions.Size() * units.Bytes(100-c.config.DeadPercent) / 100
-		var sliding []region.ID
-		for id := range region.ID(c.regions.Len()) {
-			kind := c.regions.Role(id).Kind
-			if kind.Young() {
-				c.regions.Assign(id, region.Role{Kind: region.Old})
-			}
-			if kind != region.Humongous && kind != region.HumongousTail && (maximal || c.heap.Usage(id).ObjectBytes <= dense) {
-				sliding = append(sliding, id)
-			}
-		}
-		p.AddCompaction(c.heap.CompactAll([][]region.ID{sliding}, maximal && c.jdk >= 25))
 
 		c.tenurer.Abandon()
 		c.cycle, c.candidates, c.retained, c.ages = cycle{}, collectionset.GarbageFirst{}, nil, survivor.AgeTable{}
@@ -41,4 +25,20 @@ func (c *collector) full(cause sim.Cause) error {
 		c.resizeYoung()
 		c.requestMarking()
 	})
+}
+
+// sliding returns the regions that a full collection compacts, and the free ones that it may fill.
+func (c *collector) sliding(maximal bool) []region.ID {
+	dense := c.regions.Size() * units.Bytes(100-c.config.DeadPercent) / 100
+	var sliding []region.ID
+	for id := range region.ID(c.regions.Len()) {
+		kind := c.regions.Role(id).Kind
+		if kind == region.Humongous || kind == region.HumongousTail || !c.regions.IsCommitted(id) {
+			continue
+		}
+		if maximal || c.heap.Usage(id).ObjectBytes <= dense {
+			sliding = append(sliding, id)
+		}
+	}
+	return sliding
 }

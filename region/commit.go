@@ -1,0 +1,40 @@
+package region
+
+// Committed returns the number of regions that have memory behind them: the heap's present size.
+func (t *Table) Committed() int { return t.committed }
+
+// IsCommitted reports whether a region has memory behind it. One that has none is [Free] by its
+// role, but is not on the free list and not in [Table.Count].
+func (t *Table) IsCommitted(id ID) bool { return t.Has(id) && !t.uncommitted.Has(int(id)) }
+
+// Commit grows the heap by up to n free regions, from the lowest address up. It returns how many it added.
+func (t *Table) Commit(n int) int {
+	n = min(max(0, n), t.Len()-t.committed)
+	for range n {
+		t.commit(ID(t.uncommitted.Next(0)))
+	}
+	return n
+}
+
+func (t *Table) commit(id ID) {
+	t.uncommitted.Remove(int(id))
+	t.committed++
+	t.peakCommitted = max(t.peakCommitted, t.committed)
+	t.list(id, Free)
+}
+
+// Uncommit shrinks the heap by up to n free regions, from the highest address down, so the committed
+// regions may have gaps between them. It returns how many it gave up.
+func (t *Table) Uncommit(n int) int {
+	n = min(max(0, n), t.counts[Free])
+	for range n {
+		id := t.free.Previous(t.Len() - 1)
+		t.unlist(ID(id))
+		t.uncommitted.Add(id)
+		t.committed--
+	}
+	return n
+}
+
+// PeakCommitted returns the most regions that have been committed at one time.
+func (t *Table) PeakCommitted() int { return t.peakCommitted }
