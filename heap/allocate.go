@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/regionsim/regionsim/region"
-	"github.com/regionsim/regionsim/region/numa"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -15,49 +14,12 @@ var ErrFull = errors.New("no free region for the object")
 // maxClock keeps every sum of sizes far from overflow.
 const maxClock units.Bytes = 1 << 60
 
-// allocationArea is where the threads of one node or context allocate. The spare is the roomiest
-// region that a large object made them leave (G1's retained allocation region).
-type allocationArea struct{ current, spare region.ID }
-
 // Demand is the free regions that an allocation would take.
 type Demand struct {
 	// Eden is 1 if a new eden region is needed.
 	Eden int
 	// Large is the arraylet leaves or the adjacent humongous regions.
 	Large int
-}
-
-func (h *Heap) areaOf(thread Thread) int {
-	if len(h.areas) == 1 {
-		return 0
-	}
-	return int(uint(thread) % uint(len(h.areas)))
-}
-
-// ContextOf returns the allocation context that a thread uses.
-func (h *Heap) ContextOf(thread Thread) region.Context {
-	if h.layout.Contexts <= 1 {
-		return 0
-	}
-	return region.Context(1 + h.areaOf(thread))
-}
-
-// Eden returns the eden regions in the order they were taken. It is valid until the next allocation.
-func (h *Heap) Eden() []region.ID { return h.eden }
-
-// closeEden is for a collection that takes eden: the mutator goes on in new regions.
-func (h *Heap) closeEden() {
-	h.eden = h.eden[:0]
-	for i := range h.areas {
-		h.areas[i] = allocationArea{region.None, region.None}
-	}
-}
-
-func (h *Heap) roomIn(id region.ID) units.Bytes {
-	if id == region.None {
-		return 0
-	}
-	return h.config.RegionSize - h.spaces[id].top
 }
 
 // Demand returns the free regions that a thread needs to allocate an object now.
@@ -69,8 +31,7 @@ func (h *Heap) Demand(thread Thread, size units.Bytes) Demand {
 			return demand
 		}
 	}
-	area := h.areas[h.areaOf(thread)]
-	if size = h.footprint(size); size > h.roomIn(area.current) && size > h.roomIn(area.spare) {
+	if !h.hasRoom(thread, h.footprint(size)) {
 		demand.Eden = 1
 	}
 	return demand
@@ -123,12 +84,12 @@ func (h *Heap) Allocate(thread Thread, size units.Bytes, slots int) (Ref, error)
 		return h.allocateSlowly(thread, size, slots)
 	}
 	s := &h.spaces[in]
-	if s.top+footprint > h.config.RegionSize {
+	if footprint > s.room() {
 		return h.allocateSlowly(thread, size, slots)
 	}
-	s.top += footprint
+	s.next += footprint
 	s.occupied += footprint
-	id, o := h.addRow(in, s.top-footprint, size)
+	id, o := h.addRow(in, s.next-footprint, size)
 	return h.admit(id, o, size, slots), nil
 }
 
@@ -170,9 +131,9 @@ func (h *Heap) placeInEden(thread Thread, size units.Bytes) (handle, *object) {
 		return 0, nil
 	}
 	s := &h.spaces[in]
-	s.top += footprint
+	s.next += footprint
 	s.occupied += footprint
-	return h.addRow(in, s.top-footprint, size)
+	return h.addRow(in, s.next-footprint, size)
 }
 
 // addRow records an object whose space is accounted for already.
@@ -181,35 +142,4 @@ func (h *Heap) addRow(in region.ID, offset, size units.Bytes) (handle, *object) 
 	o.region, o.offset, o.size, o.flags = in, uint32(offset), uint32(size), h.marker.newObjects
 	h.enlist(&h.spaces[in], id)
 	return id, o
-}
-
-// edenFor returns a thread's eden region with room for the footprint, or None.
-func (h *Heap) edenFor(thread Thread, footprint units.Bytes) region.ID {
-	area := &h.areas[h.areaOf(thread)]
-	if h.roomIn(area.current) >= footprint {
-		return area.current
-	}
-	if h.roomIn(area.spare) >= footprint {
-		area.current, area.spare = area.spare, area.current
-		return area.current
-	}
-	fresh, ok := h.regions.Take(h.mutatorRequest(thread, region.Eden))
-	if !ok {
-		return region.None
-	}
-	if h.roomIn(area.current) > h.roomIn(area.spare) {
-		area.spare = area.current
-	}
-	area.current = fresh
-	h.eden = append(h.eden, fresh)
-	return fresh
-}
-
-func (h *Heap) mutatorRequest(thread Thread, kind region.Kind) region.Request {
-	return region.Request{
-		Role:       region.Role{Kind: kind, Context: h.ContextOf(thread)},
-		Node:       numa.Node(h.areaOf(thread)),
-		FromTop:    h.layout.YoungFromTop,
-		Exhaustive: h.layout.Contexts > 0,
-	}
 }

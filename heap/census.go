@@ -18,7 +18,7 @@ func (h *Heap) Census() []units.Bytes {
 		}
 		seen.Add(int(id))
 		o := h.objects.at(id)
-		live[o.region] += h.footprintOf(o)
+		live[o.region] += h.spanOf(o)
 		if o.is(flagLarge) {
 			for _, rest := range h.large[id].rest {
 				live[rest] = h.spaces[rest].occupied

@@ -9,7 +9,7 @@ import (
 
 // Most cohort objects die before any pause could see them, so they get no row: allocating them
 // bumps a region's top and logs the run. Whatever traces the heap first calls settle, which gives
-// rows to those still alive. The result is the same as if each had been allocated, rooted and dropped.
+// a row to each run still alive. The result is the same as if each had been allocated, rooted and dropped.
 
 // AllocateCohorts allocates objects that are known only by their lifetimes, as [Heap.Allocate] would
 // one by one. Long batches are fastest.
@@ -54,7 +54,7 @@ func (h *Heap) bumpCohorts(thread Thread, cohorts []Cohort) (whole int, part int
 		return 0, 0
 	}
 	s := &h.spaces[in]
-	before, top := h.allocated, s.top
+	before, top := h.allocated, s.next
 	for whole < len(cohorts) {
 		entries := h.log.reserve(len(cohorts)-whole, h.allocated.Bytes)
 		n := h.bump(in, thread, cohorts[whole:], entries)
@@ -66,8 +66,8 @@ func (h *Heap) bumpCohorts(thread Thread, cohorts []Cohort) (whole int, part int
 	}
 	objects, bytes := h.allocated.Objects-before.Objects, h.allocated.Bytes-before.Bytes
 	s.rowless.add(objects, bytes)
-	s.rowlessFootprint += s.top - top
-	s.occupied += s.top - top
+	s.rowlessFootprint += s.next - top
+	s.occupied += s.next - top
 	h.held.add(objects, bytes)
 	return whole, part
 }
@@ -75,12 +75,13 @@ func (h *Heap) bumpCohorts(thread Thread, cohorts []Cohort) (whole int, part int
 // bump fills log entries with cohorts until one does not fit whole, and returns how many did.
 // It is the innermost loop of a run without pointers.
 func (h *Heap) bump(in region.ID, thread Thread, cohorts []Cohort, entries []loggedCohort) (n int) {
-	top, clock, objects := h.spaces[in].top, h.allocated.Bytes, h.allocated.Objects
+	top, limit := h.spaces[in].next, h.spaces[in].end
+	clock, objects := h.allocated.Bytes, h.allocated.Objects
 	cohorts = cohorts[:len(entries)]
 	for ; n < len(entries); n++ {
 		size, count := cohorts[n].Size, cohorts[n].Count
 		end := top + units.Bytes(count)*h.footprint(size)
-		if uint64(size-1) >= uint64(h.largeAbove) || uint64(count) > maxLogged || end > h.config.RegionSize {
+		if uint64(size-1) >= uint64(h.largeAbove) || uint64(count) > maxLogged || end > limit {
 			break
 		}
 		// Filling the entry in place is several times faster than copying it there.
@@ -93,7 +94,7 @@ func (h *Heap) bump(in region.ID, thread Thread, cohorts []Cohort, entries []log
 		e.thread = uint16(thread)
 		top, clock, objects = end, clock+units.Bytes(count)*size, objects+count
 	}
-	h.spaces[in].top, h.allocated = top, Totals{objects, clock}
+	h.spaces[in].next, h.allocated = top, Totals{objects, clock}
 	return n
 }
 
@@ -110,9 +111,6 @@ func (h *Heap) allocateMember(thread Thread, cohort Cohort) error {
 	if cohort.Count < 0 {
 		return fmt.Errorf("%w: a count of %d objects", ErrInvalid, cohort.Count)
 	}
-	if err := h.checkRowsFor(cohort); err != nil {
-		return err
-	}
 	ref, err := h.Allocate(thread, cohort.Size, 0)
 	if err == nil {
 		o := h.objects.at(handle(ref))
@@ -121,36 +119,35 @@ func (h *Heap) allocateMember(thread Thread, cohort Cohort) error {
 	return err
 }
 
-// checkRowsFor refuses early a cohort that would only hit the limit after gigabytes of rows.
-func (h *Heap) checkRowsFor(cohort Cohort) error {
-	size := max(1, cohort.Size)
-	alive := min(cohort.Count, int64((max(0, cohort.Death)-h.allocated.Bytes)/size), int64(h.config.Size/h.footprint(min(size, maxClock))))
-	if alive > MaxObjects {
-		return errTooManyObjects
-	}
-	return nil
-}
-
-// settle gives a row to every logged object that is still alive.
+// settle gives a row to every logged run that is still alive.
 func (h *Heap) settle() {
 	for _, c := range h.log.drain(h.allocated.Bytes) {
+		if c.count == 0 {
+			continue
+		}
 		s := &h.spaces[c.region]
 		if n := len(s.objects); n > 0 && h.objects.at(s.objects[n-1]).offset > c.offset {
-			s.unsorted = true
+			h.markUnsorted(c.region)
 		}
-		size, count := units.Bytes(c.size), units.Bytes(c.count)
-		footprint := h.footprint(size)
-		for i := range count {
-			_, o := h.addRow(c.region, units.Bytes(c.offset)+i*footprint, size)
-			o.hold, o.thread = hold(c.death), c.thread
-		}
-		s.rowless.add(-int64(count), -count*size)
-		s.rowlessFootprint -= count * footprint
+		run := object{hold: hold(c.death), region: c.region, offset: c.offset, size: c.size, thread: c.thread, flags: h.marker.newObjects}
+		run.setCount(int64(c.count))
+		h.enlistRun(&run)
+		s.rowless.add(-run.count(), -units.Bytes(c.count)*units.Bytes(c.size))
+		s.rowlessFootprint -= h.spanOf(&run)
 	}
-	for _, id := range h.eden {
-		if s := &h.spaces[id]; s.unsorted {
-			h.sortByAddress(s)
-			s.unsorted = false
-		}
+	if id := h.areas[0].current; h.layout.AllocateInHoles && id != region.None {
+		h.markUnsorted(id)
+	}
+	for _, id := range h.unsorted {
+		h.sortByAddress(&h.spaces[id])
+		h.spaces[id].unsorted = false
+	}
+	h.unsorted = h.unsorted[:0]
+}
+
+func (h *Heap) markUnsorted(id region.ID) {
+	if s := &h.spaces[id]; !s.unsorted {
+		s.unsorted = true
+		h.unsorted = append(h.unsorted, id)
 	}
 }

@@ -17,6 +17,7 @@ type Compaction struct {
 // the regions that this empties. Groups never mix. No region may be young or humongous, and all
 // must have complete remembered sets.
 func (h *Heap) Compact(groups [][]region.ID) Compaction {
+	h.closeEden(everyRegion)
 	var all []region.ID
 	for _, group := range groups {
 		all = append(all, group...)
@@ -72,37 +73,54 @@ func (h *Heap) slide(group []region.ID, result *Compaction) {
 		}
 		h.sortByAddress(source)
 		objects := source.objects
-		source.objects, source.top, source.occupied = nil, 0, 0
-		source.holes, source.holeBytes = nil, 0
+		source.objects, source.occupied = nil, 0
+		h.unclaimAll(source)
 		for _, id := range objects {
-			o := h.objects.at(id)
-			size := h.footprintOf(o)
-			if h.roomIn(group[next]) < size {
-				next++
-			}
-			h.slideObject(id, o, group[next], role, result)
-			h.tally.add(group[next], size)
+			next += h.slideRow(id, group[next:], role, result)
 		}
 		h.recycleList(objects)
 		result.Moves = h.tally.flush(result.Moves, from)
 	}
 	for _, id := range group {
-		if h.spaces[id].top == 0 {
+		switch s := &h.spaces[id]; {
+		case s.top == 0:
 			h.release(id)
+		case h.layout.AllocateInHoles:
+			h.listHoles(id)
 		}
 	}
 }
 
-func (h *Heap) slideObject(id handle, o *object, to region.ID, role region.Role, result *Compaction) {
-	s, size := &h.spaces[to], h.footprintOf(o)
+// slideRow moves a row to the first of some regions, or as much of it as fits and the rest to the
+// following ones. It returns how many regions it filled.
+func (h *Heap) slideRow(id handle, to []region.ID, role region.Role, result *Compaction) (filled int) {
+	o := h.objects.at(id)
+	for size := h.footprintOf(o); ; filled++ {
+		room := h.config.RegionSize - h.spaces[to[filled]].top
+		if h.spanOf(o) <= room {
+			h.slideInto(to[filled], id, role, result)
+			return filled
+		}
+		if fits := int64(room / size); fits > 0 {
+			front := o.front(fits)
+			h.dropFront(o, fits)
+			h.slideInto(to[filled], h.addRun(0, &front), role, result)
+		}
+	}
+}
+
+func (h *Heap) slideInto(to region.ID, id handle, role region.Role, result *Compaction) {
+	s, o := &h.spaces[to], h.objects.at(id)
+	span := h.spanOf(o)
 	if s.top == 0 {
 		h.regions.Assign(to, role)
 	}
 	if o.region != to || units.Bytes(o.offset) != s.top {
 		o.region, o.offset = to, uint32(s.top)
-		result.Moved.add(1, size)
+		result.Moved.add(o.count(), span)
 	}
-	s.top += size
-	s.occupied += size
+	h.setTop(s, s.top+span)
+	s.occupied += span
 	h.enlist(s, id)
+	h.tally.add(to, span)
 }

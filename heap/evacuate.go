@@ -15,6 +15,8 @@ type Survivor struct {
 	From region.ID
 	// Referrer is the context of the object or thread through which it was reached.
 	Referrer region.Context
+	// Leaves is the regions that an arraylet has besides its spine, which is all that Size counts.
+	Leaves int
 }
 
 // Placement is where a survivor goes, and its age there.
@@ -60,17 +62,20 @@ const rootStripes = 8
 // evacuator is the state of one evacuation.
 type evacuator struct {
 	*Heap
-	copier Copier
-	result Evacuation
+	copier    Copier
+	runCopier RunCopier
+	result    Evacuation
 }
 
 // Evacuate collects a set of regions: it copies the survivors out of some, and marks those of the
 // others in place. What roots or remembered cards reach survives, so a dead object outside the
-// set keeps its referents alive. The set must have every young region, and only regions whose
-// remembered set is complete.
+// set keeps its referents alive.
+//
+// The set must have every region whose references the layout's [Barrier] does not remember, and only
+// regions whose remembered set is complete. A reference that is missed for that reason is a
+// [Heap.Breach]. The mutator goes on in any eden region that is left out.
 func (h *Heap) Evacuate(copied, inPlace []region.ID, copier Copier) Evacuation {
 	h.settle()
-	h.closeEden()
 	set := slices.Concat(copied, inPlace)
 	for i, id := range set {
 		h.spaces[id].evacuation = copyOut
@@ -78,26 +83,39 @@ func (h *Heap) Evacuate(copied, inPlace []region.ID, copier Copier) Evacuation {
 			h.spaces[id].evacuation = markInPlace
 		}
 	}
-	e := evacuator{Heap: h, copier: copier}
-	cards, distinct := h.takeIncomingCards(set)
+	h.closeEden(func(id region.ID) bool { return h.spaces[id].evacuation == notInSet })
+	h.checkSet(set)
+	e := evacuator{Heap: h, copier: copier, runCopier: oneByOne{copier}}
+	if runs, ok := copier.(RunCopier); ok {
+		e.runCopier = runs
+	}
+	h.pieces = append(h.pieces, make([][]piece, max(0, len(set)-len(h.pieces)))...)
+	e.trace(set)
+	for i, id := range set {
+		e.clean(id, h.pieces[i])
+		h.pieces[i] = h.pieces[i][:0]
+	}
+	for _, id := range h.overgrown {
+		h.pruneIfOvergrown(id)
+	}
+	h.overgrown = h.overgrown[:0]
+	return e.result
+}
+
+// trace visits all that the roots and the remembered cards reach in the set.
+func (e *evacuator) trace(set []region.ID) {
+	cards, distinct := e.takeIncomingCards(set)
 	e.result.Cards = int64(distinct)
-	h.moving = true
+	e.moving = true
 	scanned := make([]int, len(set))
 	for stripe := range rootStripes {
-		below := h.config.RegionSize / rootStripes * units.Bytes(stripe+1)
+		below := e.config.RegionSize / rootStripes * units.Bytes(stripe+1)
 		for i, id := range set {
-			scanned[i] += e.scanRoots(id, h.spaces[id].objects[scanned[i]:], below)
+			scanned[i] = e.scanRoots(id, scanned[i], below, &e.pieces[i])
 		}
 		e.scanCards(cards[len(cards)*stripe/rootStripes : len(cards)*(stripe+1)/rootStripes])
 	}
-	h.moving = false
-	for _, id := range set {
-		e.clean(id)
-	}
-	for id := range region.ID(len(h.spaces)) {
-		h.pruneIfOvergrown(id)
-	}
-	return e.result
+	e.moving = false
 }
 
 // takeIncomingCards empties the remembered sets of the regions flagged for evacuation, and returns
@@ -116,25 +134,26 @@ func (h *Heap) takeIncomingCards(set []region.ID) (cards []card, distinct int) {
 	return h.tidy(h.incoming)
 }
 
-// scanRoots visits the roots among a region's objects, up to the first at or above an offset. It
-// returns how many objects it has dealt with.
-func (e *evacuator) scanRoots(in region.ID, objects []handle, below units.Bytes) int {
-	clock := e.allocated.Bytes
+// scanRoots visits the roots in a region's list from a place on, up to the first at or above an
+// offset. It returns the place to go on from.
+func (e *evacuator) scanRoots(in region.ID, from int, below units.Bytes, pieces *[]piece) int {
+	clock, objects := e.allocated.Bytes, e.spaces[in].objects[from:]
 	for i, id := range objects {
 		e.objects.warm(objects, i)
-		o := e.objects.at(id)
-		if !o.isRoot(clock) || o.region != in || o.is(flagInPlace) {
-			continue
-		}
-		if units.Bytes(o.offset) >= below {
-			return i
-		}
-		e.visit(id, o, e.ContextOf(Thread(o.thread)))
-		if len(e.stack) > 0 {
-			e.drain()
+		switch o := e.objects.at(id); {
+		case !o.isRoot(clock) || o.region != in || o.is(flagInPlace):
+		case units.Bytes(o.offset) >= below:
+			return from + i
+		case !o.isRun():
+			e.visit(id, o, e.ContextOf(Thread(o.thread)))
+			if len(e.stack) > 0 {
+				e.drain()
+			}
+		case !e.scanRun(o, from+i, below, pieces):
+			return from + i
 		}
 	}
-	return len(objects)
+	return from + len(objects)
 }
 
 func (e *evacuator) scanCards(cards []card) {
@@ -180,37 +199,58 @@ func (e *evacuator) visit(id handle, o *object, referrer region.Context) {
 	if o.slotCount != 0 {
 		e.stack = append(e.stack, id)
 	}
-	size := e.footprintOf(o)
 	if e.spaces[o.region].evacuation == copyOut {
-		to := e.copier.Place(Survivor{Size: size, Age: o.age(), From: o.region, Referrer: referrer})
-		if to.Region != region.None {
-			o.region, o.offset = to.Region, uint32(to.Offset)
-			o.flags = o.flags&^ageMask | objectFlags(min(to.Age, region.Age(ageMask)))
+		survivor := Survivor{Size: e.footprintOf(o), Age: o.age(), From: o.region, Referrer: referrer}
+		if o.is(flagLarge) {
+			survivor.Leaves = len(e.large[id].rest)
+		}
+		if to := e.copier.Place(survivor); to.Region != region.None {
+			o.moveTo(to)
 			s := &e.spaces[to.Region]
-			s.occupied += size
+			s.occupied += survivor.Size
 			e.enlist(s, id)
-			e.result.Copied.add(1, size)
+			e.result.Copied.add(1, survivor.Size)
 			return
 		}
 		e.result.Failed = true
 	}
+	e.keep(o)
+}
+
+func (o *object) moveTo(to Placement) {
+	o.region, o.offset = to.Region, uint32(to.Offset)
+	o.flags = o.flags&^ageMask | objectFlags(min(to.Age, region.Age(ageMask)))
+}
+
+// keep lets a row survive where it is.
+func (e *evacuator) keep(o *object) {
 	o.flags |= flagInPlace
-	e.result.InPlace.add(1, e.tracedSize(o))
+	e.result.InPlace.add(o.count(), e.tracedSize(o))
 }
 
 // clean reclaims what the evacuation did not reach, and frees the region if nothing stayed.
-func (e *evacuator) clean(in region.ID) {
+func (e *evacuator) clean(in region.ID, pieces []piece) {
 	s := &e.spaces[in]
 	e.dropRowless(s)
 	kept := s.objects[:0]
+	if e.result.Failed {
+		kept = nil // one run may have left several rows
+	}
 	for i, id := range s.objects {
+		for ; len(pieces) > 0 && pieces[0].at == i; pieces = pieces[1:] {
+			e.tally.add(pieces[0].to, pieces[0].bytes)
+			if pieces[0].stayed != 0 {
+				kept = append(kept, pieces[0].stayed)
+			}
+		}
 		e.objects.warm(s.objects, i)
 		switch o := e.objects.at(id); {
+		case id == 0: // a run, all of which is in the pieces
 		case o.region != in:
-			e.tally.add(o.region, e.footprintOf(o))
+			e.tally.add(o.region, e.footprintOf(o)) // it moved alone, whatever has joined it since
 		case o.is(flagInPlace):
 			o.flags &^= flagInPlace
-			e.tally.add(in, e.footprintOf(o))
+			e.tally.add(in, e.spanOf(o))
 			kept = append(kept, id)
 		default:
 			e.reclaim(id, o)

@@ -2,8 +2,9 @@
 // allocation, roots, the write barrier and remembered sets, large objects, evacuation, marking,
 // sweeping and compaction, and a verifier that trusts none of them.
 //
-// An object is a row in a table and has no payload, so a heap costs only its object count. The
-// heap never decides to collect: package sim and its plans do.
+// An object is a row in a table and has no payload, so a heap costs only its object count. A run of
+// equal objects that are known only by their lifetime shares one row. The heap never decides to
+// collect: package sim and its plans do.
 //
 // A mutator's operations return an error for bad input, and a question about a region that does
 // not exist gets the answer for a free one. A collector's operations ([Heap.Claim], [Heap.Unclaim],
@@ -13,6 +14,7 @@ package heap
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/region/numa"
@@ -37,6 +39,9 @@ type Layout struct {
 	FreeStack bool
 	// Barrier says which references the write barrier remembers.
 	Barrier Barrier
+	// AllocateInHoles has the mutator fill the holes that a sweep leaves before it takes a free
+	// region. All threads then share one allocation area, whatever their nodes.
+	AllocateInHoles bool
 }
 
 // Totals counts objects and their bytes. Those are the workload's own sizes, unless they are said to
@@ -70,12 +75,18 @@ type Heap struct {
 	makeRoom      func(Thread, units.Bytes) error
 	alignmentMask units.Bytes
 	log           cohortLog
+	holes         holeIndex
+	unsorted      []region.ID
 
 	marker marker
 	// moving is set during an evacuation, when a card cannot be judged by where its target lies.
 	moving bool
+	// overgrown is the regions whose remembered sets wait for the evacuation's end to be pruned.
+	overgrown []region.ID
+	breach    *VerifyError
 
 	allocated, held Totals
+	claimed         units.Bytes
 	stores          int64
 
 	// Scratch space that pauses reuse, so that a steady state allocates nothing.
@@ -84,6 +95,7 @@ type Heap struct {
 	incoming   []card
 	placed     []placedCard
 	sortKeys   []uint64
+	pieces     [][]piece
 	tally      moveTally
 }
 
@@ -121,8 +133,11 @@ func New(config Config, machine numa.Config, layout Layout) (*Heap, error) {
 	if layout.Contexts > 0 {
 		areas = layout.Contexts - 1
 	}
-	h.areas = make([]allocationArea, max(1, areas))
-	h.closeEden()
+	if layout.AllocateInHoles {
+		areas = 1
+	}
+	h.areas = slices.Repeat([]allocationArea{{region.None, region.None}}, max(1, areas))
+	h.holes.stale = true
 	return h, nil
 }
 
@@ -154,13 +169,13 @@ func (h *Heap) footprint(size units.Bytes) units.Bytes {
 
 func (h *Heap) footprintOf(o *object) units.Bytes { return h.footprint(units.Bytes(o.size)) }
 
-// reclaim forgets a dead object. The caller takes it off its region's list.
+// reclaim forgets a dead row. The caller takes it off its region's list.
 func (h *Heap) reclaim(id handle, o *object) {
 	size := units.Bytes(o.size)
 	if o.is(flagLarge) {
 		size = h.releaseLarge(id)
 	}
-	h.held.add(-1, -size)
+	h.held.add(-o.count(), -size*units.Bytes(o.count()))
 	if o.slotCount != 0 {
 		h.slots.release(o)
 	}

@@ -70,7 +70,8 @@ func (h *Heap) takeHumongous(regions int) region.ID {
 func (h *Heap) spreadHumongous(id handle, large *largeObject) {
 	r, first := h.config.RegionSize, h.objects.at(id).region
 	left := h.footprint(large.size)
-	h.spaces[first].top, h.spaces[first].occupied = r, min(left, r)
+	h.setTop(&h.spaces[first], r)
+	h.spaces[first].occupied = min(left, r)
 	for tail := first + 1; left > r; tail++ {
 		left -= r
 		h.regions.Assign(tail, region.Role{Kind: region.HumongousTail})
@@ -80,17 +81,18 @@ func (h *Heap) spreadHumongous(id handle, large *largeObject) {
 
 func (h *Heap) attachRegion(id region.ID, owner handle, large *largeObject, occupied units.Bytes) {
 	s := &h.spaces[id]
-	s.top, s.occupied, s.owner, s.ordinal = h.config.RegionSize, occupied, owner, len(large.rest)
+	h.setTop(s, h.config.RegionSize)
+	s.occupied, s.owner, s.ordinal = occupied, owner, len(large.rest)
 	large.rest = append(large.rest, id)
 }
 
-// tracedSize is the work of marking an object where it is. No collector reads the primitive
+// tracedSize is the work of marking a row where it is. No collector reads the primitive
 // elements of a humongous array.
 func (h *Heap) tracedSize(o *object) units.Bytes {
 	if o.is(flagLarge) && h.layout.Humongous {
 		return referenceSize * units.Bytes(len(h.slots.of(o)))
 	}
-	return h.footprintOf(o)
+	return h.spanOf(o)
 }
 
 // releaseLarge frees a dead object's leaves or tails, and returns its size.

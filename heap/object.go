@@ -20,7 +20,7 @@ type object struct {
 	size   uint32 // the workload's size; for a large object, that of the part in this region
 	// generation is odd while the row is in use, and tells a stale Ref from a current one.
 	generation uint32
-	slot       [1]handle // the only slot, or where the arena keeps them
+	slot       [1]handle // the only slot, or where the arena keeps them; without slots, a run's length less one
 	thread     uint16    // the thread that rooted it last
 	slotCount  uint8     // wideSlots stands for any larger count
 	flags      objectFlags

@@ -82,14 +82,24 @@ func (h *Heap) rememberAcross(holder handle, from *object, slot int, into region
 		}
 	}
 	set.cards = append(set.cards, card{holder, from.generation, uint32(slot) << runBits})
-	if !h.moving {
-		h.pruneIfOvergrown(into)
+	if set.added() != set.pruneAt() {
+		return
+	}
+	if h.moving {
+		h.overgrown = append(h.overgrown, into)
+	} else {
+		h.prune(into)
 	}
 }
 
-func (h *Heap) pruneIfOvergrown(id region.ID) {
+// pruneAt is the number of added cards at which the list has doubled.
+func (r *rememberedSet) pruneAt() int {
 	const slack = 1024 // so that short lists are never sorted
-	if set := &h.spaces[id].remembered; set.added() > int(set.pruned)+slack {
+	return int(r.pruned) + slack + 1
+}
+
+func (h *Heap) pruneIfOvergrown(id region.ID) {
+	if set := &h.spaces[id].remembered; set.added() >= set.pruneAt() {
 		h.prune(id)
 	}
 }

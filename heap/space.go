@@ -10,20 +10,23 @@ import (
 // space is the contents of one region.
 type space struct {
 	objects []handle
-	// top is where allocation has got to. A leaf or a humongous region is full from the start.
+	// top is where the free tail starts. A leaf or a humongous region is full from the start.
 	top units.Bytes
+	// claimed is what lies below top and is no listed hole.
+	claimed units.Bytes
+	// next up to end is the part of claimed that the mutator is still to fill.
+	next, end units.Bytes
 	// occupied is the footprint of the objects, dead or alive, with or without a row.
 	occupied units.Bytes
 	// rowless is the cohort objects that were only bumped past, and rowlessFootprint their space.
 	rowless          Totals
 	rowlessFootprint units.Bytes
 	holes            []region.Extent
-	holeBytes        units.Bytes
 	remembered       rememberedSet
 	owner            handle // of a leaf or a humongous tail
 	ordinal          int    // its place among its owner's regions
 	evacuation       evacuationMode
-	unsorted         bool // eden only: cohorts joined the list after later objects
+	unsorted         bool // the mutator's objects are not listed in address order
 }
 
 // lookAt returns a region's contents, and an empty space for a region that does not exist.
@@ -46,58 +49,37 @@ type Usage struct {
 // Usage returns how full a region is.
 func (h *Heap) Usage(id region.ID) Usage {
 	s := h.lookAt(id)
-	return Usage{Used: s.top - s.holeBytes, ObjectBytes: s.occupied}
+	return Usage{Used: s.claimed - s.room(), ObjectBytes: s.occupied}
 }
 
 // Used returns the whole heap's occupancy.
 func (h *Heap) Used() units.Bytes {
-	var used units.Bytes
-	for id := range h.spaces {
-		used += h.spaces[id].top - h.spaces[id].holeBytes
+	used := h.claimed
+	for id := range h.openRegions {
+		used -= h.spaces[id].room()
 	}
 	return used
 }
 
-// Claim takes a free stretch of at least the given size out of a region in use, for a collector
-// to copy into: a listed hole if one fits, or else the tail.
-func (h *Heap) Claim(id region.ID, least units.Bytes) (region.Extent, bool) {
-	s := &h.spaces[id]
-	for len(s.holes) > 0 {
-		// A hole that is passed over becomes dark matter, as in OpenJ9's free lists.
-		hole := s.holes[len(s.holes)-1]
-		s.holes = s.holes[:len(s.holes)-1]
-		s.holeBytes -= hole.Size()
-		if hole.Size() >= least {
-			return hole, true
-		}
-	}
-	tail := region.Extent{Region: id, Start: s.top, End: h.config.RegionSize}
-	if tail.Size() < max(1, least) {
-		return region.Extent{}, false
-	}
-	s.top = tail.End
-	return tail, true
+func (s *space) room() units.Bytes { return s.end - s.next }
+
+// claim counts bytes of a region as taken, or as given back if they are negative.
+func (h *Heap) claim(s *space, bytes units.Bytes) {
+	s.claimed += bytes
+	h.claimed += bytes
 }
 
-// Unclaim gives back the unused end of a claim.
-func (h *Heap) Unclaim(rest region.Extent) {
-	switch s := &h.spaces[rest.Region]; {
-	case rest.Size() <= 0:
-	case rest.End == h.config.RegionSize:
-		s.top = rest.Start
-	default:
-		h.listHole(s, rest)
-	}
+// setTop moves the start of a region's free tail.
+func (h *Heap) setTop(s *space, top units.Bytes) {
+	h.claim(s, top-s.top)
+	s.top = top
 }
 
-// minHole is the smallest hole that OpenJ9's sweep lists. Small regions list smaller ones.
-const minHole = 2 * units.KiB
-
-func (h *Heap) listHole(s *space, hole region.Extent) {
-	if hole.Size() >= min(minHole, h.config.RegionSize/16) {
-		s.holes = append(s.holes, hole)
-		s.holeBytes += hole.Size()
-	}
+// unclaimAll leaves a region with no holes, and its top at the bottom.
+func (h *Heap) unclaimAll(s *space) {
+	h.claim(s, -s.claimed)
+	s.top, s.holes = 0, s.holes[:0]
+	h.holes.stale = true
 }
 
 // enlist adds an object to a region's list.
@@ -125,6 +107,7 @@ func (h *Heap) dropRowless(s *space) {
 func (h *Heap) release(id region.ID) {
 	s := &h.spaces[id]
 	h.recycleList(s.objects)
+	h.unclaimAll(s)
 	*s = space{remembered: rememberedSet{cards: s.remembered.cards[:0]}}
 	h.regions.Assign(id, region.Role{})
 }

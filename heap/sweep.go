@@ -18,7 +18,9 @@ func (h *Heap) sweep(whole bool) {
 	}
 	h.settle()
 	if whole {
-		h.closeEden()
+		h.closeEden(noRegion)
+	} else {
+		h.closeEden(everyRegion)
 	}
 	for id, role := range h.regions.InUse() {
 		if !role.Kind.HoldsObjects() {
@@ -26,14 +28,17 @@ func (h *Heap) sweep(whole bool) {
 		}
 		s := &h.spaces[id]
 		spared := role.Kind.Young() && !whole
-		before := len(s.objects)
+		before := s.occupied
 		h.sweepObjects(s, spared)
 		if spared {
 			continue
 		}
-		if h.dropRowless(s); len(s.objects) == 0 {
+		h.dropRowless(s)
+		switch {
+		case len(s.objects) == 0:
 			h.release(id)
-		} else if h.layout.FreeLists && !whole && len(s.objects) < before {
+		case role.Kind == region.Humongous:
+		case h.layout.AllocateInHoles, h.layout.FreeLists && !whole && s.occupied < before:
 			h.listHoles(id)
 		}
 	}
@@ -53,28 +58,16 @@ func (h *Heap) sweepObjects(s *space, spared bool) {
 			kept = append(kept, id)
 			continue
 		}
-		s.occupied -= h.footprintOf(o)
+		s.occupied -= h.spanOf(o)
 		h.reclaim(id, o)
 	}
 	s.objects = kept
 }
 
-func (h *Heap) listHoles(in region.ID) {
-	s := &h.spaces[in]
-	h.sortByAddress(s)
-	s.holes, s.holeBytes = s.holes[:0], 0
-	var end units.Bytes
-	for _, id := range s.objects {
-		o := h.objects.at(id)
-		h.listHole(s, region.Extent{Region: in, Start: end, End: units.Bytes(o.offset)})
-		end = units.Bytes(o.offset) + h.footprintOf(o)
-	}
-	s.top = end
-}
-
 // MarkAndSweep reclaims everything unreachable, in young regions too, and returns the bytes
 // marked. It starts afresh, whatever marking was under way. The collector must then give the young
-// regions that are left an older kind and call [Heap.CompactAll].
+// regions that are left an older kind. Unless it has [NoBarrier] or [RememberAll], it must also call
+// [Heap.CompactAll], which remembers the references out of them.
 func (h *Heap) MarkAndSweep() units.Bytes {
 	h.StartMarking()
 	marked, _ := h.FinishMarking()

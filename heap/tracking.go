@@ -81,7 +81,7 @@ func (h *Heap) fitPool(pool int) (overflowed int) {
 
 // retrack moves every remembered set in one state to another.
 func (h *Heap) retrack(from, to Tracking) (count int) {
-	for id := range h.spaces {
+	for id := range h.regions.InUse() {
 		if set := &h.spaces[id].remembered; set.tracking == from {
 			set.tracking = to
 			count++

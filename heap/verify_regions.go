@@ -12,6 +12,7 @@ import (
 func (v *verifier) checkRegions() {
 	var held Totals
 	var extents []region.Extent
+	var used units.Bytes
 	rows := 0
 	kinds := [region.Leaf + 1]int{}
 	for in := range region.ID(len(v.spaces)) {
@@ -22,6 +23,7 @@ func (v *verifier) checkRegions() {
 			v.fail(Accounting, in, "%v region %d is not committed", kind, in)
 		}
 		rows += len(s.objects)
+		used += v.Usage(in).Used
 		held.add(s.rowless.Objects, s.rowless.Bytes)
 		switch {
 		case kind.HoldsObjects():
@@ -39,6 +41,9 @@ func (v *verifier) checkRegions() {
 		if counted := v.regions.Count(region.Kind(kind)); counted != count {
 			v.fail(Accounting, region.None, "%d regions are %v, but %d are counted", count, region.Kind(kind), counted)
 		}
+	}
+	if used != v.Used() {
+		v.fail(Accounting, region.None, "the regions have %d bytes in use, but the heap counts %d", used, v.Used())
 	}
 	if held != v.held || rows != v.objects.inUse {
 		v.fail(Accounting, region.None, "the regions hold %d objects of %d bytes in %d rows, but the heap counts %d of %d in %d",
@@ -60,12 +65,12 @@ func (v *verifier) checkObjects(in region.ID, held *Totals, extents []region.Ext
 		if start%v.config.ObjectAlignment != 0 {
 			v.fail(Alignment, in, "%s starts at byte %d of region %d, which is no multiple of %d", name(id), start, in, v.config.ObjectAlignment)
 		}
-		extents = append(extents, region.Extent{Region: in, Start: start, End: start + v.footprint(size)})
-		occupied += v.footprint(size)
+		extents = append(extents, region.Extent{Region: in, Start: start, End: start + v.spanOf(o)})
+		occupied += v.spanOf(o)
 		if o.is(flagLarge) {
 			size = v.checkLarge(id)
 		}
-		held.add(1, size)
+		held.add(o.count(), size*units.Bytes(o.count()))
 	}
 	if occupied != s.occupied {
 		v.fail(Accounting, in, "region %d holds %d bytes of objects but counts %d", in, occupied, s.occupied)
@@ -75,7 +80,15 @@ func (v *verifier) checkObjects(in region.ID, held *Totals, extents []region.Ext
 
 func (v *verifier) checkOverlap(in region.ID, extents []region.Extent) {
 	s := &v.spaces[in]
-	extents = append(extents, s.holes...)
+	claimed := s.top
+	for _, hole := range s.holes {
+		claimed -= hole.Size()
+	}
+	if claimed != s.claimed {
+		v.fail(Accounting, in, "region %d has %d bytes outside its holes and its tail, but counts %d", in, claimed, s.claimed)
+	}
+	extents = append(append(extents, s.holes...), region.Extent{Start: s.next, End: s.end})
+	extents = slices.DeleteFunc(extents, func(e region.Extent) bool { return e.Size() == 0 })
 	slices.SortFunc(extents, func(a, b region.Extent) int { return cmp.Compare(a.Start, b.Start) })
 	var end units.Bytes
 	for _, extent := range extents {

@@ -115,10 +115,11 @@ func (vm *VM) Escalate(thread heap.Thread, size units.Bytes, collect func(Cause)
 }
 
 func (vm *VM) verify(when string, p *Pause) error {
-	if !vm.config.Verify {
-		return nil
+	err := vm.heap.Breach()
+	if err == nil && vm.config.Verify {
+		err = vm.heap.Verify()
 	}
-	if err := vm.heap.Verify(); err != nil {
+	if err != nil {
 		return fmt.Errorf("%s pause %d (%s): %w", when, p.ID, p.Kind, err)
 	}
 	return nil

@@ -67,7 +67,7 @@ var faults = []fault{
 		code: "case c.heap.Tracking(id) != heap.Complete:\n\t\t\treport",
 		replacement: "case PLANTED && role.Age <= c.config.NurseryMaxAge:\n" +
 			"set = append(set, collectionset.Choice{Region: id, Reason: collectionset.ReasonNursery})\n$0",
-		caught: `reachability: .*reclaimed`, replays: true,
+		caught: `remembered-set: the collection set has region \d+, whose remembered set is overflowed`, replays: true,
 	},
 	{
 		name: "lost store", file: "heap/barrier.go", collector: scenario.G1,

@@ -142,3 +142,12 @@ func (p *forwardingPause) Place(s heap.Survivor) heap.Placement {
 	}
 	return heap.Placement{Region: in, Offset: offset}
 }
+
+// PlaceRun implements [heap.RunCopier].
+func (p *forwardingPause) PlaceRun(s heap.Survivor, count int64) (heap.Placement, int64) {
+	first := p.Place(s)
+	if p.aborted {
+		return first, count
+	}
+	return first, 1 + p.extend(p.allocators[p.group(p.regions.Role(first.Region))], first, s.Size, count-1)
+}

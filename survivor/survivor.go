@@ -47,6 +47,19 @@ func (t *team) assign(size units.Bytes) {
 	t.turnLeft -= size
 }
 
+// extend has the present worker place up to count more survivors like the one that it has just put
+// at first, for as long as its turn and its buffer last. Without an allocator they all find no room.
+func (t *team) extend(allocator *plab.Allocator, first heap.Placement, size units.Bytes, count int64) int64 {
+	if size*units.Bytes(count) > t.turnLeft {
+		count = int64(max(0, t.turnLeft+size-1) / size)
+	}
+	if allocator != nil {
+		count = allocator.Extend(t.worker, region.Extent{Region: first.Region, Start: first.Offset, End: first.Offset + size}, count)
+	}
+	t.turnLeft -= size * units.Bytes(count)
+	return count
+}
+
 func (t *team) countSlowPath(from region.ID, path plab.Path) {
 	if !path.Failed() {
 		t.locality.Add(numa.Node(t.worker%t.locality.Nodes()), t.heap.Regions().Node(from))

@@ -148,7 +148,7 @@ func (p *tenuringPause) keepFailedRegions() {
 // Place implements [heap.Copier].
 func (p *tenuringPause) Place(s heap.Survivor) heap.Placement {
 	p.assign(s.Size)
-	young := s.Age < p.orders.Threshold && p.regions.Role(s.From).Kind.Young()
+	young := p.staysYoung(s)
 	if young && !p.survivorFull[p.worker] {
 		in, offset, path := p.survivors[p.regions.Node(s.From)].Allocate(p.worker, s.Size)
 		if path != plab.Buffered {
@@ -173,4 +173,28 @@ func (p *tenuringPause) Place(s heap.Survivor) heap.Placement {
 		p.result.Overflow += s.Size
 	}
 	return heap.Placement{Region: in, Offset: offset, Age: s.Age}
+}
+
+func (p *tenuringPause) staysYoung(s heap.Survivor) bool {
+	return s.Age < p.orders.Threshold && p.regions.Role(s.From).Kind.Young()
+}
+
+// PlaceRun implements [heap.RunCopier].
+func (p *tenuringPause) PlaceRun(s heap.Survivor, count int64) (heap.Placement, int64) {
+	first, young := p.Place(s), p.staysYoung(s)
+	var more int64
+	switch destination := p.regions.Role(first.Region).Kind; {
+	case destination == region.Survivor:
+		more = p.extend(p.survivors[p.regions.Node(s.From)], first, s.Size, count-1)
+		p.result.Ages[first.Age] += s.Size * units.Bytes(more)
+	case young && !p.survivorFull[p.worker]: // each of the rest asks for survivor space again
+	case destination == region.Old:
+		more = p.extend(p.old, first, s.Size, count-1)
+		if young {
+			p.result.Overflow += s.Size * units.Bytes(more)
+		}
+	case p.oldFull[p.worker]:
+		more = p.extend(nil, first, s.Size, count-1)
+	}
+	return first, 1 + more
 }

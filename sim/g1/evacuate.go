@@ -61,12 +61,11 @@ func ceilDiv(a, b int) int { return (a + b - 1) / b }
 // chooseYoung returns the young regions, and the humongous ones that may be reclaimed eagerly.
 func (c *collector) chooseYoung() (young []collectionset.Choice, humongous []region.ID) {
 	young = make([]collectionset.Choice, 0, c.youngRegions())
-	for id, role := range c.regions.InUse() {
-		switch {
-		case role.Kind.Young():
-			young = append(young, collectionset.Choice{Region: id, Reason: collectionset.ReasonNursery})
-		case role.Kind == region.Humongous && c.config.EagerReclaim &&
-			c.heap.IsPrimitiveHumongous(id) && c.heap.Cards(id) <= c.config.EagerReclaimLimit:
+	for _, id := range c.regions.OfKind(region.Eden, region.Survivor) {
+		young = append(young, collectionset.Choice{Region: id, Reason: collectionset.ReasonNursery})
+	}
+	for _, id := range c.regions.OfKind(region.Humongous) {
+		if c.config.EagerReclaim && c.heap.IsPrimitiveHumongous(id) && c.heap.Cards(id) <= c.config.EagerReclaimLimit {
 			humongous = append(humongous, id)
 		}
 	}

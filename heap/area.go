@@ -1,0 +1,139 @@
+package heap
+
+import (
+	"slices"
+
+	"github.com/regionsim/regionsim/region"
+	"github.com/regionsim/regionsim/region/numa"
+	"github.com/regionsim/regionsim/units"
+)
+
+// allocationArea is where the threads of one node or context allocate: the open stretch of the
+// current region, which is the whole of a fresh region or else a hole. The spare is the roomiest
+// region that a large object made them leave (G1's retained allocation region).
+type allocationArea struct{ current, spare region.ID }
+
+func (h *Heap) areaOf(thread Thread) int {
+	if len(h.areas) == 1 {
+		return 0
+	}
+	return int(uint(thread) % uint(len(h.areas)))
+}
+
+// ContextOf returns the allocation context that a thread uses.
+func (h *Heap) ContextOf(thread Thread) region.Context {
+	if h.layout.Contexts <= 1 {
+		return 0
+	}
+	return region.Context(1 + h.areaOf(thread))
+}
+
+// Eden returns the eden regions in the order they were taken. It is valid until the next allocation.
+func (h *Heap) Eden() []region.ID { return h.eden }
+
+// openRegions visits the regions that may have a stretch open to the mutator.
+func (h *Heap) openRegions(yield func(region.ID) bool) {
+	if !h.layout.AllocateInHoles {
+		slices.Values(h.eden)(yield)
+	} else if id := h.areas[0].current; id != region.None {
+		yield(id)
+	}
+}
+
+// closeEden makes the mutator leave its regions, but for the eden regions that spare returns true for.
+func (h *Heap) closeEden(spare func(region.ID) bool) {
+	leaves := func(id region.ID) bool {
+		return id != region.None && (h.regions.Role(id).Kind != region.Eden || !spare(id))
+	}
+	for id := range h.openRegions {
+		if leaves(id) {
+			h.closeStretch(id)
+		}
+	}
+	h.eden = slices.DeleteFunc(h.eden, leaves)
+	for i := range h.areas {
+		area := &h.areas[i]
+		if leaves(area.current) {
+			area.current = region.None
+		}
+		if leaves(area.spare) {
+			area.spare = region.None
+		}
+	}
+}
+
+func noRegion(region.ID) bool    { return false }
+func everyRegion(region.ID) bool { return true }
+
+func (h *Heap) closeStretch(id region.ID) {
+	s := &h.spaces[id]
+	h.Unclaim(region.Extent{Region: id, Start: s.next, End: s.end})
+	s.next, s.end = 0, 0
+	if h.layout.AllocateInHoles {
+		h.markUnsorted(id)
+	}
+}
+
+func (h *Heap) roomIn(id region.ID) units.Bytes {
+	if id == region.None {
+		return 0
+	}
+	return h.spaces[id].room()
+}
+
+// hasRoom reports whether a thread can allocate the footprint without a free region.
+func (h *Heap) hasRoom(thread Thread, footprint units.Bytes) bool {
+	area := h.areas[h.areaOf(thread)]
+	if footprint <= max(h.roomIn(area.current), h.roomIn(area.spare)) {
+		return true
+	}
+	_, _, found := h.findHole(footprint)
+	return found
+}
+
+// edenFor returns the region in whose open stretch a thread has room for the footprint, or None.
+func (h *Heap) edenFor(thread Thread, footprint units.Bytes) region.ID {
+	area := &h.areas[h.areaOf(thread)]
+	if h.roomIn(area.current) >= footprint {
+		return area.current
+	}
+	if h.roomIn(area.spare) >= footprint {
+		area.current, area.spare = area.spare, area.current
+		return area.current
+	}
+	stretch, ok := h.takeHole(footprint)
+	if !ok {
+		stretch, ok = h.takeEden(thread)
+	}
+	if !ok {
+		return region.None
+	}
+	if h.layout.AllocateInHoles && area.current != region.None {
+		h.closeStretch(area.current)
+	} else if h.roomIn(area.current) > h.roomIn(area.spare) {
+		area.spare = area.current
+	}
+	area.current = stretch.Region
+	s := &h.spaces[stretch.Region]
+	s.next, s.end = stretch.Start, stretch.End
+	return stretch.Region
+}
+
+func (h *Heap) takeEden(thread Thread) (region.Extent, bool) {
+	fresh, ok := h.regions.Take(h.mutatorRequest(thread, region.Eden))
+	if !ok {
+		return region.Extent{}, false
+	}
+	h.eden = append(h.eden, fresh)
+	h.setTop(&h.spaces[fresh], h.config.RegionSize)
+	return region.Extent{Region: fresh, End: h.config.RegionSize}, true
+}
+
+func (h *Heap) mutatorRequest(thread Thread, kind region.Kind) region.Request {
+	return region.Request{
+		Role:       region.Role{Kind: kind, Context: h.ContextOf(thread)},
+		Node:       numa.Node(h.areaOf(thread)),
+		FromTop:    h.layout.YoungFromTop,
+		Exhaustive: h.layout.Contexts > 0,
+	}
+}
