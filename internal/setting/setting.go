@@ -53,5 +53,12 @@ func (c *Checker) FitsHeap(key, part string, size, heap units.Bytes) {
 
 // Between fails unless value is from low to high. NaN fails.
 func Between[T cmp.Ordered](c *Checker, key string, value, low, high T) {
-	c.That(value >= low && value <= high, key, "%v is out of range; use %v to %v", value, low, high)
+	if inRange := value >= low && value <= high; !inRange {
+		c.OutOfRange(key, value, low, high)
+	}
+}
+
+// OutOfRange fails for a value that is not from low to high.
+func (c *Checker) OutOfRange(key string, value, low, high any) {
+	c.That(false, key, "%v is out of range; use %v to %v", value, low, high)
 }

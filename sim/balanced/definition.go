@@ -1,0 +1,46 @@
+package balanced
+
+import (
+	"github.com/regionsim/regionsim/collectionset"
+	spec "github.com/regionsim/regionsim/collector"
+	"github.com/regionsim/regionsim/sim"
+)
+
+// Definition describes Balanced to scenarios, observers and commands.
+func Definition() spec.Definition {
+	d := spec.Define("balanced", DefaultConfig, New)
+	d.Title, d.Cycle, d.Failure = "Balanced", "global mark phase", "abort"
+	d.Kinds = []spec.Kind{
+		{Name: sim.Partial, Title: "partial collection", Traits: spec.Evacuates},
+		{Name: sim.MarkIncrement, Title: "mark increment", Traits: spec.Marks},
+		{Name: sim.Global, Title: "global collection", Traits: spec.WholeHeap},
+	}
+	d.Slots = []spec.Slot{selectorSlot()}
+	d.Tables = true
+	d.JVM = spec.JVM{
+		Flag:     "-Xgcpolicy:balanced",
+		Defaults: map[string]string{"balanced.selector": "projected-survival", "balanced.adaptive_eden": "true"},
+	}
+	return d
+}
+
+func selectorSlot() spec.Slot {
+	random := stateless("random", collectionset.Random{})
+	random.Seeded = true
+	slot := spec.DefineSlot("selector", "rate-of-return", func(c *Config) *collectionset.Selector { return &c.Selector },
+		stateless("rate-of-return", collectionset.RateOfReturn{}),
+		stateless("projected-survival", collectionset.ProjectedSurvival{}),
+		stateless("nursery-only", collectionset.NurseryOnly{}),
+		stateless("oldest-first", collectionset.OldestFirst{}),
+		random,
+		stateless("oracle", collectionset.Oracle{}),
+	)
+	slot.Help = "The policy that picks regions older than the nursery."
+	slot.Control.Label = "Selector"
+	return slot
+}
+
+// stateless names a selector that keeps no state, so that one serves every run.
+func stateless(name string, selector collectionset.Selector) spec.Policy {
+	return spec.NamePolicy(name, func() collectionset.Selector { return selector })
+}
