@@ -1,8 +1,9 @@
 // Package cli is the regionsim command: its flags, files, colour, progress and exit codes. A
-// program that calls [Main] has every command, and can add selectors of its own to them.
+// program that calls [Main] has every command, and can add collectors and policies of its own to them.
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -12,20 +13,28 @@ import (
 	"syscall"
 
 	"github.com/regionsim/regionsim/collectionset"
+	"github.com/regionsim/regionsim/collector"
+	"github.com/regionsim/regionsim/scenario"
 )
 
 // Option changes what [Main] offers.
 type Option func(*app)
 
-// WithSelector adds a name to those that the key balanced.selector takes. Every run calls
-// newSelector for one of its own, so a selector may keep state even when runs are parallel.
-func WithSelector(name string, newSelector func() collectionset.Selector) Option {
-	return func(a *app) { a.selectors = append(a.selectors, namedSelector{name, newSelector}) }
+// WithCollector adds a collector to every command, as [scenario.Scenario.AddCollector] does.
+func WithCollector(definition collector.Definition) Option {
+	return func(a *app) { a.badOption = cmp.Or(a.badOption, a.toolkit.AddCollector(definition)) }
 }
 
-type namedSelector struct {
-	name    string
-	factory func() collectionset.Selector
+// WithPolicy adds a policy to those that a key such as balanced.selector takes, as
+// [scenario.Scenario.AddPolicy] does. One for an added collector comes after its [WithCollector].
+func WithPolicy(key string, policy collector.Policy) Option {
+	return func(a *app) { a.badOption = cmp.Or(a.badOption, a.toolkit.AddPolicy(key, policy)) }
+}
+
+// WithSelector is [WithPolicy] for a selector with no settings. Every run calls newSelector for one
+// of its own, so a selector may keep state even when runs are parallel.
+func WithSelector(name string, newSelector func() collectionset.Selector) Option {
+	return func(a *app) { a.toolkit.AddSelector(name, newSelector) }
 }
 
 // app is what every command shares.
@@ -33,8 +42,11 @@ type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	colour         bool // for stdout
-	selectors      []namedSelector
-	screen         screen
+	// toolkit has the collectors and policies that options added, and is what scenarios are loaded with.
+	toolkit scenario.Scenario
+	// badOption is the first mistake in those options.
+	badOption error
+	screen    screen
 }
 
 // Main runs the command that args names, without the program's own name, on the process's standard
@@ -67,6 +79,9 @@ func stopSignals() []os.Signal {
 }
 
 func (a *app) execute(ctx context.Context, args []string) int {
+	if a.badOption != nil {
+		return a.exit(a.badOption)
+	}
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil for os.Args
 	started := markStarts(root)

@@ -26,27 +26,13 @@ func (a *app) completeSetting(_ *cobra.Command, _ []string, typed string) ([]cob
 	var words []string
 	key, _, hasKey := strings.Cut(typed, "=")
 	if !hasKey {
-		for _, key := range scenario.Keys() {
+		for _, key := range a.toolkit.Keys() {
 			words = append(words, key+"=")
 		}
 		return withPrefix(words, typed), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
 	}
-	for _, value := range a.valuesOf(key) {
+	for _, value := range a.toolkit.Choices(key) {
 		words = append(words, key+"="+value)
 	}
 	return withPrefix(words, typed), cobra.ShellCompDirectiveNoFileComp
-}
-
-func (a *app) valuesOf(key string) []string {
-	s := scenario.Default()
-	a.addSelectors(&s)
-	switch value, _ := s.Get(key); {
-	case key == "balanced.selector":
-		return s.Selectors()
-	case key == "collector":
-		return s.Collector.Choices()
-	case value == "true" || value == "false":
-		return []string{"true", "false"}
-	}
-	return nil
 }

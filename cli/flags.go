@@ -3,11 +3,13 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/regionsim/regionsim/internal/base/prose"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/workload/trace"
 )
@@ -47,7 +49,9 @@ func (s *shorthand) Set(value string) error {
 
 func (a *app) addScenarioFlags(cmd *cobra.Command) *scenarioFlags {
 	f := &scenarioFlags{app: a, cmd: cmd}
-	f.option("collector", "collector", "NAME", "balanced or g1 (default balanced)", scenario.G1.Choices()...)
+	collectors := a.toolkit.Choices("collector")
+	usage := fmt.Sprintf("%s (default %s)", prose.Alternatives(collectors), scenario.Default().Collector)
+	f.option("collector", "collector", "NAME", usage, collectors...)
 	f.option("heap", "heap.size", "SIZE", "heap size, such as 64m or 1.5g, or a multiple of the minimum heap: 1.5x (default 256m)").value = &f.heap
 	f.option("region-size", "heap.region_size", "SIZE", "region size, a power of two from 1k (default: as the JVM picks it)")
 	f.option("seed", "seed", "N", "seed of everything random (default 1)")
@@ -96,7 +100,6 @@ func (f *scenarioFlags) load(args []string) (scenario.Scenario, error) {
 	if err != nil {
 		return s, err
 	}
-	f.app.addSelectors(&s)
 	loggedWorkers, err := f.app.calibrate(ctx, &s, f.calibrate)
 	if err != nil {
 		return s, err
@@ -124,35 +127,28 @@ func (f *scenarioFlags) inputs(s scenario.Scenario) []string {
 const stdinName = "standard input"
 
 func (f *scenarioFlags) open(source string) (scenario.Scenario, error) {
+	toolkit := f.app.toolkit
 	switch {
 	case source == "-" && f.traceFormat != "":
-		return scenario.ReadTrace(stdinName, f.app.stdin), nil
+		return toolkit.ReadTrace(stdinName, f.app.stdin), nil
 	case source == "-":
-		return scenario.Read(stdinName, f.app.stdin)
+		return toolkit.Read(stdinName, f.app.stdin)
 	case f.traceFormat == "":
-		return scenario.Load(source)
+		return toolkit.Load(source)
 	}
 	// With a format given, a file that is not a scenario is a trace, whatever it looks like.
 	info, err := os.Stat(source)
 	if err != nil || info.Mode().IsRegular() {
-		if s, failed := scenario.Load(source); failed == nil || err != nil || namedLikeScenario(source) {
+		if s, failed := toolkit.Load(source); failed == nil || err != nil || namedLikeScenario(source) {
 			return s, failed
 		}
 	}
-	s := scenario.Default()
-	s.Name, s.Workload.Trace = source, source
-	return s, nil
+	return toolkit.ReadTrace(source, nil), nil
 }
 
 func namedLikeScenario(path string) bool {
 	path = strings.ToLower(path)
 	return strings.HasSuffix(path, ".yaml") || strings.HasSuffix(path, ".yml") || strings.HasSuffix(path, ".json")
-}
-
-func (a *app) addSelectors(s *scenario.Scenario) {
-	for _, selector := range a.selectors {
-		s.AddSelector(selector.name, selector.factory)
-	}
 }
 
 // applyKeys applies --set and its shorthands in the order in which they were written.

@@ -69,11 +69,10 @@ func (a *app) servedSources(flags *scenarioFlags, args []string) ([]scenario.Sce
 		first = append(first, s)
 	}
 	for _, name := range scenario.Builtins() {
-		s, err := scenario.Builtin(name)
+		s, err := a.toolkit.Builtin(name)
 		if err != nil {
 			return nil, err
 		}
-		a.addSelectors(&s)
 		switch {
 		case slices.Contains(args, name):
 		case s.Lesson != nil:

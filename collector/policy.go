@@ -3,6 +3,7 @@ package collector
 import (
 	"fmt"
 	"reflect"
+	"strings"
 
 	"github.com/regionsim/regionsim/sim"
 )
@@ -79,6 +80,9 @@ func DefineSlot[C, P any](key, defaultName string, field func(*C) *P, policies .
 	}
 }
 
+// Noun returns what messages call the slot's policies: "selector", "young policy".
+func (s Slot) Noun() string { return strings.ReplaceAll(s.Key, "_", " ") }
+
 // Filled reports whether a config has a policy in the slot already, put there by Go code.
 func (s Slot) Filled(config any) bool { return !s.field(config).IsZero() }
 
@@ -95,7 +99,7 @@ func (s Slot) Fill(collector string, config any, policy Policy, shared sim.Confi
 	if made == nil {
 		return &sim.SettingError{
 			Key:     collector + "." + s.Key,
-			Problem: fmt.Sprintf("the function that was added for %s gives no %s", policy.Name, s.Key),
+			Problem: fmt.Sprintf("the function that was added for %s gives no %s", policy.Name, s.Noun()),
 		}
 	}
 	s.field(config).Set(reflect.ValueOf(made))

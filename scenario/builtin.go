@@ -48,11 +48,14 @@ func BuiltinFile(name string) ([]byte, error) {
 }
 
 // Builtin returns a built-in scenario. Unlike [Load], it never takes the name for a path.
-func Builtin(name string) (Scenario, error) {
+func Builtin(name string) (Scenario, error) { return Scenario{}.Builtin(name) }
+
+// Builtin is the function [Builtin], with the collectors and policies that were added to s.
+func (s Scenario) Builtin(name string) (Scenario, error) {
 	text, err := BuiltinFile(name)
 	if err != nil {
 		return Scenario{}, err
 	}
 	name, _ = suggest.Choice(name, Builtins())
-	return parse(name, "", string(text))
+	return s.parse(name, "", string(text))
 }

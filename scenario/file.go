@@ -15,17 +15,17 @@ import (
 const fileVersion = 1
 
 // parse reads the text of a scenario file. A trace's path is taken relative to dir.
-func parse(name, dir, text string) (Scenario, error) {
+func (s Scenario) parse(name, dir, text string) (Scenario, error) {
 	file := &layer{file: name}
 	root, err := parseMapping(text)
 	if err != nil {
 		return Scenario{}, file.errorAt(0, err)
 	}
-	read := document{Scenario: Default()}
-	if file.lines, err = keys.Decode(&read, root); err != nil {
+	read := document{Scenario: s.fresh()}
+	if file.lines, err = keys.Decode(read.tree(), root); err != nil {
 		return Scenario{}, file.errorAt(0, err)
 	}
-	s := read.Scenario
+	s = read.Scenario
 	s.Name, s.origins = name, file
 	if path := s.Workload.Trace; path != "" && !filepath.IsAbs(path) && !isBuiltinTrace(path) {
 		s.Workload.Trace = filepath.Join(dir, path)
@@ -87,8 +87,8 @@ func joinList(n *yamltree.Node) *yamltree.Node {
 // YAML returns a scenario file that gives the same run wherever it is saved. It has the keys that
 // were set or differ from their defaults, with JVM flags as the keys they stand for.
 func (s Scenario) YAML() ([]byte, error) {
-	if s.Balanced.Selector != nil {
-		return nil, s.refuse("balanced.selector", "a file can only name a selector; give it a name with AddSelector")
+	if err := s.checkPoliciesAreNamed(); err != nil {
+		return nil, err
 	}
 	if path := s.Workload.Trace; path != "" && !isBuiltinTrace(path) {
 		var err error
@@ -96,12 +96,14 @@ func (s Scenario) YAML() ([]byte, error) {
 			return nil, fmt.Errorf("finding %s: %w", path, err)
 		}
 	}
-	if name, ok := s.selectorName(); ok {
-		s.Selector = name
-	}
 	keep := func(key string) bool {
-		return key == "collector" || key != jvmFlagsKey && !strings.HasPrefix(key, "workload.") && s.origins.has(key)
+		return key == collectorKey || key != jvmFlagsKey && !strings.HasPrefix(key, "workload.") && s.origins.has(key)
 	}
-	root := keys.Encode(&document{Version: fileVersion, Scenario: s}, &document{Scenario: Default()}, keep)
+	whole, defaults := document{Version: fileVersion, Scenario: s}, document{Scenario: s.fresh()}
+	root := keys.Encode(whole.properTree(), defaults.tree(), keep)
+	// The workload, which may be long, comes after the blocks that are not fields too.
+	if i := slices.IndexFunc(root.Entries, func(e yamltree.Entry) bool { return e.Key == "workload" }); i >= 0 {
+		root.Entries = slices.Concat(root.Entries[:i], root.Entries[i+1:], root.Entries[i:i+1])
+	}
 	return []byte(yamltree.Format(root)), nil
 }

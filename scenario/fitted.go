@@ -3,6 +3,7 @@ package scenario
 import (
 	"fmt"
 
+	"github.com/regionsim/regionsim/collector"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
@@ -21,11 +22,14 @@ type Fitted struct {
 const fittedReach = 2.5
 
 // warnings says if a finished run went beyond the evidence.
-func (f *Fitted) warnings(summary sim.Summary) []string {
+func (f *Fitted) warnings(definition collector.Definition, summary sim.Summary) []string {
 	if f == nil || f.MinAge == 0 {
 		return nil
 	}
-	collections := summary.Pauses[sim.Young] + summary.Pauses[sim.Mixed] + summary.Pauses[sim.Partial]
+	collections := 0
+	for _, kind := range definition.PauseKinds(collector.Evacuates) {
+		collections += summary.Pauses[kind]
+	}
 	age := summary.BytesAllocated / units.Bytes(max(1, collections))
 	if ratio := float64(age) / float64(f.MinAge); ratio >= 1/fittedReach && ratio <= fittedReach {
 		return nil

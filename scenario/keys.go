@@ -13,6 +13,8 @@ const (
 	jvmFlagsKey = "jvm_flags"
 )
 
+const collectorKey = "collector"
+
 // document is what a file holds, and so the one table of keys.
 type document struct {
 	Version  int      `yaml:"version"`
@@ -20,8 +22,40 @@ type document struct {
 	Scenario Scenario `yaml:",inline"`
 }
 
+// tree returns the keys of a document, which then has blocks of its own to change.
+func (d *document) tree() keys.Tree { return d.Scenario.tree(d) }
+
+// properTree is the tree with every policy's name in its proper spelling.
+func (d *document) properTree() keys.Tree {
+	tree := d.tree()
+	for _, graft := range tree.Grafts {
+		if slot := d.Scenario.catalog().slot(graft.Key); slot != nil {
+			*graft.Pointer.(*string), _ = d.Scenario.policyName(graft.Key, *slot)
+		}
+	}
+	return tree
+}
+
 // Keys returns every dotted key that [Scenario.Set] takes, but for those within a list's items.
-func Keys() []string { return append([]string{jvmFlagsKey}, keys.List(&Scenario{})...) }
+func Keys() []string { return Scenario{}.Keys() }
+
+// Keys is the function [Keys], with those of the collectors and policies that were added.
+func (s Scenario) Keys() []string { return append([]string{jvmFlagsKey}, keys.List(s.tree(&s))...) }
+
+// Choices returns the values of a key that has few: the collector, a policy or a switch. For any
+// other key it returns nil.
+func (s Scenario) Choices(key string) []string {
+	if key == collectorKey {
+		return s.catalog().names()
+	}
+	if slot := s.catalog().slot(key); slot != nil {
+		return policyNames(*slot)
+	}
+	if value, _ := s.Get(key); value == "true" || value == "false" {
+		return []string{"true", "false"}
+	}
+	return nil
+}
 
 // Set gives a key the value that a file would spell the same way. An item of a list is named by
 // its index, from 0, or by its name: "workload.phases.load.allocate". A list or a group of keys is
@@ -34,7 +68,7 @@ func (s *Scenario) SetFrom(source, key, value string) error {
 	origin := &layer{flag: source, below: s.origins}
 	changed := document{Scenario: *s}
 	var err error
-	if origin.lines, err = keys.Set(&changed, key, value); err != nil {
+	if origin.lines, err = keys.Set(changed.tree(), key, value); err != nil {
 		return origin.errorAt(0, err)
 	}
 	if _, ok := origin.lines[versionKey]; ok {
@@ -66,10 +100,8 @@ func (s Scenario) Get(key string) (string, error) {
 	for _, line := range s.jvmLines {
 		lines = append(lines, line.text)
 	}
-	if name, ok := s.selectorName(); ok {
-		s.Selector = name
-	}
-	value, err := keys.Get(&document{fileVersion, strings.Join(lines, " "), s}, key)
+	whole := document{fileVersion, strings.Join(lines, " "), s}
+	value, err := keys.Get(whole.properTree(), key)
 	if err != nil {
 		return "", (&layer{}).errorAt(0, err)
 	}

@@ -6,8 +6,6 @@ import (
 
 	"github.com/regionsim/regionsim/internal/base/suggest"
 	"github.com/regionsim/regionsim/sim"
-	"github.com/regionsim/regionsim/sim/balanced"
-	"github.com/regionsim/regionsim/sim/g1"
 	"github.com/regionsim/regionsim/tgc"
 	"github.com/regionsim/regionsim/workload"
 	"github.com/regionsim/regionsim/workload/script"
@@ -60,18 +58,22 @@ func (s Scenario) checkReporting() error {
 	return nil
 }
 
-func (s Scenario) newSimulator() (simulator *sim.Simulator, err error) {
-	if s.Balanced.Selector, err = s.newSelector(); err != nil {
+func (s Scenario) newSimulator() (*sim.Simulator, error) {
+	if err := s.checkPolicyNames(); err != nil {
 		return nil, err
 	}
-	switch s.Collector {
-	case Balanced:
-		simulator, err = balanced.New(s.Config, s.Balanced)
-	case G1:
-		simulator, err = g1.New(s.Config, s.G1)
-	default:
-		return nil, s.refuse("collector", "%.40q is not known; %s", s.Collector, suggest.Fix(string(s.Collector), s.Collector.Choices()))
+	definition := s.catalog().find(s.Collector)
+	if definition == nil {
+		fix := suggest.Fix(string(s.Collector), s.catalog().names())
+		return nil, s.refuse(collectorKey, "%.40q is not known; %s", s.Collector, fix)
 	}
+	config := s.block(definition.Name, definition.NewConfig)
+	for slot, policy := range s.chosenPolicies() {
+		if err := slot.Fill(definition.Name, config, policy, s.Config, s.policyConfig(policy)); err != nil {
+			return nil, s.locate("", err)
+		}
+	}
+	simulator, err := definition.New(s.Config, config)
 	return simulator, s.locate("", err)
 }
 
@@ -111,7 +113,7 @@ func (r *Run) Progress() float64 { return r.workload.Progress() }
 
 // Warnings returns what [Run.Execute] met that was odd but not fatal, such as zombie references.
 func (r *Run) Warnings() []string {
-	return slices.Concat(r.workload.Warnings(), r.scenario.Fitted.warnings(r.Simulator.Summary()))
+	return slices.Concat(r.workload.Warnings(), r.scenario.Fitted.warnings(r.scenario.Definition(), r.Simulator.Summary()))
 }
 
 // thenCollect is a workload followed by a global collection.

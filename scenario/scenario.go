@@ -7,7 +7,6 @@
 package scenario
 
 import (
-	"github.com/regionsim/regionsim/collectionset"
 	"github.com/regionsim/regionsim/scenario/internal/jvmflags"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/sim/balanced"
@@ -47,11 +46,15 @@ type Scenario struct {
 
 	Workload Workload `yaml:"workload"`
 
-	file      string // on disk, if the scenario was read from one
-	origins   *layer
-	jvmLines  []jvmLine
-	selectors map[string]func() collectionset.Selector
-	traces    *traceCache
+	file     string // on disk, if the scenario was read from one
+	origins  *layer
+	jvmLines []jvmLine
+	// collectors is nil until one is added, or a policy is.
+	collectors *catalog
+	// blocks holds, by key, what has been set of the collectors and policies that have no field here.
+	// The map and what its pointers point to are never changed, so copies can share them.
+	blocks map[string]any
+	traces *traceCache
 }
 
 // jvmLine is a command line that has been applied.
@@ -63,16 +66,29 @@ type jvmLine struct {
 // Collector names a collector.
 type Collector string
 
-// The collectors.
+// The collectors whose settings are fields of a [Scenario]. Any other is named by its definition.
 const (
 	Balanced Collector = "balanced"
 	G1       Collector = "g1"
 )
 
-// Choices lists the collectors' names.
-func (Collector) Choices() []string { return []string{string(Balanced), string(G1)} }
+// Choices lists the built-in collectors' names.
+func (Collector) Choices() []string { return builtins.names() }
 
-// TGC says which of Balanced's tables the command prints.
+// field returns a pointer to the field that holds a collector's config or a policy's name, or nil.
+func (s *Scenario) field(key string) any {
+	switch key {
+	case string(Balanced):
+		return &s.Balanced
+	case string(G1):
+		return &s.G1
+	case selectorKey:
+		return &s.Selector
+	}
+	return nil
+}
+
+// TGC says which of OpenJ9's tables the command prints.
 type TGC struct {
 	// Tables is a comma-separated list of -Xtgc names, "all" or "none". Empty is
 	// dynamicCollectionSet in text format, and none in the others.
@@ -117,19 +133,9 @@ type Change struct {
 func Default() Scenario {
 	return Scenario{
 		Collector: Balanced, Config: sim.DefaultConfig(),
-		Balanced: balanced.DefaultConfig(), Selector: defaultSelector, G1: g1.DefaultConfig(),
+		Balanced: balanced.DefaultConfig(), Selector: builtins.slot(selectorKey).Default, G1: g1.DefaultConfig(),
 		traces: &traceCache{},
 	}
-}
-
-// Seeded reports whether another seed could give another result.
-func (s Scenario) Seeded() bool {
-	if s.Workload.Synthetic != nil {
-		return true
-	}
-	// A selector from elsewhere may draw on View.Rand.
-	name, _ := s.selectorName()
-	return s.Collector == Balanced && (name == randomSelector || s.selectors[name] != nil || s.Balanced.Selector != nil)
 }
 
 // Inputs returns the paths of the files that the scenario reads, which no output may replace.

@@ -1,66 +1,87 @@
 package scenario
 
 import (
-	"maps"
-	"slices"
+	"context"
+	"errors"
+	"math/rand/v2"
 
 	"github.com/regionsim/regionsim/collectionset"
-	"github.com/regionsim/regionsim/internal/base/suggest"
+	"github.com/regionsim/regionsim/collector"
+	"github.com/regionsim/regionsim/sim"
 )
 
-const (
-	defaultSelector = "rate-of-return"
-	randomSelector  = "random"
-)
+const selectorKey = "balanced.selector"
 
-// builtinSelectors keep no state, so one of each serves every run.
-var builtinSelectors = map[string]collectionset.Selector{
-	defaultSelector:      collectionset.RateOfReturn{},
-	"projected-survival": collectionset.ProjectedSurvival{},
-	"nursery-only":       collectionset.NurseryOnly{},
-	"oldest-first":       collectionset.OldestFirst{},
-	randomSelector:       collectionset.Random{},
-	"oracle":             collectionset.Oracle{},
-}
-
-// AddSelector makes a name valid for the key balanced.selector. Each run gets a selector of its
-// own from newSelector, so a selector may keep state.
+// AddSelector is [Scenario.AddPolicy] for a selector with no settings. Each run gets a selector of
+// its own from newSelector, so a selector may keep state.
 func (s *Scenario) AddSelector(name string, newSelector func() collectionset.Selector) {
-	selectors := map[string]func() collectionset.Selector{}
-	maps.Copy(selectors, s.selectors)
-	selectors[name] = newSelector
-	s.selectors = selectors
+	_ = s.AddPolicy(selectorKey, collector.NamePolicy(name, newSelector)) // such a policy always fits
 }
 
 // Selectors returns the names that the key balanced.selector takes, in alphabetical order.
-func (s Scenario) Selectors() []string {
-	names := slices.AppendSeq(slices.Collect(maps.Keys(builtinSelectors)), maps.Keys(s.selectors))
-	slices.Sort(names)
-	return slices.Compact(names)
-}
+func (s Scenario) Selectors() []string { return s.Choices(selectorKey) }
 
-// selectorName returns the proper spelling of the selector's name, if it has one.
-func (s Scenario) selectorName() (string, bool) {
-	if s.Selector == "" {
-		return defaultSelector, true
+// Seeded reports whether another seed could give another result.
+//
+// A selector that was added may draw on View.Rand without saying so. To find out, Seeded runs the
+// scenario up to the first draw, which for one that never draws is a whole run.
+func (s Scenario) Seeded() bool {
+	if s.Workload.Synthetic != nil || s.Definition().Seeded {
+		return true
 	}
-	return suggest.Choice(s.Selector, s.Selectors())
-}
-
-func (s Scenario) newSelector() (collectionset.Selector, error) {
-	name, ok := s.selectorName()
-	factory, added := s.selectors[name]
-	switch {
-	case s.Balanced.Selector != nil:
-		return s.Balanced.Selector, nil
-	case !ok:
-		return nil, s.refuse("balanced.selector", "there is no selector %.40q; %s", s.Selector, suggest.Fix(s.Selector, s.Selectors()))
-	case !added:
-		return builtinSelectors[name], nil
-	case factory != nil:
-		if selector := factory(); selector != nil {
-			return selector, nil
+	// A selector given as a value may keep state, which a trial would change.
+	if s.Collector == Balanced && s.Balanced.Selector != nil {
+		return true
+	}
+	for slot, policy := range s.chosenPolicies() {
+		isSelector := string(s.Collector)+"."+slot.Key == selectorKey
+		if policy.Seeded || isSelector && s.isAdded(slot, policy) && s.selectorDraws(slot, policy) {
+			return true
 		}
 	}
-	return nil, s.refuse("balanced.selector", "the function that was added for %s gives no selector", name)
+	return false
+}
+
+// selectorDraws tries a selector. A run that draws nothing is the same under every seed. Where the
+// trial cannot be made or does not finish, the selector may draw.
+func (s Scenario) selectorDraws(slot collector.Slot, policy collector.Policy) bool {
+	if _, err := s.TraceDigest(); err != nil {
+		return true // a stream would be used up
+	}
+	if err := slot.Fill(string(Balanced), &s.Balanced, policy, s.Config, s.policyConfig(policy)); err != nil {
+		return true
+	}
+	watch := &drawWatch{selector: s.Balanced.Selector}
+	s.Balanced.Selector, s.Verify = watch, false
+	run, err := s.NewRun()
+	if err != nil {
+		return true
+	}
+	run.Simulator.Observe(watch.stopAtDraw, 0)
+	summary, err := run.Execute(context.Background())
+	return err != nil || watch.drew || summary.Outcome != sim.OK
+}
+
+// drawWatch stands between a selector and View.Rand.
+type drawWatch struct {
+	selector collectionset.Selector
+	source   rand.Source
+	drew     bool
+}
+
+func (w *drawWatch) Select(view collectionset.View) []collectionset.Choice {
+	w.source, view.Rand = view.Rand, rand.New(w)
+	return w.selector.Select(view)
+}
+
+func (w *drawWatch) Uint64() uint64 {
+	w.drew = true
+	return w.source.Uint64()
+}
+
+func (w *drawWatch) stopAtDraw(*sim.Pause) error {
+	if w.drew {
+		return errors.New("the selector drew")
+	}
+	return nil
 }

@@ -38,7 +38,7 @@ func New(shared sim.Config, config Config) (*sim.Simulator, error) {
 	geometry.Size = geometry.Size.AlignUp(geometry.RegionSize)
 	return sim.New(shared, sim.Plan{
 		Name:   "g1",
-		Kinds:  []sim.PauseKind{sim.Young, sim.Mixed, sim.Remark, sim.Cleanup, sim.Full},
+		Kinds:  Definition().PauseKinds(),
 		Layout: heap.Layout{Humongous: true, YoungFromTop: true},
 		New:    func(vm *sim.VM) (sim.Collector, error) { return newCollector(vm, config) },
 	})

@@ -21,7 +21,8 @@ type youngSizer struct {
 	// bound beats the reserve.
 	intoReserve int
 	pauseTarget units.Millis
-	// safety is the free space wanted for each byte predicted to survive.
+	// safety is the free space wanted for each byte predicted to survive. With no confidence it is
+	// infinite, so eden stays at its least once anything is predicted to survive.
 	safety float64
 
 	target int

@@ -63,11 +63,16 @@ func Duration(ms units.Millis) string {
 }
 
 // List joins items as "a, b and c".
-func List(items []string) string {
+func List(items []string) string { return join(items, " and ") }
+
+// Alternatives joins items as "a, b or c".
+func Alternatives(items []string) string { return join(items, " or ") }
+
+func join(items []string, last string) string {
 	if len(items) < 2 {
 		return strings.Join(items, "")
 	}
-	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
+	return strings.Join(items[:len(items)-1], ", ") + last + items[len(items)-1]
 }
 
 // Wrap breaks text into lines of at most width columns, each ending in a newline. The first line

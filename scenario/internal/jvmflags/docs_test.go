@@ -14,7 +14,8 @@ func TestTheManualHasEveryHonouredFlag(t *testing.T) {
 	page, err := os.ReadFile("../../../docs/jvm-flags.md")
 	require.NoError(t, err)
 	checked := 0
-	for _, rules := range []map[string]rule{hotSpotRules, openJ9Rules} {
+	book := newRuleBook(collectors)
+	for _, rules := range []map[string]rule{book.hotSpot, book.openJ9} {
 		for name, r := range rules {
 			var tr translator
 			for _, value := range []string{"8", "1m", "1:2", "true"} {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/regionsim/regionsim/collector"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -23,6 +24,8 @@ type Setting struct {
 	JDKs []int
 	// Binding means that the simulator has no rules for the flag on any other release either.
 	Binding bool
+	// Harmless means that the flag asks for what the other collectors do anyway.
+	Harmless bool
 }
 
 // Translation is what a command line means.
@@ -40,20 +43,24 @@ type Translation struct {
 // Context holds the settings on which the meaning of a flag can depend, as they are before the
 // line is applied.
 type Context struct {
-	Heap      units.Bytes
-	YoungSize units.Bytes
-	MaxAge    int64
+	Heap   units.Bytes
+	MaxAge int64
+	// Collectors bring the flags that pick them, and those of their settings.
+	Collectors []collector.Definition
+	// Get returns the value of a key.
+	Get func(key string) (string, error)
 }
 
 type translator struct {
 	Translation
 	context Context
+	rules   ruleBook
 	flag    string // the one in hand
 
 	maxHeap, initialHeap sized
 	minYoung, maxYoung   sized
 	collectors           []string // HotSpot's, by flag name
-	g1Off, policy        string
+	turnedOff, policy    string
 	tables               []string
 	ignoreUnrecognized   bool
 }
@@ -63,11 +70,13 @@ func Translate(commandLine string, context Context) (Translation, error) {
 	if len(commandLine) > maxLength {
 		return Translation{}, fmt.Errorf("a command line may have at most %d KiB", maxLength>>10)
 	}
-	words, err := options(commandLine)
+	rules := newRuleBook(context.Collectors)
+	words, err := options(commandLine, rules)
 	if err != nil {
 		return Translation{}, err
 	}
-	t := translator{context: context, ignoreUnrecognized: slices.Contains(words, "-XX:+IgnoreUnrecognizedVMOptions")}
+	t := translator{context: context, rules: rules}
+	t.ignoreUnrecognized = slices.Contains(words, "-XX:+IgnoreUnrecognizedVMOptions")
 	for _, t.flag = range words {
 		if err := t.option(t.flag); err != nil {
 			return Translation{}, fmt.Errorf("%s: %w", abbreviate(t.flag), err)
@@ -94,7 +103,7 @@ func (t *translator) option(word string) error {
 	if known, err := t.openJ9(word); known {
 		return err
 	}
-	if meant := misspelt(word); meant != "" {
+	if meant := t.rules.misspelt(word); meant != "" {
 		return fmt.Errorf("no JVM takes this; did you mean %s?", abbreviate(meant))
 	}
 	if strings.IndexAny(word, "@$%") == 0 {
@@ -124,31 +133,4 @@ func (t *translator) skipAs(label string) {
 	if label = abbreviate(label); len(t.Unmodelled) < maxListed && !slices.Contains(t.Unmodelled, label) {
 		t.Unmodelled = append(t.Unmodelled, label)
 	}
-}
-
-const simulated = "regionsim has G1 (-XX:+UseG1GC) and Balanced (-Xgcpolicy:balanced)"
-
-func (t *translator) collector() error {
-	for _, name := range t.collectors {
-		if name != "UseG1GC" {
-			return fmt.Errorf("-XX:+%s: %s is not simulated; %s", name, otherCollectors[name], simulated)
-		}
-	}
-	g1 := len(t.collectors) > 0
-	switch t.flag = "-Xgcpolicy:" + t.policy; {
-	case t.policy != "" && !strings.EqualFold(t.policy, "balanced"):
-		return fmt.Errorf("%s: OpenJ9's %s policy is not simulated; %s", t.flag, t.policy, simulated)
-	case t.policy != "" && g1:
-		return fmt.Errorf("%s and -XX:+UseG1GC pick different collectors; keep one", t.flag)
-	case t.policy != "":
-		t.set("collector", "balanced")
-		t.assume("balanced.selector", "projected-survival")
-		t.assume("balanced.adaptive_eden", "true")
-	case g1:
-		t.flag = "-XX:+UseG1GC"
-		t.set("collector", "g1")
-	case t.g1Off != "":
-		return fmt.Errorf("%s: this leaves no collector; %s", t.g1Off, simulated)
-	}
-	return nil
 }

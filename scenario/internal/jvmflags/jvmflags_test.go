@@ -10,10 +10,19 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/regionsim/regionsim/collector"
+	"github.com/regionsim/regionsim/sim/balanced"
+	"github.com/regionsim/regionsim/sim/g1"
 	"github.com/regionsim/regionsim/units"
 )
 
-var defaults = Context{Heap: 256 * units.MiB, MaxAge: 24}
+var defaults = Context{Heap: 256 * units.MiB, MaxAge: 24, Collectors: collectors, Get: always("0")}
+
+var collectors = []collector.Definition{balanced.Definition(), g1.Definition()}
+
+func always(value string) func(string) (string, error) {
+	return func(string) (string, error) { return value, nil }
+}
 
 func spelled(settings []Setting) string {
 	var pairs []string
@@ -84,7 +93,7 @@ func TestMeanings(t *testing.T) {
 }
 
 func TestOneBoundLoosensAFixedYoungSize(t *testing.T) {
-	got, err := Translate("-XX:MaxNewSize=64m", Context{YoungSize: 32 * units.MiB})
+	got, err := Translate("-XX:MaxNewSize=64m", Context{Collectors: collectors, Get: always("32m")})
 	require.NoError(t, err)
 	assert.Contains(t, spelled(got.Settings), "g1.max_young_size=64m g1.min_young_size=32m g1.young_size=0")
 }
@@ -144,7 +153,7 @@ func TestNoRealFlagIsANearMiss(t *testing.T) {
 	if err != nil || len(flags) == 0 {
 		t.Skip("no HotSpot JDK on PATH to list its flags")
 	}
-	names := hotSpotNames()
+	names := newRuleBook(collectors).hotSpotNames()
 	for _, flag := range flags {
 		meant, slip := nearMiss(flag[1], names)
 		assert.False(t, slip, "%s is taken for %s", flag[1], meant)

@@ -121,12 +121,11 @@ func (t *translator) eachOption(head, list string, handle func(option string) er
 	return nil
 }
 
-var openJ9Names = slices.Sorted(maps.Keys(openJ9Rules))
-
 func (t *translator) gcOption(option string) error {
 	name, value, _ := strings.Cut(option, "=")
+	openJ9Names := slices.Sorted(maps.Keys(t.rules.openJ9))
 	if known, ok := suggest.Choice(name, openJ9Names); ok {
-		return openJ9Rules[known].apply(t, value)
+		return t.rules.openJ9[known].apply(t, value)
 	}
 	if meant, slip := nearMiss(name, openJ9Names); slip {
 		return fmt.Errorf("no such option; did you mean %s?", meant)

@@ -53,12 +53,19 @@ func ranged(low, high int64, use func(t *translator, value int64)) rule {
 		if err != nil {
 			return err
 		}
-		if value < low || value > high {
-			return fmt.Errorf("this is outside the allowed range, %s to %s", spell(low), spell(high))
+		if err := checkRange(value, low, high); err != nil {
+			return err
 		}
 		use(t, value)
 		return nil
 	}}
+}
+
+func checkRange(value, low, high int64) error {
+	if value < low || value > high {
+		return fmt.Errorf("this is outside the allowed range, %s to %s", spell(low), spell(high))
+	}
+	return nil
 }
 
 // spell writes a bound with a unit if it is large enough to be a size.
@@ -75,10 +82,6 @@ func toggled(use func(t *translator, on bool)) rule {
 		use(t, value == "true")
 		return nil
 	}}
-}
-
-func toggle(key string) rule {
-	return toggled(func(t *translator, on bool) { t.set(key, strconv.FormatBool(on)) })
 }
 
 // constant is a flag whose name alone is the setting.

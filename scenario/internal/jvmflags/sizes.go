@@ -72,30 +72,8 @@ func (t *translator) youngSize() {
 		high.value = low.value // HotSpot raises MaxNewSize to NewSize
 	}
 	t.flag = strings.Join(slices.Compact(strings.Fields(low.flag+" "+high.flag)), " ")
-	t.g1Young(low.value, high.value)
+	t.describedYoung(low.value, high.value)
 	t.balancedEden(low.value, high.value)
-}
-
-// g1Young takes 0 for a bound that was not given.
-func (t *translator) g1Young(low, high units.Bytes) {
-	if low == high {
-		t.set("g1.young_size", low.String())
-		return
-	}
-	if fixed := t.context.YoungSize; fixed != 0 {
-		t.set("g1.young_size", "0")
-		if low == 0 {
-			low = min(fixed, high)
-		} else if high == 0 {
-			high = max(fixed, low)
-		}
-	}
-	if low != 0 {
-		t.set("g1.min_young_size", low.String())
-	}
-	if high != 0 {
-		t.set("g1.max_young_size", high.String())
-	}
 }
 
 // balancedEden follows OpenJ9: eden starts at -Xmns, and a lone -Xmns is also its maximum.

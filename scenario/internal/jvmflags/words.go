@@ -64,7 +64,7 @@ var (
 
 // options returns the words that the JVM itself would read: not the launcher and what leads up to
 // it, nor the program and its arguments.
-func options(text string) ([]string, error) {
+func options(text string, rules ruleBook) ([]string, error) {
 	words, err := split(text)
 	if err != nil {
 		return nil, err
@@ -88,7 +88,7 @@ func options(text string) ([]string, error) {
 			}
 		case word == "-m" || word == "--module" || strings.HasPrefix(word, "--module="):
 			return found, nil
-		case strings.ContainsAny(word[:1], "-@$%") || misspelt(word) != "":
+		case strings.ContainsAny(word[:1], "-@$%") || rules.misspelt(word) != "":
 			found = append(found, strings.TrimPrefix(word, "-J"))
 		case start == 0 && (word == "export" || word == "set" || assignment.MatchString(word)):
 			found = append(found, variableOptions(word)...)

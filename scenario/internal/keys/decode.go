@@ -15,17 +15,17 @@ import (
 // Lines maps every key that was written, in its proper spelling, to its line.
 type Lines map[string]int
 
-// Decode lays a mapping over the struct that target points to. What the mapping leaves out stays
+// Decode lays a mapping over a tree. What the mapping leaves out stays
 // as it is, but a list is replaced whole. Its error is a [*yamltree.Error].
-func Decode(target any, mapping *yamltree.Node) (Lines, error) {
-	d := decoder{root(target), Lines{}}
+func Decode(target Tree, mapping *yamltree.Node) (Lines, error) {
+	d := decoder{target.root(), Lines{}}
 	return d.lines, d.mapping(d.root, mapping)
 }
 
 // Set gives one key a value, which for a list or a group of keys is YAML in brackets. Whatever
-// target shared with a copy of itself is left alone.
-func Set(target any, key, value string) (Lines, error) {
-	d := decoder{root(target), Lines{}}
+// the root shared with a copy of itself is left alone.
+func Set(target Tree, key, value string) (Lines, error) {
+	d := decoder{target.root(), Lines{}}
 	p, err := d.findPrivate(key)
 	if err != nil {
 		return nil, err
@@ -84,7 +84,7 @@ func (d decoder) find(from place, path string) (place, error) {
 	p, err := from.find(path)
 	var unknown *unknownError
 	if errors.As(err, &unknown) && !inList.MatchString(p.key) {
-		if elsewhere := misplaced(unknown, list(d.root.value.Type())); len(elsewhere) > 0 {
+		if elsewhere := misplaced(unknown, List(*d.root.tree)); len(elsewhere) > 0 {
 			unknown.nearest, unknown.likely = strings.Join(elsewhere[:min(3, len(elsewhere))], " or "), true
 		}
 	}

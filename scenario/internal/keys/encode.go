@@ -6,11 +6,9 @@ import (
 	"github.com/regionsim/regionsim/scenario/internal/yamltree"
 )
 
-// List returns the dotted key of every value in the struct that target points to, in the order of
-// its fields. A list counts as one value.
-func List(target any) []string { return list(reflect.TypeOf(target).Elem()) }
-
-func list(t reflect.Type) []string { return place{value: reflect.New(t).Elem()}.leaves() }
+// List returns the dotted key of every value in a tree, in the order of its fields. A list counts
+// as one value.
+func List(tree Tree) []string { return blank(tree.root()).leaves() }
 
 func (p place) leaves() []string {
 	if !p.isGroup() || p.hasShorthand() {
@@ -23,9 +21,9 @@ func (p place) leaves() []string {
 	return keys
 }
 
-// Get returns a key's value as [Set] takes it. Target must point to a copy that the caller can spare.
-func Get(target any, key string) (string, error) {
-	p, err := decoder{root: root(target)}.findPrivate(key)
+// Get returns a key's value as [Set] takes it. The root must be a copy that the caller can spare.
+func Get(target Tree, key string) (string, error) {
+	p, err := decoder{root: target.root()}.findPrivate(key)
 	if err != nil {
 		return "", err
 	}
@@ -38,18 +36,14 @@ func Get(target any, key string) (string, error) {
 }
 
 // Encode returns the mapping that [Decode] would lay over base to get target. It also has the
-// keys for which keep is true, changed or not.
-func Encode(target, base any, keep func(key string) bool) *yamltree.Node {
-	return encode(root(target), root(base), keep)
+// keys for which keep is true, changed or not. The two trees must have the same keys.
+func Encode(target, base Tree, keep func(key string) bool) *yamltree.Node {
+	return encode(target.root(), base.root(), keep)
 }
 
 // blank returns a place like p that holds zeros.
 func blank(p place) place {
-	zero := place{key: p.key, value: reflect.New(p.value.Type()).Elem()}
-	for _, f := range p.lent {
-		zero.lent = append(zero.lent, field{f.name, reflect.New(f.owner.Type()).Elem(), f.index})
-	}
-	return zero
+	return place{key: p.key, value: reflect.New(p.value.Type()).Elem(), tree: p.tree, blank: true}
 }
 
 func encode(p, base place, keep func(string) bool) *yamltree.Node {
@@ -83,7 +77,7 @@ func encodeGroup(p, base place, keep func(string) bool) *yamltree.Node {
 	mapping := &yamltree.Node{Kind: yamltree.Mapping}
 	baseFields := base.fields()
 	for i, f := range p.fields() {
-		value, err := f.owner.FieldByIndexErr(f.index)
+		value, err := f.value()
 		optional := err != nil || value.Kind() == reflect.Pointer
 		if err != nil || optional && value.IsNil() {
 			continue

@@ -1,8 +1,6 @@
 // Package keys makes the yaml tags of a struct into dotted keys, such as "heap.size" or
 // "workload.script.2.allocate.count". Files, --set and written scenarios all go through it, so a
 // tagged field is all that a new setting needs.
-//
-// A tag with a dot in it, "balanced.selector", lends its field to the sibling struct it names.
 package keys
 
 import (
@@ -21,19 +19,26 @@ import (
 type place struct {
 	key   string
 	value reflect.Value
-	// lent holds fields that live in the parent struct but have their keys under this one.
-	lent []field
+	tree  *Tree
+	// blank is set where every value, a graft's too, is to be taken as zero.
+	blank bool
 }
 
 // field is a struct's field that has not been reached yet, since reaching it may mean making the
-// inline struct that holds it.
+// inline struct that holds it. With no index it is a graft, and the owner is the value itself.
 type field struct {
 	name  string
 	owner reflect.Value
 	index []int
 }
 
-func root(pointer any) place { return place{value: reflect.ValueOf(pointer).Elem()} }
+// value returns the field, or an error if the inline struct that holds it has not been made.
+func (f field) value() (reflect.Value, error) {
+	if len(f.index) == 0 {
+		return f.owner, nil
+	}
+	return f.owner.FieldByIndexErr(f.index)
+}
 
 func join(key, name string) string {
 	if key == "" {
@@ -45,6 +50,7 @@ func join(key, name string) string {
 var layouts sync.Map // of reflect.Type to []field, with no owner
 
 // layout lists the tagged fields of a struct type, with those of inline structs in their place.
+// A tag with a dot in it is another group's key, and takes a graft to reach.
 func layout(t reflect.Type) []field {
 	if known, ok := layouts.Load(t); ok {
 		return known.([]field)
@@ -56,7 +62,7 @@ func layout(t reflect.Type) []field {
 			for _, inner := range layout(pointee(f.Type)) {
 				fields = append(fields, field{name: inner.name, index: slices.Concat(f.Index, inner.index)})
 			}
-		} else if name != "" && name != "-" {
+		} else if name != "" && name != "-" && !strings.Contains(name, ".") {
 			fields = append(fields, field{name: name, index: f.Index})
 		}
 	}
@@ -83,11 +89,9 @@ func follow(v reflect.Value) reflect.Value {
 func (p place) fields() []field {
 	var fields []field
 	for _, f := range layout(pointee(p.value.Type())) {
-		if !strings.Contains(f.name, ".") {
-			fields = append(fields, field{f.name, follow(p.value), f.index})
-		}
+		fields = append(fields, field{f.name, follow(p.value), f.index})
 	}
-	return append(fields, p.lent...)
+	return append(fields, p.grafts()...)
 }
 
 func (p place) names() []string {
@@ -99,27 +103,22 @@ func (p place) names() []string {
 }
 
 func (p place) at(f field) place {
-	child := place{key: join(p.key, f.name), value: f.owner}
+	child := place{key: join(p.key, f.name), value: f.owner, tree: p.tree, blank: p.blank}
 	for _, i := range f.index {
 		child.value = follow(child.value).Field(i)
-	}
-	for _, sibling := range layout(f.owner.Type()) {
-		if group, name, lent := strings.Cut(sibling.name, "."); lent && group == f.name {
-			child.lent = append(child.lent, field{name, f.owner, sibling.index})
-		}
 	}
 	return child
 }
 
 func (p place) item(i int) place {
-	return place{key: join(p.key, strconv.Itoa(i)), value: p.value.Index(i)}
+	return place{key: join(p.key, strconv.Itoa(i)), value: p.value.Index(i), tree: p.tree, blank: p.blank}
 }
 
 func (p place) kind() reflect.Kind { return pointee(p.value.Type()).Kind() }
 
 // isGroup reports whether there are keys under p.
 func (p place) isGroup() bool {
-	return p.kind() == reflect.Struct && len(layout(pointee(p.value.Type()))) > 0
+	return p.kind() == reflect.Struct && (len(layout(pointee(p.value.Type()))) > 0 || len(p.grafts()) > 0)
 }
 
 // hasShorthand reports whether one scalar can stand for the whole of p.

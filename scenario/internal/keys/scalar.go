@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -41,9 +42,10 @@ func parseScalar(p place, text string) (err error) {
 			return fmt.Errorf("%w; this key counts words of 8 bytes", err)
 		}
 	case enum:
-		choice, ok := suggest.Choice(text, target.Choices())
+		choices := slices.Concat(target.Choices(), p.tree.MoreChoices[p.key])
+		choice, ok := suggest.Choice(text, choices)
 		if !ok && text != "" {
-			return fmt.Errorf("%.40q is not known; %s", text, suggest.Fix(text, target.Choices()))
+			return fmt.Errorf("%.40q is not known; %s", text, suggest.Fix(text, choices))
 		}
 		text = choice
 	}

@@ -1,0 +1,140 @@
+package scenario
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/regionsim/regionsim/internal/base/prose"
+	"github.com/regionsim/regionsim/scenario/internal/jvmflags"
+	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/tgc"
+)
+
+// Warnings returns what is worth knowing before a run: above all, the flags that have no effect.
+func (s Scenario) Warnings() []string {
+	return slices.Concat(s.unmodelledWarnings(), s.idleWarnings(), s.jdkWarnings(), s.collectorWarnings())
+}
+
+func (s Scenario) unmodelledWarnings() []string {
+	var unmodelled []string
+	numa := ""
+	for _, line := range s.jvmLines {
+		unmodelled = append(unmodelled, line.Unmodelled...)
+		if line.NUMA != "" && s.NUMA.Nodes == 1 {
+			numa = line.NUMA + " (set numa.nodes to the machine's nodes)"
+		}
+	}
+	if numa != "" {
+		unmodelled = append(unmodelled, numa)
+	}
+	if len(unmodelled) == 0 {
+		return nil
+	}
+	return []string{"GC flags that are not modelled, and so have no effect: " + strings.Join(unmodelled, ", ")}
+}
+
+func (s Scenario) jdkWarnings() []string {
+	var warnings []string
+	for _, setting := range s.foreignFlags() {
+		warning := fmt.Sprintf("a real JDK %d does not take %s, which belongs to JDK %s", s.JDK, setting.Flag, releases(setting.JDKs))
+		if !setting.Binding && !slices.Contains(warnings, warning) {
+			warnings = append(warnings, warning)
+		}
+	}
+	return warnings
+}
+
+// warner is a config that has something to say about itself.
+type warner interface{ Warnings(sim.Config) []string }
+
+// collectorWarnings returns what is asked of the collector that it cannot do, and what it and its
+// policies have to say themselves.
+func (s Scenario) collectorWarnings() []string {
+	definition := s.catalog().find(s.Collector)
+	if definition == nil {
+		return nil
+	}
+	var warnings []string
+	if initial := s.Heap.InitialSize; initial > 0 && initial < s.Heap.Size && !definition.Resizes {
+		warnings = append(warnings, fmt.Sprintf("%s does not resize its heap here, so heap.initial_size (-Xms) has no effect: the heap is %s throughout",
+			definition.Title, s.Heap.Size.Rounded()))
+	}
+	if tables, _ := tgc.ParseTables(s.TGC.Tables); len(tables) > 0 && !definition.Tables && !s.outlived("tgc.tables") {
+		warnings = append(warnings, definition.Title+" has no TGC tables, so tgc.tables (-Xtgc) has no effect")
+	}
+	configs := []any{s.block(definition.Name, definition.NewConfig)}
+	for _, policy := range s.chosenPolicies() {
+		configs = append(configs, s.policyConfig(policy))
+	}
+	for _, config := range configs {
+		if w, ok := config.(warner); ok {
+			warnings = append(warnings, w.Warnings(s.Config)...)
+		}
+	}
+	return warnings
+}
+
+// outlived reports whether a key comes from a file whose own collector a later flag replaced. The
+// file is then not to blame for keys that have no effect.
+func (s Scenario) outlived(key string) bool {
+	origin, _ := s.origins.find(key)
+	picked, _ := s.origins.find(collectorKey)
+	return origin != nil && origin.file != "" && picked != nil && picked.file == ""
+}
+
+// idleWarnings names the flags that set nothing but keys of collectors that are not in use.
+func (s Scenario) idleWarnings() []string {
+	var flags []string
+	owners := map[string]bool{}
+	for _, flag := range s.flagsInOrder() {
+		written := s.keysSetBy(flag)
+		inUse := slices.ContainsFunc(written, func(key string) bool { return !s.isOthers(key) })
+		if inUse || len(written) == 0 || s.isHarmless(flag) {
+			continue
+		}
+		flags = append(flags, flag)
+		for _, key := range written {
+			owner, _, _ := strings.Cut(key, ".")
+			owners[owner] = true
+		}
+	}
+	if len(flags) == 0 {
+		return nil
+	}
+	others := slices.DeleteFunc(s.catalog().names(), func(name string) bool { return !owners[name] })
+	return []string{fmt.Sprintf("the collector is %s, so these settings for %s have no effect: %s",
+		s.Collector, prose.List(others), strings.Join(flags, ", "))}
+}
+
+// flagsInOrder returns the flags that set keys, but for those of a file that was outlived.
+func (s Scenario) flagsInOrder() []string {
+	picked, _ := s.origins.find(collectorKey)
+	var flags []string
+	for l := s.origins; l != nil; l = l.below {
+		outlived := l.file != "" && picked != nil && picked.file == ""
+		if l.flag != "" && !outlived && !slices.Contains(flags, l.flag) {
+			flags = append(flags, l.flag)
+		}
+	}
+	slices.Reverse(flags)
+	return flags
+}
+
+func (s Scenario) keysSetBy(flag string) []string {
+	var written []string
+	for l := s.origins; l != nil; l = l.below {
+		for key := range l.lines {
+			if l.flag == flag {
+				written = append(written, key)
+			}
+		}
+	}
+	return written
+}
+
+func (s Scenario) isHarmless(flag string) bool {
+	return slices.ContainsFunc(s.jvmLines, func(line jvmLine) bool {
+		return slices.ContainsFunc(line.Settings, func(set jvmflags.Setting) bool { return set.Flag == flag && set.Harmless })
+	})
+}
