@@ -253,7 +253,7 @@ func TestEachRunGetsItsOwnSelector(t *testing.T) {
 	require.NoError(t, s.Validate())
 	require.NoError(t, s.Validate())
 	assert.Equal(t, 2, made)
-	assert.True(t, s.Seeded())
+	assert.False(t, s.Seeded(), "it never draws")
 	assert.NotContains(t, plain.Selectors(), "mine")
 }
 
