@@ -19,10 +19,12 @@ func explainAddOn(_ *app, cmd *cobra.Command) hooks {
 	words := cmd.Flags().Bool("explain", false, "say after each pause why it ran, what it chose and what came of it")
 	picture := cmd.Flags().Bool("map", false, "draw the regions before and after each pause")
 	return hooks{attach: func(s *session) error {
-		config := s.run.Simulator.Config()
+		definition, config := s.scenario.Definition(), s.run.Simulator.Config()
 		// Stepping through pauses that print nothing would teach nothing.
 		if stepping, _ := cmd.Flags().GetBool("step"); *words || stepping && !*picture {
-			s.run.Simulator.Observe(func(p *sim.Pause) error { return explain.Pause(config, p).Write(s.out, s.out.width) }, 0)
+			s.run.Simulator.Observe(func(p *sim.Pause) error {
+				return explain.Pause(definition, config, p).Write(s.out, s.out.width)
+			}, 0)
 		}
 		if *picture {
 			heapMap := explain.Map{RegionSize: config.Heap.RegionSize, Width: s.out.width, Color: s.out.colour}

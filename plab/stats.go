@@ -61,3 +61,8 @@ func (s *Stats) Add(other Stats) {
 	s.FailureUsed += other.FailureUsed
 	s.FailureWasted += other.FailureWasted
 }
+
+// WasteShare returns the share, from 0 to 1, of the space taken for copies that holds none.
+func (s Stats) WasteShare() float64 {
+	return float64(s.Waste()) / float64(max(1, s.Waste()+s.Copied()))
+}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/regionsim/regionsim/collectionset"
 	"github.com/regionsim/regionsim/heap"
-	"github.com/regionsim/regionsim/internal/observe/report"
 	"github.com/regionsim/regionsim/plab"
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/scenario"
@@ -140,9 +139,9 @@ func garbageCopiedShare(r lessonRun) float64 {
 func plabWasteShare(r lessonRun) float64 {
 	var total plab.Stats
 	for _, p := range r.pauses {
-		total.Add(report.PLABs(p))
+		total.Add(p.PLABs())
 	}
-	return report.WasteShare(total)
+	return total.WasteShare()
 }
 
 // pausesAtSmallestOldPLAB is a share of the pauses that promoted.
@@ -154,7 +153,7 @@ func pausesAtSmallestOldPLAB(r lessonRun) float64 {
 
 // paddingShare is a share of what was placed in survivor regions.
 func paddingShare(r lessonRun) float64 {
-	return r.sum(func(p *sim.Pause) units.Bytes { return report.PLABs(p).Padding }) / float64(r.SurvivorBytes)
+	return r.sum(func(p *sim.Pause) units.Bytes { return p.PLABs().Padding }) / float64(r.SurvivorBytes)
 }
 
 func freeShareAtOutOfMemory(r lessonRun) float64 {

@@ -100,6 +100,8 @@ type Pause struct {
 	EvacuationFailed bool
 	// SurvivorPLAB is set when the pause copied, and OldPLAB too under G1.
 	SurvivorPLAB, OldPLAB *plab.Stats
+	// Tenuring is set when the pause aged young objects, under a collector that has survivor space.
+	Tenuring *Tenuring
 
 	// Balanced or G1 is set, for every pause of that collector.
 	Balanced *BalancedPause
@@ -145,6 +147,17 @@ func (p *Pause) countPLABs() {
 	} else if p.OldPLAB != nil {
 		p.Copied.Promoted = p.OldPLAB.Copied()
 	}
+}
+
+// PLABs adds up the counters of the pause's destinations.
+func (p *Pause) PLABs() plab.Stats {
+	var total plab.Stats
+	for _, stats := range []*plab.Stats{p.SurvivorPLAB, p.OldPLAB} {
+		if stats != nil {
+			total.Add(*stats)
+		}
+	}
+	return total
 }
 
 // Traced returns the bytes that count towards [Summary.MarkCons]: those copied or marked in the

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/regionsim/regionsim/collectionset"
+	"github.com/regionsim/regionsim/collector"
 	"github.com/regionsim/regionsim/internal/observe/explain"
 	"github.com/regionsim/regionsim/plab"
 	"github.com/regionsim/regionsim/region"
@@ -86,9 +87,9 @@ type matrix struct {
 	Rows    [][]int64 `json:"rows"`
 }
 
-func detailOf(config sim.Config, p *sim.Pause, table []tgc.Row) detail {
+func detailOf(definition collector.Definition, config sim.Config, p *sim.Pause, table []tgc.Row) detail {
 	d := detail{
-		Sentences: orEmpty(explain.Pause(config, p).Sentences),
+		Sentences: orEmpty(explain.Pause(definition, config, p).Sentences),
 		Before:    columnsOf(p.Before), Changed: []region.ID{},
 		Chosen: choicesOf(p.CollectionSet), Moves: movesOf(p), Table: rowsOf(table),
 		PLABs: append(buffersOf("Survivor", p.SurvivorPLAB), buffersOf("Old", p.OldPLAB)...),

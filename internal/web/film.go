@@ -9,6 +9,7 @@ import (
 
 	"github.com/klauspost/compress/flate"
 
+	"github.com/regionsim/regionsim/collector"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/tgc"
 	"github.com/regionsim/regionsim/units"
@@ -40,6 +41,7 @@ func (f frame) size() int {
 
 // film keeps a frame of every stride-th pause, and doubles the stride when they outgrow the budget.
 type film struct {
+	definition     collector.Definition
 	config         sim.Config
 	stride, budget int
 
@@ -88,13 +90,13 @@ func (f *film) thin() {
 }
 
 func (f *film) keep(p *sim.Pause, table []tgc.Row, landmark bool) error {
-	packed, err := f.deflate(detailOf(f.config, p, table))
+	packed, err := f.deflate(detailOf(f.definition, f.config, p, table))
 	if err != nil {
 		return err
 	}
 	next := frame{
 		ID: p.ID, Kind: p.Kind, Clock: p.Clock, Duration: toMicros(p.Duration), Trouble: troubleOf(p),
-		Ages: agesOf(p, f.config.Heap.RegionSize), Detail: packed, landmark: landmark,
+		Ages: agesOf(p), Detail: packed, landmark: landmark,
 	}
 	f.frames, f.size, f.skipped = append(f.frames, next), f.size+next.size(), nil
 	return nil
@@ -129,7 +131,7 @@ const emptyAge = -1
 
 // agesOf returns a column of the chart by age, in percent: Balanced's rate of return, or the share
 // of G1's survivor space. It is nil for a pause that has no such table.
-func agesOf(p *sim.Pause, regionSize units.Bytes) []int {
+func agesOf(p *sim.Pause) []int {
 	var parts, wholes []float64
 	if b := p.Balanced; b != nil {
 		parts, wholes = make([]float64, len(b.RegionsByAge)), make([]float64, len(b.RegionsByAge))
@@ -137,9 +139,9 @@ func agesOf(p *sim.Pause, regionSize units.Bytes) []int {
 			parts[g.Age] += float64(g.RegionsBefore) * max(0, 1-g.SurvivalRate)
 			wholes[g.Age] += float64(g.RegionsBefore)
 		}
-	} else {
-		space := float64(units.Bytes(p.G1.SurvivorLimit) * regionSize)
-		for _, held := range p.G1.AgeTable {
+	} else if t := p.Tenuring; t != nil {
+		space := float64(t.SurvivorSpace)
+		for _, held := range t.AgeTable {
 			parts, wholes = append(parts, float64(held)), append(wholes, space*float64(min(1, held)))
 		}
 	}

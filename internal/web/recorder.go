@@ -76,7 +76,7 @@ func Record(s scenario.Scenario, simulator *sim.Simulator) (*Recorder, error) {
 		scenario: s, simulator: simulator, config: config,
 		meter:  report.NewMeter(config, report.Options{Census: true}),
 		series: series{stride: 1},
-		film:   film{config: config, stride: 1, budget: filmBudget},
+		film:   film{definition: s.Definition(), config: config, stride: 1, budget: filmBudget},
 	}
 	simulator.Observe(r.observe, sim.Snapshots|sim.Census)
 	return r, nil

@@ -3,7 +3,6 @@ package web
 import (
 	"math"
 
-	"github.com/regionsim/regionsim/internal/observe/report"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
@@ -60,7 +59,7 @@ func pointOf(p *sim.Pause) point {
 	for i := range p.After {
 		result.Live += p.After[i].Live
 	}
-	plabs := report.PLABs(p)
+	plabs := p.PLABs()
 	if p.OldPLAB != nil {
 		result.Promoted = p.OldPLAB.Copied()
 	}

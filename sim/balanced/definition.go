@@ -17,6 +17,7 @@ func Definition() spec.Definition {
 	}
 	d.Slots = []spec.Slot{selectorSlot()}
 	d.Tables = true
+	d.Explain = explain
 	d.JVM = spec.JVM{
 		Flag:     "-Xgcpolicy:balanced",
 		Defaults: map[string]string{"balanced.selector": "projected-survival", "balanced.adaptive_eden": "true"},

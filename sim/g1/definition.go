@@ -16,7 +16,7 @@ func Definition() spec.Definition {
 		{Name: sim.Cleanup, Title: "cleanup", Traits: spec.Marks},
 		{Name: sim.Full, Title: "full collection", Traits: spec.WholeHeap},
 	}
-	d.Settings = settings()
+	d.Settings, d.Explain = settings(), explain
 	d.JVM = spec.JVM{Flag: "-XX:+UseG1GC"}
 	return d
 }

@@ -33,6 +33,7 @@ func (c *collector) evacuate(cause sim.Cause, humongousRequest units.Bytes) erro
 		p.SurvivorPLAB, p.OldPLAB = &result.Survivor, &result.Old
 		c.ages = result.Ages
 		p.G1.AgeTable, p.G1.SurvivorOverflow = result.Ages[:], result.Overflow
+		p.Tenuring = c.tenuringOf(p.G1)
 		p.G1.HumongousReclaimed = before.humongous - c.humongousRegions()
 		c.retainFailed(result.Retained)
 
@@ -54,6 +55,15 @@ func (c *collector) planTenuring(report *sim.G1Pause) survivor.Tenuring {
 	report.DesiredSurvivorSize, report.SurvivorLimit = desired, orders.SurvivorLimit
 	report.TenuringThreshold, report.MaxTenuringThreshold = orders.Threshold, c.config.MaxTenuringThreshold
 	return orders
+}
+
+// tenuringOf repeats G1's own figures in the form that observers of any collector read.
+func (c *collector) tenuringOf(g *sim.G1Pause) *sim.Tenuring {
+	return &sim.Tenuring{
+		Threshold: g.TenuringThreshold, MaxThreshold: g.MaxTenuringThreshold,
+		SurvivorSpace: c.bytes(g.SurvivorLimit), DesiredSize: g.DesiredSurvivorSize,
+		AgeTable: g.AgeTable, Overflow: g.SurvivorOverflow,
+	}
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }

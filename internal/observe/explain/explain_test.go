@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/regionsim/regionsim/collectionset"
+	"github.com/regionsim/regionsim/collector"
 	"github.com/regionsim/regionsim/heap"
 	"github.com/regionsim/regionsim/internal/observe/explain"
 	"github.com/regionsim/regionsim/plab"
@@ -25,7 +26,11 @@ func told(t *testing.T, p *sim.Pause) string {
 	config := sim.DefaultConfig()
 	config.Heap.RegionSize = units.MiB
 	var out strings.Builder
-	require.NoError(t, explain.Pause(config, p).Write(&out, 100))
+	definition := g1.Definition()
+	if p.Balanced != nil {
+		definition = balanced.Definition()
+	}
+	require.NoError(t, explain.Pause(definition, config, p).Write(&out, 100))
 	return out.String()
 }
 
@@ -153,10 +158,11 @@ func TestEveryKindAndCauseOfARealRunIsTold(t *testing.T) {
 		require.NoError(t, err)
 		underG1, err := g1.New(config, g1.DefaultConfig())
 		require.NoError(t, err)
-		for _, s := range []*sim.Simulator{underBalanced, underG1} {
+		for i, s := range []*sim.Simulator{underBalanced, underG1} {
+			definition := []collector.Definition{balanced.Definition(), g1.Definition()}[i]
 			s.Observe(func(p *sim.Pause) error {
 				met[string(p.Kind)], met[string(p.Cause)] = true, true
-				sentences := explain.Pause(s.Config(), p).Sentences
+				sentences := explain.Pause(definition, s.Config(), p).Sentences
 				require.GreaterOrEqual(t, len(sentences), 2)
 				for _, sentence := range sentences {
 					require.True(t, wellFormed.MatchString(sentence) && !slips.MatchString(sentence), sentence)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/regionsim/regionsim/collectionset"
 	"github.com/regionsim/regionsim/internal/base/prose"
+	"github.com/regionsim/regionsim/internal/observe/story"
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
@@ -52,6 +53,7 @@ var kindSymbols = map[region.Kind]symbol{
 }
 
 var (
+	uncommitted   = symbol{'_', "not committed", 0, -1}
 	notChosen     = symbol{'-', "not chosen", 0, 1}
 	reasonLetters = map[collectionset.Reason]byte{
 		collectionset.ReasonNursery: 'n', collectionset.ReasonRateOfReturn: 'r', collectionset.ReasonProjectedSurvival: 'p',
@@ -63,6 +65,8 @@ var (
 
 func regionSymbol(r sim.RegionState) symbol {
 	switch {
+	case r.Uncommitted:
+		return uncommitted
 	case r.Kind != region.Aged:
 		return kindSymbols[r.Kind]
 	case r.Age <= 1:
@@ -118,7 +122,7 @@ func panelsOf(p *sim.Pause) (panels [3][]symbol) {
 	for i, before := range p.Before {
 		chosen := notChosen
 		if before.Kind == region.Free {
-			chosen = kindSymbols[region.Free]
+			chosen = regionSymbol(before)
 		}
 		panels[0] = append(panels[0], regionSymbol(before))
 		panels[1] = append(panels[1], chosen)
@@ -190,5 +194,5 @@ func (m Map) scale(perCell int) string {
 	if perCell == 1 {
 		return fmt.Sprintf("A cell is one region of %s, lowest address first.", m.RegionSize.Rounded())
 	}
-	return fmt.Sprintf("A cell is %s of %s; it is free only if they all are.", regions(perCell), m.RegionSize.Rounded())
+	return fmt.Sprintf("A cell is %s of %s; it is free only if they all are.", story.Regions(perCell), m.RegionSize.Rounded())
 }

@@ -63,7 +63,7 @@ func (m *Meter) Observe(p *sim.Pause) error {
 	m.pauses = append(m.pauses, Span{Start: p.Start, Length: p.Duration})
 	m.traced += p.Traced()
 	m.peakRegions = max(m.peakRegions, regionsInUse(p.RegionsBefore), regionsInUse(p.RegionsAfter))
-	m.plabs.Add(PLABs(p))
+	m.plabs.Add(p.PLABs())
 	m.floating += p.FloatingGarbage
 	m.peakFloating = max(m.peakFloating, p.FloatingGarbage)
 	return nil
@@ -85,7 +85,7 @@ func (m *Meter) Summary(run Run) Summary {
 		final[state.Kind]++
 	}
 	s.PeakFootprint = units.Bytes(max(m.peakRegions, regionsInUse(final))) * s.RegionSize
-	s.PLABWaste, s.PLABWastePercent, s.Padding = m.plabs.Waste(), 100*WasteShare(m.plabs), m.plabs.Padding
+	s.PLABWaste, s.PLABWastePercent, s.Padding = m.plabs.Waste(), 100*m.plabs.WasteShare(), m.plabs.Padding
 	if m.options.Census {
 		s.MeanFloatingGarbage = new(m.floating / units.Bytes(max(1, len(m.pauses))))
 		s.PeakFloatingGarbage = new(m.peakFloating)
@@ -123,20 +123,6 @@ func Percentile(sorted []units.Millis, percent float64) units.Millis {
 	rank := int(math.Ceil(percent * float64(len(sorted)) / 100))
 	return sorted[min(max(rank, 1), len(sorted))-1]
 }
-
-// PLABs adds up the counters of a pause's destinations.
-func PLABs(p *sim.Pause) plab.Stats {
-	var total plab.Stats
-	for _, stats := range []*plab.Stats{p.SurvivorPLAB, p.OldPLAB} {
-		if stats != nil {
-			total.Add(*stats)
-		}
-	}
-	return total
-}
-
-// WasteShare returns the share, from 0 to 1, of the space taken for copies that holds none.
-func WasteShare(s plab.Stats) float64 { return ratio(s.Waste(), s.Waste()+s.Copied()) }
 
 func regionsInUse(counts map[region.Kind]int) int {
 	total := 0

@@ -1,0 +1,196 @@
+package g1
+
+import (
+	"github.com/regionsim/regionsim/collectionset"
+	"github.com/regionsim/regionsim/internal/base/prose"
+	"github.com/regionsim/regionsim/internal/observe/story"
+	"github.com/regionsim/regionsim/region"
+	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/units"
+)
+
+// teller puts a pause in words.
+type teller struct{ story.Story }
+
+func explain(config sim.Config, p *sim.Pause) []string {
+	s := teller{story.Story{Pause: p, Config: config}}
+	switch p.Kind {
+	case sim.Young, sim.Mixed:
+		s.evacuation()
+	case sim.Remark:
+		s.remark()
+	case sim.Cleanup:
+		s.cleanup()
+	case sim.Full:
+		s.full()
+	}
+	return s.Sentences
+}
+
+// evacuation tells of a young or mixed pause.
+func (s *teller) evacuation() {
+	s.whyEvacuation()
+	s.youngAndOld()
+	s.copies()
+	s.tenuring()
+	s.SayIf(s.EvacuationFailed, "Free regions ran out (an evacuation failure): objects with nowhere to go stayed in place, and their regions became old, garbage and all.")
+	s.CopyWaste()
+	s.SayIf(s.G1.HumongousReclaimed > 0, "Humongous arrays that nothing refers to were freed on the spot: %s.", s.Sized(s.G1.HumongousReclaimed))
+	s.cycle()
+	s.nextYoungSize()
+}
+
+func (s *teller) whyEvacuation() {
+	young := s.RegionsBefore[region.Eden] + s.RegionsBefore[region.Survivor]
+	switch {
+	case s.Cause == sim.CauseExplicit:
+		s.Say("The workload asked for a young collection.")
+	case s.Cause == sim.CausePreventive:
+		s.Say("G1 paused early, with %s free, because it predicted that the survivors might not fit if it waited.", story.Regions(s.RegionsBefore[region.Free]))
+	case s.Cause == sim.CauseHumongous && s.G1.Phase == sim.PhaseConcurrentStart:
+		s.Say("A humongous object (over half a region) was about to be allocated, and with it the old generation is past the threshold for marking.")
+	case s.Cause == sim.CauseHumongous:
+		s.Say("A humongous object (over half a region) needed adjacent free regions, and no run among the %s free was long enough.",
+			prose.Number(s.RegionsBefore[region.Free]))
+	case young < s.G1.YoungTarget:
+		s.Say("Eden needed another region and none was free.")
+	default:
+		s.Say("Eden was full: the young generation had reached its target of %s.", s.Sized(s.G1.YoungTarget))
+	}
+}
+
+func (s *teller) youngAndOld() {
+	s.Say("Young regions are always collected: %s and %s.",
+		prose.Count(s.RegionsBefore[region.Eden], "eden region"), prose.Count(s.RegionsBefore[region.Survivor], "survivor region"))
+	for _, chosen := range story.ByReason(s.CollectionSet) {
+		switch chosen[0].Reason {
+		case collectionset.ReasonGarbageFirst:
+			s.Say("It added %s with the best return for the work: marking found %s %s reclaimable.",
+				prose.Count(len(chosen), "old region"), prose.Plural(len(chosen), "it", "them"), chosen.Scores())
+		case collectionset.ReasonRetained:
+			s.Say("It added %s that an earlier pause had failed to empty.", story.Regions(len(chosen)))
+		}
+	}
+}
+
+func (s *teller) copies() {
+	var survivor, old units.Bytes
+	if s.SurvivorPLAB != nil && s.OldPLAB != nil {
+		survivor, old = s.SurvivorPLAB.Copied(), s.OldPLAB.Copied()
+	}
+	var places []string
+	if survivor > 0 {
+		places = append(places, survivor.Rounded()+" to survivor regions")
+	}
+	if old > 0 {
+		places = append(places, old.Rounded()+" to old regions")
+	}
+	if len(places) == 0 {
+		s.Say("Nothing was copied, and %s.", s.FreeRegions())
+		return
+	}
+	s.Say("It copied %s; %s.", prose.List(places), s.FreeRegions())
+}
+
+func (s *teller) tenuring() {
+	g := s.G1
+	switch threshold := g.TenuringThreshold; {
+	case threshold == 0:
+		s.Say("The tenuring threshold is 0, so every survivor is promoted at once.")
+	case threshold < g.MaxTenuringThreshold:
+		s.Say("The last pause kept more than the desired %s in survivor regions, so the tenuring threshold was %d, not %d: objects that had survived %s were promoted.",
+			g.DesiredSurvivorSize.Rounded(), threshold, g.MaxTenuringThreshold, prose.Count(int(threshold), "pause"))
+	case threshold < neverTenure && s.Kind == sim.Young && s.OldPLAB != nil && s.OldPLAB.Copied() > g.SurvivorOverflow:
+		s.Say("Objects that had survived %s, the tenuring threshold, were promoted.", prose.Count(int(threshold), "pause"))
+	}
+	s.SayIf(g.SurvivorOverflow > 0, "Survivor space, limited to %s, overflowed, so %s was promoted early.",
+		story.Regions(g.SurvivorLimit), g.SurvivorOverflow.Rounded())
+}
+
+// cycle tells where a young or mixed pause leaves the marking cycle.
+func (s *teller) cycle() {
+	switch g := s.G1; {
+	case g.CycleUndone:
+		s.Say("The pause was to start a marking cycle, but it left the old generation under the threshold of %s, so the cycle was called off.",
+			g.MarkingThreshold.Rounded())
+	case g.Phase == sim.PhaseConcurrentStart:
+		s.Say("A marking cycle starts here: while the program runs, G1 traces what is reachable now, to learn which old regions hold the most garbage.")
+	case g.Phase == sim.PhasePrepareMixed:
+		s.Say("Marking is over, and the next pauses will be mixed, with %s to collect.", prose.Count(g.Candidates, "old candidate"))
+	case g.Phase == sim.PhaseMixed && g.Candidates > 0:
+		s.Say("%s %s left for the next mixed pauses.", prose.Count(g.Candidates, "candidate"), prose.Plural(g.Candidates, "is", "are"))
+	case g.Phase == sim.PhaseMixed:
+		s.Say("No candidate is left, so this was the cycle's last mixed pause.")
+	}
+	s.markingRequest()
+}
+
+func (s *teller) markingRequest() {
+	g := s.G1
+	switch {
+	case !g.MarkingRequested:
+	case g.Occupancy > g.MarkingThreshold:
+		s.Say("Old and humongous regions now take %s, past the threshold of %s, so the next young pause starts a marking cycle.",
+			g.Occupancy.Rounded(), g.MarkingThreshold.Rounded())
+	default:
+		s.Say("The next young pause starts a marking cycle, as old occupancy is set to pass the threshold of %s.", g.MarkingThreshold.Rounded())
+	}
+}
+
+var youngLimits = map[sim.YoungLimit]string{
+	sim.LimitFixed:       "it keeps to its fixed size, but for eden's need of a region beside the survivors",
+	sim.LimitPauseTarget: "any larger, and G1 predicts a pause over its target",
+	sim.LimitFreeSpace:   "any larger, and its survivors might find no room",
+	sim.LimitMaximum:     "that is the most it may have",
+	sim.LimitMixed:       "it is kept small, to leave the next pause time for old regions",
+}
+
+func (s *teller) nextYoungSize() {
+	g := s.G1
+	if g.NextYoungTarget == g.YoungTarget {
+		return
+	}
+	change := "grows"
+	if g.NextYoungTarget < g.YoungTarget {
+		change = "shrinks"
+	}
+	s.Say("The young generation %s from %s to %s; %s.", change, prose.Number(g.YoungTarget), story.Regions(g.NextYoungTarget), youngLimits[g.YoungLimit])
+}
+
+func (s *teller) remark() {
+	s.Say("Concurrent marking has traced the heap, and this pause finishes the job. Whatever died after the cycle began still counts as live.")
+	var empty []string
+	if old := s.G1.OldReclaimed; old > 0 {
+		empty = append(empty, prose.Count(old, "old region"))
+	}
+	if humongous := s.G1.HumongousReclaimed; humongous > 0 {
+		empty = append(empty, prose.Count(humongous, "humongous region"))
+	}
+	s.SayIf(len(empty) > 0, "Nothing was alive in %s, so %s without any copying.", prose.List(empty), s.FreeRegions())
+	s.SayIf(len(empty) == 0, "No old region was wholly dead, so none could be freed without copying.")
+	s.Say("Next, G1 rebuilds remembered sets for the old regions that look worth collecting.")
+}
+
+func (s *teller) cleanup() {
+	g := s.G1
+	s.Say("The remembered sets are rebuilt, so G1 ranks the old regions by garbage freed for the work of copying.")
+	switch candidates := prose.Count(g.Candidates, "candidate"); {
+	case g.Candidates == 0:
+		s.Say("None holds enough garbage, so the cycle ends without a mixed pause.")
+	case g.Pruned > 0:
+		s.Say("It keeps %s for mixed pauses, after dropping %s as not worth the work.", candidates, prose.Number(g.Pruned))
+	default:
+		s.Say("It keeps %s for mixed pauses.", candidates)
+	}
+}
+
+func (s *teller) full() {
+	s.WhyWholeHeap()
+	s.WholeHeap()
+	humongous := s.RegionsAfter[region.Humongous] + s.RegionsAfter[region.HumongousTail]
+	s.SayIf(s.G1.HumongousReclaimed > 0, "Dead humongous objects gave back %s.", s.Sized(s.G1.HumongousReclaimed))
+	s.SayIf(humongous > 0 && s.RegionsAfter[region.Free] > 0 && (s.Config.JDK < 25 || s.Cause != sim.CauseLastResort),
+		"Live humongous objects stayed where they were, in %s, so the free regions may not be adjacent.", story.Regions(humongous))
+	s.SayIf(s.UsedAfter > 0, "Everything that survived is now old, and any marking in progress was dropped.")
+	s.markingRequest()
+}
