@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"runtime"
 	"slices"
@@ -17,7 +18,6 @@ import (
 	"github.com/regionsim/regionsim/internal/base/outfile"
 	"github.com/regionsim/regionsim/internal/base/prose"
 	"github.com/regionsim/regionsim/internal/experiment"
-	"github.com/regionsim/regionsim/units"
 )
 
 // maxJobs is above the cores of any one machine. Every job holds a simulated heap.
@@ -92,7 +92,11 @@ func (f *experimentFlags) design(args []string) (design experiment.Design, err e
 
 // plan checks a design, and that the output replaces nothing that it reads.
 func (f *experimentFlags) plan(ctx context.Context, design experiment.Design) (*experiment.Experiment, error) {
+	var checked atomic.Uint64
+	design.Progress = func(share float64) { checked.Store(math.Float64bits(share)) }
+	stop := f.app.watch(func() (string, float64) { return "checking the combinations", math.Float64frombits(checked.Load()) })
 	e, err := interruptible(ctx, func() (*experiment.Experiment, error) { return experiment.New(ctx, design) })
+	stop()
 	if err != nil {
 		return nil, err
 	}
@@ -118,12 +122,15 @@ func (f *experimentFlags) toFile() bool {
 
 // sweep runs a shard into the output file or, without one, into w.
 func (f *experimentFlags) sweep(ctx context.Context, e *experiment.Experiment, shard experiment.Shard, w io.Writer) (*experiment.Table, error) {
-	if err := f.prepare(ctx, e); err != nil {
-		return nil, err
-	}
+	var earlier *experiment.Table
 	sweep := experiment.Sweep{Shard: shard, Jobs: f.parallelism(), Output: experiment.Stream(w)}
 	if f.toFile() {
-		sweep.Output = experiment.File(f.output)
+		file, err := experiment.OpenFile(f.output)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Release()
+		sweep.Output, earlier = file, file.Earlier()
 	} else if f.output != "" && f.output != "-" {
 		device, err := os.OpenFile(f.output, os.O_WRONLY, 0)
 		if err != nil {
@@ -131,6 +138,9 @@ func (f *experimentFlags) sweep(ctx context.Context, e *experiment.Experiment, s
 		}
 		defer device.Close()
 		sweep.Output = experiment.Stream(device)
+	}
+	if err := f.prepare(ctx, e, earlier); err != nil {
+		return nil, err
 	}
 	meter := sweepMeter{app: f.app, file: f.output}
 	sweep.Progress = meter.update
@@ -146,16 +156,22 @@ func (f *experimentFlags) sweep(ctx context.Context, e *experiment.Experiment, s
 	return table, err
 }
 
-func (f *experimentFlags) prepare(ctx context.Context, e *experiment.Experiment) error {
+func (f *experimentFlags) prepare(ctx context.Context, e *experiment.Experiment, earlier *experiment.Table) error {
 	search, stop := f.app.heapSearch(f.parallelism())
 	defer stop()
-	return e.Prepare(ctx, search, func(workload string, size units.Bytes) {
+	return e.Prepare(ctx, search, earlier, func(y experiment.Yardstick) {
+		with := ""
+		if y.Workload != "" {
+			with = " with " + y.Workload
+		}
 		switch {
 		case f.minHeap.size != 0:
-		case workload != "":
-			f.app.say(fmt.Sprintf("1x is %v, the minimum heap with %s", size, workload))
+		case y.Recalled:
+			f.app.say(fmt.Sprintf("1x is %v%s, as in the rows of %s", y.Size, with, f.output))
+		case with != "":
+			f.app.say(fmt.Sprintf("1x is %v, the minimum heap%s", y.Size, with))
 		default:
-			f.app.sayMinHeap(size)
+			f.app.sayMinHeap(y.Size)
 		}
 	})
 }

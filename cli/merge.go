@@ -49,11 +49,14 @@ func (a *app) merge(paths []string, output string, picture *picture) error {
 	if err != nil {
 		return err
 	}
+	if warning := whole.ModelWarning(); warning != "" {
+		a.warn("%s", warning)
+	}
 	if err := picture.drawTable(whole); err != nil {
 		return err
 	}
 	if output == "" || output == "-" {
 		return whole.Write(a.stdout)
 	}
-	return outfile.Write(output, paths, whole.Write)
+	return whole.WriteFile(output)
 }

@@ -55,6 +55,7 @@ func (f *sweepFlags) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	design.Shard = shard
 	e, err := f.plan(ctx, design)
 	if err != nil {
 		return err

@@ -87,6 +87,14 @@ func joinList(n *yamltree.Node) *yamltree.Node {
 // YAML returns a scenario file that gives the same run wherever it is saved. It has the keys that
 // were set or differ from their defaults, with JVM flags as the keys they stand for.
 func (s Scenario) YAML() ([]byte, error) {
+	root, err := s.encode()
+	if err != nil {
+		return nil, err
+	}
+	return []byte(yamltree.Format(root)), nil
+}
+
+func (s Scenario) encode() (*yamltree.Node, error) {
 	if err := s.checkPoliciesAreNamed(); err != nil {
 		return nil, err
 	}
@@ -105,5 +113,5 @@ func (s Scenario) YAML() ([]byte, error) {
 	if i := slices.IndexFunc(root.Entries, func(e yamltree.Entry) bool { return e.Key == "workload" }); i >= 0 {
 		root.Entries = slices.Concat(root.Entries[:i], root.Entries[i+1:], root.Entries[i:i+1])
 	}
-	return []byte(yamltree.Format(root)), nil
+	return root, nil
 }

@@ -186,3 +186,9 @@ func (q quantity) String() string {
 	}
 	return q.value.FloatString(decimals)
 }
+
+// numeric reports whether all the values are numbers of one kind.
+func (a Axis) numeric() bool {
+	_, numeric := a.unit()
+	return numeric
+}

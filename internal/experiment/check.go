@@ -7,11 +7,12 @@ import (
 	"math"
 	"slices"
 
+	"github.com/regionsim/regionsim/internal/base/prose"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/units"
 )
 
-// New checks a design's length and every key and value in it. It runs nothing.
+// New checks a design's length and every key and value in it, and the combinations of its shard. It runs nothing.
 func New(ctx context.Context, design Design) (*Experiment, error) {
 	if err := checkLength(design); err != nil {
 		return nil, err
@@ -23,9 +24,16 @@ func New(ctx context.Context, design Design) (*Experiment, error) {
 	if err := e.checkAxes(); err != nil {
 		return nil, err
 	}
-	for _, index := range e.checkingOrder() {
+	if err := e.survey(ctx); err != nil {
+		return nil, err
+	}
+	order := e.checkingOrder()
+	for done, index := range order {
 		if err := cmp.Or(ctx.Err(), e.admit(index)); err != nil {
 			return nil, e.inConfiguration(index, err)
+		}
+		if design.Progress != nil {
+			design.Progress(float64(done+1) / float64(len(order)))
 		}
 	}
 	if e.design.MinHeap != 0 && e.minHeaps == nil {
@@ -34,11 +42,87 @@ func New(ctx context.Context, design Design) (*Experiment, error) {
 	return e, nil
 }
 
+// survey notes what every shard must know of the whole sweep. It looks at each value once, and at
+// no combination.
+func (e *Experiment) survey(ctx context.Context) error {
+	first, multiple, err := e.configure(e.values(0))
+	if err != nil {
+		return e.inConfiguration(0, err)
+	}
+	e.note(first, multiple)
+	stride := e.Configurations()
+	for _, axis := range e.design.Axes {
+		stride /= len(axis.Values)
+		for i := 1; i < len(axis.Values); i++ {
+			s, multiple, err := e.configure(e.values(i * stride))
+			if err = cmp.Or(ctx.Err(), err); err != nil {
+				return e.inConfiguration(i*stride, err)
+			}
+			e.note(s, multiple)
+			if s.Workload.Trace != first.Workload.Trace && !slices.Contains(e.traceKeys, axis.Key) {
+				e.traceKeys = append(e.traceKeys, axis.Key)
+			}
+		}
+	}
+	return e.surveyChoices()
+}
+
+// surveyChoices looks at every combination of collectors and policies. Those have names, so the
+// axes of numbers, which make a sweep long, play no part.
+func (e *Experiment) surveyChoices() error {
+	idle := e.keys()
+	var collectors []string
+	for values := range e.combinations(func(axis Axis) bool { return !axis.numeric() }) {
+		s, _, err := e.configure(values)
+		if err != nil {
+			return err
+		}
+		e.addedCode = e.addedCode || s.UsesAddedCode()
+		idle = slices.DeleteFunc(idle, s.Uses)
+		if !slices.Contains(collectors, string(s.Collector)) {
+			collectors = append(collectors, string(s.Collector))
+		}
+	}
+	for _, key := range idle {
+		e.warnings.add(0, []string{idleWarning(key, string(e.design.Base.CollectorOf(key)), collectors)})
+	}
+	return nil
+}
+
+func idleWarning(key, owner string, collectors []string) string {
+	reason := "it is a setting of a policy that no run chooses"
+	if !slices.Contains(collectors, owner) {
+		reason = fmt.Sprintf("it is a setting of %s, and the runs use %s; add --collector %[1]s", owner, prose.List(collectors))
+	}
+	return fmt.Sprintf("--vary %s has no effect: %s", key, reason)
+}
+
+func (e *Experiment) note(s scenario.Scenario, multiple string) {
+	e.census, e.numa = e.census || s.Census, e.numa || s.NUMA.Nodes > 1
+	for _, path := range s.Inputs() {
+		if !slices.Contains(e.inputs, path) {
+			e.inputs = append(e.inputs, path)
+		}
+	}
+	if multiple != "" && e.minHeaps == nil {
+		e.minHeaps = map[string]units.Bytes{}
+	}
+}
+
+// ownConfigurations returns those that have a run in the shard.
+func (e *Experiment) ownConfigurations() []int {
+	var indices []int
+	for _, run := range cmp.Or(e.design.Shard, Whole).Runs(e.Runs()) {
+		indices = append(indices, (run-1)/len(e.seeds))
+	}
+	return slices.Compact(indices)
+}
+
 // checkingOrder starts with the configurations that differ from the first in one value. A value
 // that is impossible in itself is then found at once, however long the sweep is.
 func (e *Experiment) checkingOrder() []int {
 	var early, late []int
-	for index := range e.Configurations() {
+	for _, index := range e.ownConfigurations() {
 		changed, rest := 0, index
 		for _, axis := range slices.Backward(e.design.Axes) {
 			changed += min(1, rest%len(axis.Values))
@@ -59,19 +143,12 @@ func (e *Experiment) admit(index int) error {
 	if err != nil {
 		return err
 	}
-	e.seeded = e.seeded || s.Seeded()
-	e.census, e.numa = e.census || s.Census, e.numa || s.NUMA.Nodes > 1
-	for _, path := range s.Inputs() {
-		if !slices.Contains(e.inputs, path) {
-			e.inputs = append(e.inputs, path)
-		}
-	}
+	e.note(s, multiple)
 	known := e.design.Base.Warnings()
 	e.warnings.add(e.firstRun(index), slices.DeleteFunc(s.Warnings(), func(text string) bool { return slices.Contains(known, text) }))
 	if multiple == "" {
 		return s.Validate()
 	}
-	e.minHeaps = map[string]units.Bytes{}
 	_, err = allowedHeap(s, s.Heap.Size)
 	return err
 }

@@ -7,6 +7,7 @@ package experiment
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -39,6 +40,10 @@ type Design struct {
 	Heap string
 	// MinHeap, unless 0, is what a multiple is taken of, and saves the search.
 	MinHeap units.Bytes
+	// Shard, unless zero, is the only part that will run. The other parts' combinations are not checked.
+	Shard Shard
+	// Progress, unless nil, is told the share of the combinations that has been checked.
+	Progress func(checked float64)
 }
 
 // Experiment is a checked [Design]. It can run once [Experiment.Prepare] has been called.
@@ -49,7 +54,10 @@ type Experiment struct {
 	minHeaps map[string]units.Bytes // by workload; nil when no size is a multiple
 	warnings warningSet
 
-	seeded, census, numa bool // in any configuration
+	identity *identity
+
+	traceKeys               []string // the varied keys that choose a trace
+	census, numa, addedCode bool     // in any configuration
 }
 
 func badInput(format string, args ...any) error { return textio.Errorf("", 0, format, args...) }
@@ -72,8 +80,14 @@ func (e *Experiment) Seeds() int { return len(e.seeds) }
 // Runs returns the length of the whole sweep.
 func (e *Experiment) Runs() int { return e.Configurations() * len(e.seeds) }
 
-// Seeded reports whether the seed can change the result of any configuration.
-func (e *Experiment) Seeded() bool { return e.seeded }
+// Seeded reports whether the seed can change the result of any of the shard's configurations. For
+// an added selector, finding out may take a run of each.
+func (e *Experiment) Seeded() bool {
+	return slices.ContainsFunc(e.ownConfigurations(), func(index int) bool {
+		s, _, _ := e.configure(e.values(index)) // New has checked it
+		return s.Seeded()
+	})
+}
 
 // NoSeed says, in half a sentence, why the workload is the same under every seed. It is empty if it is not.
 func (e *Experiment) NoSeed() string {
@@ -100,6 +114,21 @@ func (e *Experiment) values(index int) []string {
 		values[i], index = axis.Values[index%len(axis.Values)], index/len(axis.Values)
 	}
 	return values
+}
+
+// combinations yields, in the order of the runs, every combination of the chosen axes. The others
+// stay at their first values.
+func (e *Experiment) combinations(chosen func(Axis) bool) iter.Seq[[]string] {
+	part := Experiment{design: Design{Axes: slices.Clone(e.design.Axes)}}
+	for i, axis := range part.design.Axes {
+		if !chosen(axis) {
+			part.design.Axes[i].Values = axis.Values[:1]
+		}
+	}
+	return func(yield func([]string) bool) {
+		for index := 0; index < part.Configurations() && yield(part.values(index)); index++ {
+		}
+	}
 }
 
 // configure sets the values on a copy of the base, but for a heap multiple, which it returns.

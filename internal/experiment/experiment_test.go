@@ -42,7 +42,7 @@ func prepared(t testing.TB, d Design) *Experiment {
 	t.Helper()
 	e, err := New(t.Context(), d)
 	require.NoError(t, err)
-	require.NoError(t, e.Prepare(t.Context(), Search{Jobs: 2}, func(string, units.Bytes) {}))
+	require.NoError(t, e.Prepare(t.Context(), Search{Jobs: 2}, nil, func(Yardstick) {}))
 	return e
 }
 
@@ -93,4 +93,12 @@ func TestMultiplesShareOneBaselineForEachWorkload(t *testing.T) {
 			assert.Equal(t, want, s.Heap.Size)
 		}
 	}
+}
+
+func TestAKeyThatNoRunUsesIsWarnedOf(t *testing.T) {
+	idle := prepared(t, design(t, small(t), 0, "g1.ihop_percent=30,60", "workers=1,2", "jvm_flags=-Xmx4m"))
+	assert.Equal(t, []string{
+		"--vary g1.ihop_percent has no effect: it is a setting of g1, and the runs use balanced; add --collector g1",
+	}, idle.Warnings())
+	assert.Empty(t, prepared(t, design(t, small(t), 0, "g1.ihop_percent=30,60", "collector=balanced,g1")).Warnings())
 }

@@ -120,6 +120,11 @@ func checkNames(names, known []string) error {
 
 // figureColumns returns where the named figures are in a row's, and refuses one that no run has.
 func (t *Table) figureColumns(names []string) ([]int, error) {
+	for _, name := range names {
+		if slices.Contains(figureNames(), name) && !slices.Contains(t.Figures(), name) {
+			return nil, badInput("the file has no column %s, which may be newer than its rows; sweep again into a new file", name)
+		}
+	}
 	if err := checkNames(names, t.Figures()); err != nil {
 		return nil, err
 	}
@@ -128,6 +133,9 @@ func (t *Table) figureColumns(names []string) ([]int, error) {
 		column := slices.Index(t.Figures(), name)
 		if !slices.ContainsFunc(t.finished(), func(run int) bool { return !math.IsNaN(t.row(run).figures[column]) }) {
 			return nil, notMeasured(name)
+		}
+		if t.predates(column) {
+			return nil, badInput("some rows were made by a model that had no %s; sweep again into a new file", name)
 		}
 		columns = append(columns, column)
 	}

@@ -1,8 +1,8 @@
 package experiment
 
 import (
+	"bytes"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"slices"
@@ -11,68 +11,98 @@ import (
 	"github.com/regionsim/regionsim/internal/base/textio"
 )
 
-// File returns an output that resumes the sweep in a file, or starts one. Until the last run the
-// file ends in a line that marks it as partial, so it is marked even if the process is killed.
-func File(path string) Output { return &file{path: path} }
-
-type file struct {
+// File is an output that resumes the sweep in a file, or starts one. Until the last run the file
+// ends in a line that marks it as partial, so it is marked even if the process is killed.
+type File struct {
 	path    string
-	table   *Table
-	wanted  int
-	created bool // there was no file before
+	earlier *Table // nil if there was no file
+	// Release lets another sweep have the file.
+	Release func()
+
+	table  *Table
+	wanted int
 
 	journal *os.File
 	end     int64 // of the rows, where the mark starts
 }
 
-func (f *file) open(e *Experiment, t *Table, wanted []int) error {
+// OpenFile claims a file for one sweep, and reads what it holds.
+func OpenFile(path string) (*File, error) {
+	release, err := outfile.Claim(path)
+	if err != nil {
+		return nil, err
+	}
+	earlier, err := ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return &File{path: path, Release: release}, nil
+	}
+	if err != nil {
+		release()
+		return nil, cannotResume(err)
+	}
+	return &File{path: path, earlier: earlier, Release: release}, nil
+}
+
+// Earlier returns what the file held when it was opened, or nil.
+func (f *File) Earlier() *Table { return f.earlier }
+
+func cannotResume(err error) error {
+	return badInput("cannot resume: %w; to start afresh, remove the file or choose another name", err)
+}
+
+func (f *File) open(e *Experiment, t *Table, wanted []int) (err error) {
 	f.table, f.wanted = t, len(wanted)
-	earlier, err := ReadFile(f.path)
-	if f.created = errors.Is(err, fs.ErrNotExist); !f.created {
-		if err == nil {
-			err = f.resume(e, earlier, wanted)
-		}
-		if err != nil {
-			return badInput("cannot resume: %w; to start afresh, remove the file or choose another name", err)
+	if f.earlier != nil && f.earlier.Header != nil {
+		if err := f.resume(e, wanted); err != nil {
+			return cannotResume(err)
 		}
 	}
-	if err := f.rewrite(); err != nil || f.complete() {
+	if f.end, err = f.rewrite(); err != nil || f.complete() {
 		return err
 	}
-	if f.journal, err = os.OpenFile(f.path, os.O_WRONLY, 0); err != nil {
-		return err
-	}
-	f.end, err = f.journal.Seek(-int64(len(f.mark())), io.SeekEnd)
+	f.journal, err = os.OpenFile(f.path, os.O_WRONLY, 0)
 	return err
 }
 
-func (f *file) resume(e *Experiment, earlier *Table, wanted []int) error {
-	if earlier.Header != nil && !earlier.sameExperiment(f.table) {
-		return textio.Errorf(f.path, 0, "it holds another experiment, whose workload, settings, values, seeds or selector code differ")
+func (f *File) resume(e *Experiment, wanted []int) error {
+	earlier, t := f.earlier, f.table
+	if !earlier.sameExperiment(t) {
+		return textio.Errorf(f.path, 0, "it holds another experiment, whose workload, settings, values, seeds or added code differ")
+	}
+	if earlier.Len() == len(wanted) { // no row will need a new column
+		t.Header = slices.Concat(t.Keys(), earlier.Header[len(earlier.Keys()):])
+	} else if earlier.Len() > 0 {
+		t.widen(earlier)
 	}
 	for _, run := range earlier.finished() {
 		if _, found := slices.BinarySearch(wanted, run); !found {
 			return textio.Errorf(f.path, 0, "it holds run %d, which belongs to another shard", run)
 		}
 		// A spreadsheet respells values, as TRUE for true. The run's number says what they were.
-		cells, _ := decodeLine(earlier.lines[run])
-		copy(cells, e.labels(run))
-		f.table.lines[run] = encodeLine(cells)
+		_, outcome, figures := earlier.cellsOf(run)
+		t.lines[run] = t.lineOf(run, e.labels(run), outcome, figures)
+	}
+	if warning := earlier.ModelWarning(); warning != "" {
+		e.warnings.add(0, []string{warning})
 	}
 	return nil
 }
 
-func (f *file) complete() bool { return f.table.Len() == f.wanted }
+func (f *File) complete() bool { return f.table.Len() == f.wanted }
 
-func (f *file) mark() string { return partialLine(f.table.Len(), f.wanted) }
+// mark returns the file's last bytes. In a compressed file it is a stream of its own, as each added
+// row is, so that it can be overwritten.
+func (f *File) mark(finished int) []byte {
+	return outfile.Pack(f.path, []byte(partialLine(finished, f.wanted)))
+}
 
 // add writes the row over the mark, and the mark after it, in one call.
-func (f *file) add(run int) error {
-	line := f.table.lines[run]
-	if _, err := f.journal.WriteAt([]byte(line+f.mark()), f.end); err != nil {
+func (f *File) add(run int) error {
+	line := outfile.Pack(f.path, []byte(f.table.lines[run]))
+	if _, err := f.journal.WriteAt(slices.Concat(line, f.mark(f.table.Len())), f.end); err != nil {
 		// The disk is full, but the old mark's room is still ours.
-		mark := partialLine(f.table.Len()-1, f.wanted)
-		_, _ = f.journal.WriteAt([]byte(mark), f.end)
+		mark := f.mark(f.table.Len() - 1)
+		_, _ = f.journal.WriteAt(mark, f.end)
 		_ = f.journal.Truncate(f.end + int64(len(mark)))
 		delete(f.table.lines, run)
 		return err
@@ -82,26 +112,43 @@ func (f *file) add(run int) error {
 }
 
 // close puts the rows, which were added as they finished, in order.
-func (f *file) close() error {
+func (f *File) close() error {
 	if f.journal == nil {
 		return nil
 	}
 	if err := f.journal.Close(); err != nil {
 		return err
 	}
-	if f.created && f.table.Len() == 0 {
+	if f.earlier == nil && f.table.Len() == 0 {
 		return os.Remove(f.path)
 	}
-	return f.rewrite()
+	_, err := f.rewrite()
+	return err
 }
 
-// rewrite replaces the file in one step.
-func (f *file) rewrite() error {
-	return outfile.Write(f.path, nil, func(w io.Writer) error {
-		err := f.table.Write(w)
-		if err == nil && !f.complete() {
-			_, err = io.WriteString(w, f.mark())
-		}
+// rewrite replaces the file in one step, and returns where its rows end.
+func (f *File) rewrite() (end int64, err error) {
+	content := f.table.pack(f.path)
+	end = int64(len(content))
+	if !f.complete() {
+		content = append(content, f.mark(f.table.Len())...)
+	}
+	return end, outfile.WriteBytes(f.path, content)
+}
+
+// pack returns the table as the content of a file of the given name.
+func (t *Table) pack(path string) []byte {
+	var text bytes.Buffer
+	_ = t.Write(&text) // a Buffer cannot fail
+	return outfile.Pack(path, text.Bytes())
+}
+
+// WriteFile saves the table, unless a sweep is writing to that file.
+func (t *Table) WriteFile(path string) error {
+	release, err := outfile.Claim(path)
+	if err != nil {
 		return err
-	})
+	}
+	defer release()
+	return outfile.WriteBytes(path, t.pack(path))
 }

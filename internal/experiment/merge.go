@@ -1,7 +1,9 @@
 package experiment
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -26,14 +28,39 @@ func Merge(parts []*Table) (*Table, error) {
 					nameShards([]int{run}, count), other.Name, part.Name))
 				reported = true
 			}
-			holder[run], whole.lines[run] = part, part.lines[run]
+			labels, outcome, figures := part.cellsOf(run)
+			holder[run], whole.lines[run] = part, whole.lineOf(run, labels, outcome, figures)
 		}
 	}
 	problems = append(problems, gaps(whole, parts, count)...)
 	if len(problems) > 0 {
 		return nil, badInput("cannot merge: %s", strings.Join(abridge(problems), "; "))
 	}
+	if err := checkLabels(whole, holder); err != nil {
+		return nil, err
+	}
 	return whole, nil
+}
+
+const labelFix = "repeat its sweep command, which restores the values without running anything"
+
+// checkLabels refuses rows that no longer say what was varied. No two runs have the same values and
+// seed, so two that do have lost a column.
+func checkLabels(whole *Table, holder map[int]*Table) error {
+	first := map[string]int{}
+	for _, run := range whole.finished() {
+		labels, _, _ := whole.cellsOf(run)
+		if at := slices.Index(labels, ""); at >= 0 {
+			return textio.Errorf(holder[run].Name, 0, "run %d has no value for %.80s; %s", run, whole.Header[at], labelFix)
+		}
+		line := encodeLine(labels)
+		if twin, seen := first[line]; seen {
+			return textio.Errorf(holder[run].Name, 0,
+				"runs %d and %d have the same values and seed, so a varied column was deleted or changed; %s", twin, run, labelFix)
+		}
+		first[line] = run
+	}
+	return nil
 }
 
 // emptyLike returns a table with no rows for the experiment that all the parts share.
@@ -43,21 +70,51 @@ func emptyLike(parts []*Table) (*Table, error) {
 		return nil, badInput("cannot merge: the files hold no finished run")
 	}
 	first := parts[index]
+	whole := &Table{Name: "the merged sweep", Header: first.Header, Experiment: first.Experiment, Runs: first.Runs, lines: map[int]string{}}
 	for _, part := range parts {
 		if part.Header == nil {
 			return nil, textio.Errorf(part.Name, 0, "the file is empty; run its shard again")
 		}
-		if !part.sameExperiment(first) {
-			return nil, textio.Errorf(part.Name, 0,
-				"it holds another experiment than %s; every shard needs the same source, settings, --vary and --seeds", first.Name)
+		if !part.sameExperiment(whole) {
+			return nil, errOtherExperiment(part, first)
+		}
+		if part.Len() > 0 && len(part.Header) > len(whole.Header) { // the newest has the order of today's sweeps
+			whole.Header = part.Header
+		}
+		whole.flagsChecksum = cmp.Or(whole.flagsChecksum, part.flagsChecksum)
+	}
+	for _, part := range parts {
+		if !slices.Equal(part.Keys(), whole.Keys()) {
+			return nil, textio.Errorf(part.Name, 0, "its varied columns are %.80q, but another shard has %.80q; "+
+				"for the file that was changed, %s", part.Keys(), whole.Keys(), labelFix)
+		}
+		if part.Len() > 0 {
+			whole.widen(part)
 		}
 	}
-	return &Table{Header: first.Header, Experiment: first.Experiment, Runs: first.Runs, lines: map[int]string{}}, nil
+	return whole, nil
 }
 
-func (t *Table) sameExperiment(other *Table) bool {
-	return slices.Equal(t.Header, other.Header) && (t.Len() == 0 || t.Experiment == other.Experiment && t.Runs == other.Runs)
+func errOtherExperiment(part, first *Table) error {
+	hint := ""
+	if part.Len() > 0 && !maps.EqualFunc(part.Models(), first.Models(), func(int, int) bool { return true }) {
+		hint = ". Their models differ, and so may the minimum heap, if sizes are multiples of it: " +
+			"the older shard's command says its 1x when repeated, and --min-heap gives that to the others"
+	}
+	return textio.Errorf(part.Name, 0,
+		"it holds another experiment than %s; every shard needs the same source, settings, --vary and --seeds%s", first.Name, hint)
 }
+
+// sameExperiment ignores the figures' columns, which differ between releases.
+func (t *Table) sameExperiment(other *Table) bool {
+	if t.Len() == 0 {
+		return slices.Equal(t.Keys(), other.Keys())
+	}
+	return t.Experiment == other.Experiment && t.Runs == other.Runs && agree(t.flagsChecksum, other.flagsChecksum)
+}
+
+// agree compares two checksums, of which the first release's rows have none.
+func agree(a, b string) bool { return a == b || a == "" || b == "" }
 
 // shardCount infers the N of --shard I/N from the distance between a file's runs. It returns 0
 // when no file has two runs, or the files disagree.

@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
 	"math/big"
 	"strings"
@@ -47,30 +48,46 @@ func SetHeapMultiple(s *scenario.Scenario, text string, minHeap units.Bytes) err
 	return s.Set(HeapKey, factor.Mul(factor, big.NewRat(int64(minHeap), 1)).FloatString(0))
 }
 
+func variesWorkload(axis Axis) bool { return strings.HasPrefix(axis.Key, workloadPrefix) }
+
 // workloadOf names the workload of a configuration by the workload keys that are varied.
 func (e *Experiment) workloadOf(values []string) string {
-	return settings(e.keys(), values, func(i int) bool { return strings.HasPrefix(e.design.Axes[i].Key, workloadPrefix) })
+	return settings(e.keys(), values, func(i int) bool { return variesWorkload(e.design.Axes[i]) })
+}
+
+// Yardstick is the size that 1x stands for.
+type Yardstick struct {
+	// Workload has the varied workload keys that it belongs to, if any.
+	Workload string
+	Size     units.Bytes
+	// Recalled means that it is that of the file being resumed, and was not searched for.
+	Recalled bool
 }
 
 // Prepare finds the minimum heaps that multiples need, and checks the sizes that result. There is
-// one for each workload: that of the base's settings, whatever policies are varied.
-func (e *Experiment) Prepare(ctx context.Context, search Search, found func(workload string, size units.Bytes)) error {
+// one for each workload: that of the base's settings, whatever policies are varied. Earlier, unless
+// nil, is the file that will be resumed.
+func (e *Experiment) Prepare(ctx context.Context, search Search, earlier *Table, found func(Yardstick)) error {
 	if e.minHeaps == nil {
 		return nil
 	}
-	for index := range e.Configurations() {
-		values := e.values(index)
-		if workload := e.workloadOf(values); e.minHeaps[workload] == 0 {
-			size, err := e.findMinHeap(ctx, search, values)
-			if err != nil {
+	recalled, err := e.recall(ctx, search, earlier)
+	if err != nil {
+		return err
+	}
+	for values := range e.combinations(variesWorkload) {
+		workload := e.workloadOf(values)
+		if !recalled {
+			if e.minHeaps[workload], err = e.findMinHeap(ctx, search, values); err != nil {
 				return err
 			}
-			e.minHeaps[workload] = size
-			found(workload, size)
 		}
+		found(Yardstick{workload, e.minHeaps[workload], recalled})
+	}
+	for _, index := range e.ownConfigurations() {
 		s, err := e.Scenario(e.firstRun(index))
 		if err == nil {
-			err = s.Validate()
+			err = cmp.Or(ctx.Err(), s.Validate())
 		}
 		if err != nil {
 			return e.inConfiguration(index, err)
@@ -79,17 +96,27 @@ func (e *Experiment) Prepare(ctx context.Context, search Search, found func(work
 	return nil
 }
 
+// baseline returns the base's settings with the workload of a configuration.
+func (e *Experiment) baseline(values []string) (scenario.Scenario, error) {
+	s := e.design.Base
+	for i, axis := range e.design.Axes {
+		if !variesWorkload(axis) {
+			continue
+		}
+		if err := s.Set(axis.Key, values[i]); err != nil {
+			return s, err
+		}
+	}
+	return s, nil
+}
+
 func (e *Experiment) findMinHeap(ctx context.Context, search Search, values []string) (units.Bytes, error) {
 	if e.design.MinHeap != 0 {
 		return e.design.MinHeap, nil
 	}
-	s := e.design.Base
-	for i, axis := range e.design.Axes {
-		if strings.HasPrefix(axis.Key, workloadPrefix) {
-			if err := s.Set(axis.Key, values[i]); err != nil {
-				return 0, err
-			}
-		}
+	s, err := e.baseline(values)
+	if err != nil {
+		return 0, err
 	}
 	least, err := search.MinHeap(ctx, s)
 	return least.Size, err

@@ -2,6 +2,7 @@ package experiment
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -88,6 +89,10 @@ func checkHeader(header []string) error {
 	if seed < 0 || seed+2 > tail || header[seed+1] != outcomeColumn || !slices.Equal(header[tail:], trailer) {
 		return errColumnOrder
 	}
+	figures := slices.Sorted(slices.Values(header[seed+2 : tail]))
+	if len(slices.Compact(figures)) < len(figures) {
+		return fmt.Errorf("%w; a figure is named twice", errColumnOrder)
+	}
 	return nil
 }
 
@@ -102,8 +107,10 @@ func (t *Table) readRow(line string) error {
 	if err := checkVersion(cells[slices.Index(t.Header, versionColumn)]); err != nil {
 		return err
 	}
-	if err := checkHeader(t.Header); err != nil {
-		return err
+	if t.Len() == 0 {
+		if err := checkHeader(t.Header); err != nil {
+			return err
+		}
 	}
 	if err := t.checkResults(cells); err != nil {
 		return err
@@ -135,6 +142,9 @@ func (t *Table) checkResults(cells []string) error {
 		if value, err := strconv.ParseFloat(cell, 64); cell != "" && (err != nil || math.IsNaN(value) || math.IsInf(value, 0)) {
 			return fmt.Errorf("%.40s is %.40q, which is not a number; use the file as sweep wrote it", name, cell)
 		}
+		if name == modelColumn && cell == "" {
+			return errors.New("the model is empty; use the file as sweep wrote it")
+		}
 	}
 	return nil
 }
@@ -147,16 +157,20 @@ func (t *Table) addRow(cells []string) error {
 	if t.Len() == 0 && fingerprintPattern.MatchString(experiment) {
 		t.Experiment, t.Runs = experiment, runs
 	}
+	flags := ""
+	if at := slices.Index(t.Figures(), flagsColumn); at >= 0 {
+		flags = cells[len(t.Keys())+2+at]
+	}
 	switch {
 	case !fingerprintPattern.MatchString(experiment):
 		return fmt.Errorf("%w: %.40q is not an experiment's fingerprint", errShortRow, experiment)
 	case run < 1 || run > runs || runs > MaxRuns:
 		return fmt.Errorf("run %.20q of %.20q is impossible: runs count from 1, and a sweep has at most %d", tail[0], tail[1], MaxRuns)
-	case experiment != t.Experiment || runs != t.Runs:
+	case experiment != t.Experiment || runs != t.Runs || !agree(flags, t.flagsChecksum):
 		return errors.New("the row belongs to another experiment than the rows above it")
 	case t.has(run):
 		return fmt.Errorf("run %d is repeated; delete one of its rows", run)
 	}
-	t.lines[run] = encodeLine(cells)
+	t.lines[run], t.flagsChecksum = encodeLine(cells), cmp.Or(t.flagsChecksum, flags)
 	return nil
 }

@@ -76,9 +76,14 @@ func figureNames() []string {
 }
 
 func (e *Experiment) emptyTable() (*Table, error) {
-	header := slices.Concat(e.keys(), []string{seedColumn, outcomeColumn}, figureNames(), trailer)
-	fingerprint, err := e.fingerprint(header)
-	return &Table{Header: header, Experiment: fingerprint, Runs: e.Runs(), lines: map[int]string{}}, err
+	id, err := e.identify()
+	if err != nil {
+		return nil, err
+	}
+	return &Table{
+		Header:     slices.Concat(e.keys(), []string{seedColumn, outcomeColumn}, figureNames(), []string{modelColumn, flagsColumn}, trailer),
+		Experiment: id.fingerprint(e.minHeaps), Runs: e.Runs(), flagsChecksum: id.flagsChecksum, lines: map[int]string{},
+	}, nil
 }
 
 // labels returns the cells that start a run's row: its values and its seed.
@@ -91,11 +96,11 @@ func (e *Experiment) labels(run int) []string {
 }
 
 func (e *Experiment) line(t *Table, run int, summary report.Summary) string {
-	cells := append(e.labels(run), string(summary.Outcome))
+	figures := map[string]string{modelColumn: strconv.Itoa(Model()), flagsColumn: t.flagsChecksum}
 	for _, column := range summary.Columns() {
-		cells = append(cells, column.Text)
+		figures[column.Name] = column.Text
 	}
-	return encodeLine(append(cells, strconv.Itoa(run), strconv.Itoa(t.Runs), strconv.Itoa(Version), t.Experiment))
+	return t.lineOf(run, e.labels(run), string(summary.Outcome), figures)
 }
 
 func (e *Experiment) measure(ctx context.Context, run int) (report.Summary, error) {

@@ -44,6 +44,15 @@ func saved(t testing.TB, name, content string) string {
 	return path
 }
 
+// opened returns a file that a later sweep of the test may open again.
+func opened(t *testing.T, path string) *File {
+	t.Helper()
+	file, err := OpenFile(path)
+	require.NoError(t, err)
+	file.Release()
+	return file
+}
+
 func TestASweepIsPlainCSV(t *testing.T) {
 	rows, err := csv.NewReader(strings.NewReader(streamed(t, twelveRuns(t), Whole, 2))).ReadAll()
 	require.NoError(t, err)
@@ -74,7 +83,7 @@ func TestTheBytesDependOnNeitherJobsNorShards(t *testing.T) {
 func resume(t *testing.T, e *Experiment, path string) int {
 	t.Helper()
 	var counts []int
-	sweep := Sweep{Shard: Whole, Jobs: 3, Output: File(path), Progress: func(finished, _ int) { counts = append(counts, finished) }}
+	sweep := Sweep{Shard: Whole, Jobs: 3, Output: opened(t, path), Progress: func(finished, _ int) { counts = append(counts, finished) }}
 	_, err := sweep.Run(t.Context(), e)
 	require.NoError(t, err)
 	require.Len(t, counts, e.Runs()-counts[0]+1, "only the missing runs are run")
@@ -87,7 +96,7 @@ func TestAnInterruptedSweepResumes(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "runs.csv")
 	ctx, cancel := context.WithCancel(t.Context())
 	var killed string // the file as a kill would leave it
-	_, err := Sweep{Shard: Whole, Jobs: 3, Output: File(path), Progress: func(finished, _ int) {
+	_, err := Sweep{Shard: Whole, Jobs: 3, Output: opened(t, path), Progress: func(finished, _ int) {
 		if finished == 5 {
 			content, _ := os.ReadFile(path)
 			killed = string(content)
@@ -133,14 +142,14 @@ func TestASweepResumesOnlyItsOwnFile(t *testing.T) {
 		"content": design(t, recorded(t, "a.csv", strings.Replace(tinyRecording, ",32,", ",40,", 1)), 0, "workers=1,2"),
 	} {
 		path := saved(t, "runs.csv", earlier)
-		_, err := Sweep{Shard: Whole, Output: File(path)}.Run(t.Context(), prepared(t, d))
+		_, err := Sweep{Shard: Whole, Output: opened(t, path)}.Run(t.Context(), prepared(t, d))
 		assert.ErrorContains(t, err, "it holds another experiment", name)
 		assert.Equal(t, earlier, contentOf(t, path), name)
 	}
 
 	moved := prepared(t, design(t, recorded(t, "elsewhere.csv", tinyRecording), 0, "workers=1,2"))
 	assert.Equal(t, 2, resume(t, moved, saved(t, "runs.csv", earlier)), "a trace counts by its content, not its path")
-	_, err := Sweep{Shard: Shard{1, 2}, Output: File(saved(t, "runs.csv", earlier))}.Run(t.Context(), moved)
+	_, err := Sweep{Shard: Shard{1, 2}, Output: opened(t, saved(t, "runs.csv", earlier))}.Run(t.Context(), moved)
 	assert.ErrorContains(t, err, "belongs to another shard")
 }
 

@@ -21,7 +21,13 @@ const (
 	seedColumn    = "seed"
 	outcomeColumn = "outcome"
 	heapColumn    = "heap_bytes"
+	regionColumn  = "region_bytes"
 	versionColumn = "version"
+
+	// The first release lacked these two. They follow the figures, and are numbers like them, so that
+	// whatever read its files reads later ones.
+	modelColumn = "model"
+	flagsColumn = "flags_checksum"
 
 	// partialMark starts the last line of a sweep that has not finished.
 	partialMark = "# partial"
@@ -44,7 +50,8 @@ type Table struct {
 	// Partial is set when the file says that its sweep did not finish.
 	Partial bool
 
-	lines map[int]string // by run, from 1; a line of CSV is a third the size of its cells
+	flagsChecksum string         // empty if no row has one
+	lines         map[int]string // by run, from 1; a line of CSV is a third the size of its cells
 }
 
 // Len returns the number of finished runs.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/regionsim/regionsim/internal/observe/plot"
 	"github.com/regionsim/regionsim/internal/observe/report"
@@ -87,11 +88,8 @@ func (e *Experiment) chooseCurves(all []configuration) (title string, names []st
 			names, runs = append(names, lineName(axes, c.values(), held)), append(runs, e.firstRun(index))
 		}
 	}
-	if e.seeded && title != "" {
-		title += ", "
-	}
-	if e.seeded {
-		title += fmt.Sprintf("seed %d", e.seeds[0])
+	if e.Seeded() {
+		title = strings.TrimPrefix(fmt.Sprintf("%s, seed %d", title, e.seeds[0]), ", ")
 	}
 	return title, names, runs
 }

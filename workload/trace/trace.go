@@ -14,6 +14,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/regionsim/regionsim/internal/base/textio"
@@ -31,6 +32,9 @@ type Trace struct {
 	recording *lifetimes.Recording
 	reopen    bool                          // name is a file that can be read again
 	once      atomic.Pointer[textio.Reader] // otherwise the text, until a replay takes it
+
+	digest func() (string, error)
+	sealed atomic.Pointer[textio.Seal] // the file as it was digested
 }
 
 // Open opens the trace in a file. An empty format is recognised by content.
@@ -59,6 +63,7 @@ func Read(name string, stream io.Reader, format Format) (*Trace, error) {
 
 func load(text *textio.Reader, format Format, reopen bool) (*Trace, error) {
 	t := &Trace{name: text.Name(), reopen: reopen}
+	t.digest = sync.OnceValues(t.hash)
 	head, err := text.Peek()
 	if err == nil {
 		if err = t.recognise(head, format); err != nil {
@@ -105,20 +110,19 @@ func (t *Trace) recognise(head []byte, format Format) error {
 func (t *Trace) Format() Format { return t.format }
 
 // Digest returns a SHA-256 of the trace's content, in hexadecimal, which does not depend on how
-// the file is compressed. It reads the file again unless the trace is a lifetime recording, and
-// fails for one that can be read only once.
-func (t *Trace) Digest() (string, error) {
+// the file is compressed. The first call reads the file again unless the trace is a lifetime
+// recording, and fails for one that can be read only once. Every later replay is of that content,
+// or fails because the file has changed.
+func (t *Trace) Digest() (string, error) { return t.digest() }
+
+func (t *Trace) hash() (string, error) {
 	hash := sha256.New()
 	var err error
 	switch {
 	case t.recording != nil:
 		err = t.recording.Digest(hash)
 	case t.reopen:
-		var text *textio.Reader
-		if text, err = textio.Open(t.name); err == nil {
-			defer text.Close()
-			_, err = io.Copy(hash, text)
-		}
+		err = t.seal(hash)
 	default:
 		err = t.errOnce()
 	}
@@ -128,8 +132,25 @@ func (t *Trace) Digest() (string, error) {
 	return hex.EncodeToString(hash.Sum(nil)), nil
 }
 
+// seal copies the text, and holds later readings to the same bytes.
+func (t *Trace) seal(w io.Writer) error {
+	seal := &textio.Seal{}
+	text, err := seal.Open(t.name)
+	if err != nil {
+		return err
+	}
+	defer text.Close()
+	if _, err = io.Copy(w, text); err == nil {
+		t.sealed.Store(seal)
+	}
+	return err
+}
+
 // text returns the trace's text from its start.
 func (t *Trace) text() (*textio.Reader, error) {
+	if seal := t.sealed.Load(); seal != nil {
+		return seal.Open(t.name)
+	}
 	if t.reopen {
 		return textio.Open(t.name)
 	}

@@ -28,7 +28,12 @@ func Open(path string) (*Reader, error) {
 	if err != nil {
 		return nil, readError(path, 0, err)
 	}
-	r, err := NewReader(path, file)
+	return openFile(path, file)
+}
+
+// openFile is [NewReader] for a file that is closed with the reader, or at once after an error.
+func openFile(name string, file fs.File) (*Reader, error) {
+	r, err := NewReader(name, file)
 	if err != nil {
 		file.Close()
 		return nil, err
@@ -77,6 +82,7 @@ func readError(name string, line int, err error) error {
 	switch {
 	case errors.As(err, &pathErr):
 		err = pathErr.Err
+	case errors.Is(err, ErrChanged):
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		err = fmt.Errorf("%w; copy or write the file again", ErrCutOff)
 	default:

@@ -51,8 +51,23 @@ func (r *Recording) Replay(ctx context.Context, s *sim.Simulator, report func(do
 	return nil
 }
 
-// Digest writes all that a replay depends on, for a hash.
-func (r *Recording) Digest(w io.Writer) error { return binary.Write(w, binary.LittleEndian, r.cohorts) }
+// Digest writes all that a replay depends on, for a hash. Sweep files hold that hash, so these bytes
+// must never change.
+func (r *Recording) Digest(w io.Writer) error {
+	var buffer []byte
+	for batch := range slices.Chunk(r.cohorts, batchSize) {
+		buffer = buffer[:0]
+		for _, c := range batch {
+			for _, field := range [...]int64{int64(c.Size), c.Count, int64(c.Death)} {
+				buffer = binary.LittleEndian.AppendUint64(buffer, uint64(field))
+			}
+		}
+		if _, err := w.Write(buffer); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 // cohortsOf turns rows, in order of birth, into whole objects with a moment of death. The rows'
 // clock stops at end.

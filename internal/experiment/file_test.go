@@ -1,0 +1,139 @@
+package experiment
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/regionsim/regionsim/collectionset"
+	"github.com/regionsim/regionsim/internal/base/textio"
+	"github.com/regionsim/regionsim/units"
+)
+
+func TestAFileTakesOneWriterAtATime(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "runs.csv")
+	first, err := OpenFile(path)
+	require.NoError(t, err)
+	_, err = OpenFile(path)
+	assert.ErrorContains(t, err, "another regionsim is writing this file")
+	assert.ErrorContains(t, shardTable(t, 1, 1, 2).WriteFile(path), "another regionsim is writing this file")
+	opened(t, filepath.Join(dir, "other.csv"))
+
+	first.Release()
+	opened(t, path)
+	left, err := os.ReadDir(dir)
+	require.NoError(t, err)
+	assert.Empty(t, left)
+}
+
+func TestACompressedFileResumes(t *testing.T) {
+	e := twelveRuns(t)
+	want := streamed(t, e, Whole, 2)
+	for name, magic := range map[string]string{"runs.csv.gz": "\x1f\x8b", "runs.csv.zst": "\x28\xb5\x2f\xfd"} {
+		path := filepath.Join(t.TempDir(), name)
+		var killed string
+		_, err := Sweep{Shard: Whole, Jobs: 1, Output: opened(t, path), Progress: func(finished, _ int) {
+			if finished == 5 {
+				killed = contentOf(t, path)
+			}
+		}}.Run(t.Context(), e)
+		require.NoError(t, err)
+		assert.True(t, strings.HasPrefix(killed, magic), name)
+
+		again := saved(t, name, killed)
+		assert.Equal(t, 4, resume(t, e, again))
+		assert.Equal(t, contentOf(t, path), contentOf(t, again))
+		assert.Equal(t, want, textOf(t, opened(t, again).Earlier()))
+	}
+}
+
+func TestLostLabelsAreRefusedByMergeAndRestoredBySweep(t *testing.T) {
+	e := twelveRuns(t)
+	want := streamed(t, e, Whole, 2)
+	for problem, text := range map[string]string{
+		"run 7 has no value for collector":           strings.ReplaceAll(want, "\ng1,", "\n,"),
+		"runs 1 and 7 have the same values and seed": regexp.MustCompile(`(?m)^\w+,`).ReplaceAllString(want, ""),
+	} {
+		table, err := readText("f.csv", text)
+		require.NoError(t, err)
+		_, err = Merge([]*Table{table})
+		assert.ErrorContains(t, err, "f.csv: "+problem)
+
+		path := saved(t, "runs.csv", text)
+		assert.Equal(t, 12, resume(t, e, path))
+		assert.Equal(t, want, contentOf(t, path))
+	}
+}
+
+func TestMergeMatchesFiguresByName(t *testing.T) {
+	older, err := readText("1.csv", "seed,outcome,b,gone,a,run,runs,version,experiment\n1,ok,2,9,1,1,2,1,x0123456789abcdef\n")
+	require.NoError(t, err)
+	newer, err := readText("2.csv", "seed,outcome,a,added,b,model,run,runs,version,experiment\n2,ok,3,4,5,7,2,2,1,x0123456789abcdef\n")
+	require.NoError(t, err)
+	whole, err := Merge([]*Table{older, newer})
+	require.NoError(t, err)
+	assert.Equal(t, `seed,outcome,a,added,b,gone,model,run,runs,version,experiment
+1,ok,1,,2,9,1,1,2,1,x0123456789abcdef
+2,ok,3,4,5,,7,2,2,1,x0123456789abcdef
+`, textOf(t, whole))
+	assert.Contains(t, whole.ModelWarning(), "1 row made by model 1 and 1 row made by model 7")
+	_, err = whole.figureColumns([]string{"added"})
+	assert.ErrorContains(t, err, "a model that had no added")
+}
+
+func TestATraceMayNotChangeDuringASweep(t *testing.T) {
+	const trace = "a T1 O1 S64 N0 C1\n+ T1 O1\n"
+	base := recorded(t, "a.trace", trace)
+	replace := func(finished, _ int) {
+		if finished == 1 {
+			require.NoError(t, os.WriteFile(base.Workload.Trace, []byte(strings.Replace(trace, "S64", "S32", 1)), 0o644))
+		}
+	}
+	e := prepared(t, design(t, base, 0, "workers=1,2"))
+	table, err := Sweep{Shard: Whole, Jobs: 1, Output: Stream(io.Discard), Progress: replace}.Run(t.Context(), e)
+	assert.ErrorIs(t, err, textio.ErrChanged)
+	assert.Equal(t, 1, table.Len())
+}
+
+func TestAResumedSweepKeepsItsMinimumHeap(t *testing.T) {
+	d := design(t, small(t), 0, "heap.size=1.5x,2x")
+	d.MinHeap = 1236 * units.KiB // as another model might have found
+	earlier, err := readText("f.csv", streamed(t, prepared(t, d), Shard{1, 2}, 1))
+	require.NoError(t, err)
+
+	d.MinHeap = 0
+	e, err := New(t.Context(), d)
+	require.NoError(t, err)
+	var got Yardstick
+	require.NoError(t, e.Prepare(t.Context(), Search{}, earlier, func(y Yardstick) { got = y }))
+	assert.Equal(t, Yardstick{Size: 1236 * units.KiB, Recalled: true}, got)
+}
+
+func TestTheFingerprintCoversAddedCodeOnlyWhereItRuns(t *testing.T) {
+	fingerprint := func(added string) string {
+		base := small(t)
+		base.AddSelector(added, func() collectionset.Selector { return collectionset.NurseryOnly{} })
+		table, err := prepared(t, design(t, base, 0, "balanced.selector=random,oracle")).emptyTable()
+		require.NoError(t, err)
+		return table.Experiment
+	}
+	assert.Equal(t, fingerprint("unused"), fingerprint("idle"))
+	assert.NotEqual(t, fingerprint("unused"), fingerprint("oracle"))
+}
+
+func TestAShardChecksOnlyItsOwnCombinations(t *testing.T) {
+	d := design(t, small(t), 0, "workers=1..1000", "balanced.global_mark.headroom_percent=0..49.95:0.05")
+	checked := 0
+	d.Shard, d.Progress = Shard{7, 100_000}, func(float64) { checked++ }
+	e, err := New(t.Context(), d)
+	require.NoError(t, err)
+	assert.Equal(t, 1_000_000, e.Runs())
+	assert.Equal(t, 10, checked)
+}
