@@ -58,7 +58,7 @@ func (a *app) addScenarioFlags(cmd *cobra.Command) *scenarioFlags {
 	f.option("jdk", "jdk", "N", "whose G1 rules to follow: 11, 17 or 25 (default 17)", "11", "17", "25")
 	cmd.Flags().StringArrayVar(&f.sets, "set", nil, "set any scenario key by its dotted path, as `KEY=VALUE`; repeatable")
 	cmd.Flags().StringArrayVar(&f.jvmFlags, "jvm-flags", nil, "HotSpot or OpenJ9 `FLAGS`, or a whole java command line, in quotes")
-	cmd.Flags().StringArrayVar(&f.calibrate, "calibrate", nil, "take the allocation rate and the cost model from a real G1 `LOG`; repeat it for rotated files")
+	cmd.Flags().StringArrayVar(&f.calibrate, "calibrate", nil, "take the allocation rate and the cost model from a real GC `LOG`; repeat it for rotated files")
 	f.toggle("verify", "verify", "check the whole heap around every pause")
 	f.toggle("final-gc", "final_gc", "end with a global collection")
 	f.toggle("census", "census", "trace the whole heap in every pause, to measure floating garbage")

@@ -9,18 +9,21 @@ import (
 
 	"github.com/regionsim/regionsim/internal/base/textio"
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
+	"github.com/regionsim/regionsim/internal/jvm/gclog/logfile"
 )
 
 func (a *app) logCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "log FILE...",
-		Short: "Summarise a real G1 log",
-		Long: `log reads a real G1 log and prints its pauses by kind, the allocation and
-promotion rates, survival by age and the live set.
+		Short: "Summarise a real GC log",
+		Long: `log reads a real GC log and prints its pauses by kind, the allocation and
+promotion rates, the bytes copied, survival by age and the live set.
 
-It reads unified logging (JDK 9 and later) with any decorators, and
-PrintGCDetails (JDK 7 and 8). Give rotated files together, in any order. They may
-be compressed or cut off, and - is standard input. The fullest log comes from
+It reads OpenJ9's verbose log of Balanced; HotSpot's unified log (JDK 9 and later,
+any decorators) of G1, Serial and Parallel; and G1's PrintGCDetails (JDK 7 and 8).
+Give rotated files together, in any order. They may be compressed, cut off or mixed
+with the program's output, and - is standard input. The fullest logs come from
+  -Xverbosegclog:gc.xml
   -Xlog:gc*,gc+age=trace,gc+plab=debug:file=gc.log`,
 		Example: `  regionsim log gc.log
   regionsim log gc.log* --format json`,
@@ -43,7 +46,7 @@ be compressed or cut off, and - is standard input. The fullest log comes from
 	return cmd
 }
 
-// readLog reads the files of one G1 log, and prints its warnings.
+// readLog reads the files of one GC log, and prints its warnings.
 func (a *app) readLog(ctx context.Context, paths []string) (*gclog.Log, error) {
 	log, err := interruptible(ctx, func() (*gclog.Log, error) {
 		var files []*textio.Reader
@@ -61,7 +64,7 @@ func (a *app) readLog(ctx context.Context, paths []string) (*gclog.Log, error) {
 			}
 			return "reading the log", share
 		})()
-		return gclog.Read(files...)
+		return logfile.Read(files...)
 	})
 	if err != nil {
 		return nil, err

@@ -19,6 +19,7 @@ import (
 	"github.com/regionsim/regionsim/internal/dev/tsv"
 	"github.com/regionsim/regionsim/internal/jvm/fit"
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
+	"github.com/regionsim/regionsim/internal/jvm/gclog/logfile"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/sim"
 )
@@ -52,7 +53,7 @@ func recording(t *testing.T, program string) scenario.Scenario {
 }
 
 func realLog(t *testing.T, program, config string) *gclog.Log {
-	log, err := gclog.Open(data + program + "/" + config + ".log.gz")
+	log, err := logfile.Open(data + program + "/" + config + ".log.gz")
 	require.NoError(t, err)
 	return log
 }

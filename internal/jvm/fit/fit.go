@@ -120,13 +120,16 @@ func Scenario(ctx context.Context, log *gclog.Log, progress func()) (*Fit, error
 }
 
 func modelOf(log *gclog.Log) (*model, error) {
+	if log.Collector != gclog.G1 {
+		return nil, textio.Errorf(strings.Join(log.Files, ", "), 0, "fit takes a log of G1, and this is one of %s", log.Collector.Title)
+	}
 	calibration, err := Calibrate(log)
 	if err != nil {
 		return nil, err
 	}
 	run := log.Longest()
 	m := &model{log: log, intervals: intervalsOf(run), calibration: calibration}
-	for m.basis < gclog.FromPLABs && mostly(m.intervals, m.basis+1) {
+	for m.basis < gclog.Exact && mostly(m.intervals, m.basis+1) {
 		m.basis++
 	}
 	m.jvm, m.phases = jvmOf(run, m.intervals, calibration.Workers), phasesOf(m.intervals)
@@ -134,7 +137,7 @@ func modelOf(log *gclog.Log) (*model, error) {
 		m.length += phase.length
 	}
 	m.live = liveSamplesOf(run, m.length)
-	if first := m.intervals[0]; !run.FromStart() {
+	if first := m.intervals[0]; !run.FromStart {
 		m.inherited = max(0, first.Heap.After-first.Survivor.After)
 	}
 	for i := range run.Pauses {

@@ -16,6 +16,7 @@ import (
 	"github.com/regionsim/regionsim/internal/base/textio"
 	"github.com/regionsim/regionsim/internal/dev/corpus"
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
+	"github.com/regionsim/regionsim/internal/jvm/gclog/logfile"
 	"github.com/regionsim/regionsim/internal/observe/report"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/sim"
@@ -25,7 +26,7 @@ import (
 func parse(t require.TestingT, text io.Reader) *gclog.Log {
 	file, err := textio.NewReader("gc.log", text)
 	require.NoError(t, err)
-	log, err := gclog.Read(file)
+	log, err := logfile.Read(file)
 	require.NoError(t, err)
 	return log
 }
@@ -85,11 +86,11 @@ func TestASimulatedLogReadsBackToItsSummary(t *testing.T) {
 		got := log.Summary()
 		assert.Empty(t, log.Warnings)
 		assert.Equal(t, want.Pauses, got.Pauses)
-		assert.Equal(t, []int{want.ConcurrentCycles, want.EvacuationFailures}, []int{got.ConcurrentCycles, got.EvacuationFailures})
+		assert.Equal(t, []int{want.ConcurrentCycles, want.EvacuationFailures}, []int{got.ConcurrentCycles, *got.EvacuationFailures})
 		assert.Equal(t, []units.Bytes{want.SurvivorBytes, want.PromotedBytes, want.OldMovedBytes},
-			[]units.Bytes{*got.Survived, got.Promoted, *got.OldMoved})
+			[]units.Bytes{*got.Survived, *got.Promoted, *got.OldMoved})
 		assert.InEpsilon(t, float64(want.TotalPause), float64(got.Total), 1e-4)
-		failures += got.EvacuationFailures
+		failures += *got.EvacuationFailures
 	}
 	assert.Positive(t, failures, "the small heaps are there to fail")
 }
@@ -115,7 +116,7 @@ func TestPublicLogsYieldScenariosThatRun(t *testing.T) {
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
-			log, err := gclog.Open(path)
+			log, err := logfile.Open(path)
 			require.NoError(t, err)
 			if log.Summary().Pauses[sim.Young] < minPauses {
 				_, err := Scenario(t.Context(), log, func() {})

@@ -46,7 +46,7 @@ func (m *model) advice() []string {
 		hasAges := m.intervals[len(m.intervals)/2].Ages != nil
 		add(m.basis < gclog.FromSpaces, "-Xlog:gc* would show the young size, the region size and the survivors.")
 		add(!hasAges, "-Xlog:gc+age=trace would show survival by age, which is now a guess.")
-		add(m.basis < gclog.FromPLABs, "-Xlog:gc+plab=debug would show the exact bytes copied and promoted.")
+		add(m.basis < gclog.Exact, "-Xlog:gc+plab=debug would show the exact bytes copied and promoted.")
 		add(len(advice) > 0, "All together: -Xlog:gc*,gc+age=trace,gc+plab=debug:file=gc.log")
 		add(len(advice) == 0, "The log has every -Xlog option that helps: gc*,gc+age=trace,gc+plab=debug.")
 	}
@@ -90,10 +90,10 @@ func (f *Fit) writeComparison(out io.Writer) {
 	fmt.Fprintf(out, row, "", "log", "scenario", "error")
 	counts("young and mixed pauses", r.Evacuations, s.Evacuations)
 	if f.basis > gclog.FromHeap {
-		sizes("copied", r.Copied(), s.Copied(), gclog.FromPLABs)
+		sizes("copied", r.Copied(), s.Copied(), gclog.Exact)
 		sizes("  to survivor", r.Survived, s.Survived, gclog.FromAges)
 	}
-	sizes("  promoted", r.Promoted, s.Promoted, gclog.FromPLABs)
+	sizes("  promoted", r.Promoted, s.Promoted, gclog.Exact)
 	counts("remark pauses", r.Remarks, s.Remarks)
 	counts("full collections", r.Fulls, s.Fulls)
 	fmt.Fprintf(out, row, "total pause time", prose.Duration(r.Paused), prose.Duration(s.Paused), deviation(s.Paused, r.Paused))

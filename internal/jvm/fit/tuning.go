@@ -93,7 +93,7 @@ func (m *model) retune(t tuning, s Totals) tuning {
 	switch m.basis {
 	case gclog.FromHeap:
 		copied = promoted
-	case gclog.FromAges, gclog.FromPLABs: // the shape of the curve was measured
+	case gclog.FromAges, gclog.Exact: // the shape of the curve was measured
 		promoted = copied
 	}
 	t.survival, t.tenure = t.survival*copied, t.tenure*promoted

@@ -1,5 +1,5 @@
-// Package gclog reads the logs of HotSpot's G1 collector: unified logging from JDK 9 on, with any
-// decorators, and PrintGCDetails from JDK 7 and 8. It also sums a log up.
+// Package gclog holds what the GC log of a real JVM says, in terms that belong to no one JVM, and
+// sums it up. The packages hotspot and openj9 each parse one JVM's logs, and logfile picks between them.
 package gclog
 
 import (
@@ -11,15 +11,17 @@ import (
 // Log is everything read from a set of files.
 type Log struct {
 	// Files are in the order in which they were written.
-	Files []string
+	Files     []string
+	Collector *Collector
 	// Runs has one entry for each start of a JVM that went on to pause.
 	Runs []Run
 	// ConcurrentCycles counts the marking cycles started, but not those undone.
 	ConcurrentCycles int
-	// Unread counts the lines that look like a pause but were not understood, and Unfinished the
-	// pauses whose end is missing. Neither is in Runs.
-	Unread, Unfinished int
-	// Warnings tell a user of those, and of other damage.
+	// Losses are not in Runs.
+	Losses
+	// UnsatisfiedAllocations counts the requests that no collection made room for. Only OpenJ9 logs them.
+	UnsatisfiedAllocations int
+	// Warnings tell a user of the losses, and of other damage.
 	Warnings []string
 }
 
@@ -27,22 +29,28 @@ type Log struct {
 type Run struct {
 	JVM    JVM
 	Pauses []Pause
+	// FromStart is set if the run begins with its JVM's first pause.
+	FromStart bool
 }
 
 // JVM is what a log says of the JVM that wrote it. A field is zero where it says nothing.
 type JVM struct {
 	// Version is as in "17.0.15" or "1.8.0_121".
 	Version string
-	// Legacy is set for the format of JDK 7 and 8, and Flags is then its "CommandLine flags".
+	// Legacy is set for the format of JDK 7 and 8.
 	Legacy bool
-	Flags  string
+	// Flags are the "CommandLine flags" of JDK 7 and 8, or OpenJ9's options that start with -X.
+	Flags string
 
-	RegionSize, MaxHeap units.Bytes
-	// Workers is ParallelGCThreads.
+	RegionSize, InitialHeap, MaxHeap units.Bytes
+	// Workers is ParallelGCThreads or -Xgcthreads.
 	Workers int
 	// PauseTarget is MaxGCPauseMillis, which a unified log shows only in passing.
 	PauseTarget units.Millis
 }
+
+// MaxAge is the most that a HotSpot object's header can hold (markWord::max_age).
+const MaxAge = 15
 
 // Change is a size before and after a pause.
 type Change struct{ Before, After units.Bytes }
@@ -58,17 +66,18 @@ const (
 	FromSpaces
 	// FromAges also has the age table, which makes Survived exact.
 	FromAges
-	// FromPLABs is exact.
-	FromPLABs
+	// Exact has the collector's own count: G1's PLAB statistics, the spaces of Serial and Parallel, or
+	// Balanced's copy-forward.
+	Exact
 )
 
 // Pause is one stop of the world. A field is zero where the log says nothing.
 type Pause struct {
-	// ID is the number in "GC(n)". JDK 7 and 8 have none.
+	// ID is the number in "GC(n)", or that of OpenJ9's gc-end. JDK 7 and 8 have none.
 	ID    int
 	Kind  sim.PauseKind
 	Phase sim.G1Phase
-	// Cause is in HotSpot's words, in lower case.
+	// Cause is in the JVM's words, in lower case.
 	Cause string
 	// Start counts from an arbitrary moment, and is valid only if Timed.
 	Start, Duration units.Millis
@@ -79,20 +88,23 @@ type Pause struct {
 	Workers          int
 	EvacuationFailed bool
 
-	// Eden, Survivor and Humongous count whole regions. EdenTarget is the next eden.
+	// Eden, Survivor and Humongous count whole regions under G1. Under Balanced, Humongous is the
+	// large arrays, and Eden the other objects. EdenTarget is the next eden.
 	Eden, Survivor, Humongous Change
 	EdenTarget                units.Bytes
 	// SurvivorLimit is the most survivor space that the pause could fill, and DesiredSurvivors the
 	// part of it that the tenuring threshold aims for.
 	SurvivorLimit, DesiredSurvivors units.Bytes
 	Threshold, MaxThreshold         region.Age
+	// SurvivorsOverflowed is set if survivor space may have run out. It is known only with Ages.
+	SurvivorsOverflowed bool
 	// Ages is the bytes copied to survivor space, indexed by their new age. It is nil if not logged.
 	Ages []units.Bytes
 	// AgesBefore is the table that the pause found, if that is known.
 	AgesBefore []units.Bytes
 
 	// Survived went to survivor regions. Promoted went to old regions, which in a mixed pause
-	// includes what came from old regions and is known only FromPLABs.
+	// includes what came from old regions and is known only where the basis is Exact. Balanced promotes nothing.
 	Survived, Promoted units.Bytes
 	Basis              Basis
 
@@ -101,15 +113,40 @@ type Pause struct {
 	Allocated units.Bytes
 	Mutator   units.Millis
 	Follows   bool
+	// AllocationUnread is set if the log should state Allocated and does not.
+	AllocationUnread bool
 
-	old       Change
-	hasSpaces bool
-	inRegions bool // the spaces are still counts of regions, whose size may not be known yet
-	plabLines int
+	// Balanced is set for every pause of that collector.
+	Balanced *BalancedPause
 }
 
-// Evacuates reports whether p is a young or a mixed pause.
-func (p *Pause) Evacuates() bool { return p.Kind == sim.Young || p.Kind == sim.Mixed }
+// BalancedPause is what only Balanced's log says of a pause.
+type BalancedPause struct {
+	// FromEden and FromOthers need the basis Exact, and their Regions that RegionsUnread is not set.
+	FromEden, FromOthers sim.CopyForward
+	RegionsUnread        bool
+	// Remembered is the state after the pause, or nil if it was not read.
+	Remembered *sim.RememberedTotals
+	// Scanned and MarkTime are the marking done in the pause, and beside the mutator before it.
+	// OpenJ9 does not count objects without references as scanned.
+	Scanned  units.Bytes
+	MarkTime units.Millis
+	// MarkStarted and MarkEnded are set on the first and the last increment of a global mark phase.
+	MarkStarted, MarkEnded bool
+	// Traced is set if the log shows how the pause found what is alive, and so whether it aborted.
+	Traced bool
+	// SweptOrCompacted is set if a partial collection did more than copy forward.
+	SweptOrCompacted bool
+}
+
+// Evacuates reports whether p copies eden's survivors out of it.
+func (p *Pause) Evacuates() bool { return p.IsYoung() || p.Kind == sim.Mixed }
+
+// IsYoung reports whether p is its collector's everyday pause: a young pause or a partial collection.
+func (p *Pause) IsYoung() bool { return p.Kind == sim.Young || p.Kind == sim.Partial }
+
+// IsFull reports whether p collects the whole heap.
+func (p *Pause) IsFull() bool { return p.Kind == sim.Full || p.Kind == sim.Global }
 
 // Copied returns the bytes that p moved.
 func (p *Pause) Copied() units.Bytes { return p.Survived + p.Promoted }

@@ -9,9 +9,6 @@ import (
 	"github.com/regionsim/regionsim/units"
 )
 
-// kinds are G1's pauses, in the order in which they are reported.
-var kinds = []sim.PauseKind{sim.Young, sim.Mixed, sim.Remark, sim.Cleanup, sim.Full}
-
 // Summary sums a log up. Its keys are those of a simulated run's summary where both have the
 // figure, and a figure that the log does not support is left out.
 type Summary struct {
@@ -19,26 +16,31 @@ type Summary struct {
 	Collector string   `json:"collector"`
 	Files     []string `json:"files"`
 	JDK       string   `json:"jdk,omitempty"`
-	Runs      int      `json:"jvm_runs"`
-	// Heap is the most that was committed at any pause.
-	Heap       units.Bytes `json:"heap_bytes"`
-	RegionSize units.Bytes `json:"region_bytes,omitempty"`
+	// OpenJ9 is the build that the log names.
+	OpenJ9 string `json:"openj9,omitempty"`
+	Runs   int    `json:"jvm_runs"`
+	// Heap and PeakCommitted are both the most that was committed at any pause.
+	Heap          units.Bytes `json:"heap_bytes,omitempty"`
+	PeakCommitted units.Bytes `json:"peak_committed_bytes,omitempty"`
+	RegionSize    units.Bytes `json:"region_bytes,omitempty"`
 
 	Pauses             map[sim.PauseKind]int    `json:"pauses"`
 	PauseTimes         map[sim.PauseKind]Spread `json:"pause_times"`
 	Causes             map[string]int           `json:"causes"`
 	Spread                                      // of all pauses
 	ConcurrentCycles   int                      `json:"concurrent_cycles"`
-	EvacuationFailures int                      `json:"evacuation_failures"`
+	EvacuationFailures *int                     `json:"evacuation_failures,omitempty"`
 	// Measured is the time from the start of the first pause to the end of the last.
 	Measured  units.Millis `json:"measured_ms,omitempty"`
 	GCPercent float64      `json:"gc_percent,omitempty"`
 
-	// Allocated goes by the heap's occupancy, which counts unused ends of buffers and stops at the last pause.
-	Allocated units.Bytes  `json:"bytes_allocated"`
+	// Allocated stops at the last pause. For HotSpot it goes by the heap's occupancy, which counts
+	// unused ends of buffers.
+	Allocated *units.Bytes `json:"bytes_allocated,omitempty"`
 	Survived  *units.Bytes `json:"survivor_bytes,omitempty"`
-	Promoted  units.Bytes  `json:"promoted_bytes"`
+	Promoted  *units.Bytes `json:"promoted_bytes,omitempty"`
 	OldMoved  *units.Bytes `json:"old_moved_bytes,omitempty"`
+	BalancedSummary
 	// The rates are bytes for each second between pauses.
 	AllocationRate units.Bytes `json:"allocation_rate,omitempty"`
 	PromotionRate  units.Bytes `json:"promotion_rate,omitempty"`
@@ -50,6 +52,8 @@ type Summary struct {
 
 	Unread     int `json:"unrecognised_pause_lines"`
 	Unfinished int `json:"unfinished_pauses"`
+
+	collector *Collector
 }
 
 // Spread is the lengths of some pauses.
@@ -75,8 +79,8 @@ type LiveSet struct {
 func (l *Log) Summary() Summary {
 	jvm := l.Longest().JVM
 	s := Summary{
-		Version: report.Version, Collector: "g1", Files: l.Files, JDK: jvm.Version, Runs: len(l.Runs), RegionSize: jvm.RegionSize,
-		ConcurrentCycles: l.ConcurrentCycles, Unread: l.Unread, Unfinished: l.Unfinished,
+		Version: report.Version, Collector: l.Collector.Name, Files: l.Files, Runs: len(l.Runs), RegionSize: jvm.RegionSize,
+		ConcurrentCycles: l.ConcurrentCycles, Unread: l.Unread, Unfinished: l.Unfinished, Estimated: []string{}, collector: l.Collector,
 	}
 	var pauses []Pause
 	var live []LiveSample
@@ -84,9 +88,15 @@ func (l *Log) Summary() Summary {
 		pauses, live = append(pauses, run.Pauses...), append(live, afterStartUp(run.LiveSamples())...)
 	}
 	s.addPauses(pauses)
-	s.addBytes(pauses)
+	if l.Collector == Balanced {
+		s.OpenJ9, s.Unsatisfied = jvm.Version, l.UnsatisfiedAllocations
+		s.addBalanced(pauses)
+	} else {
+		s.JDK = jvm.Version
+		s.addHotSpot(pauses)
+	}
 	s.addRates(pauses)
-	s.LiveSet = liveSetOf(live, pauses)
+	s.LiveSet = l.Collector.liveSetOf(live, pauses)
 	table := LifeTableOf(pauses)
 	for age, step := range table {
 		if step.Met > 0 {
@@ -107,14 +117,11 @@ func (s *Summary) addPauses(pauses []Pause) {
 		if p.Cause != "" {
 			s.Causes[p.Cause]++
 		}
-		if p.EvacuationFailed {
-			s.EvacuationFailures++
-		}
 	}
-	for _, kind := range kinds {
+	for _, kind := range s.collector.Kinds {
 		s.Pauses[kind], s.PauseTimes[kind] = len(byKind[kind]), spreadOf(byKind[kind])
 	}
-	s.Spread = spreadOf(all)
+	s.Spread, s.PeakCommitted = spreadOf(all), s.Heap
 }
 
 func spreadOf(lengths []units.Millis) Spread {
@@ -130,12 +137,15 @@ func spreadOf(lengths []units.Millis) Spread {
 // tidy rounds to the nanosecond, which drops the noise of binary fractions and nothing that a log holds.
 func tidy(t units.Millis) units.Millis { return units.Millis(math.Round(float64(t)*1e6) / 1e6) }
 
-func (s *Summary) addBytes(pauses []Pause) {
-	var survived, oldMoved units.Bytes
-	evacuations, from := 0, map[Basis]int{}
+func (s *Summary) addHotSpot(pauses []Pause) {
+	var allocated, survived, promoted, oldMoved units.Bytes
+	evacuations, failures, from := 0, 0, map[Basis]int{}
 	for i := range pauses {
 		p := &pauses[i]
-		s.Allocated += p.Allocated
+		allocated += p.Allocated
+		if p.EvacuationFailed {
+			failures++
+		}
 		if !p.Evacuates() {
 			continue
 		}
@@ -143,19 +153,24 @@ func (s *Summary) addBytes(pauses []Pause) {
 		from[p.Basis]++
 		survived += p.Survived
 		if p.Kind == sim.Young {
-			s.Promoted += p.Promoted
+			promoted += p.Promoted
 		} else {
 			oldMoved += p.Promoted
 		}
 	}
-	s.Promoted = max(0, s.Promoted)
+	promoted = max(0, promoted)
+	s.Allocated, s.Promoted = &allocated, &promoted
 	s.Estimated = []string{"bytes_allocated"}
-	if from[FromPLABs] < evacuations {
+	if from[Exact] < evacuations {
 		s.Estimated = append(s.Estimated, "promoted_bytes")
 	}
 	// A pause or two at the cut of a file may have lost its details.
-	if 2*from[FromPLABs] >= evacuations {
+	if s.collector == G1 && 2*from[Exact] >= evacuations {
 		s.OldMoved = &oldMoved
+	}
+	// Only the details show a promotion failure.
+	if s.collector == G1 || failures > 0 || 2*from[FromHeap] <= evacuations {
+		s.EvacuationFailures = &failures
 	}
 	if 2*from[FromHeap] <= evacuations {
 		s.Survived = &survived
@@ -167,15 +182,17 @@ func (s *Summary) addBytes(pauses []Pause) {
 
 func (s *Summary) addRates(pauses []Pause) {
 	s.AllocationRate = AllocationRate(pauses)
-	if s.AllocationRate == 0 {
+	if s.AllocationRate > 0 && s.Promoted != nil {
+		s.PromotionRate = units.Bytes(float64(s.AllocationRate) * float64(*s.Promoted) / float64(*s.Allocated))
+	}
+	var mutator units.Millis
+	for i := range pauses {
+		mutator += pauses[i].Mutator
+	}
+	if mutator < 1 {
 		return
 	}
-	s.PromotionRate = units.Bytes(float64(s.AllocationRate) * float64(s.Promoted) / float64(s.Allocated))
-	s.Measured = s.Total
-	for i := range pauses {
-		s.Measured += pauses[i].Mutator
-	}
-	s.Measured = tidy(s.Measured)
+	s.Measured = tidy(s.Total + mutator)
 	s.GCPercent = 100 * float64(s.Total/s.Measured)
 }
 
@@ -183,11 +200,18 @@ func (s *Summary) addRates(pauses []Pause) {
 // no times or too few pauses.
 func AllocationRate(pauses []Pause) units.Bytes {
 	var allocated units.Bytes
-	var mutator units.Millis
+	var mutator, elapsed units.Millis
+	whole := false // the log has all the time since the last pause that stated its allocation
 	for i := range pauses {
-		if p := &pauses[i]; p.Follows && p.Timed {
-			allocated, mutator = allocated+p.Allocated, mutator+p.Mutator
+		p := &pauses[i]
+		whole, elapsed = whole && p.Follows && p.Timed, elapsed+p.Mutator
+		if p.Kind == sim.MarkIncrement { // the next collection states it
+			continue
 		}
+		if whole && !p.AllocationUnread {
+			allocated, mutator = allocated+p.Allocated, mutator+elapsed
+		}
+		whole, elapsed = true, 0
 	}
 	if mutator < 1 {
 		return 0
@@ -204,21 +228,21 @@ func afterStartUp(samples []LiveSample) []LiveSample {
 	return samples
 }
 
-func liveSetOf(samples []LiveSample, pauses []Pause) *LiveSet {
+func (c *Collector) liveSetOf(samples []LiveSample, pauses []Pause) *LiveSet {
 	after := map[sim.PauseKind][]units.Bytes{}
 	for _, sample := range samples {
-		kind := sim.Mixed
+		kind := c.Reclaiming
 		if sample.Exact {
-			kind = sim.Full
+			kind = c.Full
 		}
 		after[kind] = append(after[kind], sample.Bytes)
 	}
 	for i := range pauses {
-		if p := &pauses[i]; p.Kind == sim.Young && p.Committed > 0 {
-			after[sim.Young] = append(after[sim.Young], p.Heap.After)
+		if p := &pauses[i]; p.IsYoung() && p.Committed > 0 {
+			after[c.Young] = append(after[c.Young], p.Heap.After)
 		}
 	}
-	for _, kind := range []sim.PauseKind{sim.Full, sim.Mixed, sim.Young} {
+	for _, kind := range []sim.PauseKind{c.Full, c.Reclaiming, c.Young} {
 		if sizes := after[kind]; len(sizes) > 0 {
 			slices.Sort(sizes)
 			return &LiveSet{Median: sizes[len(sizes)/2], Peak: sizes[len(sizes)-1], After: kind, Samples: len(sizes)}

@@ -20,14 +20,14 @@ func (s Step) Rate() float64 {
 }
 
 // LifeTable is indexed by age, where eden is 0.
-type LifeTable [maxAge + 1]Step
+type LifeTable [MaxAge + 1]Step
 
 // LifeTableOf follows each age from one pause's age table to the next. Where survivor space
 // overflowed, the log does not say which ages spilled, so such a pause counts only towards eden.
 func LifeTableOf(pauses []Pause) LifeTable {
 	var table LifeTable
 	for i := range pauses {
-		if p := &pauses[i]; p.showsAges() && !p.overflowed() {
+		if p := &pauses[i]; p.showsAges() && !p.SurvivorsOverflowed {
 			table.follow(p)
 		}
 	}
@@ -41,15 +41,15 @@ func LifeTableOf(pauses []Pause) LifeTable {
 }
 
 func (t *LifeTable) follow(p *Pause) {
-	tenurable := p.tenurable()
-	for age := 1; age <= maxAge; age++ {
+	tenurable := p.Tenurable()
+	for age := 1; age <= MaxAge; age++ {
 		met := p.AgesBefore[age]
 		switch {
 		case met == 0:
-		case age < int(p.Threshold) && age < maxAge:
+		case age < int(p.Threshold) && age < MaxAge:
 			t[age].Met += met
 			t[age].Survived += min(met, p.Ages[age+1])
-		case age >= int(p.Threshold) && p.Kind == sim.Young && p.Basis == FromPLABs:
+		case age >= int(p.Threshold) && p.Kind == sim.Young && p.Basis == Exact:
 			t[age].Met += met
 			t[age].Survived += units.Bytes(float64(met) * min(1, float64(p.Promoted)/float64(tenurable)))
 		}
@@ -60,13 +60,16 @@ func (t *LifeTable) follow(p *Pause) {
 // they are what p copied less what the older ages should have given.
 func (t *LifeTable) EdenSurvivors(p *Pause) (bytes units.Bytes, known bool) {
 	switch {
+	case p.Balanced != nil:
+		eden := p.Balanced.FromEden
+		return eden.Copied + eden.InPlace, p.Basis == Exact && p.Eden.Before > 0
 	case !p.showsAges() || p.Eden.Before == 0:
 		return 0, false
-	case p.Threshold > 0 && (!p.overflowed() || p.Kind == sim.Mixed):
+	case p.Threshold > 0 && (!p.SurvivorsOverflowed || p.Kind == sim.Mixed):
 		return p.Ages[1], true
 	}
 	bytes = p.Copied()
-	for age := 1; age <= maxAge; age++ {
+	for age := 1; age <= MaxAge; age++ {
 		bytes -= units.Bytes(float64(p.AgesBefore[age]) * t[age].Rate())
 	}
 	return min(max(bytes, p.Ages[1]), p.Eden.Before), p.Kind == sim.Young
@@ -76,31 +79,19 @@ func (p *Pause) showsAges() bool {
 	return p.Basis >= FromAges && p.Ages != nil && p.AgesBefore != nil && p.DesiredSurvivors > 0 && !p.EvacuationFailed
 }
 
-// tenurable returns the bytes that p found old enough to promote.
-func (p *Pause) tenurable() (bytes units.Bytes) {
-	for age := int(p.Threshold); age <= maxAge; age++ {
+// Tenurable returns the bytes that p found old enough to promote.
+func (p *Pause) Tenurable() (bytes units.Bytes) {
+	for age := int(p.Threshold); age <= MaxAge; age++ {
 		bytes += p.AgesBefore[age]
 	}
 	return bytes
-}
-
-// overflowed reports whether survivor space may have run out: it ended all but full, or it ended
-// in its last region and more was promoted than was old enough.
-func (p *Pause) overflowed() bool {
-	const nearlyFull = 0.97 // the rest goes to the ends of buffers
-	limit := p.SurvivorLimit
-	if limit == 0 {
-		limit = 2 * p.DesiredSurvivors // JDK 7 and 8 print no limit; TargetSurvivorRatio is 50
-	}
-	return p.Survivor.After >= limit &&
-		(float64(p.Survived) >= nearlyFull*float64(limit) || p.Kind == sim.Mixed || p.Promoted > p.tenurable())
 }
 
 // LiveSample is the heap's occupancy at a moment when old regions had just been collected.
 type LiveSample struct {
 	// Clock is the bytes allocated since the run's first line.
 	Clock, Bytes units.Bytes
-	// Exact is set after a full collection. After mixed pauses some garbage remains.
+	// Exact is set after a full collection. After mixed pauses or a global mark phase some garbage remains.
 	Exact bool
 }
 
@@ -109,18 +100,22 @@ func (r *Run) LiveSamples() []LiveSample {
 	var samples []LiveSample
 	var clock units.Bytes
 	var pending *LiveSample // the latest step of a cycle that may have more
+	marked := false         // a global mark phase has ended, and the next partial collection sweeps
 	for i := range r.Pauses {
 		p := &r.Pauses[i]
 		clock += p.Allocated
 		switch {
 		case p.Committed == 0:
-		case p.Kind == sim.Full:
+		case p.IsFull():
 			samples, pending = append(samples, LiveSample{clock, p.Heap.After, true}), nil
+		case p.Kind == sim.Partial && marked && p.Follows:
+			samples = append(samples, LiveSample{clock, p.Heap.After, false})
 		case p.Kind == sim.Mixed:
 			pending = &LiveSample{clock, p.Heap.After, false}
 		case p.Kind == sim.Young && pending != nil:
 			samples, pending = append(samples, *pending), nil
 		}
+		marked = p.Balanced != nil && p.Balanced.MarkEnded
 	}
 	if pending != nil && len(samples) == 0 {
 		samples = append(samples, *pending)

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/regionsim/regionsim/internal/base/prose"
-	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -33,11 +32,13 @@ func (s Summary) WriteText(w io.Writer) error {
 	for _, line := range [][2]string{
 		{"Time", s.timeText()},
 		{"Causes", s.causesText()},
-		{"Marking", prose.Count(s.ConcurrentCycles, "concurrent cycle") + "; " + prose.Count(s.EvacuationFailures, "evacuation failure")},
-		{"Allocated", "about " + s.Allocated.Rounded() + rateText(s.AllocationRate)},
-		{"Promoted", s.about("promoted_bytes") + s.Promoted.Rounded() + " in young pauses" + rateText(s.PromotionRate)},
-		{"Also copied", s.copiedText()},
-		{"Live set", s.LiveSet.text()},
+		s.markingLine(),
+		{"Allocated", s.sizeText("bytes_allocated", s.Allocated, rateText(s.AllocationRate))},
+		{"Promoted", s.sizeText("promoted_bytes", s.Promoted, " in young pauses"+rateText(s.PromotionRate))},
+		s.copiedLine(),
+		{"Regions", s.regionsText()},
+		{"Live set", s.liveSetText()},
+		{"No memory", s.unsatisfiedText()},
 		{"Left out", s.leftOutText()},
 	} {
 		if line[1] != "" {
@@ -50,11 +51,13 @@ func (s Summary) WriteText(w io.Writer) error {
 }
 
 func (s Summary) title() string {
-	title := "G1"
-	if s.JDK != "" {
-		title += " on JDK " + s.JDK
+	title := s.collector.Title
+	if version := cmp.Or(s.JDK, s.OpenJ9); version != "" {
+		title += " on " + s.collector.product + " " + version
 	}
-	title += ", " + s.Heap.Rounded() + " heap"
+	if s.Heap > 0 {
+		title += ", " + s.Heap.Rounded() + " heap"
+	}
 	if s.RegionSize > 0 {
 		title += " in regions of " + s.RegionSize.Rounded()
 	}
@@ -65,14 +68,18 @@ func (s Summary) title() string {
 }
 
 func (s Summary) writePauses(out io.Writer) {
-	const row = "  %-8s %8s %11s %11s %11s %11s %11s\n"
+	width := 8
+	for _, kind := range s.collector.Kinds {
+		width = max(width, len(kind))
+	}
+	const row = "  %-*s %8s %11s %11s %11s %11s %11s\n"
 	write := func(name string, count int, t Spread) {
-		fmt.Fprintf(out, row, name, prose.Number(count), prose.Duration(t.Total), prose.Duration(t.P50),
+		fmt.Fprintf(out, row, width, name, prose.Number(count), prose.Duration(t.Total), prose.Duration(t.P50),
 			prose.Duration(t.P90), prose.Duration(t.P99), prose.Duration(t.Max))
 	}
-	fmt.Fprintf(out, row, "pause", "count", "total", "median", "p90", "p99", "longest")
+	fmt.Fprintf(out, row, width, "pause", "count", "total", "median", "p90", "p99", "longest")
 	all := 0
-	for _, kind := range kinds {
+	for _, kind := range s.collector.Kinds {
 		if all += s.Pauses[kind]; s.Pauses[kind] > 0 {
 			write(string(kind), s.Pauses[kind], s.PauseTimes[kind])
 		}
@@ -82,7 +89,7 @@ func (s Summary) writePauses(out io.Writer) {
 
 func (s Summary) timeText() string {
 	if s.Measured == 0 {
-		return "unknown, and so are the rates: that takes two pauses and a time decorator"
+		return "unknown, and so are the rates: that takes " + s.collector.timeNeeds
 	}
 	return fmt.Sprintf("%s from the first pause to the last, %s of it paused", prose.Duration(s.Measured), prose.Percent(s.GCPercent/100))
 }
@@ -111,27 +118,66 @@ func (s Summary) about(key string) string {
 	return ""
 }
 
-func (s Summary) copiedText() string {
-	if s.Survived == nil {
+// sizeText is empty if the log does not have the figure.
+func (s Summary) sizeText(key string, size *units.Bytes, after string) string {
+	if size == nil {
 		return ""
 	}
-	text := s.about("survivor_bytes") + s.Survived.Rounded() + " to survivor regions"
-	if s.OldMoved != nil && s.Pauses[sim.Mixed] > 0 {
-		text += ", " + s.OldMoved.Rounded() + " to old regions in mixed pauses"
-	}
-	return text
+	return s.about(key) + size.Rounded() + after
 }
 
-func (l *LiveSet) text() string {
+func (s Summary) markingLine() [2]string {
+	failures := "the log does not show " + s.collector.failure + "s"
+	if s.EvacuationFailures != nil {
+		failures = s.about("evacuation_failures") + prose.Count(*s.EvacuationFailures, s.collector.failure)
+	}
+	if s.collector.cycle == "" {
+		return [2]string{"Failures", failures}
+	}
+	return [2]string{"Marking", prose.Count(s.ConcurrentCycles, s.collector.cycle) + "; " + failures}
+}
+
+func (s Summary) copiedLine() [2]string {
+	if s.EdenCopied != nil {
+		sources := fmt.Sprintf(": %s from eden, %s from other regions", s.EdenCopied.Rounded(), s.OtherCopied.Rounded())
+		return [2]string{"Copied", s.sizeText("survivor_bytes", s.Survived, sources)}
+	}
+	destinations := " " + s.collector.survivors
+	if s.OldMoved != nil && s.Pauses[s.collector.Reclaiming] > 0 {
+		destinations += ", " + s.OldMoved.Rounded() + " to old regions in mixed pauses"
+	}
+	return [2]string{"Also copied", s.sizeText("survivor_bytes", s.Survived, destinations)}
+}
+
+func (s Summary) regionsText() string {
+	var parts []string
+	if s.OtherRegions != nil {
+		parts = append(parts, s.about("other_regions")+prose.Number(*s.OtherRegions)+" collected besides eden")
+	}
+	if s.Overflowed != nil {
+		parts = append(parts, fmt.Sprintf("at most %s overflowed and %s stable at a time", prose.Number(*s.Overflowed), prose.Number(*s.Stable)))
+	}
+	return strings.Join(parts, "; ")
+}
+
+func (s Summary) unsatisfiedText() string {
+	if s.Unsatisfied == 0 {
+		return ""
+	}
+	return "no collection could make room for " + prose.Count(s.Unsatisfied, "allocation")
+}
+
+func (s Summary) liveSetText() string {
+	l, c := s.LiveSet, s.collector
 	switch {
 	case l == nil:
 		return ""
-	case l.After == sim.Full:
-		return fmt.Sprintf("%s (median after %s; peak %s)", l.Median.Rounded(), prose.Count(l.Samples, "full collection"), l.Peak.Rounded())
-	case l.After == sim.Mixed:
-		return fmt.Sprintf("at most %s (median after %s of mixed pauses; peak %s)", l.Median.Rounded(), prose.Count(l.Samples, "round"), l.Peak.Rounded())
+	case l.After == c.Full:
+		return fmt.Sprintf("%s (median after %s; peak %s)", l.Median.Rounded(), prose.Count(l.Samples, string(c.Full)+" collection"), l.Peak.Rounded())
+	case l.After == c.Reclaiming:
+		return fmt.Sprintf("at most %s (median after %s of %s; peak %s)", l.Median.Rounded(), prose.Count(l.Samples, "round"), c.round, l.Peak.Rounded())
 	}
-	return fmt.Sprintf("at most %s (the peak after young pauses; no mixed or full collection shows how much of it is garbage)", l.Peak.Rounded())
+	return fmt.Sprintf("at most %s (the peak after %s pauses; %s shows how much of it is garbage)", l.Peak.Rounded(), c.Young, c.noRound)
 }
 
 func (s Summary) leftOutText() string {
@@ -143,7 +189,7 @@ func (s Summary) leftOutText() string {
 
 func (s Summary) writeSurvival(out io.Writer) {
 	if len(s.Survival) == 0 {
-		fmt.Fprintln(out, "\n  Survival by age needs -Xlog:gc*,gc+age=trace (JDK 8: -XX:+PrintTenuringDistribution).")
+		fmt.Fprintln(out, "\n  "+s.collector.agesAdvice)
 		return
 	}
 	const row = "  %-8s %13s %11s\n"

@@ -1,9 +1,10 @@
-package gclog
+package hotspot
 
 import (
 	"math"
 	"slices"
 
+	"github.com/regionsim/regionsim/internal/jvm/gclog"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
@@ -15,15 +16,17 @@ const (
 )
 
 // derive fills in what a log implies but does not print.
-func (r *Run) derive() {
-	if r.JVM.RegionSize <= 0 || r.JVM.RegionSize > maxRegionSize {
-		r.JVM.RegionSize = r.inferRegionSize()
+func (r *run) derive(generational bool) gclog.Run {
+	if generational {
+		r.deriveGenerations()
+	} else if r.jvm.RegionSize <= 0 || r.jvm.RegionSize > maxRegionSize {
+		r.jvm.RegionSize = r.inferRegionSize()
 	}
-	var previous, sized *Pause // sized is the last pause that gave the heap's occupancy
+	var previous, sized *entry // sized is the last pause that gave the heap's occupancy
 	newestID := -1
-	for i := range r.Pauses {
-		p := &r.Pauses[i]
-		p.toBytes(r.JVM.RegionSize)
+	for i := range r.entries {
+		p := &r.entries[i]
+		p.toBytes(r.jvm.RegionSize)
 		// A cycle's id may lie between two pauses, and an undone cycle's too.
 		p.Follows = previous != nil && p.ID <= newestID+3
 		if p.Follows && p.Timed && previous.Timed {
@@ -33,35 +36,41 @@ func (r *Run) derive() {
 			sized = nil
 		}
 		if p.Committed > 0 {
-			p.Allocated = p.allocatedSince(sized, i == 0 && r.FromStart())
+			p.Allocated = p.allocatedSince(sized, i == 0 && r.fromStart())
 			p.deriveCopied(sized)
 			sized = p
 		}
 		previous, newestID = p, max(newestID, p.ID)
 	}
 	r.linkAgeTables()
+	derived := gclog.Run{JVM: r.jvm, FromStart: r.fromStart(), Pauses: make([]gclog.Pause, len(r.entries))}
+	for i := range r.entries {
+		derived.Pauses[i] = r.entries[i].Pause
+	}
+	return derived
 }
 
-func (r *Run) linkAgeTables() {
+func (r *run) linkAgeTables() {
 	var ages []units.Bytes
-	for i := range r.Pauses {
-		p := &r.Pauses[i]
+	for i := range r.entries {
+		p := &r.entries[i]
 		if !p.Follows {
 			ages = nil
 		}
 		if p.hasSpaces && p.Survivor.Before == 0 {
-			ages = make([]units.Bytes, maxAge+1)
+			ages = make([]units.Bytes, gclog.MaxAge+1)
 		}
 		if p.Evacuates() {
 			p.AgesBefore, ages = ages, p.Ages
+			p.SurvivorsOverflowed = p.Ages != nil && p.AgesBefore != nil && p.overflowed()
 		}
 	}
 }
 
-// FromStart reports whether the run begins with its JVM's first pause.
-func (r *Run) FromStart() bool {
-	first := &r.Pauses[0]
-	if r.JVM.Legacy {
+// fromStart reports whether the run begins with its JVM's first pause.
+func (r *run) fromStart() bool {
+	first := &r.entries[0]
+	if r.jvm.Legacy {
 		return first.Survivor.Before == 0 && first.old.Before <= first.Eden.Before
 	}
 	return first.ID == 0
@@ -69,12 +78,12 @@ func (r *Run) FromStart() bool {
 
 // inferRegionSize compares the bytes that pauses freed with the regions that they freed, for a log
 // that has lost its header.
-func (r *Run) inferRegionSize() units.Bytes {
+func (r *run) inferRegionSize() units.Bytes {
 	var sizes []float64
-	for i := range r.Pauses {
-		p := &r.Pauses[i]
+	for i := range r.entries {
+		p := &r.entries[i]
 		regions := units.Bytes(0)
-		for _, space := range []Change{p.Eden, p.Survivor, p.old, p.Humongous} {
+		for _, space := range []gclog.Change{p.Eden, p.Survivor, p.old, p.Humongous} {
 			regions += space.Before - space.After
 		}
 		if freed := p.Heap.Before - p.Heap.After; p.inRegions && p.hasSpaces && regions > 0 && freed > 0 {
@@ -89,11 +98,11 @@ func (r *Run) inferRegionSize() units.Bytes {
 	return min(max(units.Bytes(size), minRegionSize), maxRegionSize)
 }
 
-func (p *Pause) toBytes(regionSize units.Bytes) {
+func (p *entry) toBytes(regionSize units.Bytes) {
 	if !p.inRegions {
 		return
 	}
-	for _, space := range []*Change{&p.Eden, &p.Survivor, &p.old, &p.Humongous} {
+	for _, space := range []*gclog.Change{&p.Eden, &p.Survivor, &p.old, &p.Humongous} {
 		space.Before *= regionSize
 		space.After *= regionSize
 	}
@@ -102,7 +111,7 @@ func (p *Pause) toBytes(regionSize units.Bytes) {
 	p.inRegions, p.hasSpaces = false, p.hasSpaces && regionSize > 0
 }
 
-func (p *Pause) allocatedSince(previous *Pause, first bool) units.Bytes {
+func (p *entry) allocatedSince(previous *entry, first bool) units.Bytes {
 	switch {
 	case previous != nil:
 		return max(0, p.Heap.Before-previous.Heap.After)
@@ -114,16 +123,20 @@ func (p *Pause) allocatedSince(previous *Pause, first bool) units.Bytes {
 	return max(0, p.Heap.Before-p.Heap.After)
 }
 
-func (p *Pause) deriveCopied(previous *Pause) {
+func (p *entry) deriveCopied(previous *entry) {
+	if p.Evacuates() && p.generations {
+		p.Basis, p.Survived, p.Promoted = gclog.Exact, p.Survivor.After, max(0, p.old.After-p.old.Before)
+		return
+	}
 	if p.Evacuates() && p.plabLines == plabLinesPerPause {
-		p.Basis = FromPLABs
+		p.Basis = gclog.Exact
 		return
 	}
 	p.Survived, p.Promoted = 0, 0
 	if p.hasSpaces && p.Evacuates() {
-		p.Basis, p.Survived = FromSpaces, p.Survivor.After
+		p.Basis, p.Survived = gclog.FromSpaces, p.Survivor.After
 		if p.Ages != nil {
-			p.Basis, p.Survived = FromAges, 0
+			p.Basis, p.Survived = gclog.FromAges, 0
 			for _, bytes := range p.Ages {
 				p.Survived += bytes
 			}
@@ -136,4 +149,19 @@ func (p *Pause) deriveCopied(previous *Pause) {
 	case previous != nil && previous.Kind == sim.Young:
 		p.Promoted = p.Heap.After - previous.Heap.After
 	}
+}
+
+// overflowed reports whether survivor space may have run out: it ended all but full, or it ended
+// in its last region and more was promoted than was old enough.
+func (p *entry) overflowed() bool {
+	const nearlyFull = 0.97 // the rest goes to the ends of buffers
+	limit := p.SurvivorLimit
+	if limit == 0 {
+		limit = 2 * p.DesiredSurvivors // JDK 7 and 8 print no limit; TargetSurvivorRatio is 50
+	}
+	full := float64(p.Survived) >= nearlyFull*float64(limit)
+	if p.generations {
+		return full
+	}
+	return p.Survivor.After >= limit && (full || p.Kind == sim.Mixed || p.Promoted > p.Tenurable())
 }

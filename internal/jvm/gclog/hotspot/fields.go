@@ -1,4 +1,4 @@
-package gclog
+package hotspot
 
 import (
 	"regexp"
@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/regionsim/regionsim/internal/jvm/gclog"
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
@@ -44,23 +45,9 @@ func sizeOf(text string) units.Bytes {
 	return units.Bytes(number(digits) * float64(int64(1)<<(10*strings.IndexByte("bkmg", unit))))
 }
 
-// stamp is the time of a line, by the clocks that it shows.
-type stamp struct {
-	uptime, wall       units.Millis
-	hasUptime, hasWall bool
-}
-
-// time prefers uptime, which never steps.
-func (s stamp) time() (units.Millis, bool) {
-	if s.hasUptime {
-		return s.uptime, true
-	}
-	return s.wall, s.hasWall
-}
-
-func (s *stamp) setDate(text string) {
+func setDate(s *gclog.Stamp, text string) {
 	if t, err := time.Parse("2006-01-02T15:04:05.000Z0700", strings.ToUpper(text)); err == nil {
-		s.wall, s.hasWall = units.Millis(t.UnixMilli()), true
+		s.Wall, s.HasWall = units.Millis(t.UnixMilli()), true
 	}
 }
 
@@ -70,20 +57,20 @@ var decorator = regexp.MustCompile(`\[(?:(` + date + `)|(\d{1,19}(?:[.,]\d{1,9})
 const earliestEpochMillis = 1e11
 
 // unifiedStamp reads the decorators. Of several uptimes it takes the last, which is the finest.
-func unifiedStamp(decorators string) stamp {
-	var s stamp
+func unifiedStamp(decorators string) gclog.Stamp {
+	var s gclog.Stamp
 	for _, m := range decorator.FindAllStringSubmatch(decorators, -1) {
 		switch value := units.Millis(number(m[2])); {
 		case m[1] != "":
-			s.setDate(m[1])
+			setDate(&s, m[1])
 		case m[3] == "ms" && value > earliestEpochMillis:
-			s.wall, s.hasWall = value, true
+			s.Wall, s.HasWall = value, true
 		case m[3] == "s":
-			s.uptime, s.hasUptime = value*1e3, true
+			s.Uptime, s.HasUptime = value*1e3, true
 		case m[3] == "ms":
-			s.uptime, s.hasUptime = value, true
+			s.Uptime, s.HasUptime = value, true
 		default:
-			s.uptime, s.hasUptime = value/1e6, true
+			s.Uptime, s.HasUptime = value/1e6, true
 		}
 	}
 	return s
@@ -91,11 +78,11 @@ func unifiedStamp(decorators string) stamp {
 
 var legacyPrefix = regexp.MustCompile(`(?:(` + date + `): )?(?:(\d{1,9}[.,]\d{3}): )?(?:#\d+: )?$`)
 
-func legacyStamp(prefix string) stamp {
-	var s stamp
+func legacyStamp(prefix string) gclog.Stamp {
+	var s gclog.Stamp
 	m := legacyPrefix.FindStringSubmatch(prefix)
-	s.setDate(m[1])
-	s.uptime, s.hasUptime = units.Millis(1000*number(m[2])), m[2] != ""
+	setDate(&s, m[1])
+	s.Uptime, s.HasUptime = units.Millis(1000*number(m[2])), m[2] != ""
 	return s
 }
 
@@ -106,26 +93,23 @@ var (
 	ageLine      = regexp.MustCompile(`^ *- age +(\d\d?): +` + exact + ` bytes,`)
 )
 
-// maxAge is the most that an object's header can hold (markWord::max_age).
-const maxAge = 15
-
-func (p *Pause) setHeap(before, after, committed string) {
-	p.Heap, p.Committed = Change{sizeOf(before), sizeOf(after)}, sizeOf(committed)
+func (p *entry) setHeap(before, after, committed string) {
+	p.Heap, p.Committed = gclog.Change{Before: sizeOf(before), After: sizeOf(after)}, sizeOf(committed)
 }
 
-func (p *Pause) setTenuring(m []string) {
+func (p *entry) setTenuring(m []string) {
 	p.DesiredSurvivors = whole(m[1])
 	p.Threshold, p.MaxThreshold = region.Age(number(m[2])), region.Age(number(m[3]))
 }
 
-func (p *Pause) openAgeTable() {
+func (p *entry) openAgeTable() {
 	if p.Ages == nil {
-		p.Ages = make([]units.Bytes, maxAge+1)
+		p.Ages = make([]units.Bytes, gclog.MaxAge+1)
 	}
 }
 
-func (p *Pause) setAge(m []string) {
-	if age := int(number(m[1])); 1 <= age && age <= maxAge {
+func (p *entry) setAge(m []string) {
+	if age := int(number(m[1])); 1 <= age && age <= gclog.MaxAge {
 		p.openAgeTable()
 		p.Ages[age] = whole(m[2])
 	}
@@ -134,7 +118,7 @@ func (p *Pause) setAge(m []string) {
 var parenthesised = regexp.MustCompile(`\(((?:[^()]|\(\))*)\)`)
 
 // describe reads the words in parentheses that follow a pause's name.
-func (p *Pause) describe(text string) {
+func (p *entry) describe(text string) {
 	for _, m := range parenthesised.FindAllStringSubmatch(text, -1) {
 		phase, isPhase := phases[m[1]]
 		switch {
@@ -155,7 +139,7 @@ var phases = map[string]sim.G1Phase{
 	"mixed":         sim.PhaseMixed, "partial": sim.PhaseMixed,
 }
 
-func (p *Pause) setPhase(phase sim.G1Phase) {
+func (p *entry) setPhase(phase sim.G1Phase) {
 	p.Kind, p.Phase = sim.Young, phase
 	if phase == sim.PhaseMixed {
 		p.Kind = sim.Mixed
@@ -163,7 +147,7 @@ func (p *Pause) setPhase(phase sim.G1Phase) {
 }
 
 // setName takes the word after "Pause" or "GC".
-func (p *Pause) setName(name string) {
+func (p *entry) setName(name string) {
 	if phase, ok := phases[name]; ok {
 		p.setPhase(phase)
 	} else {

@@ -1,18 +1,21 @@
-package gclog
+package hotspot
 
 import (
 	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/regionsim/regionsim/internal/jvm/gclog"
 	"github.com/regionsim/regionsim/units"
 )
 
 // unifiedState is the pause whose details are being read. Its last line names it and gives its
 // length, so a pause counts even if rotation took its first lines.
 type unifiedState struct {
-	pause Pause
+	pause entry
 	begun string // the place of its opening line, if that was seen
+	// outer is a young pause of Serial inside which a full collection runs, as up to JDK 12.
+	outer *unifiedState
 }
 
 const pauseName = `^pause (young|mixed|initial mark|full|remark|cleanup)((?: \((?:[^()]|\(\))*\))*)`
@@ -27,35 +30,43 @@ var (
 var details = []struct {
 	prefix  string
 	pattern *regexp.Regexp
-	set     func(p *Pause, m []string)
+	set     func(p *entry, m []string)
 }{
-	{"eden regions", regexp.MustCompile(count + `->` + count + `\(` + count + `\)`), func(p *Pause, m []string) {
+	{"eden regions", regexp.MustCompile(count + `->` + count + `\(` + count + `\)`), func(p *entry, m []string) {
 		p.Eden, p.EdenTarget, p.hasSpaces, p.inRegions = counts(m), whole(m[3]), true, true
 	}},
-	{"survivor regions", regexp.MustCompile(count + `->` + count + `\(` + count + `\)`), func(p *Pause, m []string) {
+	{"survivor regions", regexp.MustCompile(count + `->` + count + `\(` + count + `\)`), func(p *entry, m []string) {
 		p.Survivor, p.SurvivorLimit, p.inRegions = counts(m), whole(m[3]), true
 	}},
-	{"old regions", regexp.MustCompile(count + `->` + count), func(p *Pause, m []string) { p.old, p.inRegions = counts(m), true }},
-	{"humongous regions", regexp.MustCompile(count + `->` + count), func(p *Pause, m []string) {
+	{"old regions", regexp.MustCompile(count + `->` + count), func(p *entry, m []string) { p.old, p.inRegions = counts(m), true }},
+	{"humongous regions", regexp.MustCompile(count + `->` + count), func(p *entry, m []string) {
 		p.Humongous, p.inRegions = counts(m), true
 	}},
-	{"using ", regexp.MustCompile(`^using ` + count + ` workers of \d+ for (?:evacuation|full)`), func(p *Pause, m []string) {
+	{"using ", regexp.MustCompile(`^using ` + count + ` workers of \d+ for (?:evacuation|full)`), func(p *entry, m []string) {
 		p.Workers = int(number(m[1]))
 	}},
-	{"desired survivor", tenuringLine, (*Pause).setTenuring},
-	{"age table", regexp.MustCompile(``), func(p *Pause, _ []string) { p.openAgeTable() }},
-	{"- age", ageLine, (*Pause).setAge},
-	{"young ", plabLine, func(p *Pause, m []string) { p.Survived += whole(m[1]); p.plabLines++ }},
-	{"old ", plabLine, func(p *Pause, m []string) { p.Promoted += whole(m[1]); p.plabLines++ }},
-	{"to-space exhausted", regexp.MustCompile(``), func(p *Pause, _ []string) { p.EvacuationFailed = true }},
+	{"desired survivor", tenuringLine, (*entry).setTenuring},
+	{"age table", regexp.MustCompile(``), func(p *entry, _ []string) { p.openAgeTable() }},
+	{"- age", ageLine, (*entry).setAge},
+	{"young ", plabLine, func(p *entry, m []string) { p.Survived += whole(m[1]); p.plabLines++ }},
+	{"old ", plabLine, func(p *entry, m []string) { p.Promoted += whole(m[1]); p.plabLines++ }},
+	{"to-space exhausted", regexp.MustCompile(``), (*entry).setFailed},
+	{"promotion failed", regexp.MustCompile(``), (*entry).setFailed},
+	{"defnew: ", youngLine, (*entry).setYoungGeneration},
+	{"psyounggen: ", youngLine, (*entry).setYoungGeneration},
+	{"tenured: ", oldLine, (*entry).setOldGeneration},
+	{"paroldgen: ", oldLine, (*entry).setOldGeneration},
+	{"psoldgen: ", oldLine, (*entry).setOldGeneration},
 }
+
+func (p *entry) setFailed([]string) { p.EvacuationFailed = true }
 
 // plabLine finds the bytes copied: a pause has two such lines for each of its two destinations.
 var plabLine = regexp.MustCompile(`^\w+ (?:plab allocation: .*, used|other allocation: .*, direct allocated): ` + exact + `b,`)
 
 const plabLinesPerPause = 4
 
-func counts(m []string) Change { return Change{whole(m[1]), whole(m[2])} }
+func counts(m []string) gclog.Change { return gclog.Change{Before: whole(m[1]), After: whole(m[2])} }
 
 // cutID splits a line around its first "gc(n) ".
 func cutID(line string) (before string, id int, after string, found bool) {
@@ -75,7 +86,7 @@ func cutID(line string) (before string, id int, after string, found bool) {
 
 // readUnified reads every message in a line. There can be two where a file with no final newline
 // was joined to another, and a program's own output may come before the first.
-func (p *parser) readUnified(line string) bool {
+func (p *Parser) readUnified(line string) bool {
 	decorators, id, rest, found := cutID(line)
 	for more := found; more; {
 		message, nextID, after, next := cutID(rest)
@@ -85,7 +96,7 @@ func (p *parser) readUnified(line string) bool {
 	return found
 }
 
-func (p *parser) readMessage(decorators string, id int, message string) {
+func (p *Parser) readMessage(decorators string, id int, message string) {
 	switch {
 	case strings.HasPrefix(message, "pause "):
 		p.readPauseLine(decorators, id, message)
@@ -98,7 +109,7 @@ func (p *parser) readMessage(decorators string, id int, message string) {
 	}
 }
 
-func (p *parser) readDetail(id int, message string) {
+func (p *Parser) readDetail(id int, message string) {
 	for _, detail := range details {
 		if !strings.HasPrefix(message, detail.prefix) {
 			continue
@@ -110,32 +121,51 @@ func (p *parser) readDetail(id int, message string) {
 	}
 }
 
-func (p *parser) readPauseLine(decorators string, id int, message string) {
+func (p *Parser) readPauseLine(decorators string, id int, message string) {
 	// A last line that was cut short can look like a first.
 	if again := p.unified.begun != "" && p.unified.pause.ID == id; !again && pauseBegin.MatchString(message) {
-		p.dropUnified()
-		p.unified = unifiedState{pause: Pause{ID: id}, begun: p.place()}
+		p.openUnified(id, strings.HasPrefix(message, "pause full"))
 		return
 	}
 	pause := *p.pauseNumbered(id)
-	p.unified = unifiedState{}
+	p.closeUnified()
 	m := pauseEnd.FindStringSubmatch(message)
 	if m == nil {
-		p.notUnderstood()
+		p.log.NotUnderstood(p.file)
 		return
 	}
 	pause.setName(m[1])
 	pause.describe(m[2])
 	pause.setHeap(m[3], m[4], m[5])
 	pause.Duration = units.Millis(number(m[6]))
-	if end, timed := unifiedStamp(decorators).time(); timed {
+	if end, timed := unifiedStamp(decorators).Time(); timed {
 		pause.Start, pause.Timed = end-pause.Duration, true
 	}
 	p.jvm.Legacy = false
-	p.add(pause)
+	if !p.joinToFull(pause) {
+		p.add(pause)
+	}
 }
 
-func (p *parser) pauseNumbered(id int) *Pause {
+func (p *Parser) openUnified(id int, full bool) {
+	opened := unifiedState{pause: numbered(id), begun: gclog.Place(p.file)}
+	if outer := p.unified; full && p.generational() && outer.begun != "" && outer.pause.ID == id-1 && outer.outer == nil {
+		opened.outer = &outer
+	} else {
+		p.dropUnified()
+	}
+	p.unified = opened
+}
+
+func (p *Parser) closeUnified() {
+	if outer := p.unified.outer; outer != nil {
+		p.unified = *outer
+	} else {
+		p.unified = unifiedState{}
+	}
+}
+
+func (p *Parser) pauseNumbered(id int) *entry {
 	if p.unified.pause.ID != id {
 		p.dropUnified()
 		p.unified.pause.ID = id
@@ -143,9 +173,12 @@ func (p *parser) pauseNumbered(id int) *Pause {
 	return &p.unified.pause
 }
 
-func (p *parser) dropUnified() {
+func (p *Parser) dropUnified() {
+	if outer := p.unified.outer; outer != nil {
+		p.log.NeverEnded(outer.begun)
+	}
 	if p.unified.begun != "" {
-		p.neverEnded(p.unified.begun)
+		p.log.NeverEnded(p.unified.begun)
 	}
 	p.unified = unifiedState{}
 }

@@ -1,4 +1,4 @@
-package gclog
+package logfile
 
 import (
 	"fmt"
@@ -25,7 +25,11 @@ func TestPublicLogs(t *testing.T) {
 		t.Run(row["file"], func(t *testing.T) {
 			t.Parallel()
 			log, err := Open(corpus.Path(t, "gclogs", row["file"]))
-			if name, refused := strings.CutPrefix(row["source"], "not G1: "); refused {
+			if name, refused := strings.CutPrefix(row["source"], "not G1: "); refused && name == "Parallel" {
+				require.NoError(t, err)
+				require.Equal(t, "parallel", log.Summary().Collector)
+				return
+			} else if refused {
 				require.ErrorContains(t, err, name)
 				return
 			}
@@ -34,7 +38,7 @@ func TestPublicLogs(t *testing.T) {
 			assertRow(t, row, map[string]int64{
 				"young": int64(s.Pauses[sim.Young]), "mixed": int64(s.Pauses[sim.Mixed]), "full": int64(s.Pauses[sim.Full]),
 				"remark_cleanup": int64(s.Pauses[sim.Remark] + s.Pauses[sim.Cleanup]),
-				"max_heap_mib":   int64(s.Heap >> 20), "evac_failures": int64(s.EvacuationFailures),
+				"max_heap_mib":   int64(s.Heap >> 20), "evac_failures": int64(*s.EvacuationFailures),
 			})
 			assert.InDelta(t, row.Float(t, "total_pause_s"), float64(s.Total)/1000, 1e-6)
 			assert.Zero(t, s.Unread, log.Warnings)
@@ -51,11 +55,11 @@ func TestLogsOfTheRecordedPrograms(t *testing.T) {
 			s := summaryOf(t, corpus.Path(t, "programs", row["program"], row["config"]+".log.gz"))
 			assertRow(t, row, map[string]int64{
 				"young": int64(s.Pauses[sim.Young]), "mixed": int64(s.Pauses[sim.Mixed]), "full": int64(s.Pauses[sim.Full]),
-				"concurrent_cycles": int64(s.ConcurrentCycles), "evacuation_failures": int64(s.EvacuationFailures),
-				"survivor_bytes": int64(*s.Survived), "promoted_bytes": int64(s.Promoted), "old_moved_bytes": int64(*s.OldMoved),
+				"concurrent_cycles": int64(s.ConcurrentCycles), "evacuation_failures": int64(*s.EvacuationFailures),
+				"survivor_bytes": int64(*s.Survived), "promoted_bytes": int64(*s.Promoted), "old_moved_bytes": int64(*s.OldMoved),
 			})
 			assert.Equal(t, row["pause_ms"], fmt.Sprintf("%.1f", s.Total))
-			assert.InEpsilon(t, row.Float(t, "allocated_bytes"), float64(s.Allocated), 0.1, "the last eden is never seen")
+			assert.InEpsilon(t, row.Float(t, "allocated_bytes"), float64(*s.Allocated), 0.1, "the last eden is never seen")
 		})
 	}
 }

@@ -1,9 +1,10 @@
-package gclog
+package hotspot
 
 import (
 	"regexp"
 	"strings"
 
+	"github.com/regionsim/regionsim/internal/jvm/gclog"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
@@ -12,7 +13,7 @@ import (
 // "[GC pause (young), 0.01 secs]", into which other options and threads print brackets and whole
 // lines of their own. Its details come after it.
 type legacyState struct {
-	pause  Pause
+	pause  entry
 	begun  string // the place of its opening bracket; empty when no pause is open
 	nested int    // brackets inside it that an earlier line left open
 }
@@ -30,7 +31,7 @@ var (
 		size + `->` + size + ` heap: ` + size + `\(\S+\)->` + size + `\(` + size + `\)`)
 )
 
-func (p *parser) readLegacy(line string) bool {
+func (p *Parser) readLegacy(line string) bool {
 	if strings.Contains(line, "[gc concurrent-mark-start") {
 		p.log.ConcurrentCycles++
 	}
@@ -48,17 +49,17 @@ func (p *parser) readLegacy(line string) bool {
 	inPause := p.legacy.begun != ""
 	p.continueLegacy(line[from:], from > 0)
 	if !inPause && matchIf(line, "[gc ", legacyUnknown) != nil {
-		p.notUnderstood()
+		p.log.NotUnderstood(p.file)
 	}
 	return len(openers) > 0
 }
 
-func (p *parser) openLegacy(when stamp, name, rest string) {
+func (p *Parser) openLegacy(when gclog.Stamp, name, rest string) {
 	p.dropLegacy()
 	p.jvm.Legacy = true
-	p.legacy.begun = p.place()
+	p.legacy.begun = gclog.Place(p.file)
 	pause := &p.legacy.pause
-	pause.Start, pause.Timed = when.time()
+	pause.Start, pause.Timed = when.Time()
 	if name != "pause" {
 		pause.setName(name)
 	}
@@ -67,7 +68,7 @@ func (p *parser) openLegacy(when stamp, name, rest string) {
 
 // continueLegacy reads text that opens no pause. It passes over lines that may be the program's
 // own, whose brackets need not balance.
-func (p *parser) continueLegacy(text string, firstLine bool) {
+func (p *Parser) continueLegacy(text string, firstLine bool) {
 	state := &p.legacy
 	if state.begun == "" {
 		p.readLegacyDetail(text)
@@ -94,7 +95,7 @@ func (p *parser) continueLegacy(text string, firstLine bool) {
 	state.pause.readOwnText(string(own))
 }
 
-func (p *Pause) readOwnText(text string) {
+func (p *entry) readOwnText(text string) {
 	if m := heapChange.FindStringSubmatch(text); m != nil {
 		p.setHeap(m[1], m[2], m[3])
 	}
@@ -106,13 +107,13 @@ func (p *Pause) readOwnText(text string) {
 	}
 }
 
-func (p *parser) closeLegacy(text string) {
+func (p *Parser) closeLegacy(text string) {
 	pause := p.legacy.pause
 	p.legacy = legacyState{}
 	pause.readOwnText(text)
 	m := legacyCloser.FindStringSubmatch(text)
 	if m == nil || pause.Kind == "" {
-		p.notUnderstood()
+		p.log.NotUnderstood(p.file)
 		return
 	}
 	pause.Duration = units.Millis(1000 * number(m[1]))
@@ -121,7 +122,7 @@ func (p *parser) closeLegacy(text string) {
 
 // readLegacyAges gives the age table to the pause before, which filled it: these JDKs print it as
 // they choose the next threshold.
-func (p *parser) readLegacyAges(text string) bool {
+func (p *Parser) readLegacyAges(text string) bool {
 	tenuring, age := matchIf(text, "desired survivor", tenuringLine), matchIf(text, "- age", ageLine)
 	if tenuring == nil && age == nil {
 		return false
@@ -137,9 +138,9 @@ func (p *parser) readLegacyAges(text string) bool {
 }
 
 // lastEvacuation returns the pause whose survivors the open one found, or a spare if there is none.
-func (p *parser) lastEvacuation() *Pause {
+func (p *Parser) lastEvacuation() *entry {
 	if last := p.last(); last != nil && !p.precedes(&p.legacy.pause, last) {
-		pauses := p.log.Runs[len(p.log.Runs)-1].Pauses
+		pauses := p.runs[len(p.runs)-1].entries
 		const cyclePauses = 2 // a remark and a cleanup may lie between
 		for i := len(pauses) - 1; i >= max(0, len(pauses)-1-cyclePauses) && pauses[i].Kind != sim.Full; i-- {
 			if pauses[i].Evacuates() {
@@ -147,10 +148,10 @@ func (p *parser) lastEvacuation() *Pause {
 			}
 		}
 	}
-	return &Pause{}
+	return &entry{}
 }
 
-func (p *parser) readLegacyDetail(text string) {
+func (p *Parser) readLegacyDetail(text string) {
 	pause := p.last()
 	if pause == nil || !p.jvm.Legacy || pause.hasSpaces {
 		return
@@ -159,16 +160,16 @@ func (p *parser) readLegacyDetail(text string) {
 		pause.Workers = int(number(m[1]))
 	}
 	if m := matchIf(text, "[eden: ", legacySpaces); m != nil {
-		pause.Eden, pause.EdenTarget = Change{sizeOf(m[1]), sizeOf(m[2])}, sizeOf(m[3])
-		pause.Survivor, pause.hasSpaces = Change{sizeOf(m[4]), sizeOf(m[5])}, true
+		pause.Eden, pause.EdenTarget = gclog.Change{Before: sizeOf(m[1]), After: sizeOf(m[2])}, sizeOf(m[3])
+		pause.Survivor, pause.hasSpaces = gclog.Change{Before: sizeOf(m[4]), After: sizeOf(m[5])}, true
 		pause.setHeap(m[6], m[7], m[8])
-		pause.old = Change{pause.Heap.Before - pause.Eden.Before - pause.Survivor.Before, pause.Heap.After - pause.Survivor.After}
+		pause.old = gclog.Change{Before: pause.Heap.Before - pause.Eden.Before - pause.Survivor.Before, After: pause.Heap.After - pause.Survivor.After}
 	}
 }
 
-func (p *parser) dropLegacy() {
+func (p *Parser) dropLegacy() {
 	if p.legacy.begun != "" {
-		p.neverEnded(p.legacy.begun)
+		p.log.NeverEnded(p.legacy.begun)
 	}
 	p.legacy = legacyState{}
 }

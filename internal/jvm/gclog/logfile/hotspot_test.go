@@ -1,4 +1,4 @@
-package gclog
+package logfile
 
 import (
 	"bytes"
@@ -16,11 +16,12 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/regionsim/regionsim/internal/base/textio"
+	"github.com/regionsim/regionsim/internal/jvm/gclog"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
 
-const sample = "testdata/decorators/default.log.gz"
+const sample = "../testdata/decorators/default.log.gz"
 
 func textOf(t testing.TB, path string) string {
 	t.Helper()
@@ -32,7 +33,7 @@ func textOf(t testing.TB, path string) string {
 	return string(text)
 }
 
-func parse(text string) (*Log, error) {
+func parse(text string) (*gclog.Log, error) {
 	file, err := textio.NewReader("gc.log", strings.NewReader(text))
 	if err != nil {
 		return nil, err
@@ -40,14 +41,14 @@ func parse(text string) (*Log, error) {
 	return Read(file)
 }
 
-func mustParse(t *testing.T, text string) *Log {
+func mustParse(t *testing.T, text string) *gclog.Log {
 	t.Helper()
 	log, err := parse(text)
 	require.NoError(t, err)
 	return log
 }
 
-func summaryOf(t *testing.T, paths ...string) Summary {
+func summaryOf(t *testing.T, paths ...string) gclog.Summary {
 	t.Helper()
 	log, err := Open(paths...)
 	require.NoError(t, err)
@@ -61,7 +62,7 @@ func TestEveryDecoratorGivesTheSameFigures(t *testing.T) {
 	want := summaryOf(t, sample)
 	require.Equal(t, len(regexp.MustCompile(`Pause Young.*ms`).FindAllString(textOf(t, sample), -1)), want.Pauses[sim.Young]+want.Pauses[sim.Mixed])
 	for _, name := range []string{"every", "none", "timemillis", "timenanos", "plain"} {
-		got := summaryOf(t, "testdata/decorators/"+name+".log.gz")
+		got := summaryOf(t, "../testdata/decorators/"+name+".log.gz")
 		assert.Equal(t, want.PauseTimes, got.PauseTimes, name)
 		assert.Equal(t, want.Allocated, got.Allocated, name)
 		if name != "plain" {
@@ -78,7 +79,7 @@ func TestEveryDecoratorGivesTheSameFigures(t *testing.T) {
 // The log is of Churn, which keeps one byte in 16, and 4 MiB in all.
 func TestFiguresMatchTheProgram(t *testing.T) {
 	s := summaryOf(t, sample)
-	assert.InEpsilon(t, float64(200*units.MiB), float64(s.Allocated), 0.05)
+	assert.InEpsilon(t, float64(200*units.MiB), float64(*s.Allocated), 0.05)
 	assert.InDelta(t, 1.0/16, s.Survival[0].Rate(), 0.01)
 	assert.Greater(t, s.Survival[1].Rate(), 0.95)
 	assert.Equal(t, sim.Full, s.LiveSet.After)
@@ -86,7 +87,7 @@ func TestFiguresMatchTheProgram(t *testing.T) {
 }
 
 func TestRotatedFilesAreJoinedInAnyOrder(t *testing.T) {
-	files, _ := filepath.Glob("testdata/rotated/*")
+	files, _ := filepath.Glob("../testdata/rotated/*")
 	require.Len(t, files, 4)
 	want := summaryOf(t, sample)
 	for range 2 {
@@ -100,7 +101,7 @@ func TestRotatedFilesAreJoinedInAnyOrder(t *testing.T) {
 }
 
 func TestAMissingFileDoesNotDistortTheRates(t *testing.T) {
-	log, err := Open("testdata/rotated/gc.log.00.gz", "testdata/rotated/gc.log.02.gz")
+	log, err := Open("../testdata/rotated/gc.log.00.gz", "../testdata/rotated/gc.log.02.gz")
 	require.NoError(t, err)
 	gaps := 0
 	for _, p := range log.Runs[0].Pauses[1:] {
@@ -149,12 +150,12 @@ func TestThePauseAfterAHoleCounts(t *testing.T) {
 }
 
 func TestARestartBeginsANewRun(t *testing.T) {
-	for _, path := range []string{sample, "testdata/decorators/plain.log.gz", "testdata/jdk8.log"} {
+	for _, path := range []string{sample, "../testdata/decorators/plain.log.gz", "../testdata/jdk8.log"} {
 		text := textOf(t, path)
 		once, twice := mustParse(t, text).Summary(), mustParse(t, strings.TrimSpace(text)+text).Summary()
 		assert.Equal(t, 2, twice.Runs, path)
 		assert.Equal(t, 2*once.Pauses[sim.Young], twice.Pauses[sim.Young], path)
-		assert.Equal(t, 2*once.Allocated, twice.Allocated, path)
+		assert.Equal(t, 2**once.Allocated, *twice.Allocated, path)
 		assert.InDelta(t, float64(once.AllocationRate), float64(twice.AllocationRate), 1, path)
 	}
 }
@@ -178,8 +179,8 @@ func TestACutOffGzipIsReadAndReported(t *testing.T) {
 }
 
 func TestEvacuationFailures(t *testing.T) {
-	assert.Equal(t, 3, summaryOf(t, "testdata/out-of-memory-jdk17.log.gz").EvacuationFailures)
-	assert.Equal(t, 4, summaryOf(t, "testdata/out-of-memory-jdk25.log.gz").EvacuationFailures)
+	assert.Equal(t, 3, *summaryOf(t, "../testdata/out-of-memory-jdk17.log.gz").EvacuationFailures)
+	assert.Equal(t, 4, *summaryOf(t, "../testdata/out-of-memory-jdk25.log.gz").EvacuationFailures)
 	for _, marker := range []string{"", ": Pinned", ": Allocation / Pinned"} {
 		log := mustParse(t, "[1.0s] GC(0) Pause Young (Mixed) (G1 Evacuation Pause) (Evacuation Failure"+marker+") 9M->8M(16M) 2.5ms")
 		p := log.Runs[0].Pauses[0]
@@ -207,24 +208,24 @@ func TestAPauseThatIsNotUnderstoodIsReported(t *testing.T) {
 }
 
 func TestJDK8(t *testing.T) {
-	log, err := Open("testdata/jdk8.log")
+	log, err := Open("../testdata/jdk8.log")
 	require.NoError(t, err)
 	s := log.Summary()
 	assert.Empty(t, log.Warnings)
 	assert.Equal(t, map[sim.PauseKind]int{sim.Young: 2, sim.Mixed: 1, sim.Remark: 1, sim.Cleanup: 1, sim.Full: 1}, s.Pauses)
 	assert.EqualValues(t, 174, s.Total)
-	assert.Equal(t, []int{1, 1}, []int{s.ConcurrentCycles, s.EvacuationFailures})
+	assert.Equal(t, []int{1, 1}, []int{s.ConcurrentCycles, *s.EvacuationFailures})
 	assert.Equal(t, 29*units.MiB, s.AllocationRate)
 	assert.Equal(t, 2*units.MiB, s.LiveSet.Peak)
-	assert.Equal(t, Step{Met: 2000000, Survived: 1000000}, s.Survival[1], "a table belongs to the pause before it")
+	assert.Equal(t, gclog.Step{Met: 2000000, Survived: 1000000}, s.Survival[1], "a table belongs to the pause before it")
 	assert.Equal(t, "1.8.0_402", s.JDK)
 	assert.EqualValues(t, 50, log.Runs[0].JVM.PauseTarget)
 }
 
 func TestOtherCollectorsAreRefusedByName(t *testing.T) {
-	for file, name := range map[string]string{"serial": "Serial", "parallel": "Parallel", "shenandoah": "Shenandoah", "z": "ZGC"} {
+	for file, name := range map[string]string{"shenandoah": "Shenandoah", "z": "ZGC"} {
 		for _, jdk := range []string{"17", "25"} {
-			text := textOf(t, "testdata/others/"+file+"-jdk"+jdk+".log.gz")
+			text := textOf(t, "../testdata/others/"+file+"-jdk"+jdk+".log.gz")
 			_, headless, _ := strings.Cut(text, "GC(0)")
 			for _, text := range []string{text, headless} {
 				_, err := parse(text)
@@ -234,14 +235,14 @@ func TestOtherCollectorsAreRefusedByName(t *testing.T) {
 		}
 	}
 	for line, name := range map[string]string{
-		"[0.1s][info][gc] GC(4) Pause Young (Allocation Failure) 9M->1M(30M) 1.0ms":          "Serial, Parallel or CMS",
+		"[0.1s][info][gc] GC(4) Pause Initial Mark 9M->9M(30M) 1.0ms":                        "the CMS",
+		"[0.1s][info][gc] Using G1\n[0.1s][info][gc] Using Serial":                           "one collector's log at a time",
 		"0.1: [GC (Allocation Failure)  8192K->512K(30720K), 0.001 secs]":                    "Serial, Parallel or CMS",
 		"0.1: [GC (Allocation Failure) [PSYoungGen: 8K->1K(9K)] 8K->1K(30K), 0.001 secs]":    "the Parallel",
 		"0.1: [GC (Allocation Failure) 0.1: [ParNew: 8K->1K(9K), 0.001 secs] 8K->1K(30K), 0": "the CMS",
 		"[0.002s][info][gc] Using Epsilon":                                                   "Epsilon",
-		`<verbosegc xmlns="http://www.ibm.com/j9/verbosegc">`:                                "OpenJ9",
-		"birth,death,size,count":    "not a G1 log",
-		"[0.1s][info][gc] Using G1": "before the first pause",
+		"birth,death,size,count":                                                             "not a GC log",
+		"[0.1s][info][gc] Using G1":                                                          "before the first pause",
 	} {
 		_, err := parse(line)
 		assert.ErrorContains(t, err, name)
@@ -249,10 +250,13 @@ func TestOtherCollectorsAreRefusedByName(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	f.Add(textOf(f, "testdata/jdk8.log"))
-	f.Add(textOf(f, "testdata/decorators/plain.log.gz")[:600])
-	none := textOf(f, "testdata/decorators/none.log.gz")
+	f.Add(textOf(f, "../testdata/jdk8.log"))
+	f.Add(textOf(f, "../testdata/decorators/plain.log.gz")[:600])
+	none := textOf(f, "../testdata/decorators/none.log.gz")
 	f.Add(none[strings.Index(none, "GC(1)"):strings.Index(none, "GC(3)")])
+	f.Add(nested)
+	verbose := textOf(f, h2Real)
+	f.Add(verbose[:strings.Index(verbose, `<exclusive-start id="26"`)])
 	f.Fuzz(func(t *testing.T, text string) {
 		log, err := parse(text)
 		if err != nil {
@@ -262,7 +266,7 @@ func FuzzRead(f *testing.F) {
 		}
 		s := log.Summary()
 		require.GreaterOrEqual(t, s.Total, s.Max)
-		require.GreaterOrEqual(t, s.Allocated, units.Bytes(0))
+		require.True(t, s.Allocated == nil || *s.Allocated >= 0)
 		require.NoError(t, s.WriteText(io.Discard))
 		require.NoError(t, s.WriteJSON(&bytes.Buffer{}))
 	})

@@ -1,0 +1,80 @@
+package hotspot
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/regionsim/regionsim/internal/jvm/gclog"
+	"github.com/regionsim/regionsim/units"
+)
+
+// logged makes a pattern match only a whole message, and not a program's own words in passing.
+const logged = `(?:^|\] ?)`
+
+var usingLine = regexp.MustCompile(logged + `using (g1|serial|parallel)$`)
+
+// headerLines are what a JVM says as it starts. hint spares most lines the pattern.
+var headerLines = []struct {
+	hint    string
+	pattern *regexp.Regexp
+	set     func(jvm *gclog.JVM, value string)
+}{
+	{"using ", usingLine, func(*gclog.JVM, string) {}},
+	{"heap region size", regexp.MustCompile(logged + `heap region size: ` + size),
+		func(jvm *gclog.JVM, value string) { jvm.RegionSize = sizeOf(value) }},
+	{"maximum heap", regexp.MustCompile(logged + `minimum heap .* maximum heap ` + exact + `$`),
+		func(jvm *gclog.JVM, value string) { jvm.MaxHeap = whole(value) }},
+	{"heap max capacity", regexp.MustCompile(logged + `heap max capacity: ` + size),
+		func(jvm *gclog.JVM, value string) { jvm.MaxHeap = sizeOf(value) }},
+	{"heap address", regexp.MustCompile(logged + `heap address: \w+, size: ` + count + ` mb`),
+		func(jvm *gclog.JVM, value string) { jvm.MaxHeap = whole(value) * units.MiB }},
+	{"parallel workers", regexp.MustCompile(logged + `parallel workers: ` + count),
+		func(jvm *gclog.JVM, value string) { jvm.Workers = int(number(value)) }},
+	{"version: ", regexp.MustCompile(logged + `version: (\d[\d.]{0,20})\S* \((?:release|\w*debug)\)$`),
+		func(jvm *gclog.JVM, value string) { jvm.Version = value }},
+	{" jre (", regexp.MustCompile(` vm \(.*\) for .* jre \(.*?(1\.[678]\.[\d_]{1,10})`),
+		func(jvm *gclog.JVM, value string) { jvm.Version = value }},
+}
+
+// Lines that show a setting in the middle of a run.
+var (
+	regionSizeLine  = regexp.MustCompile(`region size ` + size + `, \d+ (?:young|eden)`)
+	pauseTargetLine = regexp.MustCompile(`(?:target pause time: |mmu target violated: \S+ \()` + decimal + ` ?ms`)
+)
+
+func (p *Parser) readHeader(line, original string) {
+	for _, header := range headerLines {
+		if m := matchIf(line, header.hint, header.pattern); m != nil {
+			header.set(p.starting(), m[1])
+			if header.pattern == usingLine {
+				p.restarted = true
+				p.dropUnified()
+			}
+			return
+		}
+	}
+	const flags = "commandline flags: "
+	if at := strings.Index(line, flags); at >= 0 {
+		p.starting().Flags = original[at+len(flags):]
+	} else if m := matchIf(line, "region size", regionSizeLine); m != nil {
+		p.jvm.RegionSize = sizeOf(m[1])
+	} else if m := matchIf(line, "target ", pauseTargetLine); m != nil {
+		p.jvm.PauseTarget = units.Millis(number(m[1]))
+	}
+}
+
+// starting returns the JVM that a header line describes.
+func (p *Parser) starting() *gclog.JVM {
+	if p.jvmUsed {
+		p.jvm, p.jvmUsed = gclog.JVM{}, false
+	}
+	p.sawHeader = true
+	return &p.jvm
+}
+
+func matchIf(line, hint string, pattern *regexp.Regexp) []string {
+	if !strings.Contains(line, hint) {
+		return nil
+	}
+	return pattern.FindStringSubmatch(line)
+}

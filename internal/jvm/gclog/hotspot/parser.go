@@ -1,0 +1,126 @@
+// Package hotspot parses the GC logs of HotSpot: unified logging of G1, Serial and Parallel from
+// JDK 9 on, with any decorators, and G1's PrintGCDetails from JDK 7 and 8.
+package hotspot
+
+import (
+	"bytes"
+	"cmp"
+	"regexp"
+	"strings"
+
+	"github.com/regionsim/regionsim/internal/base/textio"
+	"github.com/regionsim/regionsim/internal/jvm/gclog"
+	"github.com/regionsim/regionsim/sim"
+)
+
+// Parser holds what both formats share. Lines reach the formats in lower case. The zero value is
+// ready for use.
+type Parser struct {
+	log  gclog.Log
+	runs []run
+	file *textio.Reader
+
+	jvm       gclog.JVM
+	jvmUsed   bool // a pause has taken jvm, so the next header line is another JVM's
+	sawHeader bool
+	restarted bool
+
+	unified unifiedState
+	legacy  legacyState
+}
+
+// run is a [gclog.Run] as it was printed.
+type run struct {
+	jvm     gclog.JVM
+	entries []entry
+}
+
+// entry is a pause as it was printed, with the lines from which the rest is derived.
+type entry struct {
+	gclog.Pause
+	young, old  gclog.Change
+	hasSpaces   bool
+	inRegions   bool // the spaces are still counts of regions, whose size may not be known yet
+	generations bool // the spaces are those of Serial or Parallel, to the KiB
+	plabLines   int
+}
+
+func numbered(id int) entry { return entry{Pause: gclog.Pause{ID: id}} }
+
+var pauseWithoutID = regexp.MustCompile(`\bpause [a-z]+.*\d[kmg]->`)
+
+// ReadLine reads the line that a file is at.
+func (p *Parser) ReadLine(file *textio.Reader) error {
+	p.file = file
+	text := strings.ReplaceAll(file.Text(), "\u00a0", " ") // as pasted from a web page
+	line := lower(text)
+	if err := p.identify(line); err != nil {
+		return err
+	}
+	switch {
+	case p.readUnified(line), p.readLegacy(line):
+	case strings.Contains(line, "->") && pauseWithoutID.MatchString(line):
+		p.log.NotUnderstood(file)
+	}
+	p.readHeader(line, text)
+	return nil
+}
+
+// add appends a finished pause, to a new run if the JVM has restarted.
+func (p *Parser) add(pause entry) {
+	if last := p.last(); last == nil || p.restarted || p.precedes(&pause, last) {
+		p.runs = append(p.runs, run{})
+	}
+	run := &p.runs[len(p.runs)-1]
+	run.jvm, run.entries = p.jvm, append(run.entries, pause)
+	p.jvmUsed, p.restarted = true, false
+}
+
+// precedes reports whether a pause cannot have come after last in the same JVM. Remark and cleanup
+// carry the id of their cycle, which is an earlier one.
+func (p *Parser) precedes(pause, last *entry) bool {
+	if p.jvm.Legacy {
+		return pause.Timed && last.Timed && pause.Start < last.Start
+	}
+	return pause.Kind != sim.Remark && pause.Kind != sim.Cleanup && pause.ID < last.ID
+}
+
+func (p *Parser) last() *entry {
+	if len(p.runs) == 0 {
+		return nil
+	}
+	entries := p.runs[len(p.runs)-1].entries
+	return &entries[len(entries)-1]
+}
+
+// Finish returns all that was read, or nil if no line was HotSpot's.
+func (p *Parser) Finish() *gclog.Log {
+	p.dropUnified()
+	p.dropLegacy()
+	if !p.sawHeader && len(p.runs)+p.log.Unread+p.log.Unfinished == 0 {
+		return nil
+	}
+	p.log.Collector = cmp.Or(p.log.Collector, gclog.G1)
+	for i := range p.runs {
+		if p.log.Collector == gclog.Serial {
+			p.runs[i].jvm.Workers = 1
+		}
+		p.log.Runs = append(p.log.Runs, p.runs[i].derive(p.generational()))
+	}
+	return &p.log
+}
+
+// Opening finds the first pause in the head of a file.
+func Opening(head []byte) (gclog.Opening, bool) {
+	for raw := range bytes.Lines(head) {
+		line := lower(string(raw))
+		if before, id, _, ok := cutID(line); ok {
+			return gclog.Opening{Stamp: unifiedStamp(before), ID: id}, true
+		}
+		if at := legacyOpener.FindStringIndex(line); at != nil {
+			stamp := legacyStamp(line[:at[0]])
+			return gclog.Opening{Stamp: stamp}, stamp.HasWall || stamp.HasUptime
+		}
+	}
+	return gclog.Opening{}, false
+}

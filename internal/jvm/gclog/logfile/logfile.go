@@ -1,0 +1,152 @@
+// Package logfile reads the files of one GC log, whichever JVM wrote them.
+package logfile
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"slices"
+	"strings"
+
+	"github.com/regionsim/regionsim/internal/base/textio"
+	"github.com/regionsim/regionsim/internal/jvm/gclog"
+	"github.com/regionsim/regionsim/internal/jvm/gclog/hotspot"
+	"github.com/regionsim/regionsim/internal/jvm/gclog/openj9"
+)
+
+// Open reads the given files as by [Read].
+func Open(paths ...string) (*gclog.Log, error) {
+	var files []*textio.Reader
+	for _, path := range paths {
+		file, err := textio.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		files = append(files, file)
+	}
+	return Read(files...)
+}
+
+// Read reads one log from files in any order, such as those of a rotation. Every error is a
+// [*textio.Error].
+func Read(files ...*textio.Reader) (*gclog.Log, error) {
+	var r reader
+	for _, file := range r.inOrderWritten(files) {
+		if err := r.readFile(file); err != nil {
+			return nil, err
+		}
+	}
+	return r.finish()
+}
+
+// reader shows each line to both parsers, since any amount of a program's own output may come
+// before the first line that tells which JVM it ran on.
+type reader struct {
+	hotspot  hotspot.Parser
+	openj9   openj9.Parser
+	refusal  error // HotSpot's
+	files    []string
+	warnings []string
+}
+
+func (r *reader) readFile(file *textio.Reader) error {
+	file.Truncate = true // a line past the limit is the program's own
+	r.files = append(r.files, file.Name())
+	for file.Scan() {
+		taken, err := r.openj9.ReadLine(file)
+		if err != nil {
+			return err
+		}
+		if !taken && r.refusal == nil {
+			r.refusal = r.hotspot.ReadLine(file)
+		}
+	}
+	if errors.Is(file.Err(), textio.ErrCutOff) {
+		r.warn("%s:%d: the compressed data is cut off; what comes before was read", file.Name(), file.Line()+1)
+		return nil
+	}
+	return file.Err()
+}
+
+// choose returns the log of the JVM that wrote the files, or nil if neither did. Beside pauses of
+// OpenJ9's, what looks like HotSpot's may be a program's output, so it gets a warning and no refusal.
+func (r *reader) choose() (*gclog.Log, error) {
+	verbose, unified := r.openj9.Finish(), r.hotspot.Finish()
+	switch {
+	case hasPauses(verbose):
+		if r.refusal != nil || hasPauses(unified) {
+			r.warn("left out lines that look like a HotSpot log, and read OpenJ9's; give one JVM's log at a time")
+		}
+		return verbose, nil
+	case hasPauses(unified):
+		return unified, r.refusal
+	}
+	return cmp.Or(verbose, unified), r.refusal
+}
+
+func (r *reader) finish() (*gclog.Log, error) {
+	log, err := r.choose()
+	if err != nil {
+		return nil, err
+	}
+	if log != nil {
+		r.warnings = slices.Concat(r.warnings, log.Warnings, log.Sentences())
+	}
+	switch {
+	case hasPauses(log):
+		log.Files, log.Warnings = r.files, r.warnings
+		return log, nil
+	case len(r.warnings) > 0:
+		return nil, r.errorf("no whole pause was found: %s", strings.Join(r.warnings, "; "))
+	case log != nil:
+		return nil, r.errorf("the log ends before the first pause; let the program run longer")
+	}
+	return nil, r.errorf("this is not a GC log: it has no pause in it; run the JVM with -Xlog:gc*:file=gc.log " +
+		"(JDK 8: -XX:+PrintGCDetails -Xloggc:gc.log; OpenJ9: -Xverbosegclog:gc.xml)")
+}
+
+func hasPauses(log *gclog.Log) bool { return log != nil && len(log.Runs) > 0 }
+
+// inOrderWritten sorts by content, because rotation reuses its file names in a circle.
+func (r *reader) inOrderWritten(files []*textio.Reader) []*textio.Reader {
+	openings := map[*textio.Reader]gclog.Opening{}
+	seen := map[uint32]string{}
+	wall, uptime := true, true
+	for _, file := range files {
+		head, _ := file.Peek() // reading reports the error
+		opening, found := openj9.Opening(head)
+		if !found {
+			opening, found = hotspot.Opening(head)
+		}
+		if !found {
+			continue
+		}
+		openings[file] = opening
+		wall, uptime = wall && opening.HasWall, uptime && opening.HasUptime
+		sum := crc32.ChecksumIEEE(head)
+		if twin, ok := seen[sum]; ok {
+			r.warn("%s begins exactly as %s does, so pauses may be counted twice", file.Name(), twin)
+		}
+		seen[sum] = file.Name()
+	}
+	return slices.SortedStableFunc(slices.Values(files), func(first, second *textio.Reader) int {
+		a, b := openings[first], openings[second]
+		switch {
+		case wall:
+			return cmp.Or(cmp.Compare(a.Wall, b.Wall), a.ID-b.ID)
+		case uptime:
+			return cmp.Or(cmp.Compare(a.Uptime, b.Uptime), a.ID-b.ID)
+		}
+		return a.ID - b.ID
+	})
+}
+
+func (r *reader) warn(format string, args ...any) {
+	r.warnings = append(r.warnings, fmt.Sprintf(format, args...))
+}
+
+func (r *reader) errorf(format string, args ...any) error {
+	return textio.Errorf(strings.Join(r.files, ", "), 0, format, args...)
+}
