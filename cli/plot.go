@@ -11,6 +11,7 @@ import (
 
 	"github.com/regionsim/regionsim/internal/base/outfile"
 	"github.com/regionsim/regionsim/internal/experiment"
+	"github.com/regionsim/regionsim/internal/observe/chart"
 	"github.com/regionsim/regionsim/internal/observe/plot"
 )
 
@@ -58,7 +59,7 @@ func (f *chartFlags) start(e *experiment.Experiment, inputs []string, csvPath st
 	if err := e.CheckFigures(f.figures); err != nil {
 		return nil, err
 	}
-	if err := experiment.CheckChart(e.Axes()); err != nil && f.path != "" {
+	if err := chart.Check(e.Axes()); err != nil && f.path != "" {
 		return nil, err
 	}
 	return f.create(inputs, csvPath)
@@ -100,7 +101,7 @@ func (p *picture) drawExperiment(ctx context.Context, e *experiment.Experiment, 
 	if p == nil {
 		return nil
 	}
-	figure, err := e.Chart(ctx, t, p.figuresOr(defaultCost, experiment.BMU), jobs)
+	figure, err := chart.Experiment(ctx, e, t, p.figuresOr(defaultCost, experiment.BMU), jobs)
 	if err != nil {
 		return err
 	}
@@ -111,7 +112,7 @@ func (p *picture) drawTable(t *experiment.Table) error {
 	if p == nil {
 		return nil
 	}
-	figure, err := experiment.Chart(t, p.figuresOr(defaultCost))
+	figure, err := chart.Sweep(t, p.figuresOr(defaultCost))
 	if err != nil {
 		return err
 	}
@@ -169,7 +170,7 @@ func plotAddOn(_ *app, cmd *cobra.Command) hooks {
 			if p.file == nil || s.err != nil {
 				return nil
 			}
-			return p.draw(experiment.UtilizationChart(s.meter.Summary(s.run.Simulator).Timeline))
+			return p.draw(chart.Utilization(s.meter.Summary(s.run.Simulator).Timeline))
 		},
 	}
 }

@@ -132,9 +132,9 @@ func parseSpan(first, last, step string) (span, error) {
 		s.first.unit = s.last.unit
 	}
 	switch {
-	case s.first.unit != s.last.unit, s.step.unit != plain && s.step.unit != s.first.unit:
+	case s.first.unit != s.last.unit, s.step.unit != Plain && s.step.unit != s.first.unit:
 		return s, errors.New("the range mixes units; write it like 32m..128m:16m, 1.5x..3x:0.5x or 2..8:2")
-	case s.first.unit == size && s.step.unit != size:
+	case s.first.unit == Size && s.step.unit != Size:
 		return s, errors.New("a range of sizes needs a step with a unit, as in 32m..128m:16m")
 	case step == "" && (!s.first.value.IsInt() || !s.last.value.IsInt()):
 		return s, errors.New("a range of fractions needs a step, as in 0.5..2:0.25")
@@ -146,18 +146,20 @@ func parseSpan(first, last, step string) (span, error) {
 	return s, nil
 }
 
-type unit int
+// Unit is what an axis counts in.
+type Unit int
 
+// The units.
 const (
-	plain    unit = iota
-	size          // in bytes
-	multiple      // of the minimum heap
+	Plain    Unit = iota
+	Size          // in bytes
+	Multiple      // of the minimum heap
 )
 
 // quantity is a number kept exact, so that 0.1..0.3:0.1 ends on 0.3.
 type quantity struct {
 	value *big.Rat
-	unit  unit
+	unit  Unit
 }
 
 func parseQuantity(text string) (quantity, error) {
@@ -168,27 +170,43 @@ func parseQuantity(text string) (quantity, error) {
 	value, _ := new(big.Rat).SetString(match[1])
 	switch match[2] {
 	case "":
-		return quantity{value, plain}, nil
+		return quantity{value, Plain}, nil
 	case "x":
-		return quantity{value, multiple}, nil
+		return quantity{value, Multiple}, nil
 	}
 	bytes, err := units.ParseBytes(text)
-	return quantity{value.SetInt64(int64(bytes)), size}, err
+	return quantity{value.SetInt64(int64(bytes)), Size}, err
 }
 
 func (q quantity) String() string {
-	if q.unit == size {
+	if q.unit == Size {
 		return units.Bytes(q.value.Num().Int64()).String()
 	}
 	decimals, _ := q.value.FloatPrec()
-	if q.unit == multiple {
+	if q.unit == Multiple {
 		return q.value.FloatString(decimals) + "x"
 	}
 	return q.value.FloatString(decimals)
 }
 
-// numeric reports whether all the values are numbers of one kind.
-func (a Axis) numeric() bool {
-	_, numeric := a.unit()
-	return numeric
+// Numbers returns the values and what they count in, or nil unless all are numbers of one kind.
+func (a Axis) Numbers() (numbers []float64, common Unit) {
+	for _, value := range a.Values {
+		q, err := parseQuantity(value)
+		switch {
+		case err != nil, q.unit != Plain && common != Plain && q.unit != common:
+			return nil, Plain
+		case q.unit != Plain:
+			common = q.unit
+		}
+		number, _ := q.value.Float64()
+		numbers = append(numbers, number)
+	}
+	return numbers, common
+}
+
+// Numeric reports whether the axis has [Axis.Numbers].
+func (a Axis) Numeric() bool {
+	numbers, _ := a.Numbers()
+	return numbers != nil
 }

@@ -72,7 +72,7 @@ func (e *Experiment) survey(ctx context.Context) error {
 func (e *Experiment) surveyChoices() error {
 	idle := e.keys()
 	var collectors []string
-	for values := range e.combinations(func(axis Axis) bool { return !axis.numeric() }) {
+	for values := range e.combinations(func(axis Axis) bool { return !axis.Numeric() }) {
 		s, _, err := e.configure(values)
 		if err != nil {
 			return err

@@ -56,7 +56,7 @@ const (
 
 // Compare compares the figures of the experiment's finished table. Without any, it takes the usual ones.
 func (e *Experiment) Compare(t *Table, figures []string) (Comparison, error) {
-	if figures = slices.DeleteFunc(slices.Clone(figures), isCurve); len(figures) == 0 {
+	if figures = slices.DeleteFunc(slices.Clone(figures), IsCurve); len(figures) == 0 {
 		figures = []string{"total_pause_ms", "mark_cons", "pause_p99_ms", "pause_max_ms", "peak_footprint_bytes"}
 		if e.design.Base.Warmup > 0 {
 			figures[0] = "measured_pause_ms"

@@ -4,14 +4,11 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/regionsim/regionsim/internal/observe/plot"
 )
 
 // madeUp returns a table of three seeds. A line is "selector heap cost cost cost", and a cost of
@@ -74,36 +71,4 @@ func TestARecordingGetsNoInterval(t *testing.T) {
 	require.NoError(t, c.WriteText(&text))
 	assert.Contains(t, text.String(), "a recording has no seed")
 	assert.NotContains(t, text.String(), "95%")
-}
-
-func TestChartHasALineForEachPolicy(t *testing.T) {
-	chart, err := Chart(threeSelectors(t), []string{"total_pause_ms"})
-	require.NoError(t, err)
-	panel := chart.Panels[0]
-	assert.Equal(t, "Heap size (multiple of the minimum heap)", panel.XLabel)
-	assert.Equal(t, "Total pause time (ms)", panel.YLabel)
-	require.Len(t, panel.Lines, 3)
-
-	first := panel.Lines[0].Points[0]
-	assert.Equal(t, []float64{1.5, 500}, []float64{first.X, first.Y})
-	assert.InDelta(t, 500+4.302653*100/math.Sqrt(3), first.High, 1e-3)
-	assert.True(t, math.IsNaN(panel.Lines[1].Points[0].Y), "a point with a failed seed is a gap")
-}
-
-func TestCurvesAreDrawnWhereEveryPolicyCompletes(t *testing.T) {
-	e := twelveRuns(t)
-	table, err := Sweep{Shard: Whole, Jobs: 2, Output: Stream(io.Discard)}.Run(t.Context(), e)
-	require.NoError(t, err)
-	chart, err := e.Chart(t.Context(), table, []string{BMU, "mark_cons"}, 2)
-	require.NoError(t, err)
-	curves := chart.Panels[0]
-	assert.Equal(t, "heap.size = 2m, seed 1", curves.Title)
-	for i, line := range curves.Lines {
-		assert.Equal(t, chart.Panels[1].Lines[i].Name, line.Name)
-		// Over the whole run, the mutator has the time that the collector has not.
-		gcPercent := table.row(6*i + 3).figures[slices.Index(table.Figures(), "gc_percent")]
-		assert.InDelta(t, 100-gcPercent, line.Points[len(line.Points)-1].Y, 1e-6)
-	}
-	require.Len(t, curves.Lines, 2)
-	require.NoError(t, chart.Write(io.Discard, plot.SVG))
 }

@@ -1,5 +1,5 @@
 // Package experiment owns everything that takes more than one run: sweeps and their files, the
-// search for the minimum heap, paired comparisons, and the charts made of them.
+// search for the minimum heap, and paired comparisons.
 //
 // Runs are numbered from 1 in a fixed order: the first axis varies slowest and the seed fastest.
 // No result depends on how many of them run at once.

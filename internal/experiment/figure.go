@@ -19,6 +19,7 @@ type figure struct {
 
 var figureTitles = map[string]string{
 	"total_pause_ms":       "Total pause time",
+	"gc_cpu_ms":            "Total GC cost",
 	"measured_pause_ms":    "Pause time after warm-up",
 	"measured_ms":          "Run time after warm-up",
 	"gc_percent":           "Time in GC",
@@ -31,6 +32,21 @@ var figureTitles = map[string]string{
 	"plab_waste_percent":   "PLAB waste",
 	"survivor_bytes":       "Copied to survivor regions",
 	"peak_footprint_bytes": "Peak footprint",
+}
+
+// The figures that are curves over the length of a window, not columns.
+const (
+	MMU = "mmu"
+	BMU = "bmu"
+)
+
+// IsCurve reports whether a figure is [MMU] or [BMU].
+func IsCurve(name string) bool { return name == MMU || name == BMU }
+
+// Label returns a column's title with its unit, and what its values are multiplied by to be in that unit.
+func Label(column string) (label string, scale float64) {
+	f := describe(column)
+	return f.label(), f.scale()
 }
 
 func isUtilization(column string) bool {
@@ -88,7 +104,7 @@ func (f figure) spell(value float64) string {
 	return strconv.FormatFloat(value, 'g', 3, 64) + f.unit
 }
 
-// Chartable returns the figures that [Experiment.Chart] can draw.
+// Chartable returns the figures that a chart of an experiment can show.
 func Chartable() []string { return append(figureNames(), MMU, BMU) }
 
 // CheckFigures refuses a figure that is unknown, or that no run will measure.
@@ -109,7 +125,7 @@ func checkNames(names, known []string) error {
 	for _, name := range names {
 		switch {
 		case slices.Contains(known, name):
-		case isCurve(name):
+		case IsCurve(name):
 			return badInput("--figure %s needs the pauses, which a sweep file lacks; give it to sweep, which will resume the file", name)
 		default:
 			return badInput("--figure: there is no figure %.40q; %s", name, suggest.Fix(name, known))

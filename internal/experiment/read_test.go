@@ -1,7 +1,6 @@
 package experiment
 
 import (
-	"io"
 	"os"
 	"strings"
 	"testing"
@@ -11,7 +10,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/regionsim/regionsim/internal/base/textio"
-	"github.com/regionsim/regionsim/internal/observe/plot"
 )
 
 const smallSweep = `jvm_flags,seed,outcome,mark_cons,run,runs,version,experiment
@@ -106,9 +104,9 @@ func TestVersion1AlwaysOpens(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, strings.ReplaceAll(string(original), "\r", ""), textOf(t, whole))
 
-	chart, err := Chart(whole, []string{"total_pause_ms"})
+	grid, err := whole.Grid([]string{"total_pause_ms"})
 	require.NoError(t, err)
-	assert.Len(t, chart.Panels[0].Lines, 2)
+	assert.Len(t, grid.Axes[0].Values, 2)
 }
 
 func FuzzRead(f *testing.F) {
@@ -126,8 +124,6 @@ func FuzzRead(f *testing.F) {
 		again, err := readText("f.csv", textOf(t, whole))
 		require.NoError(t, err)
 		require.Equal(t, whole.lines, again.lines)
-		if chart, err := Chart(whole, whole.Figures()[:min(1, len(whole.Figures()))]); err == nil {
-			_ = chart.Write(io.Discard, plot.SVG)
-		}
+		_, _ = whole.Grid(whole.Figures()[:min(1, len(whole.Figures()))])
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/regionsim/regionsim/internal/experiment"
+	"github.com/regionsim/regionsim/internal/observe/chart"
 	"github.com/regionsim/regionsim/internal/observe/plot"
 	"github.com/regionsim/regionsim/units"
 )
@@ -110,11 +111,11 @@ func cell(r experiment.Result) string {
 func drawFigure(w io.Writer, all []findings) error {
 	figure := plot.Figure{Notes: []string{fmt.Sprintf("Bars are 95%% confidence intervals over %d seeds. A recording has no seed.", seeds)}}
 	for _, f := range all {
-		chart, err := experiment.Chart(f.table, []string{cost})
+		drawn, err := chart.Sweep(f.table, []string{cost})
 		if err != nil {
 			return err
 		}
-		absolute := chart.Panels[0]
+		absolute := drawn.Panels[0]
 		absolute.Title = f.name
 		relative := plot.Panel{Title: f.name, XLabel: absolute.XLabel, YLabel: "Pause time (ratio to nursery-only)", Ratios: true}
 		for _, selector := range selectors.Values {

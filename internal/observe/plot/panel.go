@@ -34,12 +34,17 @@ func (p Panel) build(names []string) (*plot.Plot, error) {
 	}
 	p.scaleX(chart)
 	chart.Y.Min, chart.Y.Max = p.rangeY(chart.Y.Min, chart.Y.Max)
+	if p.LogY {
+		chart.Y.Scale, chart.Y.Tick.Marker = plot.LogScale{}, plot.TickerFunc(decadeTicks)
+	}
 	return chart, nil
 }
 
 // rangeY returns the ends of the vertical axis for data from low to high.
 func (p Panel) rangeY(low, high float64) (bottom, top float64) {
 	switch {
+	case p.LogY:
+		return low / 1.2, high * 1.2
 	case p.Ratios:
 		low, high = min(low, 0.99), max(high, 1.01)
 		return low - 0.08*(high-low), high + 0.08*(high-low)
@@ -93,12 +98,20 @@ func (p Panel) addLine(chart *plot.Plot, points []Point, pen pen, nth int) error
 			marked = append(marked, at)
 		}
 		if point.Low < point.High {
-			bars.add(at, max(0, point.Low), point.High)
+			bars.add(at, max(p.floorOf(point), point.Low), point.High)
 		}
 	}
 	bars.addTo(chart, pen)
 	chart.Add(&plotter.Scatter{XYs: marked, GlyphStyle: pen.marker})
 	return nil
+}
+
+// floorOf is where an interval that reaches below zero is cut off.
+func (p Panel) floorOf(point Point) float64 {
+	if p.LogY && point.Low <= 0 {
+		return point.Y / 10
+	}
+	return 0
 }
 
 type errorBars struct{ plotter.YErrorBars }

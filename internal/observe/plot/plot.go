@@ -36,12 +36,14 @@ type Figure struct {
 	Notes []string
 }
 
-// Panel is one pair of axes. The vertical one starts at zero, unless it shows ratios.
+// Panel is one pair of axes. The vertical one starts at zero, unless it shows ratios or is logarithmic.
 type Panel struct {
 	Title          string
 	XLabel, YLabel string
 	// LogX makes the horizontal axis logarithmic. Every X must then be above zero.
 	LogX bool
+	// LogY does the same for the vertical one.
+	LogY bool
 	// Categories, if any, name the positions 0, 1, 2 and so on, and points are not joined.
 	Categories []string
 	// YMax, unless it is 0, fixes the top of the vertical axis.

@@ -1,0 +1,84 @@
+package experiment
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/regionsim/regionsim/internal/observe/report"
+	"github.com/regionsim/regionsim/units"
+)
+
+// Grid is a table with its seeds summarised.
+type Grid struct {
+	Axes []Axis
+	// Cells has one for each configuration, in their order.
+	Cells []Cell
+	Seeds int
+	// Spread is set if the seeds gave different figures.
+	Spread bool
+}
+
+// Cell is the runs of one configuration.
+type Cell struct {
+	Values []string
+	// Heap is the heap's real size, or 0 if the table does not tell.
+	Heap units.Bytes
+	// OutOfMemory is the seeds that did not complete.
+	OutOfMemory int
+	// Means has each figure that was asked for. One is nil if a seed lacks it, and all are if a seed
+	// ran out of memory: a mean of the others would flatter.
+	Means []*Estimate
+}
+
+// Grid summarises the named figures of a table that has rows.
+func (t *Table) Grid(figures []string) (Grid, error) {
+	columns, err := t.figureColumns(figures)
+	if err != nil {
+		return Grid{}, err
+	}
+	all := t.configurations()
+	grid := Grid{Axes: axesOf(t.Keys(), all), Seeds: len(all[0])}
+	heapAt := slices.Index(t.Figures(), heapColumn)
+	for _, c := range all {
+		cell := Cell{Values: c.values(), OutOfMemory: c.outOfMemory(), Means: make([]*Estimate, len(columns))}
+		if heapAt >= 0 && c[0].figures[heapAt] > 0 {
+			cell.Heap = units.Bytes(c[0].figures[heapAt])
+		}
+		for i, column := range columns {
+			if sample := c.figure(column); cell.OutOfMemory == 0 && !slices.ContainsFunc(sample, math.IsNaN) {
+				cell.Means[i] = new(mean(sample))
+			}
+		}
+		grid.Cells, grid.Spread = append(grid.Cells, cell), grid.Spread || !c.deterministic()
+	}
+	return grid, nil
+}
+
+func axesOf(keys []string, all []configuration) []Axis {
+	axes := make([]Axis, len(keys))
+	for i, key := range keys {
+		axes[i].Key = key
+		seen := map[string]bool{}
+		for _, c := range all {
+			if value := c.values()[i]; !seen[value] {
+				seen[value], axes[i].Values = true, append(axes[i].Values, value)
+			}
+		}
+	}
+	return axes
+}
+
+// FirstSeed returns the seed of the runs that [Experiment.Timelines] makes.
+func (e *Experiment) FirstSeed() uint64 { return e.seeds[0] }
+
+// Timelines runs some configurations again, for the pauses that a table lacks.
+func (e *Experiment) Timelines(ctx context.Context, configurations []int, jobs int) ([]report.Timeline, error) {
+	timelines := make([]report.Timeline, len(configurations))
+	err := forEach(ctx, jobs, configurations, func(ctx context.Context, index int) error {
+		summary, err := e.measure(ctx, e.firstRun(index))
+		timelines[slices.Index(configurations, index)] = summary.Timeline
+		return err
+	})
+	return timelines, err
+}

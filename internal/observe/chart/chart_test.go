@@ -1,0 +1,70 @@
+package chart
+
+import (
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/regionsim/regionsim/internal/experiment"
+	"github.com/regionsim/regionsim/internal/observe/plot"
+	"github.com/regionsim/regionsim/scenario"
+)
+
+const twoLines = `collector,heap.size,seed,outcome,gc_cpu_ms,run,runs,version,experiment
+a,1.5x,1,ok,400,1,8,1,x0123456789abcdef
+a,1.5x,2,ok,600,2,8,1,x0123456789abcdef
+a,3x,1,ok,100,3,8,1,x0123456789abcdef
+a,3x,2,ok,100,4,8,1,x0123456789abcdef
+b,1.5x,1,ok,700,5,8,1,x0123456789abcdef
+b,1.5x,2,out-of-memory,1,6,8,1,x0123456789abcdef
+b,3x,1,ok,10,7,8,1,x0123456789abcdef
+b,3x,2,ok,10,8,8,1,x0123456789abcdef
+`
+
+func TestASweepHasALineForEachCollector(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "runs.csv")
+	require.NoError(t, os.WriteFile(path, []byte(twoLines), 0o644))
+	table, err := experiment.ReadFile(path)
+	require.NoError(t, err)
+	chart, err := Sweep(table, []string{"gc_cpu_ms"})
+	require.NoError(t, err)
+	panel := chart.Panels[0]
+	assert.Equal(t, "Heap size (multiple of the minimum heap)", panel.XLabel)
+	require.Len(t, panel.Lines, 2)
+
+	first := panel.Lines[0].Points[0]
+	assert.Equal(t, []float64{1.5, 500}, []float64{first.X, first.Y})
+	assert.InDelta(t, 500+12.706205*100, first.High, 1e-3)
+	assert.True(t, math.IsNaN(panel.Lines[1].Points[0].Y), "a point with a failed seed is a gap")
+	assert.Contains(t, chart.Notes, "Out of memory, and so not drawn: b at 1.5x.")
+	assert.True(t, panel.LogY)
+	assert.NoError(t, chart.Write(io.Discard, plot.SVG), "an interval below zero fits a logarithmic axis")
+}
+
+func TestCurvesAreDrawnWhereEveryLineCompletes(t *testing.T) {
+	base, err := scenario.Load("../../../examples/sessions.yaml")
+	require.NoError(t, err)
+	axes, err := experiment.ParseAxes([]string{"workers=1,2", "heap.size=128k,3m,4m"}, 1)
+	require.NoError(t, err)
+	e, err := experiment.New(t.Context(), experiment.Design{Base: base, Axes: axes})
+	require.NoError(t, err)
+	table, err := experiment.Sweep{Shard: experiment.Whole, Jobs: 2, Output: experiment.Stream(io.Discard)}.Run(t.Context(), e)
+	require.NoError(t, err)
+	chart, err := Experiment(t.Context(), e, table, []string{experiment.BMU, "gc_percent"}, 2)
+	require.NoError(t, err)
+	curves := chart.Panels[0]
+	assert.Equal(t, "heap.size = 3m, seed 1", curves.Title)
+	require.Len(t, curves.Lines, 2)
+	for i, line := range curves.Lines {
+		cost := chart.Panels[1].Lines[i]
+		assert.Equal(t, cost.Name, line.Name)
+		// Over the whole run, the mutator has the time that the collector has not.
+		assert.InDelta(t, 100-cost.Points[1].Y, line.Points[len(line.Points)-1].Y, 1e-6)
+	}
+	require.NoError(t, chart.Write(io.Discard, plot.SVG))
+}
