@@ -104,7 +104,7 @@ func (h *Heap) slideRow(id handle, to []region.ID, role region.Role, result *Com
 		if fits := int64(room / size); fits > 0 {
 			front := o.front(fits)
 			h.dropFront(o, fits)
-			h.slideInto(to[filled], h.addRun(0, &front), role, result)
+			h.slideInto(to[filled], h.addRun(&front), role, result)
 		}
 	}
 }

@@ -89,11 +89,10 @@ func (h *Heap) Evacuate(copied, inPlace []region.ID, copier Copier) Evacuation {
 	if runs, ok := copier.(RunCopier); ok {
 		e.runCopier = runs
 	}
-	h.pieces = append(h.pieces, make([][]piece, max(0, len(set)-len(h.pieces)))...)
-	e.trace(set)
-	for i, id := range set {
-		e.clean(id, h.pieces[i])
-		h.pieces[i] = h.pieces[i][:0]
+	scans := h.startScans(set)
+	e.trace(set, scans)
+	for i := range scans {
+		e.clean(&scans[i])
 	}
 	for _, id := range h.overgrown {
 		h.pruneIfOvergrown(id)
@@ -102,16 +101,23 @@ func (h *Heap) Evacuate(copied, inPlace []region.ID, copier Copier) Evacuation {
 	return e.result
 }
 
+func (h *Heap) startScans(set []region.ID) []rootScan {
+	h.scans = append(h.scans, make([]rootScan, max(0, len(set)-len(h.scans)))...)
+	for i, id := range set {
+		h.scans[i] = rootScan{in: id, list: h.spaces[id].objects, pieces: h.scans[i].pieces[:0]}
+	}
+	return h.scans[:len(set)]
+}
+
 // trace visits all that the roots and the remembered cards reach in the set.
-func (e *evacuator) trace(set []region.ID) {
+func (e *evacuator) trace(set []region.ID, scans []rootScan) {
 	cards, distinct := e.takeIncomingCards(set)
 	e.result.Cards = int64(distinct)
 	e.moving = true
-	scanned := make([]int, len(set))
 	for stripe := range rootStripes {
 		below := e.config.RegionSize / rootStripes * units.Bytes(stripe+1)
-		for i, id := range set {
-			scanned[i] = e.scanRoots(id, scanned[i], below, &e.pieces[i])
+		for i := range scans {
+			e.scanRoots(&scans[i], below)
 		}
 		e.scanCards(cards[len(cards)*stripe/rootStripes : len(cards)*(stripe+1)/rootStripes])
 	}
@@ -134,26 +140,31 @@ func (h *Heap) takeIncomingCards(set []region.ID) (cards []card, distinct int) {
 	return h.tidy(h.incoming)
 }
 
-// scanRoots visits the roots in a region's list from a place on, up to the first at or above an
-// offset. It returns the place to go on from.
-func (e *evacuator) scanRoots(in region.ID, from int, below units.Bytes, pieces *[]piece) int {
-	clock, objects := e.allocated.Bytes, e.spaces[in].objects[from:]
-	for i, id := range objects {
-		e.objects.warm(objects, i)
+// scanRoots goes on visiting the roots in a region's list, up to the first at or above an offset.
+func (e *evacuator) scanRoots(scan *rootScan, below units.Bytes) {
+	clock := e.allocated.Bytes
+	for scan.at < len(scan.list) {
+		e.objects.warm(scan.list, scan.at)
+		id := scan.list[scan.at]
 		switch o := e.objects.at(id); {
-		case !o.isRoot(clock) || o.region != in || o.is(flagInPlace):
+		case !o.isRoot(clock) || o.region != scan.in || o.is(flagInPlace):
 		case units.Bytes(o.offset) >= below:
-			return from + i
+			return
 		case !o.isRun():
 			e.visit(id, o, e.ContextOf(Thread(o.thread)))
 			if len(e.stack) > 0 {
 				e.drain()
 			}
-		case !e.scanRun(o, from+i, below, pieces):
-			return from + i
+		case e.spaces[scan.in].evacuation == copyOut:
+			e.copyRuns(scan, below)
+			continue
+		case units.Bytes(o.offset)+e.spanOf(o)-e.footprintOf(o) >= below:
+			return // no copier sees these objects, so all that matters is when the scan gets past the last
+		default:
+			e.keep(o)
 		}
+		scan.at++
 	}
-	return from + len(objects)
 }
 
 func (e *evacuator) scanCards(cards []card) {
@@ -229,7 +240,8 @@ func (e *evacuator) keep(o *object) {
 }
 
 // clean reclaims what the evacuation did not reach, and frees the region if nothing stayed.
-func (e *evacuator) clean(in region.ID, pieces []piece) {
+func (e *evacuator) clean(scan *rootScan) {
+	in, pieces := scan.in, scan.pieces
 	s := &e.spaces[in]
 	e.dropRowless(s)
 	kept := s.objects[:0]
@@ -243,9 +255,11 @@ func (e *evacuator) clean(in region.ID, pieces []piece) {
 				kept = append(kept, pieces[0].stayed)
 			}
 		}
+		if id == 0 {
+			continue
+		}
 		e.objects.warm(s.objects, i)
 		switch o := e.objects.at(id); {
-		case id == 0: // a run, all of which is in the pieces
 		case o.region != in:
 			e.tally.add(o.region, e.footprintOf(o)) // it moved alone, whatever has joined it since
 		case o.is(flagInPlace):

@@ -95,7 +95,7 @@ type Heap struct {
 	incoming   []card
 	placed     []placedCard
 	sortKeys   []uint64
-	pieces     [][]piece
+	scans      []rootScan
 	tally      moveTally
 }
 

@@ -2,6 +2,7 @@ package heap
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/regionsim/regionsim/internal/base/bitset"
 	"github.com/regionsim/regionsim/region"
@@ -60,9 +61,8 @@ const (
 type objectTable struct {
 	chunks []*[chunkRows]object
 	free   bitset.Set
-	lowest int // no row below it is on the free list
-	batch  [bitset.WordSize]handle
-	ready  []handle // the rows of batch not yet taken
+	lowest int      // no row below it is on the free list
+	ready  []handle // rows off the free list that wait to be taken, the last first
 	inUse  int
 	warmth uint32 // keeps the compiler from dropping the loads of warm
 }
@@ -105,8 +105,8 @@ func (t *objectTable) take() (handle, *object) {
 	if len(t.ready) == 0 {
 		t.prepare()
 	}
-	id := t.ready[0]
-	t.ready = t.ready[1:]
+	id := t.ready[len(t.ready)-1]
+	t.ready = t.ready[:len(t.ready)-1]
 	t.inUse++
 	o := t.at(id)
 	*o = object{generation: o.generation + 1}
@@ -120,9 +120,11 @@ func (t *objectTable) prepare() {
 		row = t.grow()
 	}
 	first, members := t.free.TakeWord(row)
-	t.lowest, t.ready = first+bitset.WordSize, t.batch[:0]
-	for ; members != 0; members &= members - 1 {
-		t.ready = append(t.ready, handle(first+bits.TrailingZeros64(members)))
+	t.lowest = first + bitset.WordSize
+	t.ready = slices.Grow(t.ready, bitset.WordSize)[:bits.OnesCount64(members)]
+	for i := len(t.ready) - 1; i >= 0; i-- {
+		t.ready[i] = handle(first + bits.TrailingZeros64(members))
+		members &= members - 1
 	}
 	t.load(t.ready)
 }
@@ -142,5 +144,12 @@ func (t *objectTable) release(id handle, o *object) {
 	o.generation++
 	t.free.Add(int(id))
 	t.lowest = min(t.lowest, int(id))
+	t.inUse--
+}
+
+// recycle releases a row that the next take should have, while it is still in the processor's cache.
+func (t *objectTable) recycle(id handle, o *object) {
+	o.generation++
+	t.ready = append(t.ready, id)
 	t.inUse--
 }

@@ -114,6 +114,24 @@ func (a *Allocator) Extend(worker int, last region.Extent, count int64) int64 {
 	return count
 }
 
+// Fill places up to count objects of one size back to back in a worker's present buffer, just as
+// Allocate would. It places none that would need padding or another buffer.
+func (a *Allocator) Fill(worker int, size units.Bytes, count int64) (in region.ID, offset units.Bytes, placed int64) {
+	if uint(worker) >= uint(len(a.buffers)) || size <= 0 || count <= 0 {
+		return region.None, 0, 0
+	}
+	b := &a.buffers[worker]
+	if a.options.Alignment != 0 && (b.top|size)%a.options.Alignment != 0 {
+		return region.None, 0, 0
+	}
+	if size*units.Bytes(count) > b.end-b.top {
+		count = int64((b.end - b.top) / size)
+	}
+	offset = b.top
+	b.top += size * units.Bytes(count)
+	return b.region, offset, count
+}
+
 // align spends the pad before it is known whether the object fits, as HotSpot does.
 func (a *Allocator) align(b *buffer) bool {
 	pad := b.top.AlignUp(a.options.Alignment) - b.top

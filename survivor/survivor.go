@@ -21,15 +21,18 @@ const maxTurn = 16 * units.KiB
 
 // team is the simulated GC workers, who take turns.
 type team struct {
-	heap     *heap.Heap
-	workers  int
-	worker   int
-	turnLeft units.Bytes
-	locality numa.Matrix
+	heap           *heap.Heap
+	workers        int
+	worker         int
+	turn, turnLeft units.Bytes
+	locality       numa.Matrix
 }
 
 func newTeam(h *heap.Heap, workers int) team {
-	return team{heap: h, workers: max(1, workers), locality: numa.NewMatrix(h.Regions().Placement().Nodes())}
+	return team{
+		heap: h, workers: max(1, workers), turn: min(maxTurn, h.Config().RegionSize/16),
+		locality: numa.NewMatrix(h.Regions().Placement().Nodes()),
+	}
 }
 
 // WorkerLocality returns a copy of the counts of slow-path copies so far, by the worker's node and
@@ -40,11 +43,29 @@ func (t *team) startPause() { t.worker, t.turnLeft = t.workers-1, 0 }
 
 // assign picks the worker who copies the next object.
 func (t *team) assign(size units.Bytes) {
-	if t.turnLeft <= 0 {
-		t.worker = (t.worker + 1) % t.workers
-		t.turnLeft = min(maxTurn, t.heap.Config().RegionSize/16)
-	}
+	t.takeTurn()
 	t.turnLeft -= size
+}
+
+// takeTurn hands over to the next worker if the present one's turn is over.
+func (t *team) takeTurn() {
+	if t.turnLeft > 0 {
+		return
+	}
+	t.turnLeft = t.turn
+	if t.worker++; t.worker == t.workers {
+		t.worker = 0
+	}
+}
+
+// share picks the worker who copies the next object, and returns how many of count such objects it
+// would copy in this turn. The caller takes those that it places off the turn.
+func (t *team) share(size units.Bytes, count int64) int64 {
+	t.takeTurn()
+	if size*units.Bytes(count) <= t.turnLeft {
+		return count
+	}
+	return int64(uint32(t.turnLeft+size-1) / uint32(size))
 }
 
 // extend has the present worker place up to count more survivors like the one that it has just put

@@ -181,20 +181,23 @@ func (p *tenuringPause) staysYoung(s heap.Survivor) bool {
 
 // PlaceRun implements [heap.RunCopier].
 func (p *tenuringPause) PlaceRun(s heap.Survivor, count int64) (heap.Placement, int64) {
-	first, young := p.Place(s), p.staysYoung(s)
-	var more int64
-	switch destination := p.regions.Role(first.Region).Kind; {
-	case destination == region.Survivor:
-		more = p.extend(p.survivors[p.regions.Node(s.From)], first, s.Size, count-1)
-		p.result.Ages[first.Age] += s.Size * units.Bytes(more)
-	case young && !p.survivorFull[p.worker]: // each of the rest asks for survivor space again
-	case destination == region.Old:
-		more = p.extend(p.old, first, s.Size, count-1)
+	to, young := noRoom, p.staysYoung(s)
+	placed := p.share(s.Size, count)
+	switch {
+	case young && !p.survivorFull[p.worker]:
+		to.Region, to.Offset, placed = p.survivors[p.regions.Node(s.From)].Fill(p.worker, s.Size, placed)
+		to.Age = min(s.Age+1, MaxAge)
+		p.result.Ages[to.Age] += s.Size * units.Bytes(placed)
+	case !p.oldFull[p.worker]:
+		to.Region, to.Offset, placed = p.old.Fill(p.worker, s.Size, placed)
+		to.Age = s.Age
 		if young {
-			p.result.Overflow += s.Size * units.Bytes(more)
+			p.result.Overflow += s.Size * units.Bytes(placed)
 		}
-	case p.oldFull[p.worker]:
-		more = p.extend(nil, first, s.Size, count-1)
 	}
-	return first, 1 + more
+	if placed == 0 {
+		return p.Place(s), 1
+	}
+	p.turnLeft -= s.Size * units.Bytes(placed)
+	return to, placed
 }
