@@ -12,11 +12,12 @@ import (
 type format string
 
 const (
-	formatText  format = "text"
-	formatJSON  format = "json"
-	formatJSONL format = "jsonl"
-	formatCSV   format = "csv"
-	formatXlog  format = "xlog"
+	formatText      format = "text"
+	formatJSON      format = "json"
+	formatJSONL     format = "jsonl"
+	formatCSV       format = "csv"
+	formatXlog      format = "xlog"
+	formatVerboseGC format = "verbosegc"
 )
 
 // formatFlag is --format, with the formats that one command has.

@@ -93,8 +93,9 @@ Later wins: defaults, the scenario's jvm_flags, its keys, --jvm-flags, other fla
 	}
 	flags := a.addScenarioFlags(cmd)
 	minHeap := addMinHeapFlag(cmd)
-	output := addFormats(cmd, "text; json: the summary; jsonl or csv: a row for each pause; xlog: HotSpot's log, for G1",
-		formatText, formatJSON, formatJSONL, formatCSV, formatXlog)
+	output := addFormats(cmd, "text; json: the summary; jsonl or csv: a row for each pause; "+
+		"xlog: HotSpot's log, for G1; verbosegc: OpenJ9's log, for Balanced",
+		formatText, formatJSON, formatJSONL, formatCSV, formatXlog, formatVerboseGC)
 	addTableFlags(flags)
 	var all []hooks
 	for _, add := range addOns() {

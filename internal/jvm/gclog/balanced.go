@@ -49,6 +49,7 @@ func (s *Summary) addBalanced(pauses []Pause) {
 	for i := range pauses {
 		p := &pauses[i]
 		s.addRemembered(p.Balanced.Remembered)
+		s.Heap = max(s.Heap, p.Balanced.CommittedBefore)
 		if p.Kind != sim.MarkIncrement {
 			allocated.add(p.Allocated, !p.AllocationUnread)
 		}

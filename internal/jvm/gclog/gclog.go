@@ -125,6 +125,8 @@ type BalancedPause struct {
 	// FromEden and FromOthers need the basis Exact, and their Regions that RegionsUnread is not set.
 	FromEden, FromOthers sim.CopyForward
 	RegionsUnread        bool
+	// CommittedBefore is the heap's size as the pause began.
+	CommittedBefore units.Bytes
 	// Remembered is the state after the pause, or nil if it was not read.
 	Remembered *sim.RememberedTotals
 	// Scanned and MarkTime are the marking done in the pause, and beside the mutator before it.

@@ -95,6 +95,7 @@ func (l *Log) Summary() Summary {
 		s.JDK = jvm.Version
 		s.addHotSpot(pauses)
 	}
+	s.PeakCommitted = s.Heap
 	s.addRates(pauses)
 	s.LiveSet = l.Collector.liveSetOf(live, pauses)
 	table := LifeTableOf(pauses)
@@ -121,7 +122,7 @@ func (s *Summary) addPauses(pauses []Pause) {
 	for _, kind := range s.collector.Kinds {
 		s.Pauses[kind], s.PauseTimes[kind] = len(byKind[kind]), spreadOf(byKind[kind])
 	}
-	s.Spread, s.PeakCommitted = spreadOf(all), s.Heap
+	s.Spread = spreadOf(all)
 }
 
 func spreadOf(lengths []units.Millis) Spread {

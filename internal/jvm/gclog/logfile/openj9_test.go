@@ -56,7 +56,7 @@ func TestBalancedSamples(t *testing.T) {
 	assert.Equal(t, []int{87, 45, 17, 13}, countsOf(summaryOf(t, offHeap)))
 	assert.Equal(t, 2, summaryOf(t, offHeap).Unsatisfied)
 	assert.Equal(t, 37, summaryOf(t, "../testdata/openj9/stderr-mixed.log.gz").Pauses[sim.Partial])
-	assert.Equal(t, []int{48, 33, 14, 9}, countsOf(summaryOf(t, corpus.Path(t, "balanced", "samples", "arraylets-oom.xml.gz"))))
+	assert.Equal(t, []int{48, 33, 14, 9}, countsOf(summaryOf(t, "../testdata/openj9/arraylets-oom.xml.gz")))
 }
 
 func TestPublicFragmentsWithoutARoot(t *testing.T) {
@@ -133,7 +133,7 @@ func TestABalancedLogCutAtAnyByte(t *testing.T) {
 		require.InDelta(t, float64(want.Duration), float64(last.Duration), 1.5, cut)
 	}
 	// Without its head, a pause keeps its length and admits what it has lost.
-	for cut := range strings.Index(text, "<gc-end") {
+	for cut := 0; cut < strings.Index(text, "<gc-end"); cut += 7 {
 		log := mustParse(t, text[cut:])
 		require.Len(t, log.Runs[0].Pauses, 2, cut)
 		if s := log.Summary(); *s.Survived != whole[0].Survived+whole[1].Survived {

@@ -109,6 +109,7 @@ func (p *Parser) largeHeld(now units.Bytes) units.Bytes {
 
 func (c *collection) fill(pause *gclog.Pause, largeHeld units.Bytes) {
 	pause.Heap, pause.Committed = gclog.Change{Before: c.before.used, After: c.after.used}, c.after.committed
+	pause.Balanced.CommittedBefore = c.before.committed
 	pause.Humongous = gclog.Change{Before: c.before.large, After: c.after.large}
 	pause.EdenTarget, pause.Balanced.Remembered = c.after.eden, c.after.remembered
 	if pause.Kind == sim.MarkIncrement {
