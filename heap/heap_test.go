@@ -212,3 +212,48 @@ func TestARegionThatDoesNotExistLooksFree(t *testing.T) {
 		require.False(t, f.IsPrimitiveHumongous(id))
 	}
 }
+
+func TestASetThatLeavesEdenOutNeedsTheFullBarrier(t *testing.T) {
+	for barrier, breach := range map[heap.Barrier]bool{heap.RememberOld: true, heap.NoBarrier: true, heap.RememberAll: false} {
+		f := newFixture(t, heap.Layout{Barrier: barrier})
+		child := f.rooted(32, 0)
+		home := f.collect()
+		parent := f.rooted(32, 1)
+		eden := slices.Clone(f.Eden())
+		f.Evacuate(nil, home, nil)
+		require.NoError(t, f.Breach(), "nothing is missed while eden has no reference into the set")
+
+		require.NoError(t, f.Store(parent, 0, child))
+		require.NoError(t, f.RemoveRoot(0, child))
+		f.Evacuate(nil, home, nil)
+		require.Equal(t, !breach, f.Holds(child))
+		if breach {
+			require.ErrorContains(t, f.Breach(), "leaves out eden region")
+			continue
+		}
+		require.NoError(t, f.Breach())
+		f.rooted(32, 0)
+		require.Equal(t, eden, f.Eden(), "the mutator goes on where it was")
+	}
+}
+
+func TestTheMutatorTakesTheSmallestHoleThatFits(t *testing.T) {
+	f := newFixture(t, heap.Layout{AllocateInHoles: true, Barrier: heap.NoBarrier})
+	for _, gap := range []units.Bytes{1984, 64, 512} {
+		_, err := f.Allocate(0, gap, 0)
+		require.NoError(t, err)
+		f.rooted(16, 0)
+	}
+	f.rooted(4096-2608, 0)
+	f.MarkAndSweep()
+	f.Regions().Assign(0, region.Role{Kind: region.Old})
+	require.Equal(t, units.Bytes(1536), f.Used())
+	require.Equal(t, heap.Demand{Eden: 1}, f.Demand(0, 1992))
+	for _, size := range []units.Bytes{64, 512, 1984} {
+		require.Zero(t, f.Demand(0, size))
+		f.rooted(size, 0)
+		require.NoError(t, f.Verify())
+	}
+	require.Equal(t, heap.Usage{Used: 4096, ObjectBytes: 4096}, f.Usage(0))
+	require.Equal(t, 63, f.Regions().Count(region.Free))
+}
