@@ -14,6 +14,7 @@ import (
 
 	"github.com/regionsim/regionsim/collectionset"
 	"github.com/regionsim/regionsim/collector"
+	"github.com/regionsim/regionsim/internal/base/memory"
 	"github.com/regionsim/regionsim/scenario"
 )
 
@@ -82,6 +83,8 @@ func (a *app) execute(ctx context.Context, args []string) int {
 	if a.badOption != nil {
 		return a.exit(a.badOption)
 	}
+	ctx, stop := memory.Watch(ctx)
+	defer stop()
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil for os.Args
 	started := markStarts(root)
@@ -89,5 +92,5 @@ func (a *app) execute(ctx context.Context, args []string) int {
 	if err != nil && !*started && !errors.As(err, new(*fs.PathError)) { // not a failure to print the help or the version
 		err = misuse(cmd, err)
 	}
-	return a.exit(err)
+	return a.exit(explainExhaustion(ctx, err))
 }

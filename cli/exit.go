@@ -8,7 +8,6 @@ import (
 	"runtime"
 	"strings"
 	"syscall"
-	"time"
 	"unicode"
 
 	"github.com/spf13/cobra"
@@ -134,34 +133,4 @@ func misuse(cmd *cobra.Command, err error) error {
 		return usageErrorf("%s; did you mean %s?", complaint, strings.Join(strings.Fields(meant), " or "))
 	}
 	return usageErrorf("%w; see `%s --help`", err, cmd.CommandPath())
-}
-
-// interruptGrace is how long work gets to notice Ctrl-C by itself.
-const interruptGrace = 300 * time.Millisecond
-
-// interruptible runs work that may block on a pipe or a terminal, where no context reaches it. After
-// Ctrl-C such work is left behind, since the process is about to end.
-func interruptible[T any](ctx context.Context, work func() (T, error)) (T, error) {
-	type result struct {
-		value T
-		err   error
-	}
-	done := make(chan result, 1)
-	go func() {
-		value, err := work()
-		done <- result{value, err}
-	}()
-	var r result
-	select {
-	case r = <-done:
-	case <-ctx.Done():
-		select {
-		case r = <-done:
-		case <-time.After(interruptGrace):
-		}
-	}
-	if ctx.Err() != nil {
-		r.err = ctx.Err() // Ctrl-C also stops whatever fed the pipe, and that is no fault of the input
-	}
-	return r.value, r.err
 }

@@ -38,17 +38,25 @@ func resultsAddOn(*app, *cobra.Command) hooks {
 		},
 		finish: func(s *session) error {
 			switch {
+			case s.partial() && rows == nil:
+				return s.writeSummary()
 			case s.ctx.Err() != nil:
 				return nil
 			case rows != nil:
 				return rows.Close()
 			case s.err != nil:
 				return nil
-			case s.format == formatJSON:
-				return s.meter.Summary(s.run.Simulator).WriteJSON(s.results)
 			}
-			s.results.separate()
-			return s.meter.Summary(s.run.Simulator).WriteText(s.results)
+			return s.writeSummary()
 		},
 	}
+}
+
+func (s *session) writeSummary() error {
+	summary := s.meter.Summary(s.run.Simulator)
+	if s.format == formatJSON {
+		return summary.WriteJSON(s.results)
+	}
+	s.results.separate()
+	return summary.WriteText(s.results)
 }

@@ -55,6 +55,9 @@ type session struct {
 	meter        *report.Meter
 	files        []*outfile.File
 
+	// observing is set while a pause is being shown, which is the only time that a run can block.
+	observing atomic.Bool
+
 	summary sim.Summary
 	err     error
 }
@@ -134,6 +137,7 @@ func (a *app) conduct(s *session, all []hooks) error {
 	if s.out = s.results; s.format != formatText {
 		s.out = a.newOutput(a.stderr)
 	}
+	s.run.Simulator.Observe(func(*sim.Pause) error { s.observing.Store(true); return nil }, 0)
 	s.meter = report.NewMeter(s.run.Simulator.Config(), s.reportOptions())
 	s.run.Simulator.Observe(s.meter.Observe, s.meter.Detail())
 
@@ -169,17 +173,26 @@ func (s *session) reportOptions() report.Options {
 func (a *app) simulate(s *session) {
 	var pauses atomic.Int64
 	s.run.Simulator.Observe(func(*sim.Pause) error {
+		defer s.observing.Store(false)
 		pauses.Add(1)
 		return cmp.Or(s.out.show(), s.results.show())
 	}, 0)
 	stop := a.watch(func() (string, float64) { return prose.Count(pauses.Load(), "pause"), s.run.Progress() })
-	s.summary, s.err = interruptible(s.ctx, func() (sim.Summary, error) { return s.run.Execute(s.ctx) })
+	s.summary, s.err = awaitUnlessBlocked(s.ctx, func() (sim.Summary, error) { return s.run.Execute(s.ctx) }, s.observing.Load)
 	stop()
-	if s.err == nil {
+	if cause := exhausted(s.ctx); cause != nil {
+		s.err = cmp.Or(memoryNeed(cause, s.summary, s.run.Simulator.Config().Heap.Size), s.err)
+	}
+	if s.err == nil || s.partial() {
 		for _, warning := range s.run.Warnings() {
 			a.warn("%s", warning)
 		}
 	}
+}
+
+// partial reports whether Ctrl-C stopped the run where its summary so far can be given.
+func (s *session) partial() bool {
+	return s.summary.Outcome == sim.Interrupted && exhausted(s.ctx) == nil
 }
 
 func (s *session) outOfMemory() error {

@@ -21,6 +21,8 @@ type Config struct {
 	NUMA numa.Config `yaml:"numa"`
 	Cost CostModel   `yaml:"cost"`
 
+	OverheadLimit OverheadLimit `yaml:"overhead_limit"`
+
 	// Verify checks the whole heap before and after every pause.
 	Verify bool `yaml:"verify"`
 }
@@ -38,6 +40,7 @@ func DefaultConfig() Config {
 			AllocationRate: 256 * units.MiB, MarkRate: 512 * units.MiB, CopyRate: units.GiB,
 			Pause: 0.5, Region: 0.01, ObjectNanos: 60, CardNanos: 100, BarrierNanos: 2,
 		},
+		OverheadLimit: OverheadLimit{FreePercent: 100},
 	}
 }
 
@@ -54,5 +57,7 @@ func (c Config) validate() error {
 	setting.Between(&check, "numa.nodes", c.NUMA.Nodes, 1, numa.MaxNodes)
 	check.PowerOfTwo("numa.page_size", c.NUMA.PageSize, units.KiB, 16*units.GiB)
 	c.Cost.check(&check)
+	setting.Between(&check, "overhead_limit.gc_percent", c.OverheadLimit.GCPercent, 0, 100)
+	setting.Between(&check, "overhead_limit.free_percent", c.OverheadLimit.FreePercent, 0, 100)
 	return check.Err()
 }

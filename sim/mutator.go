@@ -35,7 +35,12 @@ func (s *Simulator) AllocateCohorts(thread heap.Thread, cohorts []heap.Cohort) e
 }
 
 func (s *Simulator) makeRoom(thread heap.Thread, size units.Bytes) error {
-	return s.collect(func() error { return s.collector.MakeRoom(thread, size) })
+	return s.collect(func() error {
+		if err := s.collector.MakeRoom(thread, size); err != nil {
+			return err
+		}
+		return s.vm.overhead.check()
+	})
 }
 
 var errInPause = fmt.Errorf("%w: an observer or a selector may not allocate or collect during a pause", heap.ErrInvalid)
@@ -46,7 +51,8 @@ func (s *Simulator) collect(run func() error) error {
 	}
 	s.broken = errInPause
 	err := run()
-	if s.broken = err; errors.Is(err, ErrOutOfMemory) {
+	s.broken = err
+	if errors.Is(err, ErrOutOfMemory) {
 		s.broken, s.vm.summary.Outcome = nil, OutOfMemory
 	}
 	return err

@@ -82,6 +82,8 @@ func (s *Simulator) Run(ctx context.Context, workload Workload) (Summary, error)
 	err := workload.Run(ctx, s)
 	if errors.Is(err, ErrOutOfMemory) {
 		err = nil
+	} else if err != nil && ctx.Err() != nil {
+		s.vm.summary.Outcome = Interrupted
 	}
 	return s.Summary(), err
 }

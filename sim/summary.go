@@ -9,6 +9,8 @@ type Outcome string
 const (
 	OK          Outcome = "ok"
 	OutOfMemory Outcome = "out-of-memory"
+	// Interrupted is a run whose context was cancelled. Its summary is partial.
+	Interrupted Outcome = "interrupted"
 )
 
 // Summary totals a run so far.

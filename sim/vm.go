@@ -20,6 +20,7 @@ type VM struct {
 	traced    units.Bytes
 	summary   Summary
 	locality  numa.Matrix
+	overhead  overhead
 }
 
 // Config returns the settings in force.
@@ -89,6 +90,7 @@ func (vm *VM) Pause(kind PauseKind, cause Cause, work func(*Pause) error) error 
 	}
 	vm.describeAfter(p)
 	vm.summary.count(p)
+	vm.watchOverhead(p)
 	vm.traced += p.Traced()
 	for _, observe := range vm.observers {
 		if err := observe(p); err != nil {

@@ -1,0 +1,87 @@
+package sim
+
+import (
+	"fmt"
+
+	"github.com/regionsim/regionsim/collectionset"
+	"github.com/regionsim/regionsim/internal/base/prose"
+	"github.com/regionsim/regionsim/units"
+)
+
+// OverheadLimit ends a run that does little but collect, as HotSpot's UseGCOverheadLimit and OpenJ9's
+// excessive-GC check do. It is met by five collections of the whole heap in a row that each pass both
+// bounds, and the run is then out of memory.
+type OverheadLimit struct {
+	// GCPercent is the share of the time since the previous such collection that went to pauses.
+	// Zero turns the limit off (GCTimeLimit, excessiveGCratio).
+	GCPercent float64 `yaml:"gc_percent"`
+	// FreePercent is the share of the heap that the collection fails to leave free (GCHeapFreeLimit).
+	FreePercent float64 `yaml:"free_percent"`
+}
+
+const (
+	// overheadStreak is how many collections in a row it takes (GCOverheadLimitThreshold). With fewer,
+	// a passing peak in the live set would count.
+	overheadStreak = 5
+	// thrashingPercent is the share of time in pauses from which a streak is warned of: the program
+	// then spends longer in the collector than in its own work.
+	thrashingPercent = 50
+)
+
+var errOverheadLimit = fmt.Errorf("%w: GC overhead limit exceeded", ErrOutOfMemory)
+
+// overhead watches the collections of the whole heap.
+type overhead struct {
+	// end and paused are the time and the total of pauses when the last one ended.
+	end, paused units.Millis
+	// overLimit and overHalf count those in a row that passed the limit, and thrashingPercent.
+	overLimit, overHalf int
+	thrashed, exceeded  bool
+}
+
+func (p *Pause) collectsAll() bool {
+	return p.Kind == Full || p.Kind == Global || len(p.CollectionSet) > 0 && p.CollectionSet[0].Reason == collectionset.ReasonGlobal
+}
+
+// watchOverhead is called after a pause has been counted.
+func (vm *VM) watchOverhead(p *Pause) {
+	if !p.collectsAll() || p.Cause == CauseExplicit {
+		return
+	}
+	o, limit := &vm.overhead, vm.config.OverheadLimit
+	gcPercent := 100 * float64((vm.summary.TotalPause-o.paused)/(vm.now()-o.end))
+	freePercent := 100 * (1 - float64(vm.heap.Used())/float64(vm.config.Heap.Size))
+	o.end, o.paused = vm.now(), vm.summary.TotalPause
+	o.overHalf = extendStreak(o.overHalf, gcPercent > thrashingPercent)
+	o.overLimit = extendStreak(o.overLimit, limit.GCPercent > 0 && gcPercent > limit.GCPercent && freePercent < limit.FreePercent)
+	o.thrashed = o.thrashed || o.overHalf >= overheadStreak
+}
+
+func extendStreak(length int, goesOn bool) int {
+	if goesOn {
+		return length + 1
+	}
+	return 0
+}
+
+// check fails one allocation, as a JVM does. A program that lets go of its data can carry on.
+func (o *overhead) check() error {
+	if o.overLimit < overheadStreak {
+		return nil
+	}
+	o.overLimit, o.exceeded = 0, true
+	return errOverheadLimit
+}
+
+// Warnings returns what the totals do not show: that the heap thrashed, or met the [OverheadLimit].
+func (s *Simulator) Warnings() []string {
+	switch o := s.vm.overhead; {
+	case o.exceeded:
+		return []string{fmt.Sprintf("GC overhead limit exceeded: pauses took over %s of the time through %d collections of the "+
+			"whole heap in a row, so the run ended as out of memory", prose.Percent(s.vm.config.OverheadLimit.GCPercent/100), overheadStreak)}
+	case o.thrashed:
+		return []string{fmt.Sprintf("the heap is thrashing: pauses took most of the time through %d or more collections of the whole "+
+			"heap in a row; give it more room, or end such a run with overhead_limit.gc_percent=%d", overheadStreak, thrashingPercent)}
+	}
+	return nil
+}
