@@ -16,6 +16,7 @@ func (a *app) commands() []*cobra.Command {
 		a.compareCommand(),
 		a.minheapCommand(),
 		a.mergeCommand(),
+		a.profileCommand(),
 
 		// real programs and logs
 		a.logCommand(),

@@ -41,10 +41,14 @@ func (l *figureList) Set(text string) error {
 
 func addChartFlags(cmd *cobra.Command, figureUsage string) *chartFlags {
 	f := &chartFlags{}
-	cmd.Flags().StringVar(&f.path, "plot", "", "draw the results in `FILE`, which ends in .svg, .pdf or .png")
+	f.addPlotFlag(cmd)
 	cmd.Flags().Var(&f.figures, "figure", figureUsage)
 	_ = cmd.RegisterFlagCompletionFunc("figure", cobra.FixedCompletions(experiment.Chartable(), cobra.ShellCompDirectiveNoFileComp))
 	return f
+}
+
+func (f *chartFlags) addPlotFlag(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.path, "plot", "", "draw the results in `FILE`, which ends in .svg, .pdf or .png")
 }
 
 func (f *chartFlags) requirePlot() error {

@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/regionsim/regionsim/internal/base/suggest"
@@ -84,6 +85,8 @@ func (s Scenario) newWorkload() (workload.Workload, error) {
 		return nil, &sim.SettingError{Problem: "there is no program to run; give it a trace, a script or phases"}
 	case len(given) > 1:
 		return nil, &sim.SettingError{Problem: "give only one of a trace, a script and a synthetic description (phases, threads)"}
+	case w.Trace == "" && w.checkReplay("") != nil:
+		return nil, w.checkReplay("")
 	case w.Script != nil:
 		return script.New(w.Script)
 	case w.Synthetic != nil:
@@ -93,7 +96,22 @@ func (s Scenario) newWorkload() (workload.Workload, error) {
 	if err != nil {
 		return nil, err
 	}
-	return t.Replay(trace.Options{Strict: w.Strict, RootSets: w.RootSets}), nil
+	options := trace.Options{Strict: w.Strict, RootSets: w.RootSets, Replays: w.Replays, Perturb: w.Perturb}
+	return t.Replay(options), w.checkReplay(t.Format())
+}
+
+// checkReplay refuses the keys of a recording for any other workload.
+func (w Workload) checkReplay(format trace.Format) error {
+	const maxReplays = 1_000_000
+	switch {
+	case w.Replays < 0 || w.Replays > maxReplays:
+		return &sim.SettingError{Key: "replays", Problem: fmt.Sprintf("%d is not from 1 to the limit of %d", w.Replays, maxReplays)}
+	case format != trace.Lifetimes && w.Replays > 1:
+		return &sim.SettingError{Key: "replays", Problem: "only a lifetime recording can be played again; phases have workload.repeat"}
+	case format != trace.Lifetimes && w.Perturb:
+		return &sim.SettingError{Key: "perturb", Problem: "only a lifetime recording can be perturbed"}
+	}
+	return nil
 }
 
 // Execute runs the workload, and then the final collection if the scenario has one. Running out of

@@ -109,6 +109,10 @@ type Workload struct {
 	Strict bool `yaml:"strict"`
 	// RootSets reads a GarCoSim trace as its early versions meant it: a thread holds an object once.
 	RootSets bool `yaml:"root_sets"`
+	// Replays, if above 1, plays a recording that many times, back to back.
+	Replays int `yaml:"replays"`
+	// Perturb lets the seed move a recording's pauses, by adding one young collection early in the run.
+	Perturb bool `yaml:"perturb"`
 
 	Script    []script.Step          `yaml:"script"`
 	Synthetic *synthetic.Description `yaml:",inline"`

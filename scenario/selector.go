@@ -26,7 +26,7 @@ func (s Scenario) Selectors() []string { return s.Choices(selectorKey) }
 // A selector that was added may draw on View.Rand without saying so. To find out, Seeded runs the
 // scenario up to the first draw, which for one that never draws is a whole run.
 func (s Scenario) Seeded() bool {
-	if s.Workload.Synthetic != nil || s.Definition().Seeded {
+	if s.Workload.Synthetic != nil || s.Workload.Perturb || s.Definition().Seeded {
 		return true
 	}
 	// A selector given as a value may keep state, which a trial would change.

@@ -23,7 +23,7 @@ const (
 // the object exists. Nothing holds the object yet: root it or store it before the next allocation.
 func (s *Simulator) Allocate(thread heap.Thread, size units.Bytes, slots int) (heap.Ref, error) {
 	s.vm.seeThread(thread)
-	return s.vm.heap.Allocate(thread, size, slots)
+	return s.mutator.Allocate(thread, size, slots)
 }
 
 // AllocateCohorts allocates objects that are known only by their lifetimes. It has the effect of
@@ -31,7 +31,7 @@ func (s *Simulator) Allocate(thread heap.Thread, size units.Bytes, slots int) (h
 // next pause costs next to nothing. Long batches are fastest.
 func (s *Simulator) AllocateCohorts(thread heap.Thread, cohorts []heap.Cohort) error {
 	s.vm.seeThread(thread)
-	return s.vm.heap.AllocateCohorts(thread, cohorts)
+	return s.mutator.AllocateCohorts(thread, cohorts)
 }
 
 func (s *Simulator) makeRoom(thread heap.Thread, size units.Bytes) error {
@@ -68,18 +68,18 @@ func (s *Simulator) Collect(scope Scope) error {
 
 // AddRoot adds one entry for an object to a thread's roots, which are a multiset.
 func (s *Simulator) AddRoot(thread heap.Thread, ref heap.Ref) error {
-	return s.vm.heap.AddRoot(thread, ref)
+	return s.mutator.AddRoot(thread, ref)
 }
 
 // RemoveRoot removes one such entry, or returns [heap.ErrNotRoot].
 func (s *Simulator) RemoveRoot(thread heap.Thread, ref heap.Ref) error {
-	return s.vm.heap.RemoveRoot(thread, ref)
+	return s.mutator.RemoveRoot(thread, ref)
 }
 
 // Store writes a reference, or [heap.Null], into a slot. It returns [heap.ErrZombie] and changes
 // nothing if either object has been reclaimed.
 func (s *Simulator) Store(holder heap.Ref, slot int, value heap.Ref) error {
-	return s.vm.heap.Store(holder, slot, value)
+	return s.mutator.Store(holder, slot, value)
 }
 
 // Load reads a slot.

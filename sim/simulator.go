@@ -32,6 +32,7 @@ type Workload interface {
 type Simulator struct {
 	vm        VM
 	collector Collector
+	mutator   mutator
 	// broken is why no pause may start: one is under way, or one did not finish.
 	broken error
 }
@@ -61,6 +62,7 @@ func New(config Config, plan Plan) (*Simulator, error) {
 	if s.collector == nil {
 		return nil, errNoCollector
 	}
+	s.mutator = mutatorOf(s.collector, h)
 	h.OnDemand(s.makeRoom)
 	return s, nil
 }

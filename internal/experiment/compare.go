@@ -74,13 +74,26 @@ func (e *Experiment) seedNote(hasIntervals bool) string {
 	case reason != "" && hasIntervals:
 		return "The intervals show only a selector's random draws, since " + reason + "."
 	case reason != "":
-		return "There are no intervals, since " + reason + ". The ratios are exact for this one run of the program, and say nothing of the next."
+		return "There are no intervals, since " + reason + ". The ratios are exact for this one run of the program, and say nothing of the next." +
+			e.perturbationHint()
 	case e.Seeds() == 1:
 		return "One seed gives no interval, so any difference may be noise. Add --seeds 10."
 	case !hasIntervals:
 		return "There are no intervals, since every seed gave the same figures."
+	case e.design.Base.Workload.Perturb:
+		return "The intervals show how much the figures depend on where the pauses fall. Every seed plays the same recording."
 	}
 	return ""
+}
+
+// perturbationHint offers seeds to a workload that can have them.
+func (e *Experiment) perturbationHint() string {
+	s, err := e.Scenario(1)
+	s.Workload.Perturb = true
+	if err != nil || s.Validate() != nil {
+		return ""
+	}
+	return " For intervals, add --set workload.perturb=true."
 }
 
 func compare(t *Table, figures []string) (Comparison, error) {

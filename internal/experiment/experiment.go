@@ -93,7 +93,7 @@ func (e *Experiment) Seeded() bool {
 func (e *Experiment) NoSeed() string {
 	s, _, _ := e.configure(e.values(0))
 	switch {
-	case s.Workload.Synthetic != nil:
+	case s.Workload.Synthetic != nil, s.Workload.Perturb:
 		return ""
 	case s.Workload.Script != nil:
 		return "a script has no seed"

@@ -5,12 +5,14 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/regionsim/regionsim/internal/base/probe"
 	"github.com/regionsim/regionsim/internal/base/textio"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/workload"
 	"github.com/regionsim/regionsim/workload/internal/gauge"
 	"github.com/regionsim/regionsim/workload/trace/internal/et"
 	"github.com/regionsim/regionsim/workload/trace/internal/garcosim"
+	"github.com/regionsim/regionsim/workload/trace/internal/lifetimes"
 	"github.com/regionsim/regionsim/workload/trace/internal/stream"
 )
 
@@ -22,6 +24,12 @@ type Options struct {
 	// RootSets follows GarCoSim versions 3 and 4, where an allocation roots its object and a thread
 	// holds an object at most once.
 	RootSets bool
+	// Replays, if above 1, plays a recording that many times, back to back. What is alive at the end
+	// of one replay dies there, but for the last. The other formats ignore it.
+	Replays int
+	// Perturb adds a young collection to a recording's run, at a moment that the seed picks within the
+	// first heap's worth of allocation. The other formats ignore it.
+	Perturb bool
 }
 
 // Replay returns the workload for one run.
@@ -41,7 +49,11 @@ func (r *replay) Run(ctx context.Context, s *sim.Simulator) error {
 	t := r.trace
 	if t.recording != nil {
 		r.warnings = slices.Clone(t.recording.Warnings)
-		return t.recording.Replay(ctx, s, r.done.Set)
+		if profile := probe.From(ctx); profile != nil {
+			profile.CheckpointGap = t.recording.CheckpointGap
+		}
+		run := lifetimes.Replay{Recording: t.recording, Times: max(1, r.options.Replays), Perturb: r.options.Perturb, Report: r.done.Set}
+		return run.Run(ctx, s)
 	}
 	text, err := t.text()
 	if err != nil {

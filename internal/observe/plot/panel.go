@@ -9,6 +9,8 @@ import (
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/regionsim/regionsim/units"
 )
 
 // markersPerCurve is how many points of a smooth curve get a marker.
@@ -67,6 +69,9 @@ func (p Panel) scaleX(chart *plot.Plot) {
 	case len(p.Categories) > 0:
 		chart.X.Min, chart.X.Max = -0.5, float64(len(p.Categories))-0.5
 		labelCategories(&chart.X, p.Categories)
+	case p.LogX && p.BytesX && chart.X.Min <= chart.X.Max:
+		chart.X.Min, chart.X.Max = chart.X.Min/1.5, chart.X.Max*1.5
+		chart.X.Scale, chart.X.Tick.Marker = plot.LogScale{}, plot.TickerFunc(sizeTicks)
 	case p.LogX && room > 0:
 		chart.X.Scale, chart.X.Tick.Marker = plot.LogScale{}, plot.TickerFunc(decadeTicks)
 	case room > 0:
@@ -154,6 +159,21 @@ func decadeTicks(low, high float64) []plot.Tick {
 		if tick.Label != "" {
 			ticks[i].Label = strconv.FormatFloat(tick.Value, 'f', -1, 32)
 		}
+	}
+	return ticks
+}
+
+// sizeTicks marks the powers of two, and labels up to seven of them.
+func sizeTicks(low, high float64) []plot.Tick {
+	first, last := max(0, int(math.Ceil(math.Log2(low)))), int(math.Log2(high))
+	every := (last-first)/7 + 1
+	var ticks []plot.Tick
+	for exponent := first; exponent <= last; exponent++ {
+		tick := plot.Tick{Value: math.Ldexp(1, exponent)}
+		if exponent%every == 0 {
+			tick.Label = units.Bytes(tick.Value).String()
+		}
+		ticks = append(ticks, tick)
 	}
 	return ticks
 }

@@ -44,6 +44,8 @@ type Panel struct {
 	LogX bool
 	// LogY does the same for the vertical one.
 	LogY bool
+	// BytesX labels a logarithmic horizontal axis with sizes, such as 64k.
+	BytesX bool
 	// Categories, if any, name the positions 0, 1, 2 and so on, and points are not joined.
 	Categories []string
 	// YMax, unless it is 0, fixes the top of the vertical axis.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/regionsim/regionsim/heap"
+	"github.com/regionsim/regionsim/internal/base/probe"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
@@ -31,6 +32,7 @@ type freshGuard struct {
 	budget units.Bytes
 	// abandoned is the bytes that were let go without ever being anchored.
 	abandoned units.Bytes
+	profile   *probe.Probe // nil in an ordinary run
 }
 
 // holdNewest precedes an allocation that finds the newest object still loose.
@@ -67,7 +69,11 @@ func (g *freshGuard) release(s *sim.Simulator, ref heap.Ref) error {
 // shrink lets the oldest objects go until at most the given bytes are held.
 func (g *freshGuard) shrink(s *sim.Simulator, bytes units.Bytes) (err error) {
 	for ; err == nil && len(g.order) > 0 && g.bytes > bytes; g.order = g.order[1:] {
-		g.abandoned += g.held[g.order[0]]
+		size := g.held[g.order[0]]
+		g.abandoned += size
+		if size > 0 && g.profile != nil {
+			g.profile.Abandoned(uint64(g.order[0]))
+		}
 		err = g.release(s, g.order[0])
 	}
 	return err

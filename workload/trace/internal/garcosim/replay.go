@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/regionsim/regionsim/heap"
+	"github.com/regionsim/regionsim/internal/base/probe"
 	"github.com/regionsim/regionsim/internal/base/textio"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
@@ -45,11 +46,15 @@ type replay struct {
 // an allocation roots its object, and a thread holds an object at most once.
 func Replay(ctx context.Context, s *sim.Simulator, text *textio.Reader, faults *stream.Faults, rootSets bool) (warnings []string, err error) {
 	budget := s.Config().Heap.Size / guardedShare
+	profile := probe.From(ctx)
+	if profile != nil {
+		budget = profile.Guard
+	}
 	r := &replay{
 		sim: s, faults: faults, rootSets: rootSets,
 		ids:     idTable{strays: map[id]heap.Ref{}},
 		statics: map[staticField]heap.Ref{},
-		fresh:   freshGuard{held: map[heap.Ref]units.Bytes{}, budget: budget},
+		fresh:   freshGuard{held: map[heap.Ref]units.Bytes{}, budget: budget, profile: profile},
 		lock:    lockGuard{budget: budget},
 	}
 	p := &parser{file: text.Name(), threads: map[int64]int32{}}
@@ -57,7 +62,7 @@ func Replay(ctx context.Context, s *sim.Simulator, text *textio.Reader, faults *
 		return nil, err
 	}
 	err = errors.Join(r.fresh.shrink(s, 0), r.lock.release(s))
-	if r.fresh.abandoned > 0 && s.PauseCount() > 0 {
+	if r.fresh.abandoned > 0 && s.PauseCount() > 0 && profile == nil {
 		warnings = append(warnings, fmt.Sprintf("%s: %s of objects were never rooted or stored; each was kept alive for a while in case "+
 			"a later line anchored it, so collections found more survivors than there were", faults.File, r.fresh.abandoned.Rounded()))
 	}

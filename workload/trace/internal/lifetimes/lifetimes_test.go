@@ -170,7 +170,7 @@ func TestH2(t *testing.T) {
 	recording := readH2(t)
 	require.Empty(t, recording.Warnings)
 	s := rig.G1(units.GiB, 0).Unverified().New(t)
-	require.NoError(t, recording.Replay(t.Context(), s, func(float64) {}))
+	require.NoError(t, (&Replay{Recording: recording, Times: 1, Report: func(float64) {}}).Run(t.Context(), s))
 	require.InDelta(t, finalClock, int64(s.Clock()), 100_000)
 }
 

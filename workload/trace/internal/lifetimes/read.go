@@ -48,7 +48,9 @@ func Read(text *textio.Reader) (*Recording, error) {
 	if err := r.checkEnd(end, checkpoints); err != nil {
 		return nil, err
 	}
-	return &Recording{name: text.Name(), cohorts: cohortsOf(r.rows, checkpoints, end), Warnings: r.warnings}, nil
+	recording := &Recording{name: text.Name(), CheckpointGap: medianGap(checkpoints), Warnings: r.warnings}
+	recording.cohorts, recording.length = cohortsOf(r.rows, checkpoints, end)
+	return recording, nil
 }
 
 // skip deals with a blank line or a comment, and reports whether the line was one.
@@ -200,4 +202,16 @@ func checkpointsOf(rows []row) []units.Bytes {
 	}
 	slices.Sort(deaths)
 	return slices.Compact(deaths)
+}
+
+func medianGap(checkpoints []units.Bytes) units.Bytes {
+	if len(checkpoints) == 0 {
+		return 0
+	}
+	gaps := slices.Clone(checkpoints)
+	for i, earlier := range checkpoints[:len(checkpoints)-1] {
+		gaps[i+1] -= earlier
+	}
+	slices.Sort(gaps)
+	return gaps[len(gaps)/2]
 }

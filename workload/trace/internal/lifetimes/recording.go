@@ -3,17 +3,13 @@
 package lifetimes
 
 import (
-	"context"
 	"encoding/binary"
-	"errors"
 	"io"
 	"math"
 	"math/bits"
 	"slices"
 
 	"github.com/regionsim/regionsim/heap"
-	"github.com/regionsim/regionsim/internal/base/textio"
-	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -22,33 +18,12 @@ const batchSize = 1024
 
 // Recording is a parsed recording. It never changes, so many runs can replay it at once.
 type Recording struct {
-	name     string
-	cohorts  []heap.Cohort
-	Warnings []string
-}
-
-// Replay runs the recording, and reports the share done from time to time.
-func (r *Recording) Replay(ctx context.Context, s *sim.Simulator, report func(done float64)) error {
-	start, done := s.Clock(), 0
-	shifted := make([]heap.Cohort, 0, batchSize)
-	for batch := range slices.Chunk(r.cohorts, batchSize) {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		// Deaths are absolute, and the simulator may have run something else before.
-		shifted = append(shifted[:0], batch...)
-		for i := range shifted {
-			shifted[i].Death += min(start, heap.Never-shifted[i].Death)
-		}
-		if err := s.AllocateCohorts(0, shifted); errors.Is(err, heap.ErrInvalid) {
-			return &textio.Error{File: r.name, Err: err}
-		} else if err != nil {
-			return err
-		}
-		done += len(batch)
-		report(float64(done) / float64(len(r.cohorts)))
-	}
-	return nil
+	name    string
+	cohorts []heap.Cohort
+	length  units.Bytes // of all the cohorts
+	// CheckpointGap is the median distance between checkpoints, or 0 if nothing died.
+	CheckpointGap units.Bytes
+	Warnings      []string
 }
 
 // Digest writes all that a replay depends on, for a hash. Sweep files hold that hash, so these bytes
@@ -71,7 +46,7 @@ func (r *Recording) Digest(w io.Writer) error {
 
 // cohortsOf turns rows, in order of birth, into whole objects with a moment of death. The rows'
 // clock stops at end.
-func cohortsOf(rows []row, checkpoints []units.Bytes, end units.Bytes) []heap.Cohort {
+func cohortsOf(rows []row, checkpoints []units.Bytes, end units.Bytes) ([]heap.Cohort, units.Bytes) {
 	cohorts := make([]heap.Cohort, 0, len(rows))
 	var carry fractions
 	var clock units.Bytes
@@ -89,7 +64,7 @@ func cohortsOf(rows []row, checkpoints []units.Bytes, end units.Bytes) []heap.Co
 			cohorts[i].Death = min(cohorts[i].Death, clock)
 		}
 	}
-	return cohorts
+	return cohorts, clock
 }
 
 // likelyDeath is the middle of the interval in which the object died: after its birth and the
