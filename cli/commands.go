@@ -4,6 +4,8 @@ import (
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+
+	"github.com/regionsim/regionsim/internal/base/prose"
 )
 
 func (a *app) commands() []*cobra.Command {
@@ -29,13 +31,19 @@ func (a *app) commands() []*cobra.Command {
 	}
 }
 
+// helpWidth is the columns that a paragraph of help takes.
+const helpWidth = 80
+
 func (a *app) rootCommand() *cobra.Command {
+	var titles []string
+	for _, definition := range a.toolkit.Collectors() {
+		titles = append(titles, definition.Title)
+	}
 	root := &cobra.Command{
 		Use:   "regionsim",
 		Short: "Simulate a region-based garbage collector",
 		Long: `regionsim shows what a region-based collector would do with a program, and why.
-It simulates OpenJ9's Balanced collector and HotSpot's G1.
-
+` + prose.Wrap("", "It simulates "+prose.List(titles)+".", helpWidth) + `
 Exit codes: 0 done; 2 bad usage or bad input; 3 the simulated heap ran out of
 memory; 1 anything else.`,
 		Example: `  regionsim run                                    # the demo

@@ -3,6 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/regionsim/regionsim/collector"
+	"github.com/regionsim/regionsim/internal/base/prose"
 	"github.com/regionsim/regionsim/internal/observe/report"
 	"github.com/regionsim/regionsim/internal/observe/verbosegc"
 	"github.com/regionsim/regionsim/scenario"
@@ -21,13 +23,13 @@ func resultsAddOn(*app, *cobra.Command) hooks {
 			case formatCSV:
 				rows = report.NewCSV(s.results, s.reportOptions())
 			case formatXlog:
-				if s.scenario.Collector != scenario.G1 {
-					return usageErrorf("--format xlog is HotSpot's log, so it needs G1; add --collector g1")
+				if !hasXlog(s.scenario.Definition()) {
+					return needsCollector(s.scenario, "--format xlog is HotSpot's log", hasXlog)
 				}
-				rows = report.NewXlog(s.results, s.run.Simulator.Config())
+				rows = report.NewXlog(s.results, s.scenario.Definition(), s.run.Simulator.Config())
 			case formatVerboseGC:
-				if s.scenario.Collector != scenario.Balanced {
-					return usageErrorf("--format verbosegc is OpenJ9's log, so it needs Balanced; add --collector balanced")
+				if !hasTables(s.scenario.Definition()) {
+					return needsCollector(s.scenario, "--format verbosegc is OpenJ9's log", hasTables)
 				}
 				rows, detail = verbosegc.New(s.results, s.run.Simulator), verbosegc.Detail
 			default:
@@ -59,4 +61,24 @@ func (s *session) writeSummary() error {
 	}
 	s.results.separate()
 	return summary.WriteText(s.results)
+}
+
+func hasXlog(d collector.Definition) bool   { return d.JVM.HotSpot() }
+func hasTables(d collector.Definition) bool { return d.Tables }
+
+// collectorsThat spells the collectors that have some ability: their titles, and their names.
+func collectorsThat(s scenario.Scenario, able func(collector.Definition) bool) (titles, names string) {
+	var titleList, nameList []string
+	for _, definition := range s.Collectors() {
+		if able(definition) {
+			titleList, nameList = append(titleList, definition.Title), append(nameList, definition.Name)
+		}
+	}
+	return prose.Alternatives(titleList), prose.Alternatives(nameList)
+}
+
+// needsCollector refuses an output that only some collectors have.
+func needsCollector(s scenario.Scenario, what string, able func(collector.Definition) bool) error {
+	titles, names := collectorsThat(s, able)
+	return usageErrorf("%s, so it needs %s; add --collector %s", what, titles, names)
 }

@@ -96,8 +96,10 @@ Later wins: defaults, the scenario's jvm_flags, its keys, --jvm-flags, other fla
 	}
 	flags := a.addScenarioFlags(cmd)
 	minHeap := addMinHeapFlag(cmd)
+	hotSpots, _ := collectorsThat(a.toolkit, hasXlog)
+	openJ9s, _ := collectorsThat(a.toolkit, hasTables)
 	output := addFormats(cmd, "text; json: the summary; jsonl or csv: a row for each pause; "+
-		"xlog: HotSpot's log, for G1; verbosegc: OpenJ9's log, for Balanced",
+		"xlog: HotSpot's log, for "+hotSpots+"; verbosegc: OpenJ9's log, for "+openJ9s,
 		formatText, formatJSON, formatJSONL, formatCSV, formatXlog, formatVerboseGC)
 	addTableFlags(flags)
 	var all []hooks
@@ -138,8 +140,7 @@ func (a *app) conduct(s *session, all []hooks) error {
 		s.out = a.newOutput(a.stderr)
 	}
 	s.run.Simulator.Observe(func(*sim.Pause) error { s.observing.Store(true); return nil }, 0)
-	s.meter = report.NewMeter(s.run.Simulator.Config(), s.reportOptions())
-	s.run.Simulator.Observe(s.meter.Observe, s.meter.Detail())
+	s.meter = report.Attach(s.run.Simulator, s.reportOptions())
 
 	attached := slices.IndexFunc(all, func(h hooks) bool {
 		if h.attach != nil {
@@ -166,7 +167,7 @@ func (a *app) conduct(s *session, all []hooks) error {
 }
 
 func (s *session) reportOptions() report.Options {
-	return report.Options{Warmup: s.scenario.Warmup, Census: s.scenario.Census}
+	return report.Options{Collector: s.scenario.Definition(), Warmup: s.scenario.Warmup, Census: s.scenario.Census}
 }
 
 // simulate runs the workload under a progress bar, and passes on its warnings.

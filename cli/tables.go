@@ -15,12 +15,13 @@ func addTableFlags(f *scenarioFlags) {
 	for _, table := range all {
 		names = append(names, string(table))
 	}
-	f.option("tgc", "tgc.tables", "LIST", "Balanced's tables by their -Xtgc names, all or none (default dynamicCollectionSet in text format)", names...)
+	whose, _ := collectorsThat(f.app.toolkit, hasTables)
+	f.option("tgc", "tgc.tables", "LIST", whose+"'s tables by their -Xtgc names, all or none (default dynamicCollectionSet in text format)", names...)
 	f.option("tgc-every", "tgc.every", "N", "print the tables of only every Nth collection; 1 prints all")
 	f.toggle("tgc-last", "tgc.last", "print the tables of the last collection only, or also, with --tgc-every")
 }
 
-// tablesAddOn prints Balanced's TGC tables.
+// tablesAddOn prints OpenJ9's TGC tables.
 func tablesAddOn(_ *app, cmd *cobra.Command) hooks {
 	flags := cmd.Flags()
 	glossary := flags.Bool("tgc-glossary", false, "explain the rows before the first table")
@@ -60,7 +61,7 @@ func tablesAddOn(_ *app, cmd *cobra.Command) hooks {
 	}
 }
 
-// tables returns the tables to print. Under G1 there are none, which is an error only if the
+// tables returns the tables to print. That a collector has none is an error only if the
 // command line itself insists.
 func (s *session) tables(insist bool) ([]tgc.Table, error) {
 	byDefault := "none"
@@ -69,10 +70,17 @@ func (s *session) tables(insist bool) ([]tgc.Table, error) {
 	}
 	tables, err := tgc.ParseTables(cmp.Or(s.scenario.TGC.Tables, byDefault))
 	switch {
-	case err != nil || s.scenario.Collector == scenario.Balanced:
+	case err != nil || s.scenario.Definition().Tables:
 		return tables, err
 	case insist && len(tables) > 0:
-		return nil, usageErrorf("--tgc prints Balanced's tables; under G1, --format xlog has the age table and the NUMA statistics")
+		return nil, usageErrorf("--tgc prints OpenJ9's tables, which %s does not have; %s", s.scenario.Definition().Title, s.insteadOfTables())
 	}
 	return nil, nil
+}
+
+func (s *session) insteadOfTables() string {
+	if s.scenario.Definition().JVM.HotSpot() {
+		return "--format xlog has its age table and the NUMA statistics"
+	}
+	return "--format jsonl has all that its pauses record"
 }

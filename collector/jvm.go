@@ -13,7 +13,7 @@ type JVM struct {
 	// Defaults come with that flag, by their whole keys. They give way to any key that is set.
 	Defaults map[string]string
 	// Log returns the lines of HotSpot's unified log between a pause's first line and its last,
-	// given the resolved settings. It may be nil.
+	// given the resolved settings. If it is nil, those are the lines of the pause's tenuring.
 	Log func(sim.Config, *sim.Pause) []LogLine
 }
 

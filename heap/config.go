@@ -64,9 +64,9 @@ func (c Config) Validate() error {
 	return check.Err()
 }
 
-// initialRegions rounds the initial size down to regions. An initial size above the maximum is the
+// InitialRegions returns the initial size, rounded down to regions. An initial size above the maximum is the
 // maximum, so that a search for the smallest heap can pass below it.
-func (c Config) initialRegions() int {
+func (c Config) InitialRegions() int {
 	if c.InitialSize == 0 {
 		return int(c.Size / c.RegionSize)
 	}

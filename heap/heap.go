@@ -125,7 +125,7 @@ func New(config Config, machine numa.Config, layout Layout) (*Heap, error) {
 	if layout.FreeStack {
 		h.regions.UseStacks()
 	}
-	h.regions.Commit(config.initialRegions())
+	h.regions.Commit(config.InitialRegions())
 	if layout.Humongous {
 		h.largeAbove = config.RegionSize / 2
 	}

@@ -59,6 +59,15 @@ func (s Scenario) trace() (*trace.Trace, error) {
 	return t, err
 }
 
+// Trace returns the scenario's trace or recording, which may be a built-in one, ready to be replayed
+// on any simulator.
+func (s Scenario) Trace() (*trace.Trace, error) {
+	if s.Workload.Trace == "" {
+		return nil, s.refuse("workload", "it is not a trace or a recording")
+	}
+	return s.trace()
+}
+
 // TraceDigest identifies the content of the trace, whatever its path or compression. It is "" for
 // another kind of workload, and an error for a stream that can be read only once.
 func (s Scenario) TraceDigest() (string, error) {

@@ -44,11 +44,12 @@ func New(options string) (*Recorder, error) {
 	return r, nil
 }
 
-// Observe is a [sim.Observer]. A pause too large for a global buffer loses its lists and keeps its figures.
+// Observe is a [sim.Observer]. A pause too large for a global buffer loses its lists and keeps its figures,
+// which fit the smallest buffer, a page.
 func (r *Recorder) Observe(p *sim.Pause) error {
 	err := r.encode(p)
 	if err == nil && !fits(nil, r.line.Bytes(), r.sizes.GlobalBufferSize) {
-		err = r.encode(abridged(*p))
+		err = r.encode(report.Abridged(*p))
 	}
 	if err != nil {
 		return err
@@ -69,17 +70,6 @@ func (r *Recorder) Observe(p *sim.Pause) error {
 func (r *Recorder) encode(p *sim.Pause) error {
 	r.line.Reset()
 	return r.encoder.Observe(p)
-}
-
-// abridged drops whatever grows with the heap or the machine. The rest fits the smallest buffer, a page.
-func abridged(p sim.Pause) *sim.Pause {
-	p.CollectionSet, p.NUMA = nil, nil
-	if p.Balanced != nil {
-		figures := *p.Balanced
-		figures.RegionsByAge, figures.Groups = nil, nil
-		p.Balanced = &figures
-	}
-	return &p
 }
 
 func fits(buffer, events []byte, size units.Bytes) bool {

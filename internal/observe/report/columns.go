@@ -44,7 +44,9 @@ func flatten(columns []Column, name string, v reflect.Value, known bool) []Colum
 	case kind == reflect.Struct:
 		for field, value := range v.Fields() {
 			tag, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-			columns = flatten(columns, strings.Trim(name+"_"+tag, "_"), value, known)
+			if field.IsExported() && tag != "-" {
+				columns = flatten(columns, strings.Trim(name+"_"+tag, "_"), value, known)
+			}
 		}
 		return columns
 	case kind == reflect.Slice || kind == reflect.Map:

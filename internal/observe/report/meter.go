@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/regionsim/regionsim/collector"
+	"github.com/regionsim/regionsim/heap"
 	"github.com/regionsim/regionsim/plab"
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/sim"
@@ -12,6 +14,8 @@ import (
 
 // Options says what a [Meter] measures.
 type Options struct {
+	// Collector gives the traits of each kind of pause, and the words for the summary's text.
+	Collector collector.Definition
 	// Warmup is the allocation, from the start of the run, that the figures leave out.
 	Warmup units.Bytes
 	// Census measures floating garbage, at the price of tracing the whole heap at every pause.
@@ -30,19 +34,33 @@ type Meter struct {
 	config  sim.Config
 	options Options
 
-	warmupPause  units.Millis
-	pauses       []Span
-	traced       units.Bytes
-	peakRegions  int
-	plabs        plab.Stats
-	floating     units.Bytes
-	peakFloating units.Bytes
-	numa         *sim.NUMAStats
+	// totals has the figures that a meter counts over the whole run.
+	totals  Summary
+	sawPLAB bool
+	numa    *sim.NUMAStats
+
+	// warmup has the simulator's totals for the pauses of the warm-up.
+	warmup sim.Summary
+
+	pauses        []Span
+	peakCommitted units.Bytes
+	traced        units.Bytes
+	peakRegions   int
+	plabs         plab.Stats
+	floating      units.Bytes
+	peakFloating  units.Bytes
 }
 
 // NewMeter returns a meter for a run with the given resolved settings.
 func NewMeter(config sim.Config, options Options) *Meter {
 	return &Meter{config: config, options: options}
+}
+
+// Attach returns a meter that observes a simulator whose run has not begun.
+func Attach(simulator *sim.Simulator, options Options) *Meter {
+	meter := NewMeter(simulator.Config(), options)
+	simulator.Observe(meter.Observe, meter.Detail())
+	return meter
 }
 
 // Detail returns what [Meter.Observe] needs.
@@ -55,11 +73,12 @@ func (m *Meter) Detail() sim.Detail {
 
 // Observe is a [sim.Observer].
 func (m *Meter) Observe(p *sim.Pause) error {
-	m.numa = p.NUMA
+	m.countTotals(p)
 	if p.Clock < m.options.Warmup {
-		m.warmupPause += p.Duration
+		m.countWarmup(p)
 		return nil
 	}
+	m.peakCommitted = max(m.peakCommitted, p.CommittedBefore, p.CommittedAfter)
 	m.pauses = append(m.pauses, Span{Start: p.Start, Length: p.Duration})
 	m.traced += p.Traced()
 	m.peakRegions = max(m.peakRegions, regionsInUse(p.RegionsBefore), regionsInUse(p.RegionsAfter))
@@ -69,22 +88,60 @@ func (m *Meter) Observe(p *sim.Pause) error {
 	return nil
 }
 
+func (m *Meter) countTotals(p *sim.Pause) {
+	m.numa = p.NUMA
+	m.sawPLAB = m.sawPLAB || p.SurvivorPLAB != nil || p.OldPLAB != nil
+	m.totals.PauseCount++
+	m.totals.CopiedBytes += p.Work.CopiedBytes
+	m.totals.OverflowedSets += OverflowedSets(p)
+	if m.options.Collector.Kind(p.Kind).Has(collector.WholeHeap) {
+		m.totals.WholeHeapPauses++
+	}
+	if p.Tenuring != nil {
+		m.totals.PromotedEarly += p.Tenuring.Overflow
+	}
+	if p.OldPLAB != nil {
+		m.totals.DirectToOld += p.OldPLAB.DirectAllocated
+	}
+}
+
+func (m *Meter) countWarmup(p *sim.Pause) {
+	m.warmup.TotalPause += p.Duration
+	m.warmup.GCCPU += p.CPU
+	m.warmup.ConcurrentMarked += p.ConcurrentMarked
+	m.warmup.CardsScanned += p.Work.Cards
+	m.warmup.BarrierStores += p.BarrierStores
+}
+
+// leaveOutWarmup changes those of the simulator's totals that are figures of the time after it. Work
+// beside the mutator belongs to the pause that follows it.
+func (m *Meter) leaveOutWarmup(s *Summary) {
+	s.MarkCons = ratio(m.traced, s.BytesAllocated-s.Warmup)
+	s.PeakCommitted = max(m.peakCommitted, s.FinalCommitted)
+	s.GCCPU -= m.warmup.GCCPU
+	s.ConcurrentMarked -= m.warmup.ConcurrentMarked
+	s.CardsScanned -= m.warmup.CardsScanned
+	s.BarrierStores -= m.warmup.BarrierStores
+	if s.BytesAllocated < s.Warmup {
+		s.GCCPU, s.BarrierStores = 0, 0
+	}
+}
+
 // Summary returns the summary of the run so far.
 func (m *Meter) Summary(run Run) Summary {
-	s := Summary{Version: Version, Summary: run.Summary()}
+	s := m.totals
+	s.Version, s.Summary, s.definition = Version, run.Summary(), m.options.Collector
 	s.HeapSize, s.RegionSize, s.Warmup = m.config.Heap.Size, m.config.Heap.RegionSize, m.options.Warmup
+	m.measureHeap(&s, run.Regions(0))
 	if s.Warmup > 0 {
-		s.MarkCons = ratio(m.traced, s.BytesAllocated-s.Warmup)
+		m.leaveOutWarmup(&s)
 	}
-	start := m.config.Cost.MutatorTime(s.Warmup) + m.warmupPause
+	start := m.config.Cost.MutatorTime(s.Warmup) + m.warmup.TotalPause
 	s.Timeline = Timeline{Start: min(start, run.Now()), End: run.Now(), Pauses: m.pauses}
 	s.setTimes(s.Timeline)
 
-	final := map[region.Kind]int{}
-	for _, state := range run.Regions(0) {
-		final[state.Kind]++
-	}
-	s.PeakFootprint = units.Bytes(max(m.peakRegions, regionsInUse(final))) * s.RegionSize
+	// A collector that has evacuated nothing yet may well have buffers.
+	s.hasPLABs = m.sawPLAB || s.SurvivorBytes+s.PromotedBytes == 0 && len(s.definition.PauseKinds(collector.Evacuates)) > 0
 	s.PLABWaste, s.PLABWastePercent, s.Padding = m.plabs.Waste(), 100*m.plabs.WasteShare(), m.plabs.Padding
 	if m.options.Census {
 		s.MeanFloatingGarbage = new(m.floating / units.Bytes(max(1, len(m.pauses))))
@@ -99,19 +156,39 @@ func (m *Meter) Summary(run Run) Summary {
 	return s
 }
 
-func (f *Figures) setTimes(t Timeline) {
+func (m *Meter) measureHeap(s *Summary, regions []sim.RegionState) {
+	final := map[region.Kind]int{}
+	for _, state := range regions {
+		if !state.Uncommitted {
+			final[state.Kind]++
+			s.FinalCommitted += s.RegionSize
+		}
+	}
+	s.PeakFootprint = units.Bytes(max(m.peakRegions, regionsInUse(final))) * s.RegionSize
+	s.initialSize = initialSize(m.config.Heap)
+}
+
+// initialSize returns the size at which a heap starts, or 0 if it does not resize.
+func initialSize(c heap.Config) units.Bytes {
+	if c.InitialSize == 0 {
+		return 0
+	}
+	return units.Bytes(c.InitialRegions()) * c.RegionSize
+}
+
+func (s *Summary) setTimes(t Timeline) {
 	lengths := make([]units.Millis, len(t.Pauses))
 	for i, pause := range t.Pauses {
 		lengths[i] = pause.Length
-		f.MeasuredPause += pause.Length
+		s.MeasuredPause += pause.Length
 	}
 	slices.Sort(lengths)
-	f.Measured = t.End - t.Start
-	f.GCPercent = 100 * ratio(f.MeasuredPause, f.Measured)
-	f.PauseP50, f.PauseP90 = Percentile(lengths, 50), Percentile(lengths, 90)
-	f.PauseP99, f.PauseMax = Percentile(lengths, 99), Percentile(lengths, 100)
-	f.MMU10, f.MMU100, f.MMU1000 = t.MMU(10), t.MMU(100), t.MMU(1000)
-	f.BMU10, f.BMU100, f.BMU1000 = t.BMU(10), t.BMU(100), t.BMU(1000)
+	s.Measured = t.End - t.Start
+	s.GCPercent = 100 * ratio(s.MeasuredPause, s.Measured)
+	s.PauseP50, s.PauseP90 = Percentile(lengths, 50), Percentile(lengths, 90)
+	s.PauseP99, s.PauseMax = Percentile(lengths, 99), Percentile(lengths, 100)
+	s.MMU10, s.MMU100, s.MMU1000 = t.MMU(10), t.MMU(100), t.MMU(1000)
+	s.BMU10, s.BMU100, s.BMU1000 = t.BMU(10), t.BMU(100), t.BMU(1000)
 }
 
 // Percentile returns the shortest of the sorted pauses that the given percentage of them do not

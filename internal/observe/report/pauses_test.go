@@ -16,6 +16,7 @@ import (
 	"github.com/regionsim/regionsim/collectionset"
 	"github.com/regionsim/regionsim/plab"
 	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/sim/g1"
 )
 
 var (
@@ -110,7 +111,7 @@ func (fullDisk) Write([]byte) (int, error) { return 0, errFull }
 
 func TestAFailedWriteEndsTheRun(t *testing.T) {
 	for _, writer := range []PauseWriter{
-		NewJSONL(fullDisk{}, Options{}), NewCSV(fullDisk{}, Options{}), NewXlog(fullDisk{}, sim.DefaultConfig()),
+		NewJSONL(fullDisk{}, Options{}), NewCSV(fullDisk{}, Options{}), NewXlog(fullDisk{}, g1.Definition(), sim.DefaultConfig()),
 	} {
 		assert.ErrorIs(t, writer.Observe(youngPause), errFull)
 	}

@@ -36,10 +36,45 @@ type pauseRecord struct {
 	Before           kindCounts   `json:"regions_before"`
 	After            kindCounts   `json:"regions_after"`
 
-	PLAB     plabRecord      `json:"plab,omitzero"`
-	Balanced *balancedRecord `json:"balanced,omitempty"`
-	G1       *g1Record       `json:"g1,omitempty"`
-	NUMA     *numaRecord     `json:"numa,omitempty"`
+	PLAB plabRecord `json:"plab,omitzero"`
+	OwnParts
+	NUMA *numaRecord `json:"numa,omitempty"`
+
+	CommittedBefore units.Bytes      `json:"committed_before"`
+	CommittedAfter  units.Bytes      `json:"committed_after"`
+	CPU             units.Millis     `json:"cpu_ms"`
+	BarrierStores   int64            `json:"barrier_stores"`
+	Copied          copiedRecord     `json:"copied"`
+	Tenuring        *tenuringRecord  `json:"tenuring,omitempty"`
+	Decisions       []decisionRecord `json:"decisions,omitempty"`
+}
+
+type copiedRecord struct {
+	Survivor  units.Bytes `json:"survivor_bytes"`
+	Promoted  units.Bytes `json:"promoted_bytes"`
+	OldMoved  units.Bytes `json:"old_moved_bytes"`
+	Compacted units.Bytes `json:"compacted_bytes"`
+}
+
+type tenuringRecord struct {
+	Threshold     region.Age    `json:"threshold"`
+	MaxThreshold  region.Age    `json:"max_threshold"`
+	SurvivorSpace units.Bytes   `json:"survivor_space_bytes"`
+	DesiredSize   units.Bytes   `json:"desired_bytes"`
+	AgeTable      []units.Bytes `json:"age_table,omitempty"`
+	Overflow      units.Bytes   `json:"overflow_bytes"`
+}
+
+type decisionRecord struct {
+	quantityRecord
+	Reason string           `json:"reason,omitempty"`
+	Inputs []quantityRecord `json:"inputs,omitempty"`
+}
+
+type quantityRecord struct {
+	Name  string   `json:"name"`
+	Value *float64 `json:"value"`
+	Unit  sim.Unit `json:"unit,omitempty"`
 }
 
 type choiceRecord struct {
@@ -65,48 +100,6 @@ type plabRecord struct {
 	Old      *plab.Stats `json:"old,omitempty"`
 }
 
-type balancedRecord struct {
-	Eden             int         `json:"eden_regions"`
-	NextEden         int         `json:"next_eden_regions"`
-	Budget           int         `json:"budget"`
-	CoreSampleBudget int         `json:"core_sample_budget"`
-	Candidates       int         `json:"candidates"`
-	Uncollectable    int         `json:"uncollectable"`
-	MarkOnly         bool        `json:"mark_only"`
-	NoEvacuation     int         `json:"no_evacuation"`
-	Compacted        int         `json:"compacted"`
-	Swept            bool        `json:"swept"`
-	SweptBytes       units.Bytes `json:"swept_bytes"`
-	LeavesFreed      int         `json:"leaves_freed"`
-	Overflowed       int         `json:"overflowed"`
-	Stabilized       int         `json:"stabilized"`
-	Rebuilt          int         `json:"rebuilt"`
-	Marking          bool        `json:"marking"`
-	MarkEnded        bool        `json:"mark_ended"`
-	PartialsLeft     int         `json:"partials_left"`
-	Intermission     int         `json:"intermission"`
-}
-
-type g1Record struct {
-	Phase               sim.G1Phase    `json:"phase,omitempty"`
-	CycleUndone         bool           `json:"cycle_undone"`
-	DesiredSurvivorSize units.Bytes    `json:"desired_survivor_bytes"`
-	TenuringThreshold   region.Age     `json:"tenuring_threshold"`
-	AgeTable            []units.Bytes  `json:"age_table,omitempty"`
-	SurvivorLimit       int            `json:"survivor_limit"`
-	SurvivorOverflow    units.Bytes    `json:"survivor_overflow_bytes"`
-	HumongousReclaimed  int            `json:"humongous_reclaimed"`
-	OldReclaimed        int            `json:"old_reclaimed"`
-	Candidates          int            `json:"candidates"`
-	Pruned              int            `json:"pruned"`
-	YoungTarget         int            `json:"young_target"`
-	NextYoungTarget     int            `json:"next_young_target"`
-	YoungLimit          sim.YoungLimit `json:"young_limit"`
-	Occupancy           units.Bytes    `json:"occupancy_bytes"`
-	MarkingThreshold    units.Bytes    `json:"marking_threshold_bytes"`
-	MarkingRequested    bool           `json:"marking_requested"`
-}
-
 type numaRecord struct {
 	Placement      matrixRecord `json:"placement"`
 	WorkerLocality matrixRecord `json:"worker_locality"`
@@ -125,17 +118,14 @@ func newPauseRecord(p *sim.Pause, census bool) pauseRecord {
 		CollectionSet: choiceRecords(p), CollectionSetSize: len(p.CollectionSet),
 		Work: p.Work, ConcurrentMarked: p.ConcurrentMarked, CycleStarted: p.CycleStarted, EvacuationFailed: p.EvacuationFailed,
 		Before: countKinds(p.RegionsBefore), After: countKinds(p.RegionsAfter),
-		PLAB: plabRecord{Survivor: p.SurvivorPLAB, Old: p.OldPLAB},
+		PLAB:            plabRecord{Survivor: p.SurvivorPLAB, Old: p.OldPLAB},
+		CommittedBefore: p.CommittedBefore, CommittedAfter: p.CommittedAfter, CPU: p.CPU, BarrierStores: p.BarrierStores,
+		Copied: copiedRecord(p.Copied), Tenuring: (*tenuringRecord)(p.Tenuring), Decisions: decisionRecords(p.Decisions),
 	}
 	if census {
 		r.FloatingGarbage = &p.FloatingGarbage
 	}
-	if b := p.Balanced; b != nil {
-		r.RegionsByAge, r.Groups, r.Balanced = b.RegionsByAge, b.Groups, newBalancedRecord(b)
-	}
-	if p.G1 != nil {
-		r.G1 = newG1Record(p.G1)
-	}
+	r.addOwnParts(p)
 	if p.NUMA != nil {
 		r.NUMA = &numaRecord{Placement: newMatrixRecord(p.NUMA.Placement), WorkerLocality: newMatrixRecord(p.NUMA.WorkerLocality)}
 	}
@@ -146,43 +136,40 @@ func choiceRecords(p *sim.Pause) []choiceRecord {
 	records := make([]choiceRecord, len(p.CollectionSet))
 	for i, choice := range p.CollectionSet {
 		records[i] = choiceRecord{Region: choice.Region, Reason: choice.Reason, Context: choice.Context}
-		if p.Balanced != nil {
-			records[i].Age = &p.CollectionSet[i].Age
-		}
-		// A user's selector may divide by zero, and JSON has no word for the result.
-		if !math.IsNaN(choice.Score) && !math.IsInf(choice.Score, 0) {
+		if isFinite(choice.Score) {
 			records[i].Score = choice.Score
 		}
 	}
 	return records
 }
 
+// isFinite is false where a user's policy has divided by zero. JSON has no word for the result.
+func isFinite(value float64) bool { return !math.IsNaN(value) && !math.IsInf(value, 0) }
+
+func decisionRecords(decisions []sim.Decision) []decisionRecord {
+	var records []decisionRecord
+	for _, d := range decisions {
+		record := decisionRecord{quantityRecord: newQuantityRecord(d.Choice), Reason: d.Reason}
+		for _, input := range d.Inputs {
+			record.Inputs = append(record.Inputs, newQuantityRecord(input))
+		}
+		records = append(records, record)
+	}
+	return records
+}
+
+func newQuantityRecord(q sim.Quantity) quantityRecord {
+	record := quantityRecord{Name: q.Name, Unit: q.Unit}
+	if isFinite(q.Value) {
+		record.Value = &q.Value
+	}
+	return record
+}
+
 func countKinds(counts map[region.Kind]int) kindCounts {
 	return kindCounts{
 		Free: counts[region.Free], Eden: counts[region.Eden], Survivor: counts[region.Survivor], Old: counts[region.Old],
 		Humongous: counts[region.Humongous] + counts[region.HumongousTail], Aged: counts[region.Aged], Leaf: counts[region.Leaf],
-	}
-}
-
-func newBalancedRecord(b *sim.BalancedPause) *balancedRecord {
-	return &balancedRecord{
-		Eden: b.EdenRegions, NextEden: b.NextEdenRegions, Budget: b.Budget, CoreSampleBudget: b.CoreSampleBudget,
-		Candidates: b.Candidates, Uncollectable: b.Uncollectable,
-		MarkOnly: b.MarkOnly, NoEvacuation: b.NoEvacuation, Compacted: b.Compacted,
-		Swept: b.Swept, SweptBytes: b.SweptBytes, LeavesFreed: b.LeavesFreed,
-		Overflowed: b.Overflowed, Stabilized: b.Stabilized, Rebuilt: b.Rebuilt,
-		Marking: b.Marking, MarkEnded: b.MarkEnded, PartialsLeft: b.PartialsLeft, Intermission: b.Intermission,
-	}
-}
-
-func newG1Record(g *sim.G1Pause) *g1Record {
-	return &g1Record{
-		Phase: g.Phase, CycleUndone: g.CycleUndone,
-		DesiredSurvivorSize: g.DesiredSurvivorSize, TenuringThreshold: g.TenuringThreshold, AgeTable: g.AgeTable,
-		SurvivorLimit: g.SurvivorLimit, SurvivorOverflow: g.SurvivorOverflow,
-		HumongousReclaimed: g.HumongousReclaimed, OldReclaimed: g.OldReclaimed, Candidates: g.Candidates, Pruned: g.Pruned,
-		YoungTarget: g.YoungTarget, NextYoungTarget: g.NextYoungTarget, YoungLimit: g.YoungLimit,
-		Occupancy: g.Occupancy, MarkingThreshold: g.MarkingThreshold, MarkingRequested: g.MarkingRequested,
 	}
 }
 

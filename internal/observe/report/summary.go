@@ -5,10 +5,13 @@ package report
 import (
 	"encoding/json"
 	"io"
+	"maps"
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 
+	"github.com/regionsim/regionsim/collector"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
@@ -16,18 +19,12 @@ import (
 // Version is the version of the summary's format. Keys may be added without raising it.
 const Version = 1
 
-// Summary is the simulator's totals and the figures that a [Meter] drew from its pauses.
+// Summary is every number that a run gives: the simulator's totals, and what a [Meter] drew from its
+// pauses. [Figures] says what each one means, and whether it leaves out the warm-up.
 type Summary struct {
 	Version int `json:"version"`
 	sim.Summary
-	Figures
 
-	// Timeline has the pauses after the warm-up.
-	Timeline Timeline `json:"-"`
-}
-
-// Figures describe a run after its warm-up, and so does the summary's mark/cons ratio.
-type Figures struct {
 	HeapSize   units.Bytes `json:"heap_bytes"`
 	RegionSize units.Bytes `json:"region_bytes"`
 	Warmup     units.Bytes `json:"warmup_bytes"`
@@ -65,11 +62,34 @@ type Figures struct {
 	// The match ratios are known only with NUMA nodes. Like HotSpot's, they count from the start.
 	NUMAPlacementPercent *float64 `json:"numa_placement_percent,omitempty"`
 	NUMALocalityPercent  *float64 `json:"numa_locality_percent,omitempty"`
+
+	FinalCommitted  units.Bytes `json:"final_committed_bytes"`
+	PauseCount      int         `json:"pause_count"`
+	WholeHeapPauses int         `json:"whole_heap_pauses"`
+	CopiedBytes     units.Bytes `json:"copied_bytes"`
+	PromotedEarly   units.Bytes `json:"promoted_early_bytes"`
+	DirectToOld     units.Bytes `json:"direct_to_old_bytes"`
+	OverflowedSets  int         `json:"overflowed_sets"`
+
+	// Timeline has the pauses after the warm-up.
+	Timeline Timeline `json:"-"`
+
+	definition collector.Definition
+	// initialSize is 0 for a heap that does not resize.
+	initialSize units.Bytes
+	hasPLABs    bool
 }
 
-// pauseKinds has those of both collectors, in the order in which they are reported.
-var pauseKinds = []sim.PauseKind{
-	sim.Partial, sim.MarkIncrement, sim.Global, sim.Young, sim.Mixed, sim.Remark, sim.Cleanup, sim.Full,
+// kinds returns the run's kinds of pause: the collector's in its own order, and then any that its
+// definition left out.
+func (s Summary) kinds() []sim.PauseKind {
+	kinds := s.definition.PauseKinds()
+	for _, kind := range slices.Sorted(maps.Keys(s.Pauses)) {
+		if !slices.Contains(kinds, kind) {
+			kinds = append(kinds, kind)
+		}
+	}
+	return kinds
 }
 
 // WriteJSON writes the summary as one indented object.
@@ -79,16 +99,21 @@ func (s Summary) WriteJSON(w io.Writer) error {
 	return encoder.Encode(s)
 }
 
-// Columns returns the figures of a sweep's row. Every summary has the same names in the same order.
-func (s Summary) Columns() []Column {
-	columns := slices.DeleteFunc(flatten(nil, "", reflect.ValueOf(s.Summary), true), func(c Column) bool {
-		return c.Name == "collector" || c.Name == "seed" || c.Name == "outcome"
-	})
-	for _, kind := range pauseKinds {
-		count := s.Pauses[kind]
-		columns = append(columns, Column{
-			Name: "pauses_" + string(kind), Text: strconv.Itoa(count), Value: float64(count), Known: true,
-		})
+// Columns returns the value of every figure, in the order of [Figures]. The pauses counted are of
+// the given kinds, which other runs may have, and of the run's own.
+func (s Summary) Columns(kinds ...sim.PauseKind) []Column {
+	values := map[string]Column{}
+	for _, column := range flatten(nil, "", reflect.ValueOf(s), true) {
+		values[column.Name] = column
 	}
-	return flatten(columns, "", reflect.ValueOf(s.Figures), true)
+	var columns []Column
+	for _, figure := range Figures(slices.Concat(kinds, s.kinds())...) {
+		column := values[figure.Name]
+		if kind, ok := strings.CutPrefix(figure.Name, kindPrefix); ok {
+			n := s.Pauses[sim.PauseKind(kind)]
+			column = Column{Name: figure.Name, Text: strconv.Itoa(n), Value: float64(n), Known: true}
+		}
+		columns = append(columns, column)
+	}
+	return columns
 }

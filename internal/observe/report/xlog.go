@@ -2,11 +2,11 @@ package report
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 
-	"github.com/regionsim/regionsim/plab"
-	"github.com/regionsim/regionsim/region/numa"
+	"github.com/regionsim/regionsim/collector"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
@@ -27,20 +27,13 @@ var (
 	logMatrix    = logChannel{"debug", "gc,heap,numa"}
 )
 
-var hotSpotCauses = map[sim.Cause]string{
-	sim.CauseEdenFull:          "G1 Evacuation Pause",
-	sim.CauseHumongous:         "G1 Humongous Allocation",
-	sim.CausePreventive:        "G1 Preventive Collection",
-	sim.CauseAllocationFailure: "G1 Evacuation Pause",
-	sim.CauseExplicit:          "WhiteBox Initiated Young GC",
-}
-
 // noID marks a line that belongs to no collection.
 const noID = -1
 
 type xlogWriter struct {
-	out    *bufio.Writer
-	config sim.Config
+	out        *bufio.Writer
+	definition collector.Definition
+	config     sim.Config
 
 	// now and id decorate the next line. HotSpot pads each decorator to the widest so far.
 	now                   units.Millis
@@ -54,19 +47,22 @@ type xlogWriter struct {
 }
 
 // NewXlog returns a writer of HotSpot's unified log, worded as the JDK in the resolved settings
-// words it. It takes only G1's pauses.
-func NewXlog(w io.Writer, config sim.Config) PauseWriter {
-	x := &xlogWriter{out: bufio.NewWriter(w), config: config, id: noID, cycleID: noID}
-	x.log(logGC, "Using G1")
+// words it. The collector must be one of HotSpot's.
+func NewXlog(w io.Writer, definition collector.Definition, config sim.Config) PauseWriter {
+	x := &xlogWriter{out: bufio.NewWriter(w), definition: definition, config: config, id: noID, cycleID: noID}
+	x.log(logGC, "Using %s", definition.Title)
 	x.log(logInit, "Version: %d (simulated by regionsim)", config.JDK)
 	if config.NUMA.Nodes > 1 {
 		x.log(logInit, "NUMA Support: Enabled")
 		x.log(logInit, "NUMA Nodes: %d", config.NUMA.Nodes)
 	}
-	x.log(logInit, "Heap Region Size: %s", exactSize(config.Heap.RegionSize))
-	for _, capacity := range []string{"Min", "Initial", "Max"} {
-		x.log(logInit, "Heap %s Capacity: %s", capacity, exactSize(config.Heap.Size))
+	if x.isG1() {
+		x.log(logInit, "Heap Region Size: %s", exactSize(config.Heap.RegionSize))
 	}
+	initial := cmp.Or(initialSize(config.Heap), config.Heap.Size)
+	x.log(logInit, "Heap Min Capacity: %s", exactSize(initial))
+	x.log(logInit, "Heap Initial Capacity: %s", exactSize(initial))
+	x.log(logInit, "Heap Max Capacity: %s", exactSize(config.Heap.Size))
 	x.log(logInit, "Parallel Workers: %d", config.Workers)
 	return x
 }
@@ -74,132 +70,69 @@ func NewXlog(w io.Writer, config sim.Config) PauseWriter {
 func (x *xlogWriter) Close() error { return x.out.Flush() }
 
 func (x *xlogWriter) Observe(p *sim.Pause) error {
-	if p.G1 == nil {
+	switch {
+	case !x.definition.JVM.HotSpot():
 		return fmt.Errorf("HotSpot's log has no form for a %s pause", p.Kind)
+	case x.isG1():
+		x.logG1(p)
+	default:
+		x.logPause(p)
 	}
-	x.now, x.id = p.Start, x.cycleID
-	if x.cycleID == noID || p.Kind != sim.Remark && p.Kind != sim.Cleanup {
-		x.takeID()
-	}
-	title := pauseTitle(p)
-	x.log(logStart, "%s", title)
-	switch p.Kind {
-	case sim.Young, sim.Mixed:
-		title += x.logEvacuation(p)
-	case sim.Full:
-		x.log(logTask, "Using %[1]d workers of %[1]d for full compaction", x.config.Workers)
-	}
-	x.now = p.Start + p.Duration
-	if p.Kind != sim.Remark && p.Kind != sim.Cleanup {
-		x.logRegions(p)
-	}
-	x.log(logGC, "%s %dM->%dM(%dM) %.3fms", title, p.UsedBefore/units.MiB, p.UsedAfter/units.MiB, x.config.Heap.Size/units.MiB, p.Duration)
-	x.logCycle(p)
 	return x.out.Flush()
 }
 
-func pauseTitle(p *sim.Pause) string {
-	switch {
-	case p.Kind == sim.Remark:
-		return "Pause Remark"
-	case p.Kind == sim.Cleanup:
-		return "Pause Cleanup"
-	case p.Kind == sim.Full && p.Cause == sim.CauseExplicit:
-		return "Pause Full (System.gc())"
-	case p.Kind == sim.Full:
-		return "Pause Full (G1 Compaction Pause)"
+// logPause logs a pause in the form that HotSpot's generational collectors share.
+func (x *xlogWriter) logPause(p *sim.Pause) {
+	x.now = p.Start
+	x.takeID()
+	title := "Pause Young (Allocation Failure)"
+	switch whole, explicit := x.definition.Kind(p.Kind).Has(collector.WholeHeap), p.Cause == sim.CauseExplicit; {
+	case whole && explicit:
+		title = "Pause Full (System.gc())"
+	case whole:
+		title = "Pause Full (Allocation Failure)"
+	case explicit:
+		title = "Pause Young (WhiteBox Initiated Young GC)"
 	}
-	return fmt.Sprintf("Pause Young (%s) (%s)", p.G1.Phase, hotSpotCauses[p.Cause])
+	x.log(logStart, "%s", title)
+	x.now = p.Start + p.Duration
+	if x.definition.JVM.Log == nil {
+		x.logThreshold(p.Tenuring)
+		x.logAges(p.Tenuring)
+	} else {
+		for _, line := range x.definition.JVM.Log(x.config, p) {
+			x.log(logChannel{line.Level, line.Tags}, "%s", line.Text)
+		}
+	}
+	x.logEnd(title, p)
 }
 
-// logEvacuation logs a young or mixed pause up to its age table, and returns what the pause's last
-// line adds to its title.
-func (x *xlogWriter) logEvacuation(p *sim.Pause) (suffix string) {
-	g, jdk25 := p.G1, x.config.JDK >= 25
-	x.log(logTask, "Using %[1]d workers of %[1]d for evacuation", x.config.Workers)
-	x.log(logThreshold, "Desired survivor size %d bytes, new threshold %d (max threshold %d)",
-		g.DesiredSurvivorSize, g.TenuringThreshold, g.MaxTenuringThreshold)
-	x.now = p.Start + p.Duration
-	x.logPLAB("Young", p.SurvivorPLAB)
-	x.logPLAB("Old", p.OldPLAB)
-	switch {
-	case p.EvacuationFailed && jdk25:
-		suffix = " (Evacuation Failure: Allocation)"
-	case p.EvacuationFailed:
-		x.log(logGC, "To-space exhausted")
+func (x *xlogWriter) logThreshold(t *sim.Tenuring) {
+	if t != nil {
+		x.log(logThreshold, "Desired survivor size %d bytes, new threshold %d (max threshold %d)", t.DesiredSize, t.Threshold, t.MaxThreshold)
 	}
-	if jdk25 {
+}
+
+func (x *xlogWriter) logAges(t *sim.Tenuring) {
+	if t == nil {
+		return
+	}
+	if x.config.JDK >= 25 {
 		x.log(logAges, "Age table:")
 	} else {
-		x.log(logAges, "Age table with threshold %d (max threshold %d)", g.TenuringThreshold, g.MaxTenuringThreshold)
+		x.log(logAges, "Age table with threshold %d (max threshold %d)", t.Threshold, t.MaxThreshold)
 	}
 	var total units.Bytes
-	for age, bytes := range g.AgeTable {
-		if total += bytes; bytes > 0 {
+	for age, bytes := range t.AgeTable {
+		total += bytes
+		if bytes > 0 {
 			x.log(logAges, "- age %3d: %10d bytes, %10d total", age, bytes, total)
 		}
 	}
-	return suffix
 }
 
-func (x *xlogWriter) logPLAB(space string, s *plab.Stats) {
-	if s == nil {
-		return
-	}
-	x.log(logPLAB, "%s PLAB allocation: allocated: %dB, wasted: %dB, unused: %dB, used: %dB, undo waste: %dB, ",
-		space, s.Allocated, s.Wasted, s.Unused, s.Used, s.UndoWaste)
-	x.log(logPLAB, "%s other allocation: region end waste: %dB, regions filled: %d, num plab filled: %d, "+
-		"direct allocated: %dB, num direct allocated: %d, failure used: %dB, failure wasted: %dB",
-		space, s.RegionEndWaste, s.RegionsFilled, s.Refills, s.DirectAllocated, s.DirectAllocations, s.FailureUsed, s.FailureWasted)
-	if s.Actual > 0 {
-		x.log(logPLAB, "%s sizing: calculated: %dB, actual: %dB", space, s.Calculated, s.Actual)
-	}
-}
-
-func (x *xlogWriter) logRegions(p *sim.Pause) {
-	before, after := countKinds(p.RegionsBefore), countKinds(p.RegionsAfter)
-	var edenNodes, survivorNodes string
-	if n := p.NUMA; n != nil {
-		edenNodes = perNode(len(n.EdenBefore), func(node numa.Node) string { return fmt.Sprintf("%d->0", n.EdenBefore[node]) })
-		survivorNodes = perNode(len(n.SurvivorsAfter), func(node numa.Node) string {
-			return fmt.Sprintf("%d->%d", n.SurvivorsBefore[node], n.SurvivorsAfter[node])
-		})
-	}
-	x.log(logHeap, "Eden regions: %d->%d(%d)%s", before.Eden, after.Eden, max(0, p.G1.NextYoungTarget-after.Survivor), edenNodes)
-	x.log(logHeap, "Survivor regions: %d->%d(%d)%s", before.Survivor, after.Survivor, p.G1.SurvivorLimit, survivorNodes)
-	x.log(logHeap, "Old regions: %d->%d", before.Old, after.Old)
-	if x.config.JDK == 17 {
-		x.log(logHeap, "Archive regions: 0->0")
-	}
-	x.log(logHeap, "Humongous regions: %d->%d", before.Humongous, after.Humongous)
-	if p.NUMA != nil {
-		x.logMatrix(placementLine(p.NUMA), p.NUMA.Placement)
-		x.logMatrix(localityLine(p.NUMA), p.NUMA.WorkerLocality)
-	}
-}
-
-func (x *xlogWriter) logMatrix(ratios string, m numa.Matrix) {
-	x.log(logRatio, "%s", ratios)
-	for _, line := range matrixLines(m) {
-		x.log(logMatrix, "%s", line)
-	}
-}
-
-// logCycle logs the concurrent cycle that the pause started, undid, completed or cut short.
-func (x *xlogWriter) logCycle(p *sim.Pause) {
-	switch {
-	case p.G1.CycleUndone:
-		x.takeID()
-		x.log(logGC, "Concurrent Undo Cycle")
-		x.log(logGC, "Concurrent Undo Cycle 0.000ms")
-	case p.CycleStarted:
-		x.takeID()
-		x.cycleID, x.cycleStart = x.id, x.now
-		x.log(logGC, "Concurrent Mark Cycle")
-	case x.cycleID != noID && (p.Kind == sim.Cleanup || p.Kind == sim.Full):
-		x.id, x.cycleID = x.cycleID, noID
-		x.log(logGC, "Concurrent Mark Cycle %.3fms", x.now-x.cycleStart)
-	}
+func (x *xlogWriter) logEnd(title string, p *sim.Pause) {
+	x.log(logGC, "%s %dM->%dM(%dM) %.3fms", title, p.UsedBefore/units.MiB, p.UsedAfter/units.MiB, p.CommittedAfter/units.MiB, p.Duration)
 }
 
 func (x *xlogWriter) takeID() {

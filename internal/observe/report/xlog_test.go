@@ -12,6 +12,8 @@ import (
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/region/numa"
 	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/sim/balanced"
+	"github.com/regionsim/regionsim/sim/g1"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -19,7 +21,15 @@ func logged(t *testing.T, jdk int, pauses ...*sim.Pause) string {
 	t.Helper()
 	config := sim.DefaultConfig()
 	config.JDK, config.Heap.Size, config.Heap.RegionSize = jdk, 64*units.MiB, units.MiB
-	return written(t, func(w io.Writer, _ Options) PauseWriter { return NewXlog(w, config) }, Options{}, pauses...)
+	for _, p := range pauses {
+		p.CommittedAfter = config.Heap.Size
+		if g := p.G1; g != nil {
+			p.Tenuring = &sim.Tenuring{
+				Threshold: g.TenuringThreshold, MaxThreshold: g.MaxTenuringThreshold, DesiredSize: g.DesiredSurvivorSize, AgeTable: g.AgeTable,
+			}
+		}
+	}
+	return written(t, func(w io.Writer, _ Options) PauseWriter { return NewXlog(w, g1.Definition(), config) }, Options{}, pauses...)
 }
 
 // firstH2Pause has the numbers of a pause that JDK 17.0.15 logged while it ran H2.
@@ -148,5 +158,5 @@ func TestNUMALinesAreHotSpots(t *testing.T) {
 }
 
 func TestXlogRefusesBalanced(t *testing.T) {
-	assert.ErrorContains(t, NewXlog(io.Discard, sim.DefaultConfig()).Observe(partialPause), "no form for a partial pause")
+	assert.ErrorContains(t, NewXlog(io.Discard, balanced.Definition(), sim.DefaultConfig()).Observe(partialPause), "no form for a partial pause")
 }

@@ -1,0 +1,120 @@
+package report
+
+import (
+	"github.com/regionsim/regionsim/region"
+	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/units"
+)
+
+// Two collectors have a part of a pause, and of its record, to themselves. Observers reach those
+// parts only through this file. Any other collector has its say in a pause's decisions.
+
+// OwnParts is exported only so that a record's columns can be read from it.
+type OwnParts struct {
+	Balanced *balancedRecord `json:"balanced,omitempty"`
+	G1       *g1Record       `json:"g1,omitempty"`
+}
+
+func (r *pauseRecord) addOwnParts(p *sim.Pause) {
+	if b := p.Balanced; b != nil {
+		r.RegionsByAge, r.Groups, r.Balanced = b.RegionsByAge, b.Groups, newBalancedRecord(b)
+		for i := range r.CollectionSet {
+			r.CollectionSet[i].Age = &p.CollectionSet[i].Age
+		}
+	}
+	if p.G1 != nil {
+		r.G1 = newG1Record(p.G1)
+	}
+}
+
+// OverflowedSets returns the remembered sets that outgrew their limit in a pause.
+func OverflowedSets(p *sim.Pause) int {
+	if p.Balanced == nil {
+		return 0
+	}
+	return p.Balanced.Overflowed
+}
+
+// Groups returns the compact groups of a pause that has the numbers behind a TGC table, and the
+// number of their ages.
+func Groups(p *sim.Pause) (groups []sim.Group, ages int) {
+	if p.Balanced == nil {
+		return nil, 0
+	}
+	return p.Balanced.Groups, len(p.Balanced.RegionsByAge)
+}
+
+// Abridged returns a pause without whatever has no bound, or grows with the heap or the machine.
+func Abridged(p sim.Pause) *sim.Pause {
+	p.CollectionSet, p.NUMA, p.Decisions = nil, nil, nil
+	if p.Balanced != nil {
+		figures := *p.Balanced
+		figures.RegionsByAge, figures.Groups = nil, nil
+		p.Balanced = &figures
+	}
+	return &p
+}
+
+type balancedRecord struct {
+	Eden             int         `json:"eden_regions"`
+	NextEden         int         `json:"next_eden_regions"`
+	Budget           int         `json:"budget"`
+	CoreSampleBudget int         `json:"core_sample_budget"`
+	Candidates       int         `json:"candidates"`
+	Uncollectable    int         `json:"uncollectable"`
+	MarkOnly         bool        `json:"mark_only"`
+	NoEvacuation     int         `json:"no_evacuation"`
+	Compacted        int         `json:"compacted"`
+	Swept            bool        `json:"swept"`
+	SweptBytes       units.Bytes `json:"swept_bytes"`
+	LeavesFreed      int         `json:"leaves_freed"`
+	Overflowed       int         `json:"overflowed"`
+	Stabilized       int         `json:"stabilized"`
+	Rebuilt          int         `json:"rebuilt"`
+	Marking          bool        `json:"marking"`
+	MarkEnded        bool        `json:"mark_ended"`
+	PartialsLeft     int         `json:"partials_left"`
+	Intermission     int         `json:"intermission"`
+}
+
+type g1Record struct {
+	Phase               sim.G1Phase    `json:"phase,omitempty"`
+	CycleUndone         bool           `json:"cycle_undone"`
+	DesiredSurvivorSize units.Bytes    `json:"desired_survivor_bytes"`
+	TenuringThreshold   region.Age     `json:"tenuring_threshold"`
+	AgeTable            []units.Bytes  `json:"age_table,omitempty"`
+	SurvivorLimit       int            `json:"survivor_limit"`
+	SurvivorOverflow    units.Bytes    `json:"survivor_overflow_bytes"`
+	HumongousReclaimed  int            `json:"humongous_reclaimed"`
+	OldReclaimed        int            `json:"old_reclaimed"`
+	Candidates          int            `json:"candidates"`
+	Pruned              int            `json:"pruned"`
+	YoungTarget         int            `json:"young_target"`
+	NextYoungTarget     int            `json:"next_young_target"`
+	YoungLimit          sim.YoungLimit `json:"young_limit"`
+	Occupancy           units.Bytes    `json:"occupancy_bytes"`
+	MarkingThreshold    units.Bytes    `json:"marking_threshold_bytes"`
+	MarkingRequested    bool           `json:"marking_requested"`
+}
+
+func newBalancedRecord(b *sim.BalancedPause) *balancedRecord {
+	return &balancedRecord{
+		Eden: b.EdenRegions, NextEden: b.NextEdenRegions, Budget: b.Budget, CoreSampleBudget: b.CoreSampleBudget,
+		Candidates: b.Candidates, Uncollectable: b.Uncollectable,
+		MarkOnly: b.MarkOnly, NoEvacuation: b.NoEvacuation, Compacted: b.Compacted,
+		Swept: b.Swept, SweptBytes: b.SweptBytes, LeavesFreed: b.LeavesFreed,
+		Overflowed: b.Overflowed, Stabilized: b.Stabilized, Rebuilt: b.Rebuilt,
+		Marking: b.Marking, MarkEnded: b.MarkEnded, PartialsLeft: b.PartialsLeft, Intermission: b.Intermission,
+	}
+}
+
+func newG1Record(g *sim.G1Pause) *g1Record {
+	return &g1Record{
+		Phase: g.Phase, CycleUndone: g.CycleUndone,
+		DesiredSurvivorSize: g.DesiredSurvivorSize, TenuringThreshold: g.TenuringThreshold, AgeTable: g.AgeTable,
+		SurvivorLimit: g.SurvivorLimit, SurvivorOverflow: g.SurvivorOverflow,
+		HumongousReclaimed: g.HumongousReclaimed, OldReclaimed: g.OldReclaimed, Candidates: g.Candidates, Pruned: g.Pruned,
+		YoungTarget: g.YoungTarget, NextYoungTarget: g.NextYoungTarget, YoungLimit: g.YoungLimit,
+		Occupancy: g.Occupancy, MarkingThreshold: g.MarkingThreshold, MarkingRequested: g.MarkingRequested,
+	}
+}

@@ -1,0 +1,59 @@
+package scenario
+
+import (
+	"context"
+	"slices"
+
+	"github.com/regionsim/regionsim/internal/observe/report"
+	"github.com/regionsim/regionsim/sim"
+)
+
+// Measurement is all that the command reports of a run.
+type Measurement struct {
+	// Summary has the same values as the figures, so its mark/cons, its GC work and its peak
+	// committed size leave out the warm-up.
+	sim.Summary
+	// Figures are the columns of a sweep, in their order, less those that the run did not measure:
+	// floating garbage needs the census, and the NUMA figures more than one node.
+	Figures []Figure
+}
+
+// Figure is one number of a run.
+type Figure struct {
+	// Name is its key in the summary's JSON, such as "pause_p99_ms".
+	Name  string
+	Value float64
+	Unit  sim.Unit
+	// Help says what it means.
+	Help string
+	// AfterWarmup is set if it leaves out the scenario's warm-up.
+	AfterWarmup bool
+}
+
+// String returns the value with its unit, as in "12.3 ms".
+func (f Figure) String() string { return report.Figure{Unit: f.Unit}.Spell(f.Value) }
+
+// Figure returns the figure of the given name, and whether the run has it.
+func (m Measurement) Figure(name string) (Figure, bool) {
+	i := slices.IndexFunc(m.Figures, func(f Figure) bool { return f.Name == name })
+	if i < 0 {
+		return Figure{}, false
+	}
+	return m.Figures[i], true
+}
+
+// Measure is [Run.Execute] with every figure, and with the scenario's warm-up and census honoured.
+// Call one or the other.
+func (r *Run) Measure(ctx context.Context) (Measurement, error) {
+	s := r.scenario
+	meter := report.Attach(r.Simulator, report.Options{Collector: s.Definition(), Warmup: s.Warmup, Census: s.Census})
+	_, err := r.Execute(ctx)
+	summary := meter.Summary(r.Simulator)
+	m := Measurement{Summary: summary.Summary}
+	for _, column := range summary.Columns() {
+		if figure := report.Describe(column.Name); column.Known {
+			m.Figures = append(m.Figures, Figure{figure.Name, column.Value, figure.Unit, figure.Help, figure.Span == report.AfterWarmup})
+		}
+	}
+	return m, err
+}
