@@ -35,7 +35,7 @@ over the first selector each of the others captures.`,
 	f := &compareFlags{experimentFlags: a.addExperimentFlags(cmd,
 		"seeds for each value, counting up from --seed (default 10)", "also keep every run in `FILE` as sweep does, or resume it")}
 	f.format = addFormats(cmd, "text, json or csv", formatText, formatJSON, formatCSV)
-	f.chart = addChartFlags(cmd, "the columns of a sweep to compare and to plot; mmu and bmu plot utilisation curves")
+	f.chart = a.addChartFlags(cmd, "the columns of a sweep to compare and to plot; mmu and bmu plot utilisation curves")
 	f.scenario = a.addScenarioFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error { return f.run(cmd.Context(), args) }
 	return cmd

@@ -19,7 +19,7 @@ experiment, merge says which and writes nothing.`,
 		Args: cobra.MinimumNArgs(1),
 	}
 	output := cmd.Flags().StringP("output", "o", "", "write the CSV to `FILE` (default: standard output)")
-	chart := addChartFlags(cmd, "a panel of --plot for each of these columns (default "+defaultCost+")")
+	chart := a.addChartFlags(cmd, "a panel of --plot for each of these columns (default "+defaultCost+")")
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
 		if err := chart.requirePlot(); err != nil {
 			return err

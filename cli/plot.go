@@ -39,11 +39,11 @@ func (l *figureList) Set(text string) error {
 	return nil
 }
 
-func addChartFlags(cmd *cobra.Command, figureUsage string) *chartFlags {
+func (a *app) addChartFlags(cmd *cobra.Command, figureUsage string) *chartFlags {
 	f := &chartFlags{}
 	f.addPlotFlag(cmd)
 	cmd.Flags().Var(&f.figures, "figure", figureUsage)
-	_ = cmd.RegisterFlagCompletionFunc("figure", cobra.FixedCompletions(experiment.Chartable(), cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("figure", cobra.FixedCompletions(experiment.Chartable(a.toolkit), cobra.ShellCompDirectiveNoFileComp))
 	return f
 }
 

@@ -68,7 +68,7 @@ func (r Result) meanText() string {
 	if r.Mean == nil {
 		return ""
 	}
-	return describe(r.Figure).spell(*r.Mean)
+	return report.Describe(r.Figure).Spell(*r.Mean)
 }
 
 func (r Result) ratioText() string {

@@ -3,36 +3,15 @@ package experiment
 import (
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/regionsim/regionsim/internal/base/prose"
 	"github.com/regionsim/regionsim/internal/base/suggest"
+	"github.com/regionsim/regionsim/internal/observe/report"
+	"github.com/regionsim/regionsim/scenario"
+	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
-
-// figure says how a column reads to a person.
-type figure struct {
-	name string
-	unit string // "ms", "MiB", "%" or none
-}
-
-var figureTitles = map[string]string{
-	"total_pause_ms":       "Total pause time",
-	"gc_cpu_ms":            "Total GC cost",
-	"measured_pause_ms":    "Pause time after warm-up",
-	"measured_ms":          "Run time after warm-up",
-	"gc_percent":           "Time in GC",
-	"mark_cons":            "Mark/cons (bytes traced per byte allocated)",
-	"pause_p50_ms":         "Median pause",
-	"pause_p90_ms":         "90th percentile pause",
-	"pause_p99_ms":         "99th percentile pause",
-	"pause_max_ms":         "Longest pause",
-	"plab_waste_bytes":     "PLAB waste",
-	"plab_waste_percent":   "PLAB waste",
-	"survivor_bytes":       "Copied to survivor regions",
-	"peak_footprint_bytes": "Peak footprint",
-}
 
 // The figures that are curves over the length of a window, not columns.
 const (
@@ -45,67 +24,26 @@ func IsCurve(name string) bool { return name == MMU || name == BMU }
 
 // Label returns a column's title with its unit, and what its values are multiplied by to be in that unit.
 func Label(column string) (label string, scale float64) {
-	f := describe(column)
-	return f.label(), f.scale()
+	figure := report.Describe(column)
+	title := prose.Capital(figure.Title)
+	switch figure.Unit {
+	case sim.UnitBytes:
+		return title + " (MiB)", 1 / float64(units.MiB)
+	case sim.UnitMillis:
+		return title + " (ms)", 1
+	case sim.UnitPercent:
+		return title + " (%)", 1
+	}
+	return title, 1
 }
 
 func isUtilization(column string) bool {
 	return strings.HasPrefix(column, "mmu_") || strings.HasPrefix(column, "bmu_")
 }
 
-// describe names a column, and reads its unit from its suffix.
-func describe(column string) figure {
-	if isUtilization(column) {
-		return figure{name: strings.ToUpper(column[:3]) + " at " + strings.Replace(column[4:], "ms", " ms", 1) + " (share of window)"}
-	}
-	f := figure{name: column}
-	for _, kind := range []struct{ suffix, unit string }{{"_ms", "ms"}, {"_bytes", "MiB"}, {"_percent", "%"}} {
-		if name, ok := strings.CutSuffix(column, kind.suffix); ok {
-			f = figure{name, kind.unit}
-		}
-	}
-	if column == "bytes_allocated" {
-		f = figure{"allocated", "MiB"}
-	}
-	if kind, ok := strings.CutPrefix(f.name, "pauses_"); ok {
-		f.name = kind + " pauses"
-	}
-	if f.name = strings.ReplaceAll(f.name, "_", " "); figureTitles[column] != "" {
-		f.name = figureTitles[column]
-	}
-	return f
-}
-
-func (f figure) label() string {
-	name := strings.ToUpper(f.name[:min(1, len(f.name))]) + f.name[min(1, len(f.name)):]
-	if f.unit == "" {
-		return name
-	}
-	return name + " (" + f.unit + ")"
-}
-
-// scale is what a column's values are multiplied by to be in its unit.
-func (f figure) scale() float64 {
-	if f.unit == "MiB" {
-		return 1 / float64(units.MiB)
-	}
-	return 1
-}
-
-func (f figure) spell(value float64) string {
-	switch {
-	case f.unit == "MiB":
-		return units.Bytes(math.Round(value)).Rounded()
-	case f.unit == "ms":
-		return prose.Duration(units.Millis(value))
-	case value >= 1000:
-		return prose.Number(int64(math.Round(value))) + f.unit
-	}
-	return strconv.FormatFloat(value, 'g', 3, 64) + f.unit
-}
-
-// Chartable returns the figures that a chart of an experiment can show.
-func Chartable() []string { return append(figureNames(), MMU, BMU) }
+// Chartable returns the figures that a chart of an experiment can show, with the collectors
+// that a scenario knows.
+func Chartable(s scenario.Scenario) []string { return append(figureNames(s), MMU, BMU) }
 
 // CheckFigures refuses a figure that is unknown, or that no run will measure.
 func (e *Experiment) CheckFigures(names []string) error {
@@ -114,7 +52,7 @@ func (e *Experiment) CheckFigures(names []string) error {
 			return notMeasured(name)
 		}
 	}
-	return checkNames(names, Chartable())
+	return checkNames(names, Chartable(e.design.Base))
 }
 
 func notMeasured(name string) error {
@@ -137,7 +75,7 @@ func checkNames(names, known []string) error {
 // figureColumns returns where the named figures are in a row's, and refuses one that no run has.
 func (t *Table) figureColumns(names []string) ([]int, error) {
 	for _, name := range names {
-		if slices.Contains(figureNames(), name) && !slices.Contains(t.Figures(), name) {
+		if slices.Contains(figureNames(scenario.Scenario{}), name) && !slices.Contains(t.Figures(), name) {
 			return nil, badInput("the file has no column %s, which may be newer than its rows; sweep again into a new file", name)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/regionsim/regionsim/internal/observe/report"
 	"github.com/regionsim/regionsim/scenario"
+	"github.com/regionsim/regionsim/sim"
 )
 
 // Output is where a sweep's rows go: a [File] or a [Stream].
@@ -66,11 +67,21 @@ func (sw Sweep) Run(ctx context.Context, e *Experiment) (*Table, error) {
 	return t, err
 }
 
+// pauseKinds returns those of every collector that a scenario knows, so that a sweep has the same
+// columns whichever of them it runs.
+func pauseKinds(s scenario.Scenario) []sim.PauseKind {
+	var kinds []sim.PauseKind
+	for _, definition := range s.Collectors() {
+		kinds = append(kinds, definition.PauseKinds()...)
+	}
+	return kinds
+}
+
 // figureNames returns the columns that follow a row's outcome.
-func figureNames() []string {
+func figureNames(s scenario.Scenario) []string {
 	var names []string
-	for _, column := range (report.Summary{}).Columns() {
-		names = append(names, column.Name)
+	for _, figure := range report.Figures(pauseKinds(s)...) {
+		names = append(names, figure.Name)
 	}
 	return names
 }
@@ -81,7 +92,7 @@ func (e *Experiment) emptyTable() (*Table, error) {
 		return nil, err
 	}
 	return &Table{
-		Header:     slices.Concat(e.keys(), []string{seedColumn, outcomeColumn}, figureNames(), []string{modelColumn, flagsColumn}, trailer),
+		Header:     slices.Concat(e.keys(), []string{seedColumn, outcomeColumn}, figureNames(e.design.Base), []string{modelColumn, flagsColumn}, trailer),
 		Experiment: id.fingerprint(e.minHeaps), Runs: e.Runs(), flagsChecksum: id.flagsChecksum, lines: map[int]string{},
 	}, nil
 }
@@ -97,7 +108,7 @@ func (e *Experiment) labels(run int) []string {
 
 func (e *Experiment) line(t *Table, run int, summary report.Summary) string {
 	figures := map[string]string{modelColumn: strconv.Itoa(Model()), flagsColumn: t.flagsChecksum}
-	for _, column := range summary.Columns() {
+	for _, column := range summary.Columns(pauseKinds(e.design.Base)...) {
 		figures[column.Name] = column.Text
 	}
 	return t.lineOf(run, e.labels(run), string(summary.Outcome), figures)
@@ -121,8 +132,7 @@ func measure(ctx context.Context, s scenario.Scenario) (report.Summary, []string
 	if err != nil {
 		return report.Summary{}, nil, err
 	}
-	meter := report.NewMeter(run.Simulator.Config(), report.Options{Warmup: s.Warmup, Census: s.Census})
-	run.Simulator.Observe(meter.Observe, meter.Detail())
+	meter := report.Attach(run.Simulator, report.Options{Collector: s.Definition(), Warmup: s.Warmup, Census: s.Census})
 	if _, err := run.Execute(ctx); err != nil {
 		return report.Summary{}, nil, err
 	}

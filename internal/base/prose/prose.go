@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/regionsim/regionsim/units"
 )
@@ -60,6 +61,12 @@ func Duration(ms units.Millis) string {
 		decimals = 1
 	}
 	return fmt.Sprintf("%.*f %s", decimals, value, unit)
+}
+
+// Capital returns text with its first letter in upper case.
+func Capital(text string) string {
+	_, size := utf8.DecodeRuneInString(text)
+	return strings.ToUpper(text[:size]) + text[size:]
 }
 
 // List joins items as "a, b and c".

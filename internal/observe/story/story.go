@@ -5,8 +5,6 @@ package story
 import (
 	"fmt"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/regionsim/regionsim/internal/base/prose"
 	"github.com/regionsim/regionsim/region"
@@ -36,9 +34,7 @@ func (s *Story) SayIf(condition bool, format string, args ...any) {
 
 // SayDecision adds a sentence with a decision's choice, reason and inputs.
 func (s *Story) SayDecision(d sim.Decision) {
-	text := strings.TrimSuffix(d.String(), ".")
-	first, size := utf8.DecodeRuneInString(text)
-	s.Say("%c%s.", unicode.ToUpper(first), text[size:])
+	s.Say("%s.", prose.Capital(strings.TrimSuffix(d.String(), ".")))
 }
 
 // WhyWholeHeap gives the cause of a collection of the whole heap, where that is a fallback.
