@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/regionsim/regionsim/internal/web"
+	"github.com/regionsim/regionsim/internal/web/server"
 	"github.com/regionsim/regionsim/scenario"
 )
 
@@ -49,7 +50,13 @@ scenario file, a trace or a recording. Flags such as --heap apply to the SOURCEs
 		if err != nil {
 			return err
 		}
-		handler, err := interruptible(cmd.Context(), func() (http.Handler, error) { return web.NewHandler(host, sources) })
+		handler, err := interruptible(cmd.Context(), func() (http.Handler, error) {
+			lab, err := web.NewLab(sources)
+			if err != nil {
+				return nil, err
+			}
+			return server.New(host, lab)
+		})
 		if err != nil {
 			return withExit(exitUsage, err)
 		}

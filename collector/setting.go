@@ -52,6 +52,8 @@ type Control struct {
 	Values Values
 	// Zero is the word shown for 0, where that means something else: "automatic".
 	Zero string
+	// Scale, unless it is 0, shows a bare number as a size, and is the bytes that 1 stands for.
+	Scale units.Bytes
 }
 
 // Values lists values, separated by spaces, as a scenario file spells them. A size may also be

@@ -40,6 +40,8 @@ type columns struct {
 	Used     []units.Bytes `json:"used"`
 	Dead     []units.Bytes `json:"dead"`
 	Waste    []units.Bytes `json:"waste"`
+	// Uncommitted lists the places in the other columns of the regions that the heap lacks.
+	Uncommitted []int `json:"uncommitted,omitempty"`
 }
 
 // choice is the regions that were chosen for one and the same reason.
@@ -101,8 +103,8 @@ func detailOf(definition collector.Definition, config sim.Config, p *sim.Pause, 
 		}
 	}
 	d.After = columnsOf(changed)
-	if g := p.G1; g != nil && g.Phase != "" {
-		d.Tenuring = &tenuring{orEmpty(g.AgeTable), g.TenuringThreshold, g.DesiredSurvivorSize, g.SurvivorOverflow}
+	if t := p.Tenuring; t != nil {
+		d.Tenuring = &tenuring{orEmpty(t.AgeTable), t.Threshold, t.DesiredSize, t.Overflow}
 	}
 	if p.NUMA != nil {
 		d.NUMA = append(matrixOf("placement", p.NUMA.Placement), matrixOf("copying", p.NUMA.WorkerLocality)...)
@@ -119,6 +121,9 @@ func columnsOf(regions []sim.RegionState) columns {
 	for i, r := range regions {
 		c.Kind[i], c.Tracking[i], c.Age[i], c.Node[i] = int(r.Kind), int(r.Tracking), r.Age, r.Node
 		c.Used[i], c.Dead[i], c.Waste[i] = r.Used, r.ObjectBytes-r.Live, r.Used-r.ObjectBytes
+		if r.Uncommitted {
+			c.Uncommitted = append(c.Uncommitted, i)
+		}
 	}
 	return c
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/klauspost/compress/flate"
 
 	"github.com/regionsim/regionsim/collector"
+	"github.com/regionsim/regionsim/internal/observe/report"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/tgc"
 	"github.com/regionsim/regionsim/units"
@@ -63,7 +64,7 @@ type pauseClass struct {
 }
 
 func (f *film) add(p *sim.Pause, table []tgc.Row) error {
-	own := pauseClass{p.Kind, troubleOf(p)}
+	own := pauseClass{p.Kind, troubleOf(f.definition, p)}
 	landmark := !slices.Contains(f.seen, own)
 	if landmark {
 		f.seen = append(f.seen, own)
@@ -95,7 +96,7 @@ func (f *film) keep(p *sim.Pause, table []tgc.Row, landmark bool) error {
 		return err
 	}
 	next := frame{
-		ID: p.ID, Kind: p.Kind, Clock: p.Clock, Duration: toMicros(p.Duration), Trouble: troubleOf(p),
+		ID: p.ID, Kind: p.Kind, Clock: p.Clock, Duration: toMicros(p.Duration), Trouble: troubleOf(f.definition, p),
 		Ages: agesOf(p), Detail: packed, landmark: landmark,
 	}
 	f.frames, f.size, f.skipped = append(f.frames, next), f.size+next.size(), nil
@@ -129,13 +130,13 @@ func (f *film) deflate(d detail) (packed []byte, err error) {
 // emptyAge stands for an age that holds nothing.
 const emptyAge = -1
 
-// agesOf returns a column of the chart by age, in percent: Balanced's rate of return, or the share
-// of G1's survivor space. It is nil for a pause that has no such table.
+// agesOf returns a column of the chart by age, in percent: the rate of return, or the share of
+// survivor space. It is nil for a pause that has no such table.
 func agesOf(p *sim.Pause) []int {
 	var parts, wholes []float64
-	if b := p.Balanced; b != nil {
-		parts, wholes = make([]float64, len(b.RegionsByAge)), make([]float64, len(b.RegionsByAge))
-		for _, g := range b.Groups {
+	if groups, ages := report.Groups(p); ages > 0 {
+		parts, wholes = make([]float64, ages), make([]float64, ages)
+		for _, g := range groups {
 			parts[g.Age] += float64(g.RegionsBefore) * max(0, 1-g.SurvivalRate)
 			wholes[g.Age] += float64(g.RegionsBefore)
 		}

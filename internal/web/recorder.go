@@ -1,5 +1,5 @@
 // Package web owns the page that shows a run: the recorder that gathers its data, the
-// self-contained report, and the server that adds controls to it.
+// self-contained report, and the lab that adds controls to it. Package server puts a lab on HTTP.
 //
 // The page is plain HTML, CSS and JavaScript modules under assets. The types in assets/types.js
 // mirror the JSON written here.
@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/regionsim/regionsim/collector"
 	"github.com/regionsim/regionsim/internal/base/prose"
 	"github.com/regionsim/regionsim/internal/observe/report"
 	"github.com/regionsim/regionsim/region"
@@ -28,19 +29,24 @@ type run struct {
 	Description string             `json:"description"`
 	Lesson      *lesson            `json:"lesson,omitempty"`
 	Collector   scenario.Collector `json:"collector"`
-	Regions     int                `json:"regions"`
-	RegionSize  units.Bytes        `json:"regionSize"`
-	Nodes       int                `json:"nodes"`
-	MaxAge      region.Age         `json:"maxAge"`
-	Allocated   units.Bytes        `json:"allocated"`
-	Pauses      int                `json:"pauses"`
-	OutOfMemory bool               `json:"outOfMemory"`
-	Notices     []string           `json:"notices"`
-	Totals      []total            `json:"totals"`
-	Points      []point            `json:"points"`
-	Frames      []frame            `json:"frames"`
+	Title       string             `json:"title"`
+	// Promotes and Tables are the collector's traits that decide which charts and notes apply.
+	Promotes    bool        `json:"promotes"`
+	Tables      bool        `json:"tables"`
+	Resizes     bool        `json:"resizes"`
+	Regions     int         `json:"regions"`
+	RegionSize  units.Bytes `json:"regionSize"`
+	Nodes       int         `json:"nodes"`
+	MaxAge      region.Age  `json:"maxAge"`
+	Allocated   units.Bytes `json:"allocated"`
+	Pauses      int         `json:"pauses"`
+	OutOfMemory bool        `json:"outOfMemory"`
+	Notices     []string    `json:"notices"`
+	Totals      []total     `json:"totals"`
+	Points      []point     `json:"points"`
+	Frames      []frame     `json:"frames"`
 
-	// Only the server fills these.
+	// Only a lab fills these.
 	Controls []control `json:"controls,omitempty"`
 	File     string    `json:"file,omitempty"`
 }
@@ -61,9 +67,10 @@ type Recorder struct {
 
 	meter   *report.Meter
 	history tgc.History
-	tally   tally
-	series  series
-	film    film
+	// maxAge is the age at which regions stop aging, or the greatest so far where that is not known.
+	maxAge region.Age
+	series series
+	film   film
 }
 
 // Record starts recording a run of the scenario, which must not have begun.
@@ -72,11 +79,12 @@ func Record(s scenario.Scenario, simulator *sim.Simulator) (*Recorder, error) {
 	if err := fitsPage(config); err != nil {
 		return nil, err
 	}
+	definition := s.Definition()
 	r := &Recorder{
 		scenario: s, simulator: simulator, config: config,
-		meter:  report.NewMeter(config, report.Options{Census: true}),
-		series: series{stride: 1},
-		film:   film{definition: s.Definition(), config: config, stride: 1, budget: filmBudget},
+		meter:  report.NewMeter(config, report.Options{Collector: definition, Warmup: s.Warmup, Census: true}),
+		series: series{definition: definition, stride: 1},
+		film:   film{definition: definition, config: config, stride: 1, budget: filmBudget},
 	}
 	simulator.Observe(r.observe, sim.Snapshots|sim.Census)
 	return r, nil
@@ -94,12 +102,23 @@ func fitsPage(config sim.Config) error {
 func regionsOf(config sim.Config) int { return int(config.Heap.Size / config.Heap.RegionSize) }
 
 func (r *Recorder) observe(p *sim.Pause) error {
-	r.tally.add(p)
+	r.noteAges(p)
 	r.series.add(p)
 	if err := r.meter.Observe(p); err != nil {
 		return err
 	}
 	return r.film.add(p, r.history.Add(p))
+}
+
+func (r *Recorder) noteAges(p *sim.Pause) {
+	if _, ages := report.Groups(p); ages > 0 {
+		r.maxAge = region.Age(ages - 1)
+	}
+	for _, state := range p.After {
+		if state.Kind == region.Aged {
+			r.maxAge = max(r.maxAge, state.Age)
+		}
+	}
 }
 
 // finish returns the run so far, with the given notices ahead of the recorder's own.
@@ -109,13 +128,16 @@ func (r *Recorder) finish(notices []string) (*run, error) {
 		return nil, err
 	}
 	s, summary := r.scenario, r.meter.Summary(r.simulator)
+	definition := s.Definition()
 	result := &run{
 		Name: filepath.Base(s.Name), Description: s.Description, Collector: s.Collector,
+		Title: prose.Capital(definition.Title), Promotes: len(definition.PauseKinds(collector.Promotes)) > 0,
+		Tables: definition.Tables, Resizes: r.config.Heap.InitialSize > 0,
 		Regions: regionsOf(r.config), RegionSize: r.config.Heap.RegionSize,
-		Nodes: r.config.NUMA.Nodes, MaxAge: s.Balanced.MaxAge,
-		Allocated: summary.BytesAllocated, Pauses: r.tally.pauses, OutOfMemory: summary.Outcome == sim.OutOfMemory,
-		Notices: orEmpty(slices.Concat(notices, r.thinningNotices(len(frames)))),
-		Totals:  r.tally.totals(summary), Points: orEmpty(r.series.points), Frames: orEmpty(frames),
+		Nodes: r.config.NUMA.Nodes, MaxAge: r.maxAge,
+		Allocated: summary.BytesAllocated, Pauses: summary.PauseCount, OutOfMemory: summary.Outcome == sim.OutOfMemory,
+		Notices: orEmpty(slices.Concat(notices, r.thinningNotices(len(frames), summary.PauseCount))),
+		Totals:  totalsOf(summary), Points: orEmpty(r.series.points), Frames: orEmpty(frames),
 	}
 	if l := s.Lesson; l != nil {
 		result.Lesson = &lesson{Question: l.Question, Story: l.Story, LookFor: l.LookFor, Key: l.Change.Key, Value: l.Change.Value}
@@ -123,8 +145,8 @@ func (r *Recorder) finish(notices []string) (*run, error) {
 	return result, nil
 }
 
-func (r *Recorder) thinningNotices(frames int) []string {
-	if frames == r.tally.pauses {
+func (r *Recorder) thinningNotices(frames, pauses int) []string {
+	if frames == pauses {
 		return nil
 	}
 	charts := "The totals and the charts of occupancy, pause times and copying cover every pause."
@@ -133,7 +155,7 @@ func (r *Recorder) thinningNotices(frames int) []string {
 	}
 	return []string{fmt.Sprintf(
 		"Thinned to keep the page small: the map shows %s of %s (one in %s, the first of each kind, and the last). %s",
-		prose.Number(frames), prose.Count(r.tally.pauses, "pause"), prose.Number(r.film.stride), charts)}
+		prose.Number(frames), prose.Count(pauses, "pause"), prose.Number(r.film.stride), charts)}
 }
 
 // orEmpty keeps a list from being written as null.

@@ -2,7 +2,10 @@ package web
 
 import (
 	"math"
+	"slices"
 
+	"github.com/regionsim/regionsim/collector"
+	"github.com/regionsim/regionsim/internal/observe/report"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
@@ -21,13 +24,17 @@ type point struct {
 	Promoted units.Bytes  `json:"promoted"`
 	Wasted   units.Bytes  `json:"wasted"`
 	Local    int          `json:"local"`
-	Trouble  bool         `json:"trouble,omitempty"`
+	// CommittedBefore and CommittedAfter are the heap's size.
+	CommittedBefore units.Bytes `json:"sizeBefore"`
+	CommittedAfter  units.Bytes `json:"sizeAfter"`
+	Trouble         bool        `json:"trouble,omitempty"`
 }
 
 // series has one point for every stride pauses: the longest, so that thinning hides no spike.
 type series struct {
-	points []point
-	stride int
+	definition collector.Definition
+	points     []point
+	stride     int
 }
 
 func (s *series) add(p *sim.Pause) {
@@ -38,9 +45,9 @@ func (s *series) add(p *sim.Pause) {
 		s.points, s.stride = s.points[:maxPoints/2], 2*s.stride
 	}
 	if i := p.ID / s.stride; i < len(s.points) {
-		s.points[i] = longer(s.points[i], pointOf(p))
+		s.points[i] = longer(s.points[i], pointOf(s.definition, p))
 	} else {
-		s.points = append(s.points, pointOf(p))
+		s.points = append(s.points, pointOf(s.definition, p))
 	}
 }
 
@@ -51,19 +58,20 @@ func longer(a, b point) point {
 	return a
 }
 
-func pointOf(p *sim.Pause) point {
+func pointOf(definition collector.Definition, p *sim.Pause) point {
 	result := point{
 		Clock: p.Clock, Duration: toMicros(p.Duration), Before: p.UsedBefore, After: p.UsedAfter,
-		Trouble: troubleOf(p) != "",
+		CommittedBefore: p.CommittedBefore, CommittedAfter: p.CommittedAfter, Trouble: troubleOf(definition, p) != "",
 	}
 	for i := range p.After {
 		result.Live += p.After[i].Live
 	}
 	plabs := p.PLABs()
-	if p.OldPLAB != nil {
-		result.Promoted = p.OldPLAB.Copied()
+	result.Survived, result.Promoted = p.Copied.Survivor-plabs.Padding, p.Copied.Promoted+p.Copied.OldMoved
+	result.Wasted = plabs.Waste() + plabs.Padding
+	if !evacuates(definition) {
+		result.Survived += p.Copied.Compacted // it is all the copying that there is
 	}
-	result.Survived, result.Wasted = plabs.Copied()-plabs.Padding-result.Promoted, plabs.Waste()+plabs.Padding
 	if p.NUMA != nil {
 		result.Local = int(math.Round(p.NUMA.Placement.Total().Percent()))
 	}
@@ -73,16 +81,26 @@ func pointOf(p *sim.Pause) point {
 func toMicros(ms units.Millis) units.Millis { return units.Millis(math.Round(float64(ms)*1000) / 1000) }
 
 // troubleOf names the worst thing that befell a pause, or returns "".
-func troubleOf(p *sim.Pause) string {
+func troubleOf(definition collector.Definition, p *sim.Pause) string {
 	switch {
 	case p.EvacuationFailed:
 		return "no room to copy"
-	case (p.Kind == sim.Full || p.Kind == sim.Global) && p.Cause != sim.CauseExplicit:
+	case isFallback(definition, p.Kind) && p.Cause != sim.CauseExplicit:
 		return "whole heap collected"
-	case p.Balanced != nil && p.Balanced.Overflowed > 0:
+	case report.OverflowedSets(p) > 0:
 		return "remembered set overflowed"
-	case p.G1 != nil && p.G1.SurvivorOverflow > 0:
+	case p.Tenuring != nil && p.Tenuring.Overflow > 0:
 		return "survivor space overflowed"
 	}
 	return ""
+}
+
+func evacuates(definition collector.Definition) bool {
+	return len(definition.PauseKinds(collector.Evacuates)) > 0
+}
+
+// isFallback reports whether a kind collects the whole heap under a collector that mostly does not.
+func isFallback(definition collector.Definition, kind sim.PauseKind) bool {
+	isPartial := func(k collector.Kind) bool { return k.Has(collector.Evacuates) && !k.Has(collector.WholeHeap) }
+	return definition.Kind(kind).Has(collector.WholeHeap) && slices.ContainsFunc(definition.Kinds, isPartial)
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/regionsim/regionsim/sim"
 )
 
-// source is a scenario that the server offers. A browser can change it only to the options of its
+// source is a scenario that a lab offers. A browser can change it only to the options of its
 // controls, so it can name no path and ask for no size of its own.
 type source struct {
 	scenario scenario.Scenario
@@ -31,7 +31,7 @@ func newSource(s scenario.Scenario) (*source, error) {
 	controls := standardControls(s, ready.Simulator.Config())
 	var change scenario.Change
 	if s.Lesson != nil && s.Lesson.Change.Key != "" {
-		if change, err = canonicalChange(s); err != nil {
+		if change, err = canonical(s, s.Lesson.Change); err != nil {
 			return nil, err
 		}
 		lesson := *s.Lesson
@@ -54,13 +54,13 @@ func newSource(s scenario.Scenario) (*source, error) {
 	return &source{s, controls}, nil
 }
 
-// canonicalChange returns the lesson's change in the spelling that the controls use.
-func canonicalChange(s scenario.Scenario) (change scenario.Change, err error) {
-	change = s.Lesson.Change
-	if err = s.Set(change.Key, change.Value); err == nil {
-		change.Value, err = s.Get(change.Key)
+// canonical returns a change in the spelling that the controls use.
+func canonical(s scenario.Scenario, change scenario.Change) (scenario.Change, error) {
+	if err := s.Set(change.Key, change.Value); err != nil {
+		return change, err
 	}
-	return change, err
+	value, err := s.Get(change.Key)
+	return scenario.Change{Key: change.Key, Value: value}, err
 }
 
 // with returns the scenario with a browser's settings, and refuses any that no control offers.
@@ -86,7 +86,7 @@ func (s *source) controlsFor(configured scenario.Scenario) []control {
 	var controls []control
 	for _, c := range s.controls {
 		value, err := configured.Get(c.Key)
-		if err == nil && (c.collector == "" || c.collector == configured.Collector) {
+		if err == nil && c.mattersTo(configured) {
 			c.Value = value
 			controls = append(controls, c)
 		}

@@ -10,6 +10,7 @@ import (
 func Definition() spec.Definition {
 	d := spec.Define("balanced", DefaultConfig, New)
 	d.Title, d.Cycle, d.Failure = "Balanced", "global mark phase", "abort"
+	d.Settings = settings()
 	d.Kinds = []spec.Kind{
 		{Name: sim.Partial, Title: "partial collection", Traits: spec.Evacuates},
 		{Name: sim.MarkIncrement, Title: "mark increment", Traits: spec.Marks},

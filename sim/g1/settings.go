@@ -5,6 +5,7 @@ import (
 
 	spec "github.com/regionsim/regionsim/collector"
 	"github.com/regionsim/regionsim/internal/setting"
+	"github.com/regionsim/regionsim/units"
 )
 
 // settings describes every key of a [Config]. Limits that depend on another key are in resolve.
@@ -120,7 +121,7 @@ var plabSettings = []spec.Setting{
 	{
 		Key: "plab.young_size", Flags: []spec.Flag{{Name: "-XX:YoungPLABSize", Least: 1}}, Often: "32 8 101",
 		Help:    "A worker's survivor buffer, in words of 8 bytes. While buffers are resized, it holds for the first pause only.",
-		Control: spec.Control{Label: "Survivor PLAB", Values: "258 512 1024 2048 4096 8192 16384"},
+		Control: spec.Control{Label: "Survivor PLAB", Values: "258 512 1024 2048 4096 8192 16384", Scale: units.Word},
 	}, {
 		Key: "plab.old_size", Flags: []spec.Flag{{Name: "-XX:OldPLABSize", Least: 1}}, Often: "32 8 101",
 		Help: "A worker's first buffer in old regions, in words of 8 bytes.",

@@ -93,6 +93,20 @@ export class Painter {
   }
 
   /**
+   * A region that the heap has not grown into is only a dot in its place.
+   * @param {Cell} cell
+   */
+  uncommitted({ x, y, size }) {
+    const { pen } = this;
+    const side = Math.max(1, Math.round(size / 10));
+    pen.clearRect(x, y, size, size);
+    pen.globalAlpha = 0.5;
+    pen.fillStyle = colour("muted");
+    pen.fillRect(x + (size - side) / 2, y + (size - side) / 2, side, side);
+    pen.globalAlpha = 1;
+  }
+
+  /**
    * @param {Cell} cell
    * @param {Look} look
    */

@@ -35,7 +35,7 @@ export function chartsOf(run, runs) {
     occupancy(run, largest(runs, (each) => each.regions * each.regionSize)),
     pauseTimes(run, peak((point) => point.ms)),
     copying(run, peak((point) => point.survived + point.promoted + point.wasted)),
-    byAge(run, largest(runs, (each) => largest(each.frames, agesHeld))),
+    ...(run.tables || run.frames.some((frame) => frame.ages) ? [byAge(run, largest(runs, (each) => largest(each.frames, agesHeld)))] : []),
     ...(run.nodes > 1 ? [locality(run)] : []),
   ];
 }
@@ -66,10 +66,12 @@ function roundUp(value, base) {
  * @param {number} heap
  * @returns {Spec}
  */
-function occupancy({ points }, heap) {
+function occupancy({ points, resizes }, heap) {
+  /** @type {Spec["keys"]} */
+  const size = resizes ? [["size", "heap size"]] : [];
   return {
     title: "Occupancy",
-    keys: [["line", "in use"], ["old", "truly live"]],
+    keys: [...size, ["line", "in use"], ["old", "truly live"]],
     ...axis(heap, bytes),
     draw({ pen, x, y }) {
       pen.fillStyle = colour("old");
@@ -86,8 +88,28 @@ function occupancy({ points }, heap) {
         pen.lineTo(x(point.clock), y(point.after));
       }
       pen.stroke();
+      if (resizes) heapSize({ pen, x, y }, points);
     },
   };
+}
+
+/**
+ * Draws the committed size as a dashed line that steps at each pause.
+ * @param {Omit<Plot, "bar">} plot
+ * @param {Point[]} points
+ */
+function heapSize({ pen, x, y }, points) {
+  pen.save();
+  pen.strokeStyle = colour("ink");
+  pen.setLineDash([4, 2]);
+  pen.beginPath();
+  pen.moveTo(x(0), y(points[0]?.sizeBefore ?? 0));
+  for (const point of points) {
+    pen.lineTo(x(point.clock), y(point.sizeBefore));
+    pen.lineTo(x(point.clock), y(point.sizeAfter));
+  }
+  pen.stroke();
+  pen.restore();
 }
 
 /**
@@ -130,9 +152,9 @@ export function flag(pen, x, y) {
  * @param {number} most
  * @returns {Spec}
  */
-function copying({ points, collector }, most) {
+function copying({ points, promotes }, most) {
   /** @type {[part: "survived" | "promoted" | "wasted", style: string, label: string][]} */
-  const layers = collector === "g1"
+  const layers = promotes
     ? [["survived", "young", "survivor"], ["promoted", "promoted", "old"], ["wasted", "waste", "waste"]]
     : [["survived", "young", "copied"], ["wasted", "waste", "waste"]];
   return {
@@ -162,19 +184,18 @@ function agesHeld({ ages = [] }) {
  * @param {number} held the most ages that any frame has
  * @returns {Spec}
  */
-function byAge({ frames, collector }, held) {
-  const tables = frames.filter((frame) => frame.ages);
+function byAge({ frames, tables }, held) {
+  const aged = frames.filter((frame) => frame.ages);
   const ages = Math.max(3, held);
-  const g1 = collector === "g1";
   return {
-    title: g1 ? "Survivor space by age" : "Rate of return by age",
-    keys: [["ramp", g1 ? "0 to 100% of it" : "0 to 100% garbage"]],
+    title: tables ? "Rate of return by age" : "Survivor space by age",
+    keys: [["ramp", tables ? "0 to 100% garbage" : "0 to 100% of it"]],
     top: ages,
     ticks: [0, Math.floor((ages - 1) / 2), ages - 1].map((age) => [age + 0.5, `age ${age}`]),
     draw({ pen, x, y }) {
       const shades = Array.from({ length: 101 }, (_, share) => blend("cold", "hot", share / 100));
       let from = x(0);
-      for (const { clock, ages: shares = [] } of tables) {
+      for (const { clock, ages: shares = [] } of aged) {
         if (x(clock) - from < 1) continue;
         shares.forEach((share, age) => {
           if (share < 0) return;

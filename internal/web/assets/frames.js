@@ -34,7 +34,8 @@ export async function unpack(frame) {
  * @param {Columns} columns
  * @returns {Region[]}
  */
-function regionsOf({ kind, tracking, age, node, used, dead, waste }) {
+function regionsOf({ kind, tracking, age, node, used, dead, waste, uncommitted }) {
+  const lacking = new Set(uncommitted);
   return kind.map((_, i) => ({
     kind: kinds[kind[i]],
     tracking: trackings[tracking[i]],
@@ -43,6 +44,7 @@ function regionsOf({ kind, tracking, age, node, used, dead, waste }) {
     live: used[i] - dead[i] - waste[i],
     dead: dead[i],
     waste: waste[i],
+    committed: !lacking.has(i),
   }));
 }
 

@@ -29,6 +29,8 @@ export class Legend {
       explained(this.#entry("dead", holding([0, 1, 0])), "Objects that nothing reaches any more. The simulator knows; the collector has to find out."),
       explained(this.#entry("waste", holding([0, 0, 1])), "Space that holds no object and cannot be used: buffer ends, padding and gaps."),
       this.#entry("free", () => {}),
+      scene.run.resizes &&
+        explained(this.#entry("not committed", (painter, cell) => painter.uncommitted(cell)), "The heap may grow into it, but does not have it now."),
       ...this.#marks(scene),
     );
   }

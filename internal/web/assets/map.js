@@ -75,6 +75,7 @@ export class HeapMap {
     regionsShown(scene).forEach((region, id) => {
       const cell = this.#cell(id);
       const chosen = spotlight && detail.chosen.has(id);
+      if (!region.committed) return painter.uncommitted(cell);
       painter.empty(cell);
       if (region.kind === "free") {
         if (colouring === "node") painter.tint(cell, lookOf(region, colouring, run));

@@ -135,13 +135,17 @@ export class Pane {
  */
 function overview(run, runs) {
   const other = runs.find((each) => each !== run);
-  const heap = `${bytes(run.regions * run.regionSize)} heap in ${counted(run.regions, "region")}`;
-  const totals = run.totals.flatMap((total, i) => (total.value > 0 || other?.totals[i].value ? [figure(total, other?.totals[i])] : []));
+  const size = bytes(run.regions * run.regionSize);
+  const heap = `${run.resizes ? `heap of up to ${size}` : `${size} heap`} in ${counted(run.regions, "region")}`;
+  /** @type {(total: Total, i: number) => boolean} */
+  const telling = (total, i) =>
+    total.name === "peak_committed_bytes" ? runs.some((each) => each.resizes) : runs.some((each) => each.totals[i].value > 0);
+  const totals = run.totals.flatMap((total, i) => (telling(total, i) ? [figure(total, other?.totals[i])] : []));
   return el("header", { class: "overview" },
     el("p", { class: "facts" },
       other && el("strong", { class: "side" }, "AB"[runs.indexOf(run)]),
       other && el("strong", {}, differences(run, other)),
-      el("span", {}, `${run.collector === "g1" ? "G1" : "Balanced"}, ${heap}`),
+      el("span", {}, `${run.title}, ${heap}`),
       run.outOfMemory && el("span", { class: "badge" }, `out of memory after ${bytes(run.allocated)}`),
     ),
     el("dl", { class: "totals" }, ...totals),

@@ -34,12 +34,14 @@ export function freed({ before, after }, id) {
  * @param {Scene} scene
  */
 export function caption(scene) {
-  const { detail, phase } = scene;
+  const { run, detail, phase } = scene;
   const regions = regionsShown(scene);
   /** @param {Region[]} some */
   const contents = (some) => `${bytes(sum(some, (r) => r.live))} live, ${bytes(sum(some, (r) => r.dead))} dead`;
+  const size = run.resizes ? `, in a heap of ${bytes(sum(regions, (r) => Number(r.committed)) * run.regionSize)}` : "";
   if (phase === "before") {
-    return `${contents(regions)}, ${counted(sum(regions, (r) => Number(r.kind === "free")), "region")} free.`;
+    const free = sum(regions, (r) => Number(r.kind === "free" && r.committed));
+    return `${contents(regions)}, ${counted(free, "region")} free${size}.`;
   }
   if (phase === "chosen") {
     if (detail.chosen.size === 0) return "this pause has no collection set.";
@@ -47,11 +49,12 @@ export function caption(scene) {
   }
   const moved = sum(detail.moves, (move) => (move.from === move.to ? 0 : move.bytes));
   const emptied = regions.filter((_, id) => freed(detail, id)).length;
-  return `${bytes(moved)} moved, ${counted(emptied, "region")} freed, ${bytes(sum(regions, (r) => r.dead))} dead left.`;
+  return `${bytes(moved)} moved, ${counted(emptied, "region")} freed, ${bytes(sum(regions, (r) => r.dead))} dead left${size}.`;
 }
 
 /** @param {Region} region */
-function className({ kind, age }) {
+function className({ kind, age, committed }) {
+  if (!committed) return "not committed";
   if (kind === "aged") return `age ${age}`;
   if (kind === "leaf") return `arraylet leaf, age ${age}`;
   return kind === "humongous-tail" ? "humongous, continued" : kind;
@@ -93,7 +96,7 @@ export function describe(scene, id) {
   );
   const lines = [
     region.kind === "free" ? "" : shares.join(", "),
-    region.kind === "free" || run.collector === "g1" ? "" : trackingNotes[region.tracking],
+    region.kind === "free" || !run.tables ? "" : trackingNotes[region.tracking],
     choice ? `Chosen: ${choice.why}` : region.kind === "free" ? "" : "Not in this pause's collection set.",
     ...traffic(detail, id),
   ];

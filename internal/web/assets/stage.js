@@ -79,7 +79,7 @@ export class Stage {
   #offerColourings(runs, wanted) {
     const offered = [
       ...(runs.some((run) => run.nodes > 1) ? ["node"] : []),
-      ...(runs.some((run) => run.collector === "balanced") ? ["age"] : []),
+      ...(runs.some((run) => run.maxAge > 0) ? ["age"] : []),
       "kind",
     ];
     fill(this.#colouring, ...offered.map((name) => el("option", { value: name }, `Colour by ${name}`)));

@@ -15,11 +15,15 @@
  * @property {string} name
  * @property {string} description
  * @property {Lesson} [lesson]
- * @property {"balanced" | "g1"} collector
+ * @property {string} collector
+ * @property {string} title the collector's name for people
+ * @property {boolean} promotes whether the collector has an old generation
+ * @property {boolean} tables whether its pauses have a TGC table
+ * @property {boolean} resizes whether the heap may grow and shrink
  * @property {number} regions
  * @property {number} regionSize
  * @property {number} nodes
- * @property {number} maxAge
+ * @property {number} maxAge 0 unless regions have ages
  * @property {number} allocated
  * @property {number} pauses
  * @property {boolean} outOfMemory
@@ -32,7 +36,7 @@
  */
 
 /** @typedef {{question: string, story: string, lookFor: string, key: string, value: string}} Lesson */
-/** @typedef {{label: string, help: string, text: string, value: number}} Total */
+/** @typedef {{name: string, label: string, help: string, text: string, value: number}} Total */
 /** @typedef {{value: string, label: string}} Option */
 /** @typedef {{key: string, label: string, help: string, menu: boolean, options: Option[], value: string}} Control */
 
@@ -48,6 +52,8 @@
  * @property {number} promoted
  * @property {number} wasted
  * @property {number} local the percentage of NUMA requests met so far
+ * @property {number} sizeBefore the committed heap
+ * @property {number} sizeAfter
  * @property {boolean} [trouble]
  */
 
@@ -77,13 +83,13 @@
  * @property {Matrix[]} [numa]
  */
 
-/** @typedef {Record<"kind" | "tracking" | "age" | "node" | "used" | "dead" | "waste", number[]>} Columns */
+/** @typedef {Record<"kind" | "tracking" | "age" | "node" | "used" | "dead" | "waste", number[]> & {uncommitted?: number[]}} Columns */
 /** @typedef {{label: string, cells: string[]}} TableRow */
 /** @typedef {{bytes: number[], threshold: number, desired: number, overflow: number}} Tenuring */
 /** @typedef {{name: string, size: number, refills: number, used: number, direct: number, padding: number, wasted: number, unused: number, regionEnd: number}} Buffers */
 /** @typedef {{name: string, percent: number, rows: number[][]}} Matrix */
 
-/** @typedef {{kind: string, tracking: string, age: number, node: number, live: number, dead: number, waste: number}} Region */
+/** @typedef {{kind: string, tracking: string, age: number, node: number, live: number, dead: number, waste: number, committed: boolean}} Region */
 /** @typedef {{from: number, to: number, bytes: number}} Move */
 
 /**

@@ -1,11 +1,13 @@
-package web
+package server
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -17,7 +19,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/regionsim/regionsim/internal/web"
 	"github.com/regionsim/regionsim/scenario"
+	"github.com/regionsim/regionsim/tgc"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -47,13 +51,25 @@ func TestInBrowser(t *testing.T) {
 // reportURL runs a scenario and returns the address of its report on disk.
 func reportURL(t *testing.T, s scenario.Scenario) string {
 	path := filepath.Join(t.TempDir(), "report.html")
-	require.NoError(t, os.WriteFile(path, reportOf(t, s), 0o600))
+	ready, err := s.NewRun()
+	require.NoError(t, err)
+	recorder, err := web.Record(s, ready.Simulator)
+	require.NoError(t, err)
+	_, err = ready.Execute(t.Context())
+	require.NoError(t, err)
+	var html bytes.Buffer
+	require.NoError(t, recorder.WriteReport(&html, nil))
+	require.NoError(t, os.WriteFile(path, html.Bytes(), 0o600))
 	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
 }
 
 func testPlayer(chromium context.Context, t *testing.T) {
 	s := builtin(t, "generations")
-	last := fmt.Sprintf("Pause %d:", runOf(t, s).Pauses-1)
+	ready, err := s.NewRun()
+	require.NoError(t, err)
+	_, err = ready.Execute(t.Context())
+	require.NoError(t, err)
+	last := fmt.Sprintf("Pause %d:", ready.Simulator.PauseCount()-1)
 	page := openTab(chromium, t, reportURL(t, s))
 	page.shows(".caption", "Before:")
 	before := evaluate[string](page, picture)
@@ -98,11 +114,16 @@ func testExplanations(chromium context.Context, t *testing.T) {
 
 	assert.Equal(t, 16, evaluate[int](page, `document.querySelectorAll(".tgc tr.explained").length`))
 	page.press(".tgc tr:nth-child(5)", "")
-	page.shows("#tip", "ROR: "+glossary()["ROR"])
+	terms := tgc.Glossary()
+	ror := slices.IndexFunc(terms, func(term tgc.Term) bool { return strings.TrimSpace(term.Label) == "ROR" })
+	page.shows("#tip", "ROR: "+terms[ror].Meaning)
 }
 
 func testTextStaysText(chromium context.Context, t *testing.T) {
-	page := openTab(chromium, t, reportURL(t, withMarkup(t)))
+	const markupText = `</script><!-- <img src=x onerror="console.error(1)"> & 'é'`
+	s := builtin(t, "humongous")
+	s.Name, s.Description, s.Lesson = markupText, markupText, &scenario.Lesson{Question: markupText, Story: markupText}
+	page := openTab(chromium, t, reportURL(t, s))
 	page.shows("#title", markupText)
 	page.shows("#lesson", markupText)
 	assert.Zero(t, evaluate[int](page, `document.querySelectorAll("img").length`))
@@ -117,9 +138,9 @@ func testNoPause(chromium context.Context, t *testing.T) {
 }
 
 func testSlider(chromium context.Context, t *testing.T) {
-	s := newTestServer(t, "generations")
-	s.sources[0].scenario.G1.YoungSize = 12 * units.MiB
-	page := openTab(chromium, t, startServer(t, s).URL)
+	s := builtin(t, "generations")
+	s.G1.YoungSize = 12 * units.MiB
+	page := openTab(chromium, t, startServer(t, serverOf(t, s)).URL)
 	page.shows(".facts", "16 MiB heap")
 	page.press(`[id="set-heap.size"]`, kb.ArrowRight)
 	page.shows(".facts", "20 MiB heap")
@@ -143,7 +164,7 @@ func testSlider(chromium context.Context, t *testing.T) {
 }
 
 func testCompare(chromium context.Context, t *testing.T) {
-	page := openTab(chromium, t, startServer(t, newTestServer(t, "humongous")).URL)
+	page := openTab(chromium, t, startServer(t, serverOf(t, builtin(t, "humongous"))).URL)
 	page.click("#experiment")
 	page.shows(".pane:first-child .facts", "out of memory")
 	page.shows(".pane:nth-child(2) .facts", "Collector: Balanced")
@@ -160,8 +181,14 @@ func testCompare(chromium context.Context, t *testing.T) {
 }
 
 func testEveryLesson(chromium context.Context, t *testing.T) {
-	names := lessonNames(t)
-	page := openTab(chromium, t, startServer(t, newTestServer(t, names...)).URL)
+	var names []string
+	var lessons []scenario.Scenario
+	for _, name := range scenario.Builtins() {
+		if s := builtin(t, name); s.Lesson != nil {
+			names, lessons = append(names, name), append(lessons, s)
+		}
+	}
+	page := openTab(chromium, t, startServer(t, serverOf(t, lessons...)).URL)
 	page.do(chromedp.EmulateViewport(375, 740))
 	page.shows(".caption", "Before:")
 	for _, name := range names {

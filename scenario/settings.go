@@ -1,0 +1,70 @@
+package scenario
+
+import "github.com/regionsim/regionsim/collector"
+
+// Settings describes the keys of the heap, the machine and the cost model, and then those of every
+// collector and its policies. Each has its whole key.
+func (s Scenario) Settings() []collector.Setting {
+	var all []collector.Setting
+	add := func(block string, settings ...collector.Setting) {
+		for _, setting := range settings {
+			setting.Key = block + setting.Key
+			all = append(all, setting)
+		}
+	}
+	add("", sharedSettings...)
+	for _, definition := range *s.catalog() {
+		block := definition.Name + "."
+		add(block, definition.Settings...)
+		for _, slot := range definition.Slots {
+			add(block, slot.Setting)
+			for _, name := range policyNames(slot) {
+				policy, _ := findPolicy(slot, name)
+				add(block+name+".", policy.Settings...)
+			}
+		}
+	}
+	return all
+}
+
+// sharedSettings have no ranges here, as packages heap and sim check them for every caller.
+var sharedSettings = []collector.Setting{
+	{
+		Key: "heap.size", Help: "The largest that the heap may be.",
+		Control: collector.Control{
+			Label: "Heap", Values: "heap/2 5*heap/8 3*heap/4 7*heap/8 heap 5*heap/4 3*heap/2 2*heap 3*heap 4*heap",
+		},
+	}, {
+		Key:     "heap.initial_size",
+		Help:    "The size at which the heap starts, under a collector that resizes it. 0 keeps it at `heap.size`.",
+		Control: collector.Control{Label: "Starting heap", Values: "0 heap/16 heap/8 heap/4 heap/2", Zero: "fixed"},
+	}, {
+		Key:  "heap.region_size",
+		Help: "A region's size: a power of two from 1k to 512m. 0 lets the collector choose, as its JVM does.",
+	}, {
+		Key: "heap.object_alignment", Help: "The alignment of every object: a power of two from 8 to 256.",
+	}, {
+		Key:     "heap.survivor_alignment",
+		Help:    "Survivors are copied to addresses that are a multiple of this. 0 is the object alignment.",
+		Control: collector.Control{Label: "Survivor alignment", Values: "0 16 32 64 128 256", Zero: "none", Scale: 1},
+	}, {
+		Key: "heap.min_object_size", Help: "The smallest object and filler: 16, or 8 for compact headers.",
+	}, {
+		Key: "workers", Help: "The simulated GC threads that share a pause's work.",
+		Control: collector.Control{Label: "GC workers", Values: "1 2 4 8 16 32"},
+	}, {
+		Key: "numa.nodes", Help: "The machine's memory nodes.",
+		Control: collector.Control{Label: "NUMA nodes", Values: "1 2 3 4 8"},
+	}, {
+		Key: "numa.page_size", Help: "The size of a page of memory. Regions that share a page share a node.",
+	},
+
+	{Key: "cost.allocation_rate", Help: "Bytes a second that the mutator allocates."},
+	{Key: "cost.mark_rate", Help: "Bytes a second that one worker marks."},
+	{Key: "cost.copy_rate", Help: "Bytes a second that one worker copies."},
+	{Key: "cost.pause_ms", Help: "The fixed cost of a pause."},
+	{Key: "cost.region_ms", Help: "The cost of each region collected or swept."},
+	{Key: "cost.object_ns", Help: "The cost of each object copied, besides that of its bytes."},
+	{Key: "cost.card_ns", Help: "The cost of each remembered card scanned."},
+	{Key: "cost.barrier_ns", Help: "The cost of each store through the write barrier. It counts in `gc_cpu_ms` only."},
+}
