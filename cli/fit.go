@@ -12,13 +12,14 @@ import (
 func (a *app) fitCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "fit FILE... [-o FILE]",
-		Short: "Make a scenario from a real G1 log",
-		Long: `fit turns a real G1 log into a scenario: the JVM's settings, the allocation rate,
-survival curves, the live set and the costs of a pause. It prints how well the
-scenario reproduces the log, and which logging options would improve it.
+		Short: "Make a scenario from a real G1 or Balanced log",
+		Long: `fit turns a real log of G1 or Balanced into a scenario: the JVM's settings, the
+allocation rate, survival curves, the live set and the costs of a pause. It prints
+how well the scenario reproduces the log, and which logging options would improve it.
 
 A log shows survival only at the ages at which its JVM collected. For questions
-far from its young size, use record. The best log comes from
+far from its young size, use record. The best logs come from
+  -Xverbosegclog:gc.xml
   -Xlog:gc*,gc+age=trace,gc+plab=debug:file=gc.log`,
 		Example: `  regionsim fit gc.log -o app.yaml
   regionsim run app.yaml --jvm-flags -Xmn64m`,
@@ -63,7 +64,8 @@ func (a *app) fit(ctx context.Context, paths []string) (*fit.Fit, error) {
 	if err != nil {
 		return nil, err
 	}
-	trials := a.progress("fitting", fit.MaxTrials)
-	defer trials.clear()
-	return fit.Scenario(ctx, log, func() { trials.add(1) })
+	const steps = 1000
+	bar := a.progress("fitting", steps)
+	defer bar.clear()
+	return fit.Scenario(ctx, log, func(share float64) { bar.done.Store(int64(share * steps)) })
 }

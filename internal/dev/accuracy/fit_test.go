@@ -19,7 +19,7 @@ func TestAScenarioFittedToOneLog(t *testing.T) {
 	limits := map[string]struct{ pauses, copied float64 }{"xmn32": {3, 10}, "xmn16": {5, 15}}
 	figures := newTable("Program", "Run", "Pauses", "Survivor + promoted", "Promoted", "Pause time", "Warns")
 	for _, program := range programs {
-		fitted, err := fit.Scenario(t.Context(), realLog(t, program, "xmn32"), func() {})
+		fitted, err := fit.Scenario(t.Context(), realLog(t, program, "xmn32"), func(float64) {})
 		require.NoError(t, err)
 		s, err := scenario.Read("app.yaml", bytes.NewReader(fitted.YAML))
 		require.NoError(t, err)

@@ -3,12 +3,11 @@ package fit
 import (
 	"cmp"
 	"math"
-	"strings"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/regionsim/regionsim/internal/base/textio"
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
@@ -37,17 +36,29 @@ func Calibrate(log *gclog.Log) (Calibration, error) {
 	run := log.Longest()
 	intervals := intervalsOf(run)
 	if young := countYoung(intervals); young < minPauses {
-		return Calibration{}, textio.Errorf(strings.Join(log.Files, ", "), 0,
-			"a fit takes at least %d young pauses that completed normally, and the log has %d; let the program run longer",
-			minPauses, young)
+		return Calibration{}, logErrorf(log,
+			"a fit takes at least %d %s pauses that completed normally, and the log has %d; let the program run longer",
+			minPauses, log.Collector.Young, young)
 	}
 	c := Calibration{Workers: workersOf(run)}
 	if !showsSpaces(intervals) {
-		c.Warnings = append(c.Warnings, "the log does not show the bytes copied, so every pause costs the same; log with -Xlog:gc*")
+		warning := "the log does not show the bytes copied, so every pause costs the same"
+		if log.Collector != gclog.Balanced {
+			warning += "; log with -Xlog:gc*"
+		}
+		c.Warnings = append(c.Warnings, warning)
 	}
 	c.Cost = pauseCosts(intervals, c.Workers, run.JVM.RegionSize)
+	switch log.Collector {
+	case gclog.G1:
+		c.Cost.MarkRate = concurrentMarkRate(run)
+	case gclog.Balanced:
+		c.Cost.MarkRate = balancedMarkRate(run, c.Workers)
+	default:
+		c.Cost.MarkRate = fullMarkRate(run, c.Workers, c.Cost)
+	}
 	defaults := sim.DefaultConfig().Cost
-	c.Cost.MarkRate = cmp.Or(markRate(run), defaults.MarkRate)
+	c.Cost.MarkRate = cmp.Or(c.Cost.MarkRate, defaults.MarkRate)
 	if c.Cost.AllocationRate = min(gclog.AllocationRate(run.Pauses), fastest); c.Cost.AllocationRate == 0 {
 		c.Cost.AllocationRate = defaults.AllocationRate
 		c.Warnings = append(c.Warnings, "the log has no times, so the allocation rate is the default; log with the uptime decorator")
@@ -70,12 +81,10 @@ func workersOf(run gclog.Run) int {
 // enough to tell it from the constant, on the regions they collected.
 func pauseCosts(intervals []interval, workers int, regionSize units.Bytes) sim.CostModel {
 	var lengths, ones, copied, regions []float64
-	for _, in := range intervals {
-		if in.Kind == sim.Young {
-			lengths, ones = append(lengths, float64(in.Duration)), append(ones, 1)
-			copied = append(copied, float64(in.Copied())/float64(units.MiB))
-			regions = append(regions, float64(in.Eden.Before+in.Survivor.Before)/float64(max(1, regionSize)))
-		}
+	for _, in := range typical(intervals) {
+		lengths, ones = append(lengths, float64(in.Duration)), append(ones, 1)
+		copied = append(copied, float64(in.Copied())/float64(units.MiB))
+		regions = append(regions, in.regions(regionSize))
 	}
 	mean := stat.Mean(lengths, nil)
 	if !showsSpaces(intervals) || stat.Mean(copied, nil) <= 0 {
@@ -97,6 +106,29 @@ func pauseCosts(intervals []interval, workers int, regionSize units.Bytes) sim.C
 		CopyRate: units.Bytes(max(1, min(rate, float64(fastest)))),
 		Region:   units.Millis(costs[2] * float64(workers)),
 	}
+}
+
+// typical returns the young pauses that did nothing but copy, or all of them if those are too few.
+func typical(intervals []interval) []interval {
+	young := slices.DeleteFunc(slices.Clone(intervals), func(in interval) bool { return !in.IsYoung() })
+	copying := slices.DeleteFunc(slices.Clone(young), func(in interval) bool {
+		return in.Balanced != nil && (in.EvacuationFailed || in.Balanced.SweptOrCompacted)
+	})
+	if len(copying) < minPauses {
+		return young
+	}
+	return copying
+}
+
+// regions returns how many the pause collected, or 0 in a heap that has none.
+func (in interval) regions(size units.Bytes) float64 {
+	switch {
+	case in.Balanced != nil:
+		return float64(in.Balanced.FromEden.Regions + in.Balanced.FromOthers.Regions)
+	case size == 0:
+		return 0
+	}
+	return float64(in.Eden.Before+in.Survivor.Before) / float64(size)
 }
 
 // correlated reports whether y rises with x by more than one standard error.
@@ -137,12 +169,13 @@ func nonNegativeFit(columns [][]float64, y []float64) []float64 {
 	return best
 }
 
-// markRate returns the bytes marked over the mutator's time from Concurrent Start to Remark, or 0
+// concurrentMarkRate returns the bytes marked over the mutator's time from Concurrent Start to Remark, or 0
 // if no cycle got that far. What a cycle marked is at most the occupancy at its start, and at most
 // what the next collection of old regions left.
-func markRate(run gclog.Run) units.Bytes {
-	var clock, marked, marking units.Bytes
-	var elapsed, total units.Millis
+func concurrentMarkRate(run gclog.Run) units.Bytes {
+	var clock, marking units.Bytes
+	var elapsed units.Millis
+	var total pace
 	samples := run.LiveSamples()
 	for i := range run.Pauses {
 		p := &run.Pauses[i]
@@ -159,11 +192,43 @@ func markRate(run gclog.Run) units.Bytes {
 		case p.Kind == sim.Full || !p.Follows:
 			marking = 0
 		case p.Kind == sim.Remark && marking > 0:
-			marked, total, marking = marked+marking, total+elapsed, 0
+			total.add(marking, elapsed)
+			marking = 0
 		}
 	}
-	if total < 1 {
+	return total.rate()
+}
+
+// fullMarkRate is for Serial and Parallel, which mark only in a full collection. The simulator
+// prices one as marking what is alive and copying it, so marking gets the time that copying leaves,
+// and at least half.
+func fullMarkRate(run gclog.Run, workers int, cost sim.CostModel) units.Bytes {
+	var total pace
+	for i := range run.Pauses {
+		if p := &run.Pauses[i]; p.IsFull() {
+			copying := cost.PauseTime(sim.Work{CopiedBytes: p.Heap.After}, workers)
+			total.add(p.Heap.After, max(p.Duration/2, p.Duration-copying))
+		}
+	}
+	return total.rate() / units.Bytes(workers)
+}
+
+// pace adds up bytes and the time that they took.
+type pace struct {
+	bytes units.Bytes
+	time  units.Millis
+}
+
+func (p *pace) add(bytes units.Bytes, time units.Millis) {
+	if time > 0 {
+		p.bytes, p.time = p.bytes+max(0, bytes), p.time+time
+	}
+}
+
+// rate returns bytes a second, or 0 if the time is too short to tell.
+func (p *pace) rate() units.Bytes {
+	if p.time < 1 {
 		return 0
 	}
-	return units.Bytes(min(1000*float64(marked)/float64(total), float64(fastest)))
+	return units.Bytes(min(1000*float64(p.bytes)/float64(p.time), float64(fastest)))
 }

@@ -1,22 +1,18 @@
-// Package fit turns a real G1 log into a scenario that behaves like it, or into a cost model for a
+// Package fit turns a real GC log into a scenario that behaves like it, or into a cost model for a
 // recording of the same program.
 //
-// The log is cut into phases. For each, a survival curve is fitted to the age tables, and the live
-// set says how long tenured objects stay. The scenario is then simulated, and scaled until it
-// copies what the log did.
+// The log is cut into phases. For each, a survival curve is fitted to the age tables or the bytes
+// copied, and the live set says how long tenured objects stay. The scenario is then simulated, and
+// scaled until it copies what the log did.
 package fit
 
 import (
-	"bytes"
 	"context"
-	"fmt"
 	"math"
 	"strings"
 
 	"github.com/regionsim/regionsim/internal/base/textio"
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
-	"github.com/regionsim/regionsim/scenario"
-	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -30,45 +26,11 @@ type Fit struct {
 	MinAge, MaxAge units.Bytes
 	// Notes say where the scenario departs from the JVM, and Advice how to make a better log.
 	Notes, Advice []string
+	// Sampled is the pauses from which Simulated is scaled up, or 0 if the whole scenario ran.
+	Sampled int
 
-	basis gclog.Basis
-}
-
-// Totals are the figures on which a log and a scenario are compared.
-type Totals struct {
-	// Evacuations counts young and mixed pauses.
-	Evacuations, Remarks, Fulls int
-	// Survived is over young and mixed pauses, and Promoted over young ones.
-	Survived, Promoted units.Bytes
-	Paused             units.Millis
-	OutOfMemory        bool
-
-	// left adds up the heap's occupancy after the pauses that collected old regions.
-	left           units.Bytes
-	oldCollections int
-}
-
-// Copied returns the bytes that young objects cost to move.
-func (t Totals) Copied() units.Bytes { return t.Survived + t.Promoted }
-
-// held returns the mean occupancy after a mixed or full collection, or 0 if there was none.
-func (t Totals) held() units.Bytes { return t.left / units.Bytes(max(1, t.oldCollections)) }
-
-func (t *Totals) add(kind sim.PauseKind, length units.Millis, survived, promoted, after units.Bytes) {
-	t.Paused += length
-	if kind == sim.Mixed || kind == sim.Full {
-		t.left, t.oldCollections = t.left+after, t.oldCollections+1
-	}
-	switch kind {
-	case sim.Young:
-		t.Evacuations, t.Survived, t.Promoted = t.Evacuations+1, t.Survived+survived, t.Promoted+promoted
-	case sim.Mixed:
-		t.Evacuations, t.Survived = t.Evacuations+1, t.Survived+survived
-	case sim.Remark:
-		t.Remarks++
-	case sim.Full:
-		t.Fulls++
-	}
+	collector *gclog.Collector
+	basis     gclog.Basis
 }
 
 // ample is the number of young pauses from which a log is long enough to trust.
@@ -86,25 +48,27 @@ type model struct {
 	length      float64
 	live        []gclog.LiveSample
 	// inherited is what the old generation held when a log that starts late begins.
-	inherited units.Bytes
-	real      Totals
+	inherited      units.Bytes
+	real           Totals
+	minAge, maxAge units.Bytes
 }
 
-// Scenario fits a scenario to the longest run of a log. It calls progress after each simulation.
-func Scenario(ctx context.Context, log *gclog.Log, progress func()) (*Fit, error) {
+// Scenario fits a scenario to the longest run of a log. It calls progress with the share of the
+// work that is done, and may finish before that reaches 1.
+func Scenario(ctx context.Context, log *gclog.Log, progress func(share float64)) (*Fit, error) {
 	m, err := modelOf(log)
 	if err != nil {
 		return nil, err
 	}
 	var best *Fit
 	tuning := m.firstTuning()
-	for trial, stale := 0, 0; trial < MaxTrials && stale < patience; trial++ {
-		fit, err := m.try(ctx, tuning)
+	for trial, stale := 0, 0; trial < maxTrials && stale < patience; trial++ {
+		fit, err := m.try(ctx, tuning, func(share float64) { progress((float64(trial) + share) / maxTrials) })
 		if err != nil {
 			return nil, err
 		}
-		progress()
-		if stale++; best == nil || fit.Simulated.OutOfMemory || fit.misfit() < best.misfit()-progressMade {
+		stale++
+		if best == nil || fit.farOff() || fit.misfit() < best.misfit()-progressMade {
 			stale = 0
 		}
 		if best == nil || fit.misfit() < best.misfit() {
@@ -120,8 +84,10 @@ func Scenario(ctx context.Context, log *gclog.Log, progress func()) (*Fit, error
 }
 
 func modelOf(log *gclog.Log) (*model, error) {
-	if log.Collector != gclog.G1 {
-		return nil, textio.Errorf(strings.Join(log.Files, ", "), 0, "fit takes a log of G1, and this is one of %s", log.Collector.Title)
+	jvmOf, known := jvmReaders[log.Collector]
+	if !known {
+		return nil, logErrorf(log, "this is a log of %s, and fit takes one of G1 or Balanced; "+
+			"`regionsim record` works under any HotSpot collector, and --calibrate takes this log", log.Collector.Title)
 	}
 	calibration, err := Calibrate(log)
 	if err != nil {
@@ -132,6 +98,9 @@ func modelOf(log *gclog.Log) (*model, error) {
 	for m.basis < gclog.Exact && mostly(m.intervals, m.basis+1) {
 		m.basis++
 	}
+	if log.Collector == gclog.Balanced && lifeTableOf(m.intervals)[0].Met == 0 {
+		return nil, m.errorf("no partial collection shows what it copied forward, so there is no survival to fit")
+	}
 	m.jvm, m.phases = jvmOf(run, m.intervals, calibration.Workers), phasesOf(m.intervals)
 	for _, phase := range m.phases {
 		m.length += phase.length
@@ -140,11 +109,8 @@ func modelOf(log *gclog.Log) (*model, error) {
 	if first := m.intervals[0]; !run.FromStart {
 		m.inherited = max(0, first.Heap.After-first.Survivor.After)
 	}
-	for i := range run.Pauses {
-		p := &run.Pauses[i]
-		m.real.add(p.Kind, p.Duration, p.Survived, p.Promoted, p.Heap.After)
-	}
-	m.real.Promoted = max(0, m.real.Promoted)
+	m.real = totalsOf(run)
+	m.minAge, m.maxAge = m.ages()
 	return m, m.check(run)
 }
 
@@ -164,43 +130,11 @@ func (m *model) check(run gclog.Run) error {
 }
 
 func (m *model) errorf(format string, args ...any) error {
-	return textio.Errorf(strings.Join(m.log.Files, ", "), 0, format, args...)
+	return logErrorf(m.log, format, args...)
 }
 
-// try writes the scenario and runs it, as a user would.
-func (m *model) try(ctx context.Context, t tuning) (*Fit, error) {
-	fit := &Fit{Real: m.real, Notes: m.notes(t), Advice: m.advice(), basis: m.basis}
-	fit.MinAge, fit.MaxAge = m.ages()
-	file := m.file(t, fit)
-	fit.YAML = file.yaml()
-	s, err := scenario.Read("the fitted scenario", bytes.NewReader(fit.YAML))
-	var run *scenario.Run
-	if err == nil {
-		run, err = s.NewRun()
-	}
-	if err != nil {
-		return nil, m.errorf("the log's settings cannot be simulated: %w", err)
-	}
-	run.Simulator.Observe(func(p *sim.Pause) error {
-		if p.Clock > file.Warmup {
-			survived, promoted := copiedBy(p)
-			fit.Simulated.add(p.Kind, p.Duration, survived, promoted, p.UsedAfter)
-		}
-		return nil
-	}, 0)
-	summary, err := run.Execute(ctx)
-	if err != nil {
-		return nil, fmt.Errorf("running the fitted scenario: %w", err)
-	}
-	fit.Simulated.OutOfMemory = summary.Outcome == sim.OutOfMemory
-	return fit, nil
-}
-
-func copiedBy(p *sim.Pause) (survived, promoted units.Bytes) {
-	if p.SurvivorPLAB == nil || p.OldPLAB == nil {
-		return 0, 0
-	}
-	return p.SurvivorPLAB.Copied(), p.OldPLAB.Copied()
+func logErrorf(log *gclog.Log, format string, args ...any) error {
+	return textio.Errorf(strings.Join(log.Files, ", "), 0, format, args...)
 }
 
 // ages returns the mean allocation between two pauses, by which age objects have met their first,
@@ -211,6 +145,9 @@ func (m *model) ages() (youngest, oldest units.Bytes) {
 		if step.Met > 0 {
 			steps = age + 1
 		}
+	}
+	if m.log.Collector == gclog.Balanced {
+		steps++ // the nursery takes eden's survivors once more
 	}
 	return roundSize(eden), roundSize(eden * float64(steps))
 }

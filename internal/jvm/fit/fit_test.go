@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -48,7 +49,7 @@ func simulatedLog(t *testing.T, yaml string) (*gclog.Log, sim.Summary) {
 }
 
 func fitOf(t *testing.T, log *gclog.Log) (*Fit, scenario.Scenario) {
-	fit, err := Scenario(t.Context(), log, func() {})
+	fit, err := Scenario(t.Context(), log, func(float64) {})
 	require.NoError(t, err)
 	s, err := scenario.Read("app.yaml", bytes.NewReader(fit.YAML))
 	require.NoError(t, err)
@@ -120,14 +121,14 @@ func TestPublicLogsYieldScenariosThatRun(t *testing.T) {
 			log, err := logfile.Open(path)
 			require.NoError(t, err)
 			if log.Summary().Pauses[sim.Young] < minPauses {
-				_, err := Scenario(t.Context(), log, func() {})
+				_, err := Scenario(t.Context(), log, func(float64) {})
 				require.ErrorContains(t, err, "young pauses")
 				return
 			}
 			// Further trials take seconds, and never replace one that ran with one that does not.
 			m, err := modelOf(log)
 			require.NoError(t, err)
-			fit, err := m.try(t.Context(), m.firstTuning())
+			fit, err := m.try(t.Context(), m.firstTuning(), func(float64) {})
 			require.NoError(t, err)
 			if fit.Simulated.OutOfMemory {
 				fit, _ = fitOf(t, log)
@@ -141,7 +142,7 @@ func TestPublicLogsYieldScenariosThatRun(t *testing.T) {
 func TestAnImpossibleSizeIsRefusedBeforeSimulating(t *testing.T) {
 	const pause = "GC(%d) Pause Young (Normal) %dM->2M(64M) 1.0ms\n"
 	text := fmt.Sprintf(strings.Repeat(pause, 3), 0, 20, 1, 9999999, 2, 20)
-	_, err := Scenario(t.Context(), parse(t, strings.NewReader(text)), func() {})
+	_, err := Scenario(t.Context(), parse(t, strings.NewReader(text)), func(float64) {})
 	assert.ErrorContains(t, err, "gc.log: pause 2 of the run shows more bytes than its heap")
 }
 
@@ -208,4 +209,39 @@ func TestFitTenureRecoversLifetimeAndResidentShare(t *testing.T) {
 	got := fitTenure(flows, samples, 1, 10e6)
 	assert.InDelta(t, want.resident, got.resident, 0.02)
 	assert.InEpsilon(t, want.mean, got.mean, 0.05)
+}
+
+// longKnown takes 2,000 pauses, and holds 80m in old regions at the end.
+const longKnown = `
+version: 1
+jvm_flags: -XX:+UseG1GC -Xmx256m -Xmn32m -XX:MaxTenuringThreshold=3
+workload:
+  phases:
+    - allocate: 30g
+      populations:
+        - {share: 98, size: 64k, lifetime: 0}
+        - {share: 2, size: 64k, lifetime: {exponential: {mean: 2g}}}
+    - allocate: 30g
+      populations:
+        - {share: 96, size: 64k, lifetime: 0}
+        - {share: 4, size: 64k, lifetime: {exponential: {mean: 2g}}}
+`
+
+func TestExcerptsStandForTheWholeScenario(t *testing.T) {
+	log, _ := simulatedLog(t, longKnown)
+	var shares []float64
+	fit, err := Scenario(t.Context(), log, func(share float64) { shares = append(shares, share) })
+	require.NoError(t, err)
+	assert.Positive(t, fit.Sampled)
+	assert.Less(t, fit.Sampled, fit.Real.Evacuations/4)
+	assert.True(t, slices.IsSorted(shares), "progress never goes back")
+	assert.Greater(t, len(slices.Compact(shares)), 2*maxTrials, "progress moves within a trial")
+
+	wholeLog, _ := simulatedLog(t, string(fit.YAML))
+	whole := totalsOf(wholeLog.Longest())
+	for _, other := range []Totals{fit.Real, fit.Simulated} {
+		assert.InEpsilon(t, other.Evacuations, whole.Evacuations, 0.03)
+		assert.InEpsilon(t, float64(other.Copied()), float64(whole.Copied()), 0.1)
+		assert.InEpsilon(t, float64(other.held()), float64(whole.held()), 0.25)
+	}
 }

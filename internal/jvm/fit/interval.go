@@ -4,11 +4,10 @@ import (
 	"slices"
 
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
-	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
 
-// interval is a young or mixed pause that completed normally, with the allocation that led to it.
+// interval is a young or mixed pause that completed normally, or a partial collection, with the allocation that led to it.
 type interval struct {
 	*gclog.Pause
 	// length is all that was allocated since the interval before. It is more than eden if some was
@@ -24,18 +23,20 @@ func intervalsOf(run gclog.Run) []interval {
 		p := &run.Pauses[i]
 		next.length += p.Allocated
 		next.eden += p.Allocated
-		if !p.Evacuates() && p.Kind != sim.Full {
+		if !p.Evacuates() && !p.IsFull() {
 			continue
 		}
 		if p.Basis > gclog.FromHeap {
-			if run.JVM.Legacy { // it does not count humongous regions
+			if run.JVM.Legacy || p.Balanced != nil { // neither counts large objects as G1 does
 				next.humongous += next.eden - p.Eden.Before
 			} else if p.Follows || p.ID == 0 {
 				next.humongous += max(0, p.Humongous.Before-humongous)
 			}
 			next.eden = p.Eden.Before
 		}
-		if p.Evacuates() && !p.EvacuationFailed && next.eden > 0 && next.length > 0 {
+		// An aborted copy-forward still says what survived.
+		completed := !p.EvacuationFailed || p.Balanced != nil
+		if p.Evacuates() && completed && next.eden > 0 && next.length > 0 {
 			next.Pause = p
 			intervals, next = append(intervals, next), interval{}
 		}
@@ -45,7 +46,7 @@ func intervalsOf(run gclog.Run) []interval {
 }
 
 func countYoung(intervals []interval) int {
-	return int(sum(intervals, func(in interval) units.Bytes { return one(in.Kind == sim.Young) }))
+	return int(sum(intervals, func(in interval) units.Bytes { return one(in.IsYoung()) }))
 }
 
 func showsSpaces(intervals []interval) bool { return mostly(intervals, gclog.FromSpaces) }

@@ -25,6 +25,11 @@ func (f inflow) held(at, mean float64) float64 {
 	return f.tenured * mean * (math.Exp((end-at)/mean) - math.Exp((f.from-at)/mean))
 }
 
+// transientAt returns the transient bytes that remain at a moment.
+func (f inflow) transientAt(at float64) float64 {
+	return f.transientBelow(at-f.from) - f.transientBelow(at-f.to)
+}
+
 // tenure says when long-lived objects die: the share resident of the first phase's never does, as
 // a program's start-up data, and the others after an exponential time with the given mean.
 type tenure struct {
@@ -43,7 +48,7 @@ func fitTenure(flows []inflow, samples []gclog.LiveSample, factor, eden float64)
 	for i, sample := range samples {
 		tenured[i] = factor * float64(sample.Bytes)
 		for _, flow := range flows {
-			tenured[i] -= flow.transientBelow(float64(sample.Clock)-flow.from) - flow.transientBelow(float64(sample.Clock)-flow.to)
+			tenured[i] -= flow.transientAt(float64(sample.Clock))
 		}
 	}
 	best, least := immortal, math.Inf(1)
@@ -73,6 +78,19 @@ func liveSamplesOf(run gclog.Run, length float64) []gclog.LiveSample {
 		return nil
 	}
 	return samples
+}
+
+// thinned returns evenly spaced samples, few enough that fitting to them takes no time.
+func thinned(samples []gclog.LiveSample) []gclog.LiveSample {
+	const most = 256
+	if len(samples) <= most {
+		return samples
+	}
+	kept := make([]gclog.LiveSample, most)
+	for i := range kept {
+		kept[i] = samples[i*(len(samples)-1)/(most-1)]
+	}
+	return kept
 }
 
 // tailRoom gives the transient share at most a quarter of the live set, where that is known.

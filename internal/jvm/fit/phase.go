@@ -14,6 +14,9 @@ type phase struct {
 	points                   []point
 }
 
+// eden returns the mean size of the phase's eden, which its first point spans.
+func (p phase) eden() float64 { return p.points[0].to }
+
 // leastAlive keeps a curve defined for a phase in which nothing was seen to survive.
 const leastAlive = 1e-5
 
@@ -59,9 +62,12 @@ func phaseOf(intervals []interval, pooled gclog.LifeTable) phase {
 		held := sum(intervals, func(in interval) units.Bytes { return in.Humongous.After }) / float64(len(intervals))
 		p.humongous, p.humongousLife = min(share, 0.99), held/share
 	}
-	if pooled[0].Met > 0 {
+	switch {
+	case intervals[0].Balanced != nil:
+		p.points = pointsFromCopies(intervals)
+	case pooled[0].Met > 0:
 		p.points = pointsFromAges(intervals, pooled)
-	} else {
+	default:
 		p.points = pointsFromSpaces(intervals)
 	}
 	return p

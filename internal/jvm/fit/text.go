@@ -20,8 +20,12 @@ func (m *model) notes(t tuning) []string {
 	}
 	add(len(m.log.Runs) > 1, "The log has %d JVM runs, and this is the longest.", len(m.log.Runs))
 	add(m.jvm.resized, "The real heap could change size. The simulated one cannot, and has the most that was committed.")
-	add(m.jvm.young == 0 && t.young > 0, "The young size is fixed at its mean, %s, because letting G1 choose it "+
-		"gave the wrong number of pauses.", t.young.Rounded())
+	add(m.jvm.young == 0 && t.young > 0, "The young size is fixed at its mean, %s, because letting %s choose it "+
+		"gave the wrong number of pauses.", t.young.Rounded(), m.log.Collector.Title)
+	add(len(m.jvm.refused) > 0, "The simulator does not take these options of the JVM's: %s.", strings.Join(m.jvm.refused, " "))
+	add(m.log.Collector == gclog.Balanced && m.log.Longest().JVM.Flags == "",
+		"The log does not list the JVM's options, so all but its sizes are taken to be OpenJ9's defaults.")
+	add(m.log.UnsatisfiedAllocations > 0, "The real JVM ran out of memory, and the scenario is fitted so as not to.")
 	add(m.inherited > 0, "The log starts in the middle of a run, so a first phase fills the old generation. "+
 		"Its pauses are not the log's.")
 	add(len(m.live) == 0, "The log does not show old objects dying, so the live set is a guess. "+
@@ -38,11 +42,14 @@ func (m *model) advice() []string {
 			advice = append(advice, text)
 		}
 	}
-	if m.log.Longest().JVM.Legacy {
+	switch {
+	case m.log.Collector == gclog.Balanced:
+		add(true, "The verbose log has no more to offer. It shows eden's survival, and later ages only in sum.")
+	case m.log.Longest().JVM.Legacy:
 		add(m.basis < gclog.FromSpaces, "-XX:+PrintGCDetails would show the size of each space.")
 		add(m.basis < gclog.FromAges, "-XX:+PrintTenuringDistribution would show survival by age, which is now a guess.")
 		add(true, "On JDK 11 or later, -Xlog:gc*,gc+age=trace,gc+plab=debug would show the exact bytes copied.")
-	} else {
+	default:
 		hasAges := m.intervals[len(m.intervals)/2].Ages != nil
 		add(m.basis < gclog.FromSpaces, "-Xlog:gc* would show the young size, the region size and the survivors.")
 		add(!hasAges, "-Xlog:gc+age=trace would show survival by age, which is now a guess.")
@@ -51,9 +58,19 @@ func (m *model) advice() []string {
 		add(len(advice) == 0, "The log has every -Xlog option that helps: gc*,gc+age=trace,gc+plab=debug.")
 	}
 	add(!m.intervals[0].Timed, "A time decorator, such as uptime, would show the allocation rate, which is now the default.")
-	add(len(m.live) == 0, "A log with mixed pauses or a full collection (jcmd PID GC.run) would show the live set.")
-	add(len(m.intervals) < ample, fmt.Sprintf("A log with at least %d young pauses would be less a matter of chance.", ample))
+	add(len(m.live) == 0, "A log with "+wordsOf(m.log.Collector).reclaiming+" (jcmd PID GC.run) would show the live set.")
+	add(len(m.intervals) < ample, fmt.Sprintf("A log with at least %d %s pauses would be less a matter of chance.", ample, m.log.Collector.Young))
 	return advice
+}
+
+// words are a collector's names for the figures of [Totals], and for what shows the live set.
+type words struct{ evacuations, survived, promoted, markings, reclaiming string }
+
+func wordsOf(collector *gclog.Collector) words {
+	if collector == gclog.Balanced {
+		return words{"partial collections", "from eden", "from other regions", "finished mark phases", "a global mark phase or a global collection"}
+	}
+	return words{"young and mixed pauses", "to survivor", "promoted", "remark pauses", "mixed pauses or a full collection"}
 }
 
 // textWidth is the most columns that a line takes.
@@ -66,6 +83,10 @@ func (f *Fit) WriteText(w io.Writer) error {
 	f.writeComparison(&out)
 	reach := fmt.Sprintf("The log saw survival at ages of %s to %s of allocation. A run that collects far more or less "+
 		"often than every %[1]s extrapolates, and warns; `regionsim record` has no such limit.", f.MinAge.Rounded(), f.MaxAge.Rounded())
+	if f.Sampled > 0 {
+		out.WriteString("\n" + prose.Wrap("  ", fmt.Sprintf("The log is long, so the scenario's figures are scaled up from excerpts of it, "+
+			"with %s in all. `regionsim run` simulates the whole.", prose.Count(f.Sampled, "pause")), textWidth))
+	}
 	if f.Simulated.OutOfMemory {
 		reach = "The scenario runs out of memory, so the figures above stop short. " + reach
 	}
@@ -86,16 +107,18 @@ func (f *Fit) writeComparison(out io.Writer) {
 		}
 		fmt.Fprintf(out, row, name, logged.Rounded(), simulated.Rounded(), deviation(simulated, logged))
 	}
-	r, s := f.Real, f.Simulated
+	r, s, words := f.Real, f.Simulated, wordsOf(f.collector)
 	fmt.Fprintf(out, row, "", "log", "scenario", "error")
-	counts("young and mixed pauses", r.Evacuations, s.Evacuations)
+	counts(words.evacuations, r.Evacuations, s.Evacuations)
 	if f.basis > gclog.FromHeap {
 		sizes("copied", r.Copied(), s.Copied(), gclog.Exact)
-		sizes("  to survivor", r.Survived, s.Survived, gclog.FromAges)
+		sizes("  "+words.survived, r.Survived, s.Survived, gclog.FromAges)
 	}
-	sizes("  promoted", r.Promoted, s.Promoted, gclog.Exact)
-	counts("remark pauses", r.Remarks, s.Remarks)
-	counts("full collections", r.Fulls, s.Fulls)
+	sizes("  "+words.promoted, r.Promoted, s.Promoted, gclog.Exact)
+	if f.Sampled == 0 { // excerpts are too short to count these
+		counts(words.markings, r.Markings, s.Markings)
+		counts(string(f.collector.Full)+" collections", r.Fulls, s.Fulls)
+	}
 	fmt.Fprintf(out, row, "total pause time", prose.Duration(r.Paused), prose.Duration(s.Paused), deviation(s.Paused, r.Paused))
 }
 

@@ -11,7 +11,7 @@ import (
 type tuning struct {
 	// survival scales what outlives eden, tenure what lives longer, and live the live set.
 	survival, tenure, live float64
-	// young is the fixed young size, or 0 to let G1 choose.
+	// young is the fixed young size, or 0 to let the collector choose.
 	young units.Bytes
 }
 
@@ -19,8 +19,8 @@ func (m *model) firstTuning() tuning {
 	return tuning{survival: 1, tenure: 1, live: 1, young: m.jvm.young}
 }
 
-// MaxTrials bounds the simulations of one fit.
-const MaxTrials = 8
+// maxTrials bounds the simulations of one fit.
+const maxTrials = 8
 
 // The search ends after patience trials in a row that take less than progressMade off the misfit.
 const (
@@ -44,6 +44,21 @@ func distance[T int | units.Bytes](simulated, logged T) float64 {
 // correction returns the factor that would turn simulated into logged, within reason.
 func correction[T int | units.Bytes](simulated, logged T) float64 {
 	return min(3, max(1.0/3, float64(logged+1)/float64(simulated+1)))
+}
+
+// nudge is the correction, or 1 if simulated is within the slack.
+func nudge(simulated, logged units.Bytes, slack float64) float64 {
+	if distance(simulated, logged) <= slack {
+		return 1
+	}
+	return correction(simulated, logged)
+}
+
+// farOff keeps the search going where it makes no progress. The tenuring threshold holds the bytes
+// in survivor space steady over a wide range of survival, and the search must cross that.
+func (f *Fit) farOff() bool {
+	const far = 0.25
+	return f.Simulated.OutOfMemory || f.basis > gclog.FromHeap && distance(f.Simulated.Copied(), f.Real.Copied()) > far
 }
 
 func (f *Fit) misfit() float64 {
@@ -83,29 +98,28 @@ func (m *model) retune(t tuning, s Totals) tuning {
 			return t
 		}
 	}
-	copied, promoted := 1.0, 1.0
-	if distance(s.Copied(), r.Copied()) > copiedSlack {
-		copied = correction(s.Copied(), r.Copied())
-	}
-	if distance(s.Promoted, r.Promoted) > promotedSlack {
-		promoted = correction(s.Promoted, r.Promoted)
-	}
-	switch m.basis {
-	case gclog.FromHeap:
+	copied, promoted := nudge(s.Copied(), r.Copied(), copiedSlack), nudge(s.Promoted, r.Promoted, promotedSlack)
+	switch {
+	case m.log.Collector == gclog.Balanced: // each has a figure of its own
+		copied, promoted = nudge(s.Survived, r.Survived, copiedSlack), nudge(s.Promoted, r.Promoted, copiedSlack)
+	case m.basis == gclog.FromHeap:
 		copied = promoted
-	case gclog.FromAges, gclog.Exact: // the shape of the curve was measured
+	case m.basis >= gclog.FromAges: // the shape of the curve was measured
 		promoted = copied
 	}
 	t.survival, t.tenure = t.survival*copied, t.tenure*promoted
 	return t
 }
 
-// pinnedYoung fixes the young size where G1's own choice, in a heap that cannot grow and with a
-// pause target that the log may not show, gives the wrong number of pauses.
+// pinnedYoung fixes the young size where the collector's own choice, which depends on the clock
+// and on goals that the log may not show, gives the wrong number of pauses.
 func (m *model) pinnedYoung(young units.Bytes, s Totals) units.Bytes {
 	size := float64(young) / correction(s.Evacuations, m.real.Evacuations)
 	if young == 0 {
-		size = m.length/float64(m.real.Evacuations) + float64(m.real.Survived)/float64(m.real.Evacuations)
+		size = m.length / float64(m.real.Evacuations)
+		if m.log.Collector != gclog.Balanced { // HotSpot's young size includes the survivors
+			size += float64(m.real.Survived) / float64(m.real.Evacuations)
+		}
 	}
 	const mostOfHeap = 0.9
 	regions := math.Round(min(size, mostOfHeap*float64(m.jvm.heap)) / float64(m.jvm.regionSize))

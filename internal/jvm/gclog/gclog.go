@@ -133,6 +133,8 @@ type BalancedPause struct {
 	// OpenJ9 does not count objects without references as scanned.
 	Scanned  units.Bytes
 	MarkTime units.Millis
+	// TraceTime is the length of the copy-forward.
+	TraceTime units.Millis
 	// MarkStarted and MarkEnded are set on the first and the last increment of a global mark phase.
 	MarkStarted, MarkEnded bool
 	// Traced is set if the log shows how the pause found what is alive, and so whether it aborted.

@@ -91,6 +91,8 @@ func (p *Pause) Tenurable() (bytes units.Bytes) {
 type LiveSample struct {
 	// Clock is the bytes allocated since the run's first line.
 	Clock, Bytes units.Bytes
+	// Before is the most that a pause had left since the sample before.
+	Before units.Bytes
 	// Exact is set after a full collection. After mixed pauses or a global mark phase some garbage remains.
 	Exact bool
 }
@@ -98,23 +100,28 @@ type LiveSample struct {
 // LiveSamples returns what the run shows of its live set: nothing, if it never collected old regions.
 func (r *Run) LiveSamples() []LiveSample {
 	var samples []LiveSample
-	var clock units.Bytes
+	var clock, fullest units.Bytes
 	var pending *LiveSample // the latest step of a cycle that may have more
 	marked := false         // a global mark phase has ended, and the next partial collection sweeps
 	for i := range r.Pauses {
 		p := &r.Pauses[i]
 		clock += p.Allocated
+		sampled := len(samples)
 		switch {
 		case p.Committed == 0:
 		case p.IsFull():
-			samples, pending = append(samples, LiveSample{clock, p.Heap.After, true}), nil
+			samples, pending = append(samples, LiveSample{clock, p.Heap.After, fullest, true}), nil
 		case p.Kind == sim.Partial && marked && p.Follows:
-			samples = append(samples, LiveSample{clock, p.Heap.After, false})
+			samples = append(samples, LiveSample{clock, p.Heap.After, fullest, false})
 		case p.Kind == sim.Mixed:
-			pending = &LiveSample{clock, p.Heap.After, false}
+			pending = &LiveSample{clock, p.Heap.After, fullest, false}
 		case p.Kind == sim.Young && pending != nil:
 			samples, pending = append(samples, *pending), nil
 		}
+		if len(samples) > sampled {
+			fullest = 0
+		}
+		fullest = max(fullest, p.Heap.After)
 		marked = p.Balanced != nil && p.Balanced.MarkEnded
 	}
 	if pending != nil && len(samples) == 0 {

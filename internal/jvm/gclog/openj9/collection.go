@@ -193,7 +193,8 @@ func (p *Parser) readOperation(e element) {
 	case "mark increment", "global mark":
 		p.markingNow().MarkTime += length
 	case "copy forward":
-		c.begun, c.figures.Traced = cmp.Or(c.begun, gclog.Place(p.file)), true
+		c.begun = cmp.Or(c.begun, gclog.Place(p.file))
+		c.figures.Traced, c.figures.TraceTime = true, length
 	case "mark": // a partial collection that compacts instead of copying forward
 		c.figures.Traced, c.hasEden, c.hasOthers, c.hasRegions = true, true, true, true
 	case "sweep", "compact":
