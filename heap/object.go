@@ -74,10 +74,13 @@ func (t *objectTable) rows() int { return len(t.chunks) * chunkRows }
 // warmStride is how many rows one call of warm fetches.
 const warmStride = 64
 
+// cachedChunks is the size up to which the table stays in the processor's cache, and needs no warming.
+const cachedChunks = 16
+
 // warm is called for each position of a walk over a list of objects, and now and then loads the
 // rows ahead. The walk's branches would make the processor wait for one cache miss at a time.
 func (t *objectTable) warm(list []handle, i int) {
-	if i%warmStride == 0 {
+	if i%warmStride == 0 && len(t.chunks) > cachedChunks {
 		t.load(list[i:min(i+warmStride, len(list))])
 	}
 }
