@@ -2,6 +2,7 @@
 package corpus
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"testing"
@@ -12,14 +13,16 @@ import (
 // project's root.
 func Path(t testing.TB, elem ...string) string {
 	t.Helper()
-	dir := os.Getenv("REGIONSIM_CORPUS")
-	if dir == "" {
-		dir = filepath.Join(Root(t), "..", "shared", "data")
-	}
+	dir := Dir(Root(t))
 	if _, err := os.Stat(dir); err != nil {
 		t.Skip("corpus not found: set REGIONSIM_CORPUS to run this test")
 	}
 	return filepath.Join(append([]string{dir}, elem...)...)
+}
+
+// Dir returns where the corpus is for a project at root, whether or not it is there.
+func Dir(root string) string {
+	return cmp.Or(os.Getenv("REGIONSIM_CORPUS"), filepath.Join(root, "..", "shared", "data"))
 }
 
 // Root returns the project's root folder.

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"os/exec"
 	"path/filepath"
 
 	"github.com/regionsim/regionsim/internal/dev/gentrace"
@@ -29,13 +28,11 @@ func (b bench) trace() ([]row, error) {
 	for _, collector := range collectors {
 		jobs = append(jobs, b.simulate("server.trace", "--heap", "64m", "--final-gc", "--collector", collector))
 	}
-	peer := os.Getenv("REGIONSIM_PEER")
-	if peer != "" {
-		jobs = append(jobs, job{crashes: true, args: []string{
-			peer, "server.trace", "-c", "balanced", "-a", "regionBased", "-h", "64M", "-fGC", "enabled", "-d", "./", "-l", "peer",
-		}})
-	}
 	costs, err := b.race(jobs...)
+	if err != nil {
+		return nil, err
+	}
+	peer, err := b.peer()
 	if err != nil {
 		return nil, err
 	}
@@ -47,36 +44,27 @@ func (b bench) trace() ([]row, error) {
 		}
 		work, ratio := "Server trace, "+collector, ours.seconds/costs[0].seconds
 		rows = append(rows, row{
-			work, fmt.Sprintf("%.2f times `md5sum` (%v)", ratio, ours), "at most 2.1 times, in 96 MiB", ratio <= 2.1 && ours.memory <= 96*units.MiB,
+			work, fmt.Sprintf("%.2f times `md5sum` (%v)", ratio, ours), "at most 2 times, in 96 MiB", ratio <= 2 && ours.memory <= 96*units.MiB,
 		})
-		if peer != "" {
-			ratio := costs[3].seconds / ours.seconds
-			rows = append(rows, row{work, fmt.Sprintf("%.0f times as fast as TraceFileSim (%v)", ratio, costs[3]), "40 times", ratio >= 40})
+		if peer != nil {
+			ratio := peer[0].seconds / ours.seconds
+			rows = append(rows, row{work, fmt.Sprintf("%.0f times as fast as TraceFileSim (%v)", ratio, peer[0]), "40 times", ratio >= 40})
 		}
 	}
 	return rows, nil
 }
 
-func (b bench) h2() ([]row, error) {
-	jar := os.Getenv("H2_JAR")
-	if jar == "" {
-		log.Print("H2_JAR is not set, so the real JVM is left out")
+// peer runs TraceFileSim on the server trace, and only once, since it takes about a minute.
+func (b bench) peer() ([]cost, error) {
+	binary := os.Getenv("REGIONSIM_PEER")
+	if binary == "" {
+		log.Print("REGIONSIM_PEER is not set, so TraceFileSim is left out")
 		return nil, nil
 	}
-	compile := exec.Command("javac", "-cp", jar, "-d", b.dir, "testdata/java/Common.java", "testdata/java/H2Driver.java")
-	if output, err := compile.CombinedOutput(); err != nil {
-		return nil, fmt.Errorf("javac: %w\n%s", err, output)
-	}
-	costs, err := b.race(
-		job{args: []string{"java", "-XX:+UseG1GC", "-Xms1g", "-Xmx1g", "-Xmn32m", "-cp", ".:" + jar, "H2Driver"}},
-		b.simulate("h2", "--jvm-flags", "-XX:+UseG1GC -Xmx1g -Xmn32m"),
-	)
-	if err != nil {
-		return nil, err
-	}
-	ratio := costs[0].seconds / costs[1].seconds
-	measured := fmt.Sprintf("%.1f times as fast as the JVM (%.2f s against %.2f s)", ratio, costs[1].seconds, costs[0].seconds)
-	return []row{{"H2 recording under G1", measured, "10 times", ratio >= 10}}, nil
+	b.rounds = 1
+	return b.race(job{crashes: true, args: []string{
+		binary, "server.trace", "-c", "balanced", "-a", "regionBased", "-h", "64M", "-fGC", "enabled", "-d", "./", "-l", "peer",
+	}})
 }
 
 // plainObjects has 95% of its objects dead by their first pause.

@@ -24,6 +24,14 @@ type job struct {
 	env  []string
 	// crashes is for the peer, which does so on exit with its work done.
 	crashes bool
+	// extra is its further runs in each round.
+	extra int
+}
+
+// often is for a job so short that a few runs would give no steady median.
+func (j job) often() job {
+	j.extra = 4
+	return j
 }
 
 // cost is a job's medians, and its last output.
@@ -40,15 +48,30 @@ func (c cost) summary() (summary sim.Summary, err error) {
 	return summary, err
 }
 
-func (c cost) String() string { return fmt.Sprintf("%.2f s, %d MiB", c.seconds, c.memory/units.MiB) }
+func (c cost) String() string { return fmt.Sprintf("%.3g s, %d MiB", c.seconds, c.memory/units.MiB) }
 
 func median[T float64 | units.Bytes](values []T) T {
 	slices.Sort(values)
 	return values[len(values)/2]
 }
 
+func (b bench) command(args ...string) job { return job{args: append([]string{b.binary}, args...)} }
+
 func (b bench) simulate(args ...string) job {
-	return job{args: slices.Concat([]string{b.binary, "run", "--format", "json"}, args)}
+	return b.command(slices.Concat([]string{"run", "--format", "json"}, args)...)
+}
+
+func (b bench) once(j job) (cost, error) {
+	var stdout, stderr bytes.Buffer
+	cmd := exec.Command(j.args[0], j.args[1:]...)
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = b.dir, append(os.Environ(), j.env...), &stdout, &stderr
+	start := time.Now()
+	err := cmd.Run()
+	if err != nil && (!j.crashes || cmd.ProcessState == nil) {
+		return cost{}, fmt.Errorf("%v: %w\n%s", j.args, err, &stderr)
+	}
+	memory := units.Bytes(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) * units.KiB
+	return cost{time.Since(start).Seconds(), memory, stdout.Bytes()}, nil
 }
 
 // race runs the jobs in turn, round after round.
@@ -57,16 +80,13 @@ func (b bench) race(jobs ...job) ([]cost, error) {
 	seconds, memory := make([][]float64, len(jobs)), make([][]units.Bytes, len(jobs))
 	for range b.rounds {
 		for i, j := range jobs {
-			var stdout, stderr bytes.Buffer
-			cmd := exec.Command(j.args[0], j.args[1:]...)
-			cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = b.dir, append(os.Environ(), j.env...), &stdout, &stderr
-			start := time.Now()
-			if err := cmd.Run(); err != nil && (!j.crashes || cmd.ProcessState == nil) {
-				return nil, fmt.Errorf("%v: %w\n%s", j.args, err, &stderr)
+			for range 1 + j.extra {
+				c, err := b.once(j)
+				if err != nil {
+					return nil, err
+				}
+				seconds[i], memory[i], costs[i].output = append(seconds[i], c.seconds), append(memory[i], c.memory), c.output
 			}
-			seconds[i] = append(seconds[i], time.Since(start).Seconds())
-			memory[i] = append(memory[i], units.Bytes(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)*units.KiB)
-			costs[i].output = stdout.Bytes()
 		}
 	}
 	for i := range costs {
