@@ -43,6 +43,13 @@ func (l law) at(u float64) (units.Bytes, int) {
 	return l.pieces[i].quantile(min(max(within, edge), 1-edge)), i
 }
 
+// constant returns the value of a law that has only one.
+func (l law) constant() (units.Bytes, bool) {
+	least, _ := l.at(0)
+	most, _ := l.at(1)
+	return least, len(l.pieces) == 1 && least == most
+}
+
 // roughMean is good enough for a progress bar.
 func (l law) roughMean() float64 {
 	const points = 32

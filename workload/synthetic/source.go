@@ -14,8 +14,10 @@ type source struct {
 	random           *rand.PCG
 	sizes, lifetimes *sampler
 	structure        structure // nil for plain objects
-	credit           float64   // bytes
-	thread           heap.Thread
+	// inRuns is set if the objects have one size and one moment of death, so that many make one cohort.
+	inRuns bool
+	credit float64 // bytes
+	thread heap.Thread
 }
 
 func (r *run) source(p *population) *source {
@@ -28,6 +30,9 @@ func (r *run) source(p *population) *source {
 func (r *run) newSource(p *population) *source {
 	s := &source{run: r, pinned: p.thread, random: r.stream(p.index), sizes: newSampler(p.size), lifetimes: newSampler(p.lifetime)}
 	if p.shape == nil {
+		_, oneSize := p.size.constant()
+		lifetime, oneLifetime := p.lifetime.constant()
+		s.inRuns = oneSize && oneLifetime && (lifetime == 0 || lifetime >= forever)
 		return s
 	}
 	s.structure = p.shape.start()
@@ -52,12 +57,19 @@ func (s *source) allocate(thread heap.Thread, until units.Bytes, count int64) (d
 				return done, err
 			}
 		}
-		if s.structure == nil {
+		switch {
+		case s.structure != nil:
+			whole, err := s.structure.grow(s)
+			if err != nil {
+				return done, err
+			}
+			if whole {
+				done++
+			}
+		case s.inRuns:
+			done += s.addRun(min(until, r.deaths.next()), count-done)
+		default:
 			done += s.fillBatch(min(until, r.deaths.next()), count-done)
-		} else if whole, err := s.structure.grow(s); err != nil {
-			return done, err
-		} else if whole {
-			done++
 		}
 	}
 	return done, nil
@@ -85,6 +97,17 @@ func (s *source) fillBatch(until units.Bytes, count int64) int64 {
 	}
 	r.clock, r.batch, r.batchThread = clock, r.batch[:len(r.batch)+n], s.thread
 	return int64(n)
+}
+
+// addRun is fillBatch for objects that make one cohort. Those of lifetime 0 get the first one's
+// death, since no pause can tell the difference.
+func (s *source) addRun(until units.Bytes, count int64) int64 {
+	r := s.run
+	size, lifetime := s.sizes.draw(s.random), s.lifetimes.draw(s.random)
+	count = min(count, int64((until-r.clock+size-1)/size))
+	r.batch = append(r.batch, heap.Cohort{Size: size, Count: count, Death: r.death(r.clock+size, lifetime)})
+	r.clock, r.batchThread = r.clock+size*units.Bytes(count), s.thread
+	return count
 }
 
 // object allocates one of the population's objects, unrooted.

@@ -79,6 +79,14 @@ const plainObjects = `workload:
               - {weight: 7, weibull: {scale: 80m, shape: 1.2}}
 `
 
+// equalObjects have one size and die at once or with their phase, so they are simulated in runs.
+const equalObjects = `workload:
+  repeat: 100
+  phases:
+    - allocate: 40m
+      populations: [{share: 9, size: 48, lifetime: 0}, {share: 1, size: 48, lifetime: phase}]
+`
+
 func (b bench) synthetic() ([]row, error) {
 	trace := filepath.Join(b.dir, "server.trace")
 	if _, err := os.Stat(trace); err != nil {
@@ -87,30 +95,33 @@ func (b bench) synthetic() ([]row, error) {
 		}
 	}
 	info, err := os.Stat(trace)
-	if err = cmp.Or(err, b.file("plain.yaml", plainObjects)); err != nil {
+	if err = cmp.Or(err, b.file("plain.yaml", plainObjects), b.file("equal.yaml", equalObjects)); err != nil {
 		return nil, err
 	}
+	programs := []struct{ file, title string }{{"plain.yaml", "Objects without pointers"}, {"equal.yaml", "Equal objects that die together"}}
 	jobs := []job{md5sum}
-	for _, args := range [][]string{{"--collector", "balanced"}, {"--jvm-flags", "-XX:+UseG1GC -Xmn64m"}} {
-		j := b.simulate(append(args, "plain.yaml")...)
-		j.env = []string{"GOMAXPROCS=1"}
-		jobs = append(jobs, j)
+	for _, program := range programs {
+		for _, collector := range collectors {
+			j := b.simulate(program.file, "--collector", collector, "--jvm-flags", "-Xmn64m")
+			j.env = []string{"GOMAXPROCS=1"}
+			jobs = append(jobs, j)
+		}
 	}
 	costs, err := b.race(jobs...)
 	if err != nil {
 		return nil, err
 	}
-	const referenceRate = 560e6 // bytes a second that md5sum reads on the machine of the target
+	const referenceRate = 560e6 // bytes a second that md5sum reads on the machine of the limit
 	scale := referenceRate / (float64(info.Size()) / costs[0].seconds)
 	var rows []row
-	for i, collector := range collectors {
-		summary, err := costs[1+i].summary()
+	for i, c := range costs[1:] {
+		summary, err := c.summary()
 		if err != nil {
 			return nil, err
 		}
-		rate := float64(summary.Allocations) / costs[1+i].seconds * scale / 1e6
+		rate := float64(summary.Allocations) / c.seconds * scale / 1e6
 		rows = append(rows, row{
-			"Objects without pointers, one core, " + collector,
+			fmt.Sprintf("%s, one core, %s", programs[i/len(collectors)].title, collectors[i%len(collectors)]),
 			fmt.Sprintf("%.0f million a second, scaled to `md5sum` at 560 MB/s", rate), "30 million", rate >= 30,
 		})
 	}

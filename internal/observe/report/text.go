@@ -8,6 +8,7 @@ import (
 
 	"github.com/regionsim/regionsim/collector"
 	"github.com/regionsim/regionsim/internal/base/prose"
+	"github.com/regionsim/regionsim/sim"
 )
 
 // textWidth is the most columns that a line of the summary takes.
@@ -47,8 +48,12 @@ func (s Summary) totalLines() []textLine {
 	if s.EvacuationFailures > 0 {
 		copied += fmt.Sprintf("; room ran out in %s (%s)", prose.Count(s.EvacuationFailures, "pause"), s.definition.Failure)
 	}
+	outcome := fmt.Sprintf("%s, after %s of simulated time", s.Outcome, prose.Duration(s.Timeline.End))
+	if s.Outcome == sim.Interrupted {
+		outcome += ", so these figures are partial"
+	}
 	return []textLine{
-		{"Outcome", fmt.Sprintf("%s, after %s of simulated time", s.Outcome, prose.Duration(s.Timeline.End))},
+		{"Outcome", outcome},
 		{"Allocated", fmt.Sprintf("%s in %s", s.BytesAllocated.Rounded(), prose.Count(s.Allocations, "object"))},
 		{"Still held", fmt.Sprintf("%s in %s", s.FinalBytes.Rounded(), prose.Count(s.FinalObjects, "object"))},
 		{"Pauses", fmt.Sprintf("%s; %s in all", strings.Join(pauses, ", "), prose.Duration(s.TotalPause))},
