@@ -15,12 +15,16 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+	"github.com/klauspost/readahead"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
 // maxWindow is the most history that a zstd stream may ask for. It is the zstd command's own limit.
 const maxWindow = 128 << 20
+
+// blocksAhead is how far decompressing may lead parsing. Reading only a file's start wastes that much.
+const blocksAhead = 4
 
 // Open opens a file. Every error of this package is an [*Error].
 func Open(path string) (*Reader, error) {
@@ -50,7 +54,8 @@ func NewReader(name string, stream io.Reader) (*Reader, error) {
 			r.source.size = info.Size()
 		}
 	}
-	plain, err := decompress(bufio.NewReaderSize(r.source, blockSize))
+	_, inMemory := stream.(*bytes.Reader)
+	plain, err := decompress(bufio.NewReaderSize(r.source, blockSize), inMemory || r.source.size > 0)
 	if err != nil {
 		return nil, readError(name, 0, err)
 	}
@@ -59,7 +64,22 @@ func NewReader(name string, stream io.Reader) (*Reader, error) {
 	return r, nil
 }
 
-func decompress(stream *bufio.Reader) (io.ReadCloser, error) {
+// decompress works ahead on a goroutine of its own if the stream cannot stall, since closing waits for it.
+func decompress(stream *bufio.Reader, ahead bool) (io.ReadCloser, error) {
+	plain, err := decompressor(stream)
+	switch {
+	case err != nil:
+		return nil, err
+	case plain == nil:
+		return io.NopCloser(stream), nil
+	case ahead:
+		return readahead.NewReadCloserSize(plain, blocksAhead, blockSize)
+	}
+	return plain, nil
+}
+
+// decompressor returns nil for a stream that is not compressed.
+func decompressor(stream *bufio.Reader) (io.ReadCloser, error) {
 	magic, err := stream.Peek(4)
 	switch {
 	case err != nil && err != io.EOF:
@@ -73,7 +93,7 @@ func decompress(stream *bufio.Reader) (io.ReadCloser, error) {
 		}
 		return decoder.IOReadCloser(), nil
 	}
-	return io.NopCloser(stream), nil
+	return nil, nil
 }
 
 // readError puts a failure of the file system or of a decompressor in a user's terms.

@@ -123,6 +123,17 @@ func (r *Reader) ScanBlock() bool {
 	return true
 }
 
+// Buffered returns the text that is at hand after the current line, valid until the next scan. It may
+// end within a line.
+func (r *Reader) Buffered() []byte { return r.buf[r.next:] }
+
+// Skip moves over the start of [Reader.Buffered], which must be the given number of whole lines.
+func (r *Reader) Skip(length, lines int) {
+	r.next += length
+	r.line += lines
+	r.ended += lines
+}
+
 // Raw returns the current line or block as it stands, valid until the next scan. It ends in a
 // newline unless the input ends without one.
 func (r *Reader) Raw() []byte { return r.token }

@@ -150,8 +150,8 @@ func TestPlainRowsAgreeWithCells(t *testing.T) {
 		line := []byte(rapid.StringMatching(`[0-9]{1,15},[0-9]{0,15},[0-9]{1,15},[0-9]{1,12}\.[0-9]{3}`).Draw(t, "line"))
 		want, err := (&cellParser{layout: plainLayout}).parse(line)
 		require.NoError(t, err)
-		got, ok := parsePlain(line)
-		require.True(t, ok)
+		var got row
+		require.Equal(t, len(line), got.parsePlain(line))
 		require.Equal(t, want, got)
 	})
 }

@@ -19,7 +19,7 @@ const version = 1
 type reader struct {
 	text     *textio.Reader
 	cells    cellParser
-	rows     []row
+	rows     rowList
 	partial  bool
 	warnings []string
 	// unfinished is set while the last row looks cut short: no line end, and not the recorder's
@@ -36,20 +36,17 @@ func Read(text *textio.Reader) (*Recording, error) {
 	if err := r.readRows(); err != nil {
 		return nil, err
 	}
-	byBirth := func(a, b row) int { return cmp.Or(cmp.Compare(a.birth, b.birth), cmp.Compare(a.line, b.line)) }
-	if !slices.IsSortedFunc(r.rows, byBirth) {
-		slices.SortFunc(r.rows, byBirth)
-	}
+	r.rows.sort()
 	end, err := r.checkClock()
 	if err != nil {
 		return nil, err
 	}
-	checkpoints := checkpointsOf(r.rows)
+	checkpoints := checkpointsOf(&r.rows)
 	if err := r.checkEnd(end, checkpoints); err != nil {
 		return nil, err
 	}
 	recording := &Recording{name: text.Name(), CheckpointGap: medianGap(checkpoints), Warnings: r.warnings}
-	recording.cohorts, recording.length = cohortsOf(r.rows, checkpoints, end)
+	recording.cohorts, recording.length = cohortsOf(&r.rows, checkpoints, end)
 	return recording, nil
 }
 
@@ -103,7 +100,9 @@ func (r *reader) readRows() error {
 	for r.text.Scan() {
 		next, ok := row{}, false
 		if plain {
-			next, ok = parsePlain(r.text.Bytes())
+			line := r.text.Bytes()
+			length := next.parsePlain(line)
+			ok = length > 0 && length == len(line)
 		}
 		next.line = r.text.Line()
 		if ok {
@@ -116,19 +115,36 @@ func (r *reader) readRows() error {
 		if err := next.check(); err != nil {
 			return &textio.Error{File: r.text.Name(), Line: next.line, Err: err}
 		}
-		if len(r.rows) == maxRows {
+		if r.rows.len == maxRows {
 			return r.text.Errorf("the recording has more than the limit of %d rows; record with a larger sampling interval", maxRows)
 		}
 		r.unfinished, r.wasPlain = r.wasPlain && !ok && !bytes.HasSuffix(r.text.Raw(), []byte("\n")), ok
-		if len(r.rows) == cap(r.rows) { // append alone would copy a long recording five times over
-			r.rows = slices.Grow(r.rows, max(1024, len(r.rows)))
+		r.rows.add(&next)
+		if ok {
+			r.readPlainRows()
 		}
-		r.rows = append(r.rows, next)
 	}
-	if r.text.Err() == nil && len(r.rows) == 0 {
+	if r.text.Err() == nil && r.rows.len == 0 {
 		return textio.Errorf(r.text.Name(), 0, "the recording has no rows; the program may have ended before the first sample")
 	}
 	return r.text.Err()
+}
+
+// readPlainRows takes as many of the recorder's own lines as are at hand, straight from the buffer.
+// It leaves any other line, and any fault, to readRows.
+func (r *reader) readPlainRows() {
+	text := r.text.Buffered()
+	rest, next := text, row{line: r.text.Line()}
+	for r.rows.len < maxRows {
+		length := next.parsePlain(rest)
+		if length == 0 || length == len(rest) || rest[length] != '\n' || next.check() != nil {
+			break
+		}
+		next.line++
+		r.rows.add(&next)
+		rest = rest[length+1:]
+	}
+	r.text.Skip(len(text)-len(rest), next.line-r.text.Line())
 }
 
 // readCells reads a line that is not a plain row, and reports whether it is a row at all.
@@ -166,8 +182,7 @@ func (r *reader) opensQuote(line []byte) bool {
 // or rounded. It returns the clock after the last row.
 func (r *reader) checkClock() (units.Bytes, error) {
 	clock, slack := 0.0, 0.0
-	for i := range r.rows {
-		next := &r.rows[i]
+	for next := range r.rows.all() {
 		if math.Abs(float64(next.birth)-clock) > slack {
 			return 0, textio.Errorf(r.text.Name(), next.line, "the birth is %d, but size times count of the rows before it comes to %.0f; "+
 				"rows are missing or repeated, or numbers were rounded", next.birth, clock)
@@ -191,13 +206,22 @@ func (r *reader) checkEnd(end units.Bytes, checkpoints []units.Bytes) error {
 	return nil
 }
 
+// Neighbouring rows share a few deaths, so a small table remembers what was found out about the latest.
+const (
+	recentBits   = 10
+	recentDeaths = 1 << recentBits
+)
+
+// slotOf is Fibonacci hashing, since checkpoints are about evenly spaced.
+func slotOf(death units.Bytes) uint64 { return uint64(death) * 0x9e3779b97f4a7c15 >> (64 - recentBits) }
+
 // checkpointsOf returns the distinct deaths, in order.
-func checkpointsOf(rows []row) []units.Bytes {
+func checkpointsOf(rows *rowList) []units.Bytes {
 	var deaths []units.Bytes
-	var recent [61]units.Bytes // neighbouring rows share a few deaths, so this spares most of the sort
-	for i := range rows {
-		if death := rows[i].death; death != heap.Never && recent[death%61] != death {
-			deaths, recent[death%61] = append(deaths, death), death
+	var recent [recentDeaths]units.Bytes // this spares most of the sort
+	for r := range rows.all() {
+		if seen := &recent[slotOf(r.death)]; *seen != r.death && r.death != heap.Never {
+			deaths, *seen = append(deaths, r.death), r.death
 		}
 	}
 	slices.Sort(deaths)

@@ -5,7 +5,6 @@ package lifetimes
 import (
 	"encoding/binary"
 	"io"
-	"math"
 	"math/bits"
 	"slices"
 
@@ -46,16 +45,16 @@ func (r *Recording) Digest(w io.Writer) error {
 
 // cohortsOf turns rows, in order of birth, into whole objects with a moment of death. The rows'
 // clock stops at end.
-func cohortsOf(rows []row, checkpoints []units.Bytes, end units.Bytes) ([]heap.Cohort, units.Bytes) {
-	cohorts := make([]heap.Cohort, 0, len(rows))
+func cohortsOf(rows *rowList, checkpoints []units.Bytes, end units.Bytes) ([]heap.Cohort, units.Bytes) {
+	cohorts := make([]heap.Cohort, 0, rows.len)
 	var carry fractions
 	var clock units.Bytes
-	for i := range rows {
-		r := &rows[i]
+	sightings := sightings{checkpoints: checkpoints}
+	for r := range rows.all() {
 		if count := carry.round(r.size, r.count); count > 0 {
 			clock += r.size * units.Bytes(count)
 			// The row's objects are born one after another, and none can die before it is born.
-			cohorts = append(cohorts, heap.Cohort{Size: r.size, Count: count, Death: max(clock, r.likelyDeath(checkpoints))})
+			cohorts = append(cohorts, heap.Cohort{Size: r.size, Count: count, Death: max(clock, r.likelyDeath(&sightings))})
 		}
 	}
 	// Rounding may stop the clock a little early, which must not spare those who died at the last.
@@ -69,15 +68,30 @@ func cohortsOf(rows []row, checkpoints []units.Bytes, end units.Bytes) ([]heap.C
 
 // likelyDeath is the middle of the interval in which the object died: after its birth and the
 // checkpoint that last saw it, and before the one that missed it.
-func (r *row) likelyDeath(checkpoints []units.Bytes) units.Bytes {
+func (r *row) likelyDeath(s *sightings) units.Bytes {
 	if r.death == heap.Never {
 		return heap.Never
 	}
-	lastSeen := r.birth
-	if i, _ := slices.BinarySearch(checkpoints, r.death); i > 0 {
-		lastSeen = max(lastSeen, checkpoints[i-1])
-	}
+	lastSeen := max(r.birth, s.before(r.death))
 	return lastSeen + (r.death-lastSeen)/2
+}
+
+// sightings finds the checkpoint before a death.
+type sightings struct {
+	checkpoints []units.Bytes
+	recent      [recentDeaths]struct{ death, before units.Bytes }
+}
+
+// before returns 0 for the first checkpoint.
+func (s *sightings) before(death units.Bytes) units.Bytes {
+	known := &s.recent[slotOf(death)]
+	if known.death != death {
+		known.death, known.before = death, 0
+		if i, _ := slices.BinarySearch(s.checkpoints, death); i > 0 {
+			known.before = s.checkpoints[i-1]
+		}
+	}
+	return known.before
 }
 
 // fractions is the bytes that rounding still owes, for each power of two of size. Carrying bytes
@@ -87,15 +101,17 @@ type fractions [64]float64
 
 // round returns the whole number just below or just above count, whichever leaves less owing.
 func (f *fractions) round(size units.Bytes, count float64) int64 {
-	whole, fraction := math.Modf(count)
+	whole := int64(count)
+	fraction := count - float64(whole)
 	if fraction == 0 {
-		return int64(whole)
+		return whole
 	}
 	owed := &f[bits.Len64(uint64(size))]
 	*owed += float64(fraction * float64(size))
-	if 2**owed < float64(size) {
-		return int64(whole)
+	var up int64 // as often 1 as 0, so it must not become a branch
+	if 2**owed >= float64(size) {
+		up = 1
 	}
-	*owed -= float64(size)
-	return int64(whole) + 1
+	*owed -= float64(up * int64(size))
+	return whole + up
 }

@@ -47,29 +47,32 @@ func (r *row) check() error {
 	return nil
 }
 
-// parsePlain reads a row as the recorder writes it, several times faster than [cellParser].
-func parsePlain(line []byte) (r row, ok bool) {
-	var numbers [5]units.Bytes // birth, death, size, and the count's two halves
-	var digits [5]int
-	field := 0
-	for _, c := range line {
-		switch {
-		case c-'0' <= 9:
-			numbers[field] = 10*numbers[field] + units.Bytes(c-'0')
-			digits[field]++
-		case c == ',' && field < 3, c == '.' && field == 3:
-			field++
-		default:
-			return r, false
-		}
+// parsePlain reads the start of a text as the recorder writes a row, many times faster than
+// [cellParser]. It returns the row's length, or 0 if it is not one.
+func (r *row) parsePlain(text []byte) (length int) {
+	const most = 15 // digits, so that a float64 is exact
+	birth, a := digitsAt(text, 0)
+	death, b := digitsAt(text, a+1)
+	size, c := digitsAt(text, b+1)
+	whole, d := digitsAt(text, c+1)
+	thousandths, end := digitsAt(text, d+1)
+	if end != d+4 || text[a] != ',' || text[b] != ',' || text[c] != ',' || text[d] != '.' ||
+		a == 0 || c == b+1 || d == c+1 || max(a, b-a-1, c-b-1, d-c+2) > most {
+		return 0
 	}
-	if digits[0] == 0 || digits[2] == 0 || digits[3] == 0 || max(digits[0], digits[1], digits[2], digits[3]+3) > 15 || digits[4] != 3 {
-		return r, false
+	if b == a+1 {
+		death = heap.Never
 	}
-	if digits[1] == 0 {
-		numbers[1] = heap.Never
+	r.birth, r.death, r.size, r.count = birth, death, size, float64(1000*whole+thousandths)/1000
+	return end
+}
+
+// digitsAt reads the digits from an offset, and returns where they end.
+func digitsAt(text []byte, at int) (number units.Bytes, end int) {
+	for ; uint(at) < uint(len(text)) && text[at]-'0' <= 9; at++ {
+		number = 10*number + units.Bytes(text[at]-'0')
 	}
-	return row{birth: numbers[0], death: numbers[1], size: numbers[2], count: float64(1000*numbers[3]+numbers[4]) / 1000}, true
+	return number, at
 }
 
 func splitCells(line []byte, separator rune) ([]string, error) {
