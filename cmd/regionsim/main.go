@@ -4,18 +4,13 @@ package main
 
 import (
 	"os"
-	"runtime/debug"
 
 	"github.com/regionsim/regionsim/cli"
 )
 
-// gcPercent keeps Go's heap close to what is live. The simulator's tables hold no pointers, so
-// collecting often costs little.
-const gcPercent = 25
-
 func main() {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
+		paceGC()
 	}
 	os.Exit(cli.Main(os.Args[1:]))
 }

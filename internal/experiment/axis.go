@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"math"
 	"math/big"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/regionsim/regionsim/internal/base/lazy"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -72,8 +72,8 @@ const numberPattern = `(-?\d{1,20}(?:\.\d{1,20})?|-?\.\d{1,20})\s*([a-z]*)`
 
 // Both ends of a range are numbers, so that a path such as ../a.csv is a plain value.
 var (
-	rangePattern    = regexp.MustCompile(`^(` + numberPattern + `)\s*\.\.\s*(` + numberPattern + `)\s*(?::\s*(.*))?$`)
-	quantityPattern = regexp.MustCompile(`^` + numberPattern + `$`)
+	rangePattern    = lazy.Regexp(`^(` + numberPattern + `)\s*\.\.\s*(` + numberPattern + `)\s*(?::\s*(.*))?$`)
+	quantityPattern = lazy.Regexp(`^` + numberPattern + `$`)
 )
 
 // item is one entry in a list of values.
@@ -86,7 +86,7 @@ func parseItem(text string) (item, error) {
 	if text == "" {
 		return nil, errors.New("a value is empty; remove the extra comma")
 	}
-	if match := rangePattern.FindStringSubmatch(strings.ToLower(text)); match != nil {
+	if match := rangePattern().FindStringSubmatch(strings.ToLower(text)); match != nil {
 		return parseSpan(match[1], match[4], match[7])
 	}
 	return literal(text), nil
@@ -163,7 +163,7 @@ type quantity struct {
 }
 
 func parseQuantity(text string) (quantity, error) {
-	match := quantityPattern.FindStringSubmatch(strings.ToLower(strings.TrimSpace(text)))
+	match := quantityPattern().FindStringSubmatch(strings.ToLower(strings.TrimSpace(text)))
 	if match == nil {
 		return quantity{}, fmt.Errorf("%.40q is not a number, a size or a multiple such as 1.5x", text)
 	}

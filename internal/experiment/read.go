@@ -6,16 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/regionsim/regionsim/internal/base/lazy"
 	"github.com/regionsim/regionsim/internal/base/textio"
 	"github.com/regionsim/regionsim/sim"
 )
 
-var fingerprintPattern = regexp.MustCompile(`^x[0-9a-f]{16}$`)
+var fingerprintPattern = lazy.Regexp(`^x[0-9a-f]{16}$`)
 
 // ReadFile reads a sweep file, whole or partial. An empty file gives a table with no header.
 func ReadFile(path string) (*Table, error) {
@@ -154,7 +154,7 @@ func (t *Table) addRow(cells []string) error {
 	run, _ := strconv.Atoi(tail[0])
 	runs, _ := strconv.Atoi(tail[1])
 	experiment := tail[3]
-	if t.Len() == 0 && fingerprintPattern.MatchString(experiment) {
+	if t.Len() == 0 && fingerprintPattern().MatchString(experiment) {
 		t.Experiment, t.Runs = experiment, runs
 	}
 	flags := ""
@@ -162,7 +162,7 @@ func (t *Table) addRow(cells []string) error {
 		flags = cells[len(t.Keys())+2+at]
 	}
 	switch {
-	case !fingerprintPattern.MatchString(experiment):
+	case !fingerprintPattern().MatchString(experiment):
 		return fmt.Errorf("%w: %.40q is not an experiment's fingerprint", errShortRow, experiment)
 	case run < 1 || run > runs || runs > MaxRuns:
 		return fmt.Errorf("run %.20q of %.20q is impossible: runs count from 1, and a sweep has at most %d", tail[0], tail[1], MaxRuns)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"regexp"
 
+	"github.com/regionsim/regionsim/internal/base/lazy"
 	"github.com/regionsim/regionsim/workload/trace/internal/et"
 	"github.com/regionsim/regionsim/workload/trace/internal/garcosim"
 	"github.com/regionsim/regionsim/workload/trace/internal/lifetimes"
@@ -56,35 +57,35 @@ func Detect(head []byte) (Format, error) {
 
 // lookalike is a kind of file that gets mistaken for a trace.
 type lookalike struct {
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 	advice  string
 }
 
 const recordAdvice = `record the program with "regionsim record"`
 
 var archives = []lookalike{
-	{regexp.MustCompile(`^PK\x03\x04`), "this is a zip archive, a jar or a spreadsheet, not text; unpack it, or save the sheet as CSV"},
-	{regexp.MustCompile(`^(BZh[1-9]1AY|.7zXZ\x00|7z..'\x1c)`), "only gzip and zstd are read; unpack this file, or pipe it to standard input"},
-	{regexp.MustCompile(`(?s)^.{200,257}ustar[\x00 ]`), "this is a tar archive; unpack it"},
-	{regexp.MustCompile(`^JAVA PROFILE \d`), "this is a heap dump, which shows one moment and no lifetimes; " + recordAdvice},
-	{regexp.MustCompile(`^FLR\x00`), "this is a Flight Recorder file, which has no lifetimes; " + recordAdvice},
-	{regexp.MustCompile(`^(([^\x00]\x00){4}|(\x00[^\x00]){4})`), "this is UTF-16 without a byte-order mark; save it as UTF-8"},
+	{lazy.Regexp(`^PK\x03\x04`), "this is a zip archive, a jar or a spreadsheet, not text; unpack it, or save the sheet as CSV"},
+	{lazy.Regexp(`^(BZh[1-9]1AY|.7zXZ\x00|7z..'\x1c)`), "only gzip and zstd are read; unpack this file, or pipe it to standard input"},
+	{lazy.Regexp(`(?s)^.{200,257}ustar[\x00 ]`), "this is a tar archive; unpack it"},
+	{lazy.Regexp(`^JAVA PROFILE \d`), "this is a heap dump, which shows one moment and no lifetimes; " + recordAdvice},
+	{lazy.Regexp(`^FLR\x00`), "this is a Flight Recorder file, which has no lifetimes; " + recordAdvice},
+	{lazy.Regexp(`^(([^\x00]\x00){4}|(\x00[^\x00]){4})`), "this is UTF-16 without a byte-order mark; save it as UTF-8"},
 }
 
 var texts = []lookalike{
 	{
-		regexp.MustCompile(`(?m)^\[[^\n]*\]\[gc[ ,\]]|^\[[^\n]*\] (GC\(\d+\)|Using )|^(\d[-\d:.,T+ ]*)?(#\d+: )?\[(Full )?GC[ (]|^CommandLine flags: -`),
+		lazy.Regexp(`(?m)^\[[^\n]*\]\[gc[ ,\]]|^\[[^\n]*\] (GC\(\d+\)|Using )|^(\d[-\d:.,T+ ]*)?(#\d+: )?\[(Full )?GC[ (]|^CommandLine flags: -`),
 		`this is a GC log, not a trace or a scenario; summarise it with "regionsim log", or make a scenario from it with "regionsim fit"`,
 	},
-	{regexp.MustCompile(`(?m)^\s*<(verbosegc|gc-start|exclusive-start) `), "this is an OpenJ9 GC log, not a trace or a scenario; " + recordAdvice},
-	{regexp.MustCompile(`^\s*C\d+ I\d+ #\d+ `), "this is a GarCoSim class table, which a replay does not need; give the .trace file"},
-	{regexp.MustCompile(`^\s*([CI] 0x[[:xdigit:]]+ [^\s\d]|\d+(,|  )\s*[A-Za-z][\w$]*[/,])`), "this is an Elephant Tracks names file, which a replay does not need; give the trace"},
-	{regexp.MustCompile(`^([^:\n]*\n)?\s*\d+[,;\t]\d*[,;\t]\d+[,;\t]\d`), "these rows have no header with the right names; a recording starts with the line birth,death,size,count"},
+	{lazy.Regexp(`(?m)^\s*<(verbosegc|gc-start|exclusive-start) `), "this is an OpenJ9 GC log, not a trace or a scenario; " + recordAdvice},
+	{lazy.Regexp(`^\s*C\d+ I\d+ #\d+ `), "this is a GarCoSim class table, which a replay does not need; give the .trace file"},
+	{lazy.Regexp(`^\s*([CI] 0x[[:xdigit:]]+ [^\s\d]|\d+(,|  )\s*[A-Za-z][\w$]*[/,])`), "this is an Elephant Tracks names file, which a replay does not need; give the trace"},
+	{lazy.Regexp(`^([^:\n]*\n)?\s*\d+[,;\t]\d*[,;\t]\d+[,;\t]\d`), "these rows have no header with the right names; a recording starts with the line birth,death,size,count"},
 }
 
 func match(kinds []lookalike, head []byte) error {
 	for _, kind := range kinds {
-		if kind.pattern.Match(head) {
+		if kind.pattern().Match(head) {
 			return errors.New(kind.advice)
 		}
 	}

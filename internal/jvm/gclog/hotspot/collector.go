@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/regionsim/regionsim/internal/base/lazy"
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
 )
 
@@ -11,20 +12,20 @@ import (
 // only it writes. The hints spare most lines the pattern.
 type telltale struct {
 	hints   []string
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 }
 
 func (t telltale) matches(line string) bool {
 	for _, hint := range t.hints {
 		if strings.Contains(line, hint) {
-			return t.pattern.MatchString(line)
+			return t.pattern().MatchString(line)
 		}
 	}
 	return false
 }
 
 func tells(hints []string, patterns ...string) telltale {
-	return telltale{hints, regexp.MustCompile(strings.Join(patterns, "|"))}
+	return telltale{hints, lazy.Regexp(strings.Join(patterns, "|"))}
 }
 
 // These match a collector's "Using" line, its flag in a JDK 8 header, and a message of a unified log.

@@ -1,11 +1,11 @@
 package hotspot
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/regionsim/regionsim/internal/base/lazy"
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/sim"
@@ -51,7 +51,7 @@ func setDate(s *gclog.Stamp, text string) {
 	}
 }
 
-var decorator = regexp.MustCompile(`\[(?:(` + date + `)|(\d{1,19}(?:[.,]\d{1,9})?)(s|ms|ns)) *\]`)
+var decorator = lazy.Regexp(`\[(?:(` + date + `)|(\d{1,19}(?:[.,]\d{1,9})?)(s|ms|ns)) *\]`)
 
 // earliestEpochMillis tells timemillis from uptimemillis: it is 1973, or three years of uptime.
 const earliestEpochMillis = 1e11
@@ -59,7 +59,7 @@ const earliestEpochMillis = 1e11
 // unifiedStamp reads the decorators. Of several uptimes it takes the last, which is the finest.
 func unifiedStamp(decorators string) gclog.Stamp {
 	var s gclog.Stamp
-	for _, m := range decorator.FindAllStringSubmatch(decorators, -1) {
+	for _, m := range decorator().FindAllStringSubmatch(decorators, -1) {
 		switch value := units.Millis(number(m[2])); {
 		case m[1] != "":
 			setDate(&s, m[1])
@@ -76,11 +76,11 @@ func unifiedStamp(decorators string) gclog.Stamp {
 	return s
 }
 
-var legacyPrefix = regexp.MustCompile(`(?:(` + date + `): )?(?:(\d{1,9}[.,]\d{3}): )?(?:#\d+: )?$`)
+var legacyPrefix = lazy.Regexp(`(?:(` + date + `): )?(?:(\d{1,9}[.,]\d{3}): )?(?:#\d+: )?$`)
 
 func legacyStamp(prefix string) gclog.Stamp {
 	var s gclog.Stamp
-	m := legacyPrefix.FindStringSubmatch(prefix)
+	m := legacyPrefix().FindStringSubmatch(prefix)
 	setDate(&s, m[1])
 	s.Uptime, s.HasUptime = units.Millis(1000*number(m[2])), m[2] != ""
 	return s
@@ -88,9 +88,9 @@ func legacyStamp(prefix string) gclog.Stamp {
 
 // Lines that both formats have.
 var (
-	heapChange   = regexp.MustCompile(size + `->` + size + `\(` + size + `\)`)
-	tenuringLine = regexp.MustCompile(`desired survivor size ` + exact + ` bytes, new threshold (\d\d?) \(max (?:threshold )?(\d\d?)\)`)
-	ageLine      = regexp.MustCompile(`^ *- age +(\d\d?): +` + exact + ` bytes,`)
+	heapChange   = lazy.Regexp(size + `->` + size + `\(` + size + `\)`)
+	tenuringLine = lazy.Regexp(`desired survivor size ` + exact + ` bytes, new threshold (\d\d?) \(max (?:threshold )?(\d\d?)\)`)
+	ageLine      = lazy.Regexp(`^ *- age +(\d\d?): +` + exact + ` bytes,`)
 )
 
 func (p *entry) setHeap(before, after, committed string) {
@@ -115,11 +115,11 @@ func (p *entry) setAge(m []string) {
 	}
 }
 
-var parenthesised = regexp.MustCompile(`\(((?:[^()]|\(\))*)\)`)
+var parenthesised = lazy.Regexp(`\(((?:[^()]|\(\))*)\)`)
 
 // describe reads the words in parentheses that follow a pause's name.
 func (p *entry) describe(text string) {
-	for _, m := range parenthesised.FindAllStringSubmatch(text, -1) {
+	for _, m := range parenthesised().FindAllStringSubmatch(text, -1) {
 		phase, isPhase := phases[m[1]]
 		switch {
 		case isPhase:

@@ -1,8 +1,7 @@
 package hotspot
 
 import (
-	"regexp"
-
+	"github.com/regionsim/regionsim/internal/base/lazy"
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
 	"github.com/regionsim/regionsim/sim"
 )
@@ -14,8 +13,8 @@ import (
 const space = size + `(?:\(\w+\))?->` + size + `\(` + size + `\)`
 
 var (
-	youngLine = regexp.MustCompile(`^\w+: ` + space + `(?: eden: ` + space + ` from: ` + space + `)?`)
-	oldLine   = regexp.MustCompile(`^\w+: ` + space)
+	youngLine = lazy.Regexp(`^\w+: ` + space + `(?: eden: ` + space + ` from: ` + space + `)?`)
+	oldLine   = lazy.Regexp(`^\w+: ` + space)
 )
 
 func sizes(m []string) gclog.Change { return gclog.Change{Before: sizeOf(m[0]), After: sizeOf(m[1])} }

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/regionsim/regionsim/internal/base/lazy"
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
 	"github.com/regionsim/regionsim/units"
 )
@@ -11,42 +12,42 @@ import (
 // logged makes a pattern match only a whole message, and not a program's own words in passing.
 const logged = `(?:^|\] ?)`
 
-var usingLine = regexp.MustCompile(logged + `using (g1|serial|parallel)$`)
+var usingLine = lazy.Regexp(logged + `using (g1|serial|parallel)$`)
 
 // headerLines are what a JVM says as it starts. hint spares most lines the pattern.
 var headerLines = []struct {
 	hint    string
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 	set     func(jvm *gclog.JVM, value string)
 }{
 	{"using ", usingLine, func(*gclog.JVM, string) {}},
-	{"heap region size", regexp.MustCompile(logged + `heap region size: ` + size),
+	{"heap region size", lazy.Regexp(logged + `heap region size: ` + size),
 		func(jvm *gclog.JVM, value string) { jvm.RegionSize = sizeOf(value) }},
-	{"maximum heap", regexp.MustCompile(logged + `minimum heap .* maximum heap ` + exact + `$`),
+	{"maximum heap", lazy.Regexp(logged + `minimum heap .* maximum heap ` + exact + `$`),
 		func(jvm *gclog.JVM, value string) { jvm.MaxHeap = whole(value) }},
-	{"heap max capacity", regexp.MustCompile(logged + `heap max capacity: ` + size),
+	{"heap max capacity", lazy.Regexp(logged + `heap max capacity: ` + size),
 		func(jvm *gclog.JVM, value string) { jvm.MaxHeap = sizeOf(value) }},
-	{"heap address", regexp.MustCompile(logged + `heap address: \w+, size: ` + count + ` mb`),
+	{"heap address", lazy.Regexp(logged + `heap address: \w+, size: ` + count + ` mb`),
 		func(jvm *gclog.JVM, value string) { jvm.MaxHeap = whole(value) * units.MiB }},
-	{"parallel workers", regexp.MustCompile(logged + `parallel workers: ` + count),
+	{"parallel workers", lazy.Regexp(logged + `parallel workers: ` + count),
 		func(jvm *gclog.JVM, value string) { jvm.Workers = int(number(value)) }},
-	{"version: ", regexp.MustCompile(logged + `version: (\d[\d.]{0,20})\S* \((?:release|\w*debug)\)$`),
+	{"version: ", lazy.Regexp(logged + `version: (\d[\d.]{0,20})\S* \((?:release|\w*debug)\)$`),
 		func(jvm *gclog.JVM, value string) { jvm.Version = value }},
-	{" jre (", regexp.MustCompile(` vm \(.*\) for .* jre \(.*?(1\.[678]\.[\d_]{1,10})`),
+	{" jre (", lazy.Regexp(` vm \(.*\) for .* jre \(.*?(1\.[678]\.[\d_]{1,10})`),
 		func(jvm *gclog.JVM, value string) { jvm.Version = value }},
 }
 
 // Lines that show a setting in the middle of a run.
 var (
-	regionSizeLine  = regexp.MustCompile(`region size ` + size + `, \d+ (?:young|eden)`)
-	pauseTargetLine = regexp.MustCompile(`(?:target pause time: |mmu target violated: \S+ \()` + decimal + ` ?ms`)
+	regionSizeLine  = lazy.Regexp(`region size ` + size + `, \d+ (?:young|eden)`)
+	pauseTargetLine = lazy.Regexp(`(?:target pause time: |mmu target violated: \S+ \()` + decimal + ` ?ms`)
 )
 
 func (p *Parser) readHeader(line, original string) {
 	for _, header := range headerLines {
 		if m := matchIf(line, header.hint, header.pattern); m != nil {
 			header.set(p.starting(), m[1])
-			if header.pattern == usingLine {
+			if header.pattern() == usingLine() {
 				p.restarted = true
 				p.dropUnified()
 			}
@@ -72,9 +73,9 @@ func (p *Parser) starting() *gclog.JVM {
 	return &p.jvm
 }
 
-func matchIf(line, hint string, pattern *regexp.Regexp) []string {
+func matchIf(line, hint string, pattern func() *regexp.Regexp) []string {
 	if !strings.Contains(line, hint) {
 		return nil
 	}
-	return pattern.FindStringSubmatch(line)
+	return pattern().FindStringSubmatch(line)
 }

@@ -1,9 +1,9 @@
 package hotspot
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/regionsim/regionsim/internal/base/lazy"
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
@@ -19,15 +19,15 @@ type legacyState struct {
 }
 
 var (
-	legacyOpener = regexp.MustCompile(`\[(?:gc (pause|remark|cleanup)|(full) gc)`)
+	legacyOpener = lazy.Regexp(`\[(?:gc (pause|remark|cleanup)|(full) gc)`)
 	// legacyUnknown is a bracket that ends as a pause does but starts as none that is known.
-	legacyUnknown = regexp.MustCompile(`\[gc (?:[^c]|c[^o]).*\d[kmg]->.* secs\]`)
-	legacyOwnLine = regexp.MustCompile(`secs\]|\(to-space|\d[kmg]->|\d{3}: \[`)
-	legacyCloser  = regexp.MustCompile(`, ` + decimal + ` secs$`)
-	legacyLabels  = regexp.MustCompile(`^(?: *\((?:[^()]|\(\))*\))*`)
-	legacyFailure = regexp.MustCompile(`\(to-space (?:exhausted|overflow)\)`)
-	legacyWorkers = regexp.MustCompile(`gc workers: ` + count)
-	legacySpaces  = regexp.MustCompile(`\[eden: ` + size + `\(\S+\)->` + size + `\(` + size + `\) survivors: ` +
+	legacyUnknown = lazy.Regexp(`\[gc (?:[^c]|c[^o]).*\d[kmg]->.* secs\]`)
+	legacyOwnLine = lazy.Regexp(`secs\]|\(to-space|\d[kmg]->|\d{3}: \[`)
+	legacyCloser  = lazy.Regexp(`, ` + decimal + ` secs$`)
+	legacyLabels  = lazy.Regexp(`^(?: *\((?:[^()]|\(\))*\))*`)
+	legacyFailure = lazy.Regexp(`\(to-space (?:exhausted|overflow)\)`)
+	legacyWorkers = lazy.Regexp(`gc workers: ` + count)
+	legacySpaces  = lazy.Regexp(`\[eden: ` + size + `\(\S+\)->` + size + `\(` + size + `\) survivors: ` +
 		size + `->` + size + ` heap: ` + size + `\(\S+\)->` + size + `\(` + size + `\)`)
 )
 
@@ -37,7 +37,7 @@ func (p *Parser) readLegacy(line string) bool {
 	}
 	var openers [][]int
 	if strings.Contains(line, "[gc ") || strings.Contains(line, "[full gc") {
-		openers = legacyOpener.FindAllStringSubmatchIndex(line, -1)
+		openers = legacyOpener().FindAllStringSubmatchIndex(line, -1)
 	}
 	from := 0
 	for _, at := range openers {
@@ -63,7 +63,7 @@ func (p *Parser) openLegacy(when gclog.Stamp, name, rest string) {
 	if name != "pause" {
 		pause.setName(name)
 	}
-	pause.describe(legacyLabels.FindString(rest))
+	pause.describe(legacyLabels().FindString(rest))
 }
 
 // continueLegacy reads text that opens no pause. It passes over lines that may be the program's
@@ -74,7 +74,7 @@ func (p *Parser) continueLegacy(text string, firstLine bool) {
 		p.readLegacyDetail(text)
 		return
 	}
-	if p.readLegacyAges(text) || !firstLine && !legacyOwnLine.MatchString(text) {
+	if p.readLegacyAges(text) || !firstLine && !legacyOwnLine().MatchString(text) {
 		return
 	}
 	var own []byte // the text outside nested brackets
@@ -96,10 +96,10 @@ func (p *Parser) continueLegacy(text string, firstLine bool) {
 }
 
 func (p *entry) readOwnText(text string) {
-	if m := heapChange.FindStringSubmatch(text); m != nil {
+	if m := heapChange().FindStringSubmatch(text); m != nil {
 		p.setHeap(m[1], m[2], m[3])
 	}
-	p.EvacuationFailed = p.EvacuationFailed || legacyFailure.MatchString(text)
+	p.EvacuationFailed = p.EvacuationFailed || legacyFailure().MatchString(text)
 	for _, label := range []string{"(young)", "(mixed)", "(initial-mark)"} { // when ergonomics has split the line
 		if strings.Contains(text, label) {
 			p.describe(label)
@@ -111,7 +111,7 @@ func (p *Parser) closeLegacy(text string) {
 	pause := p.legacy.pause
 	p.legacy = legacyState{}
 	pause.readOwnText(text)
-	m := legacyCloser.FindStringSubmatch(text)
+	m := legacyCloser().FindStringSubmatch(text)
 	if m == nil || pause.Kind == "" {
 		p.log.NotUnderstood(p.file)
 		return

@@ -5,9 +5,9 @@ package hotspot
 import (
 	"bytes"
 	"cmp"
-	"regexp"
 	"strings"
 
+	"github.com/regionsim/regionsim/internal/base/lazy"
 	"github.com/regionsim/regionsim/internal/base/textio"
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
 	"github.com/regionsim/regionsim/sim"
@@ -47,7 +47,7 @@ type entry struct {
 
 func numbered(id int) entry { return entry{Pause: gclog.Pause{ID: id}} }
 
-var pauseWithoutID = regexp.MustCompile(`\bpause [a-z]+.*\d[kmg]->`)
+var pauseWithoutID = lazy.Regexp(`\bpause [a-z]+.*\d[kmg]->`)
 
 // ReadLine reads the line that a file is at.
 func (p *Parser) ReadLine(file *textio.Reader) error {
@@ -59,7 +59,7 @@ func (p *Parser) ReadLine(file *textio.Reader) error {
 	}
 	switch {
 	case p.readUnified(line), p.readLegacy(line):
-	case strings.Contains(line, "->") && pauseWithoutID.MatchString(line):
+	case strings.Contains(line, "->") && pauseWithoutID().MatchString(line):
 		p.log.NotUnderstood(file)
 	}
 	p.readHeader(line, text)
@@ -117,7 +117,7 @@ func Opening(head []byte) (gclog.Opening, bool) {
 		if before, id, _, ok := cutID(line); ok {
 			return gclog.Opening{Stamp: unifiedStamp(before), ID: id}, true
 		}
-		if at := legacyOpener.FindStringIndex(line); at != nil {
+		if at := legacyOpener().FindStringIndex(line); at != nil {
 			stamp := legacyStamp(line[:at[0]])
 			return gclog.Opening{Stamp: stamp}, stamp.HasWall || stamp.HasUptime
 		}

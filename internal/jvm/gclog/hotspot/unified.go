@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/regionsim/regionsim/internal/base/lazy"
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
 	"github.com/regionsim/regionsim/units"
 )
@@ -21,37 +22,37 @@ type unifiedState struct {
 const pauseName = `^pause (young|mixed|initial mark|full|remark|cleanup)((?: \((?:[^()]|\(\))*\))*)`
 
 var (
-	pauseBegin = regexp.MustCompile(pauseName + `$`)
-	pauseEnd   = regexp.MustCompile(pauseName + ` ` + heapChange.String() + `(?: \([^)]*\))? ` + decimal + ` ?ms`)
-	cycleBegin = regexp.MustCompile(`^concurrent (?:mark )?cycle(?:$|[^ ])`)
+	pauseBegin = lazy.Regexp(pauseName + `$`)
+	pauseEnd   = lazy.Regexp(pauseName + ` ` + heapChange().String() + `(?: \([^)]*\))? ` + decimal + ` ?ms`)
+	cycleBegin = lazy.Regexp(`^concurrent (?:mark )?cycle(?:$|[^ ])`)
 )
 
 // details are the lines inside a pause, by their first words.
 var details = []struct {
 	prefix  string
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 	set     func(p *entry, m []string)
 }{
-	{"eden regions", regexp.MustCompile(count + `->` + count + `\(` + count + `\)`), func(p *entry, m []string) {
+	{"eden regions", lazy.Regexp(count + `->` + count + `\(` + count + `\)`), func(p *entry, m []string) {
 		p.Eden, p.EdenTarget, p.hasSpaces, p.inRegions = counts(m), whole(m[3]), true, true
 	}},
-	{"survivor regions", regexp.MustCompile(count + `->` + count + `\(` + count + `\)`), func(p *entry, m []string) {
+	{"survivor regions", lazy.Regexp(count + `->` + count + `\(` + count + `\)`), func(p *entry, m []string) {
 		p.Survivor, p.SurvivorLimit, p.inRegions = counts(m), whole(m[3]), true
 	}},
-	{"old regions", regexp.MustCompile(count + `->` + count), func(p *entry, m []string) { p.old, p.inRegions = counts(m), true }},
-	{"humongous regions", regexp.MustCompile(count + `->` + count), func(p *entry, m []string) {
+	{"old regions", lazy.Regexp(count + `->` + count), func(p *entry, m []string) { p.old, p.inRegions = counts(m), true }},
+	{"humongous regions", lazy.Regexp(count + `->` + count), func(p *entry, m []string) {
 		p.Humongous, p.inRegions = counts(m), true
 	}},
-	{"using ", regexp.MustCompile(`^using ` + count + ` workers of \d+ for (?:evacuation|full)`), func(p *entry, m []string) {
+	{"using ", lazy.Regexp(`^using ` + count + ` workers of \d+ for (?:evacuation|full)`), func(p *entry, m []string) {
 		p.Workers = int(number(m[1]))
 	}},
 	{"desired survivor", tenuringLine, (*entry).setTenuring},
-	{"age table", regexp.MustCompile(``), func(p *entry, _ []string) { p.openAgeTable() }},
+	{"age table", lazy.Regexp(``), func(p *entry, _ []string) { p.openAgeTable() }},
 	{"- age", ageLine, (*entry).setAge},
 	{"young ", plabLine, func(p *entry, m []string) { p.Survived += whole(m[1]); p.plabLines++ }},
 	{"old ", plabLine, func(p *entry, m []string) { p.Promoted += whole(m[1]); p.plabLines++ }},
-	{"to-space exhausted", regexp.MustCompile(``), (*entry).setFailed},
-	{"promotion failed", regexp.MustCompile(``), (*entry).setFailed},
+	{"to-space exhausted", lazy.Regexp(``), (*entry).setFailed},
+	{"promotion failed", lazy.Regexp(``), (*entry).setFailed},
 	{"defnew: ", youngLine, (*entry).setYoungGeneration},
 	{"psyounggen: ", youngLine, (*entry).setYoungGeneration},
 	{"tenured: ", oldLine, (*entry).setOldGeneration},
@@ -62,7 +63,7 @@ var details = []struct {
 func (p *entry) setFailed([]string) { p.EvacuationFailed = true }
 
 // plabLine finds the bytes copied: a pause has two such lines for each of its two destinations.
-var plabLine = regexp.MustCompile(`^\w+ (?:plab allocation: .*, used|other allocation: .*, direct allocated): ` + exact + `b,`)
+var plabLine = lazy.Regexp(`^\w+ (?:plab allocation: .*, used|other allocation: .*, direct allocated): ` + exact + `b,`)
 
 const plabLinesPerPause = 4
 
@@ -101,7 +102,7 @@ func (p *Parser) readMessage(decorators string, id int, message string) {
 	case strings.HasPrefix(message, "pause "):
 		p.readPauseLine(decorators, id, message)
 	case strings.HasPrefix(message, "concurrent "):
-		if cycleBegin.MatchString(message) {
+		if cycleBegin().MatchString(message) {
 			p.log.ConcurrentCycles++
 		}
 	default:
@@ -114,7 +115,7 @@ func (p *Parser) readDetail(id int, message string) {
 		if !strings.HasPrefix(message, detail.prefix) {
 			continue
 		}
-		if m := detail.pattern.FindStringSubmatch(message); m != nil {
+		if m := detail.pattern().FindStringSubmatch(message); m != nil {
 			detail.set(p.pauseNumbered(id), m)
 			return
 		}
@@ -123,13 +124,13 @@ func (p *Parser) readDetail(id int, message string) {
 
 func (p *Parser) readPauseLine(decorators string, id int, message string) {
 	// A last line that was cut short can look like a first.
-	if again := p.unified.begun != "" && p.unified.pause.ID == id; !again && pauseBegin.MatchString(message) {
+	if again := p.unified.begun != "" && p.unified.pause.ID == id; !again && pauseBegin().MatchString(message) {
 		p.openUnified(id, strings.HasPrefix(message, "pause full"))
 		return
 	}
 	pause := *p.pauseNumbered(id)
 	p.closeUnified()
-	m := pauseEnd.FindStringSubmatch(message)
+	m := pauseEnd().FindStringSubmatch(message)
 	if m == nil {
 		p.log.NotUnderstood(p.file)
 		return

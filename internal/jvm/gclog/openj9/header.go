@@ -1,18 +1,18 @@
 package openj9
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/regionsim/regionsim/internal/base/lazy"
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
 )
 
 // build is the root's version: a commit or a release, and then how references are stored.
-var build = regexp.MustCompile(`^[\w .()-]{1,60}`)
+var build = lazy.Regexp(`^[\w .()-]{1,60}`)
 
 func (p *Parser) readRoot(e element) {
 	p.recognised = true
-	p.jvm.Version = strings.TrimSuffix(build.FindString(e.text("version")), "_CMPRSS")
+	p.jvm.Version = strings.TrimSuffix(build().FindString(e.text("version")), "_CMPRSS")
 }
 
 // readInitialized starts afresh, because each file of a rotation repeats the header.
@@ -36,13 +36,13 @@ func (p *Parser) readAttribute(e element) {
 	}
 }
 
-var option = regexp.MustCompile(`^-X[\w:=,.+-]{1,400}$`)
+var option = lazy.Regexp(`^-X[\w:=,.+-]{1,400}$`)
 
 // maxFlags keeps a file of nothing but options from taking quadratic time.
 const maxFlags = 1 << 16
 
 func (p *Parser) readOption(e element) {
-	if name := e.text("name"); option.MatchString(name) && len(p.jvm.Flags) < maxFlags {
+	if name := e.text("name"); option().MatchString(name) && len(p.jvm.Flags) < maxFlags {
 		p.jvm.Flags = strings.TrimSpace(p.jvm.Flags + " " + name)
 	}
 }

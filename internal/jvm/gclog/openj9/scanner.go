@@ -3,10 +3,10 @@ package openj9
 import (
 	"bytes"
 	"encoding/xml"
-	"regexp"
 	"strconv"
 	"time"
 
+	"github.com/regionsim/regionsim/internal/base/lazy"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -32,7 +32,7 @@ type element struct {
 }
 
 // opener matches the start of a tag that has attributes.
-var opener = regexp.MustCompile(`^<([a-z-]+)(?:\s+[\w-]+=|\s*$)`)
+var opener = lazy.Regexp(`^<([a-z-]+)(?:\s+[\w-]+=|\s*$)`)
 
 // scan calls take for each element in the line whose name is wanted.
 func (s *scanner) scan(line []byte, wanted func(name []byte) bool, take func(element)) {
@@ -46,7 +46,7 @@ func (s *scanner) scan(line []byte, wanted func(name []byte) bool, take func(ele
 			text, last = text[:1+next], false
 		}
 		line = line[start+len(text):]
-		m := opener.FindSubmatch(text)
+		m := opener().FindSubmatch(text)
 		switch {
 		case m == nil || !wanted(m[1]):
 		case last && len(text) < maxTag && !bytes.Contains(text, []byte(">")):

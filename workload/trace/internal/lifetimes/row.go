@@ -5,11 +5,11 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/regionsim/regionsim/heap"
+	"github.com/regionsim/regionsim/internal/base/lazy"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -126,8 +126,8 @@ func (p *cellParser) parse(line []byte) (r row, err error) {
 }
 
 var (
-	withDecimalPoint = regexp.MustCompile(`^\+?(\d+|\d{1,3}([,' \x{a0}\x{202f}]\d{3})+)(\.\d*)?([eE][-+]?\d{1,3})?$`)
-	withDecimalComma = regexp.MustCompile(`^\+?(\d+|\d{1,3}([.' \x{a0}\x{202f}]\d{3})+)(,\d*)?([eE][-+]?\d{1,3})?$`)
+	withDecimalPoint = lazy.Regexp(`^\+?(\d+|\d{1,3}([,' \x{a0}\x{202f}]\d{3})+)(\.\d*)?([eE][-+]?\d{1,3})?$`)
+	withDecimalComma = lazy.Regexp(`^\+?(\d+|\d{1,3}([.' \x{a0}\x{202f}]\d{3})+)(,\d*)?([eE][-+]?\d{1,3})?$`)
 	fromDecimalPoint = strings.NewReplacer(",", "", "'", "", " ", "", "\u00a0", "", "\u202f", "")
 	fromDecimalComma = strings.NewReplacer(",", ".", ".", "", "'", "", " ", "", "\u00a0", "", "\u202f", "")
 )
@@ -144,9 +144,9 @@ func (p *cellParser) number(c column, text string) (float64, error) {
 	switch {
 	case text == "":
 		return 0, fmt.Errorf("the %s is empty; the row is torn or cut off", columnNames[c])
-	case pattern.MatchString(strings.TrimPrefix(text, "-")) && text[0] == '-':
+	case pattern().MatchString(strings.TrimPrefix(text, "-")) && text[0] == '-':
 		return 0, fmt.Errorf("the %s, %.30s, is negative", columnNames[c], text)
-	case !pattern.MatchString(text):
+	case !pattern().MatchString(text):
 		return 0, fmt.Errorf("the %s, %.30q, is not a number", columnNames[c], text)
 	}
 	value, err := strconv.ParseFloat(normal.Replace(text), 64)
