@@ -49,7 +49,38 @@ type View struct {
 	TrueLive func(region.ID) units.Bytes
 	// Rand is seeded from the run's seed.
 	Rand *rand.Rand
+
+	// Regions is the size of the whole heap. Free of them are free as the pause starts, and Eden of
+	// them were allocated since the last one.
+	Regions, Free, Eden int
+	// Marking says where the global mark phase stands.
+	Marking Marking
+	// Cards returns a region's remembered cards. Each call counts them afresh.
+	Cards func(region.ID) int
+	// Price returns what it costs to collect a region of which the given bytes survive: the cost
+	// model's time for one worker, as gc_cpu_ms counts it. It includes the region's cards, and takes
+	// the survivors to be objects of the heap's average size.
+	Price func(id region.ID, live units.Bytes) units.Millis
+	// GlobalPrice returns, likewise, what it costs to find the garbage that no selector takes, when
+	// the given bytes of the heap are alive: a global mark phase and its sweep, or under [MarkingOff]
+	// a global collection.
+	GlobalPrice func(live units.Bytes) units.Millis
 }
+
+// Marking is the state of the global mark phase.
+type Marking string
+
+// The states.
+const (
+	// MarkingIdle is the time between two phases.
+	MarkingIdle Marking = "idle"
+	// MarkingRunning is a phase under way. It will find what was dead when it began.
+	MarkingRunning Marking = "running"
+	// MarkingSwept is the first partial collection after a phase, when ObjectBytes is at its most exact.
+	MarkingSwept Marking = "swept"
+	// MarkingOff leaves old garbage to global collections.
+	MarkingOff Marking = "off"
+)
 
 // Candidate is a region that may be chosen. Regions of one Context and Age form a compact group.
 type Candidate struct {

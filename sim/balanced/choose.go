@@ -7,7 +7,6 @@ import (
 	"github.com/regionsim/regionsim/heap"
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/sim"
-	"github.com/regionsim/regionsim/units"
 )
 
 // choose returns the nursery, and what the selector adds to it.
@@ -34,26 +33,8 @@ func (c *collector) choose(report *sim.BalancedPause) ([]collectionset.Choice, e
 		return set, nil
 	}
 	report.Budget, report.CoreSampleBudget = c.config.Budget.For(len(set)), c.config.CoreSampleBudget.For(len(set))
-	chosen := c.config.Selector.Select(collectionset.View{
-		Candidates: candidates, RegionSize: c.regions.Size(), Nursery: len(set),
-		Budget: report.Budget, CoreSampleBudget: report.CoreSampleBudget,
-		MinGain:  c.config.FragmentationTargetPercent / 100,
-		TrueLive: c.lazyCensus(), Rand: c.rand,
-	})
+	chosen := c.config.Selector.Select(c.view(len(set), report))
 	return append(set, chosen...), c.checkChoices(chosen)
-}
-
-func (c *collector) lazyCensus() func(region.ID) units.Bytes {
-	var live []units.Bytes
-	return func(id region.ID) units.Bytes {
-		if live == nil {
-			live = c.heap.Census()
-		}
-		if id < 0 || int(id) >= len(live) {
-			return 0
-		}
-		return live[id]
-	}
 }
 
 // checkChoices holds a selector to the rules, whatever it did to its view.

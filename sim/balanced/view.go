@@ -1,0 +1,75 @@
+package balanced
+
+import (
+	"github.com/regionsim/regionsim/collectionset"
+	"github.com/regionsim/regionsim/region"
+	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/units"
+)
+
+// view is what the selector may know. Whatever costs time to find out is a function.
+func (c *collector) view(nursery int, report *sim.BalancedPause) collectionset.View {
+	return collectionset.View{
+		Candidates: c.candidates, RegionSize: c.regions.Size(), Nursery: nursery,
+		Budget: report.Budget, CoreSampleBudget: report.CoreSampleBudget,
+		MinGain:  c.config.FragmentationTargetPercent / 100,
+		TrueLive: c.lazyCensus(), Rand: c.rand,
+		Regions: c.regions.Committed(), Free: c.free(), Eden: c.regions.Count(region.Eden),
+		Marking: c.markingState(report),
+		Cards:   c.heap.Cards, Price: c.regionPrice, GlobalPrice: c.globalPrice,
+	}
+}
+
+func (c *collector) markingState(report *sim.BalancedPause) collectionset.Marking {
+	switch {
+	case !c.config.GlobalMark.Enabled:
+		return collectionset.MarkingOff
+	case report.Swept:
+		return collectionset.MarkingSwept
+	case c.mark.running:
+		return collectionset.MarkingRunning
+	default:
+		return collectionset.MarkingIdle
+	}
+}
+
+func (c *collector) lazyCensus() func(region.ID) units.Bytes {
+	var live []units.Bytes
+	return func(id region.ID) units.Bytes {
+		if live == nil {
+			live = c.heap.Census()
+		}
+		if id < 0 || int(id) >= len(live) {
+			return 0
+		}
+		return live[id]
+	}
+}
+
+func (c *collector) regionPrice(id region.ID, live units.Bytes) units.Millis {
+	work := c.copying(live)
+	work.Regions, work.Cards = 1, int64(c.heap.Cards(id))
+	return c.workTime(work)
+}
+
+func (c *collector) globalPrice(live units.Bytes) units.Millis {
+	var work sim.Work
+	if !c.config.GlobalMark.Enabled {
+		work = c.copying(live)
+	}
+	work.MarkedBytes, work.Regions = live, c.regions.Committed()
+	return c.workTime(work)
+}
+
+// copying is the work of moving some bytes, in objects of the heap's average size.
+func (c *collector) copying(bytes units.Bytes) sim.Work {
+	held := c.heap.Held()
+	objects := float64(bytes) * float64(held.Objects) / float64(max(1, held.Bytes))
+	return sim.Work{CopiedBytes: bytes, CopiedObjects: int64(objects)}
+}
+
+// workTime is what some work adds to a pause of one worker.
+func (c *collector) workTime(work sim.Work) units.Millis {
+	cost := c.vm.Config().Cost
+	return cost.PauseTime(work, 1) - cost.Pause
+}
