@@ -119,6 +119,17 @@ func (f *scenarioFlags) load(args []string) (scenario.Scenario, error) {
 	return s, nil
 }
 
+// warnOfIdlePolicies names each --set for a policy that the scenario does not choose. It is for a
+// single run: an experiment may choose that policy in some of its runs.
+func (f *scenarioFlags) warnOfIdlePolicies(s scenario.Scenario) {
+	for _, assignment := range f.sets {
+		key, _, _ := strings.Cut(assignment, "=")
+		if s.CollectorOf(key) == s.Collector && !s.Uses(key) {
+			f.app.warn("--set %.80s has no effect: it is a setting of a policy that the run does not choose", assignment)
+		}
+	}
+}
+
 // inputs returns every file that a command reads, which none of its outputs may replace.
 func (f *scenarioFlags) inputs(s scenario.Scenario) []string {
 	return append(s.Inputs(), f.calibrate...)

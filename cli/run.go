@@ -111,6 +111,7 @@ Later wins: defaults, the scenario's jvm_flags, its keys, --jvm-flags, other fla
 		if err != nil {
 			return err
 		}
+		flags.warnOfIdlePolicies(loaded)
 		s, err := prepare(cmd.Context(), loaded, flags, all)
 		if err != nil {
 			return err

@@ -13,6 +13,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/regionsim/regionsim/internal/dev/corpus"
+	"github.com/regionsim/regionsim/internal/dev/stranger"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in testdata/script")
@@ -20,6 +21,9 @@ var update = flag.Bool("update", false, "rewrite the expected output in testdata
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
 		"regionsim": func() { os.Exit(Main(os.Args[1:])) },
+		"stranger": func() {
+			os.Exit(Main(os.Args[1:], WithCollector(stranger.Definition()), WithPolicy("stranger.growth", stranger.StepPolicy())))
+		},
 	})
 }
 

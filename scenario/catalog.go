@@ -85,8 +85,8 @@ func (s Scenario) CollectorOf(key string) Collector {
 	return Collector(block)
 }
 
-// isOthers reports whether a properly spelled key belongs to a collector that is not in use.
-func (s Scenario) isOthers(key string) bool {
+// ofIdleCollector reports whether a properly spelled key belongs to a collector that is not in use.
+func (s Scenario) ofIdleCollector(key string) bool {
 	block, _, _ := strings.Cut(key, ".")
 	return Collector(block) != s.Collector && s.catalog().find(Collector(block)) != nil
 }
@@ -95,7 +95,7 @@ func (s Scenario) isOthers(key string) bool {
 // collector nor to a policy that is not chosen.
 func (s Scenario) Uses(key string) bool {
 	key = s.tree(&s).Proper(key)
-	return !s.isOthers(key) && s.idlePolicy(key) == ""
+	return !s.ofIdleCollector(key) && !s.ofIdlePolicy(key)
 }
 
 // UsesAddedCode reports whether the run's collector, or a policy that it runs, is not built in. The

@@ -61,7 +61,7 @@ func (s Scenario) foreignFlags() []jvmflags.Setting {
 		for _, setting := range line.Settings {
 			origin, _ := s.origins.find(setting.Key)
 			otherJDK := setting.JDKs != nil && !slices.Contains(setting.JDKs, s.JDK)
-			if otherJDK && origin.flag == setting.Flag && !s.isOthers(setting.Key) {
+			if otherJDK && origin.flag == setting.Flag && !s.ofIdleCollector(setting.Key) {
 				foreign = append(foreign, setting)
 			}
 		}

@@ -148,20 +148,20 @@ func (s Scenario) policyConfig(policy collector.Policy) any {
 	return s.block(string(s.Collector)+"."+policy.Name, policy.NewConfig)
 }
 
-// idlePolicy returns, for a key among the settings of a policy that is not chosen, the assignment
-// that would choose it. For any other key of the collector in use it returns "".
-func (s Scenario) idlePolicy(key string) string {
+// ofIdlePolicy reports whether a key is among the settings of a policy that the collector in use
+// has, but does not run.
+func (s Scenario) ofIdlePolicy(key string) bool {
 	for _, slot := range s.Definition().Slots {
 		slotKey := string(s.Collector) + "." + slot.Key
 		chosen, _ := s.policyName(slotKey, slot)
 		for _, policy := range slot.Policies {
 			within := strings.HasPrefix(key+".", string(s.Collector)+"."+policy.Name+".")
 			if within && hasKeys(policy) && (policy.Name != chosen || s.isFilled(slotKey, slot)) {
-				return slotKey + "=" + policy.Name
+				return true
 			}
 		}
 	}
-	return ""
+	return false
 }
 
 func (s Scenario) checkPolicyNames() error {

@@ -89,7 +89,7 @@ func (s Scenario) idleWarnings() []string {
 	owners := map[string]bool{}
 	for _, flag := range s.flagsInOrder() {
 		written := s.keysSetBy(flag)
-		inUse := slices.ContainsFunc(written, func(key string) bool { return !s.isOthers(key) })
+		inUse := slices.ContainsFunc(written, func(key string) bool { return !s.ofIdleCollector(key) })
 		if inUse || len(written) == 0 || s.isHarmless(flag) {
 			continue
 		}

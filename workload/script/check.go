@@ -6,9 +6,10 @@ import (
 	"strings"
 
 	"github.com/regionsim/regionsim/heap"
+	"github.com/regionsim/regionsim/internal/setting"
+	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 	"github.com/regionsim/regionsim/workload"
-	"github.com/regionsim/regionsim/workload/internal/setting"
 )
 
 // Limits on a script.
@@ -78,14 +79,14 @@ func (c checker) step(s *Step, at setting.Key, depth int) (operations float64, e
 			err = cmp.Or(err, c.objects(slot.Value, at.In("value")))
 		}
 	case root != nil:
-		err = cmp.Or(c.objects(root.Object, at), at.In("thread").Thread(root.Thread))
+		err = cmp.Or(c.objects(root.Object, at), at.In("thread").Index(int(root.Thread), heap.MaxThreads))
 	case s.Drop != "" && !c.names[s.Drop]:
 		err = at.Errorf("no earlier step allocates objects named %.40q; drop takes a whole name, and unroot single objects", s.Drop)
 	case s.Repeat != nil:
 		operations, err = c.steps(s.Repeat.Steps, at.In("steps"), depth+1)
 		return 1 + float64(s.Repeat.Times)*max(1, operations), cmp.Or(at.In("times").Within(s.Repeat.Times, 1, maxOperations), err)
 	default:
-		_, err = at.Scope(s.Collect)
+		_, err = setting.Word(at, "a collection", s.Collect, sim.CollectYoung, sim.CollectGlobal)
 	}
 	return 1, err
 }
@@ -107,7 +108,8 @@ func checkObjects(at setting.Key, count, maxCount int64, size units.Bytes, threa
 	if size == 0 {
 		return at.Errorf("needs a size above zero: the bytes of each object, header included")
 	}
-	err := cmp.Or(at.In("count").Within(count, 0, maxCount), at.In("size").Within(int64(size), 1, int64(maxSize)), at.In("thread").Thread(thread))
+	err := cmp.Or(at.In("count").Within(count, 0, maxCount), at.In("size").Within(int64(size), 1, int64(maxSize)),
+		at.In("thread").Index(int(thread), heap.MaxThreads))
 	if err == nil && float64(count)*float64(size) > maxStepBytes {
 		return at.Errorf("size times count is past the limit of %s for one step", units.Bytes(maxStepBytes).Rounded())
 	}

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/regionsim/regionsim/heap"
+	"github.com/regionsim/regionsim/internal/setting"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/workload/internal/gauge"
-	"github.com/regionsim/regionsim/workload/internal/setting"
 )
 
 // checkEvery is the operations between two looks at the context.

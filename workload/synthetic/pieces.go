@@ -6,8 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/regionsim/regionsim/internal/setting"
 	"github.com/regionsim/regionsim/units"
-	"github.com/regionsim/regionsim/workload/internal/setting"
 )
 
 // Two lifetimes are not lengths. Both lie beyond any clock.

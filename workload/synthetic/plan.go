@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"github.com/regionsim/regionsim/heap"
+	"github.com/regionsim/regionsim/internal/setting"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 	"github.com/regionsim/regionsim/workload"
-	"github.com/regionsim/regionsim/workload/internal/setting"
 )
 
 // Limits on a description.
@@ -69,7 +69,7 @@ type planner struct {
 }
 
 func (p *planner) phase(d Phase, at setting.Key, threads, depth int) (phase, error) {
-	scope, err := at.In("collect").Scope(d.Collect)
+	scope, err := setting.Word(at.In("collect"), "a collection", d.Collect, sim.CollectYoung, sim.CollectGlobal)
 	ph := phase{repeat: setting.Or(d.Repeat, 1), threads: cmp.Or(d.Threads, threads), bytes: d.Allocate, collect: scope}
 	err = cmp.Or(err,
 		at.In("repeat").Within(int64(ph.repeat), 0, maxRepeat),
@@ -140,7 +140,8 @@ func (p *planner) population(d Population, at setting.Key, phaseHasLength bool) 
 	pop.size, sizeErr = sizeLaw(d.Size, at.In("size"))
 	pop.lifetime, lifetimeErr = lifetimeLaw(d, at.In("lifetime"), phaseHasLength)
 	return pop, cmp.Or(shapeErr, sizeErr, lifetimeErr,
-		at.In("share").Weight(pop.share), at.In("count").Within(pop.count, 0, maxCount), at.In("thread").Thread(setting.Or(d.Thread, 0)))
+		at.In("share").Weight(pop.share), at.In("count").Within(pop.count, 0, maxCount),
+		at.In("thread").Index(int(setting.Or(d.Thread, 0)), heap.MaxThreads))
 }
 
 func sizeLaw(d Distribution, at setting.Key) (law, error) {

@@ -1,4 +1,3 @@
-// Package setting checks the values in a workload's description, and says which key is at fault.
 package setting
 
 import (
@@ -8,14 +7,13 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/regionsim/regionsim/heap"
-	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/internal/base/prose"
 )
 
 // maxNumber keeps sums and products of weights and shapes finite.
 const maxNumber = 1e30
 
-// Key is a dotted path below a scenario's workload block, such as "phases.0.allocate".
+// Key is the dotted path of a value in a nested description, such as a workload's "phases.0.allocate".
 type Key string
 
 // In returns the key of a field.
@@ -24,9 +22,9 @@ func (k Key) In(field string) Key { return Key(strings.TrimPrefix(string(k)+"."+
 // Item returns the key of a list's item.
 func (k Key) Item(i int) Key { return k.In(strconv.Itoa(i)) }
 
-// Errorf returns a [*sim.SettingError].
+// Errorf returns a [*Error].
 func (k Key) Errorf(format string, args ...any) error {
-	return &sim.SettingError{Key: string(k), Problem: fmt.Sprintf(format, args...)}
+	return &Error{Key: string(k), Problem: fmt.Sprintf(format, args...)}
 }
 
 // Within checks that a whole number is from least to most.
@@ -40,8 +38,8 @@ func (k Key) Within(value, least, most int64) error {
 	return nil
 }
 
-// Thread checks a thread's number.
-func (k Key) Thread(t heap.Thread) error { return k.Within(int64(t), 0, heap.MaxThreads-1) }
+// Index checks that a number picks one of count things, from 0.
+func (k Key) Index(index, count int) error { return k.Within(int64(index), 0, int64(count)-1) }
 
 // Positive checks that a number is above zero and finite.
 func (k Key) Positive(value float64) error {
@@ -59,13 +57,18 @@ func (k Key) Weight(value float64) error {
 	return k.Errorf("%v is not a number from 0 to %g", value, maxNumber)
 }
 
-// Scope checks the name of a collection, in any letter case. It may be empty.
-func (k Key) Scope(name sim.Scope) (sim.Scope, error) {
-	scope := sim.Scope(strings.ToLower(string(name)))
-	if scope != "" && scope != sim.CollectYoung && scope != sim.CollectGlobal {
-		return "", k.Errorf("%.40q is not a collection; write %s or %s", name, sim.CollectYoung, sim.CollectGlobal)
+// Word checks that a word, in any letter case, is empty or one of the choices, and returns it in
+// lower case. What says what the choices are, such as "a collection".
+func Word[T ~string](k Key, what string, word T, choices ...T) (T, error) {
+	lower := T(strings.ToLower(string(word)))
+	if lower == "" || slices.Contains(choices, lower) {
+		return lower, nil
 	}
-	return scope, nil
+	var names []string
+	for _, choice := range choices {
+		names = append(names, string(choice))
+	}
+	return "", k.Errorf("%.40q is not %s; write %s", word, what, prose.Alternatives(names))
 }
 
 // OneOf returns which of some exclusive fields is set, or "" if none is.
