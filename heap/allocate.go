@@ -37,6 +37,15 @@ func (h *Heap) Demand(thread Thread, size units.Bytes) Demand {
 	return demand
 }
 
+// Shape returns the space that an object takes among others in a region, and the whole regions that
+// it takes besides. The layout must not be Humongous.
+func (h *Heap) Shape(size units.Bytes) (footprint units.Bytes, leaves int) {
+	if size > h.largeAbove {
+		size, leaves = h.shapeOfLarge(min(size, maxClock))
+	}
+	return h.footprint(size), leaves
+}
+
 // CanMeet reports whether the free regions cover a demand.
 func (h *Heap) CanMeet(demand Demand) bool {
 	if h.layout.Humongous && demand.Large > 0 {

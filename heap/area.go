@@ -33,7 +33,7 @@ func (h *Heap) Eden() []region.ID { return h.eden }
 
 // openRegions visits the regions that may have a stretch open to the mutator.
 func (h *Heap) openRegions(yield func(region.ID) bool) {
-	if !h.layout.AllocateInHoles {
+	if !h.layout.oneStretch() {
 		slices.Values(h.eden)(yield)
 	} else if id := h.areas[0].current; id != region.None {
 		yield(id)
@@ -108,7 +108,7 @@ func (h *Heap) edenFor(thread Thread, footprint units.Bytes) region.ID {
 	if !ok {
 		return region.None
 	}
-	if h.layout.AllocateInHoles && area.current != region.None {
+	if h.layout.oneStretch() && area.current != region.None {
 		h.closeStretch(area.current)
 	} else if h.roomIn(area.current) > h.roomIn(area.spare) {
 		area.spare = area.current
@@ -117,6 +117,19 @@ func (h *Heap) edenFor(thread Thread, footprint units.Bytes) region.ID {
 	s := &h.spaces[stretch.Region]
 	s.next, s.end = stretch.Start, stretch.End
 	return stretch.Region
+}
+
+// AllocateIn is for a collector whose layout is Directed, as it makes room. It closes the mutator's
+// stretch, and opens one of at most the given size in the free tail of a region that holds objects.
+// The collector is asked again when an object does not fit.
+func (h *Heap) AllocateIn(id region.ID, most units.Bytes) {
+	area, s := &h.areas[0], &h.spaces[id]
+	if area.current != region.None {
+		h.closeStretch(area.current)
+	}
+	area.current = id
+	s.next, s.end = s.top, s.top+min(most, h.config.RegionSize-s.top)
+	h.setTop(s, s.end)
 }
 
 func (h *Heap) takeEden(thread Thread) (region.Extent, bool) {

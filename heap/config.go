@@ -1,6 +1,8 @@
 package heap
 
 import (
+	"math/bits"
+
 	"github.com/regionsim/regionsim/internal/setting"
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/units"
@@ -62,6 +64,16 @@ func (c Config) Validate() error {
 		"%v makes more than the limit of %d regions of %v; lower it or raise heap.region_size", c.Size, region.MaxCount, c.RegionSize)
 	check.That(c.InitialSize >= 0, "heap.initial_size", "%d is negative; 0 is a heap of a fixed size", c.InitialSize)
 	return check.Err()
+}
+
+// Divided returns the geometry with a region size, if it has none: the largest that makes at least
+// the given number of regions.
+func (c Config) Divided(regions int) Config {
+	if c.RegionSize == 0 {
+		wanted := min(max(c.Size/units.Bytes(max(1, regions)), MinRegionSize), MaxRegionSize)
+		c.RegionSize = 1 << (bits.Len64(uint64(wanted)) - 1)
+	}
+	return c
 }
 
 // InitialRegions returns the initial size, rounded down to regions. An initial size above the maximum is the

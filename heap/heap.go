@@ -42,7 +42,13 @@ type Layout struct {
 	// AllocateInHoles has the mutator fill the holes that a sweep leaves before it takes a free
 	// region. All threads then share one allocation area, whatever their nodes.
 	AllocateInHoles bool
+	// Directed has the collector say where the mutator allocates, with [Heap.AllocateIn]. All threads
+	// then share one allocation area, whatever their nodes.
+	Directed bool
 }
+
+// oneStretch reports whether the mutator has at most one stretch open, which may be in any region.
+func (l Layout) oneStretch() bool { return l.AllocateInHoles || l.Directed }
 
 // Totals counts objects and their bytes. Those are the workload's own sizes, unless they are said to
 // be footprints: sizes raised to the smallest object and rounded up to the object alignment.
@@ -133,7 +139,7 @@ func New(config Config, machine numa.Config, layout Layout) (*Heap, error) {
 	if layout.Contexts > 0 {
 		areas = layout.Contexts - 1
 	}
-	if layout.AllocateInHoles {
+	if layout.oneStretch() {
 		areas = 1
 	}
 	h.areas = slices.Repeat([]allocationArea{{region.None, region.None}}, max(1, areas))

@@ -31,7 +31,7 @@ func (h *Heap) Claim(id region.ID, least units.Bytes) (region.Extent, bool) {
 func (h *Heap) Unclaim(rest region.Extent) {
 	switch s := &h.spaces[rest.Region]; {
 	case rest.Size() <= 0:
-	case rest.End == h.config.RegionSize && !h.layout.AllocateInHoles:
+	case rest.End == s.top && !h.layout.AllocateInHoles:
 		h.setTop(s, rest.Start)
 	default:
 		h.listHole(s, rest)

@@ -61,6 +61,14 @@ func (h *Heap) Used() units.Bytes {
 	return used
 }
 
+// ObjectBytes returns the footprint of all objects that are not known to be dead.
+func (h *Heap) ObjectBytes() (bytes units.Bytes) {
+	for id := range h.spaces {
+		bytes += h.spaces[id].occupied
+	}
+	return bytes
+}
+
 func (s *space) room() units.Bytes { return s.end - s.next }
 
 // claim counts bytes of a region as taken, or as given back if they are negative.

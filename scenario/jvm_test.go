@@ -20,7 +20,9 @@ func TestTheJVMsDefaultsAreOurs(t *testing.T) {
 		-XX:G1LastPLABAverageOccupancy=50.0 -XX:PLABWeight=75 -XX:MinTLABSize=2048 -XX:InitiatingHeapOccupancyPercent=45
 		-XX:+G1UseAdaptiveIHOP -XX:G1AdaptiveIHOPNumInitialSamples=3 -XX:G1MixedGCLiveThresholdPercent=85
 		-XX:G1HeapWastePercent=5 -XX:G1MixedGCCountTarget=8 -XX:G1OldCSetRegionThresholdPercent=10
-		-XX:+G1EagerReclaimHumongousObjects`: {"collector": "g1"},
+		-XX:+G1EagerReclaimHumongousObjects`: {
+			"collector": "g1", "parallel.dead_percent": "5", "parallel.survivor_ratio": "8", // Parallel's own defaults differ
+		},
 
 		`-Xgcpolicy:balanced -Xgc:targetPausetime=200,dnssExpectedTimeRatioMinimum=2,dnssExpectedTimeRatioMaximum=5
 		-XXgc:tarokRegionMaxAge=24,tarokNurseryMaxAge=1,tarokEnableDynamicCollectionSetSelection,tarokPGCtoGMP=1:1
@@ -85,7 +87,7 @@ func TestWarningsAboutIdleFlags(t *testing.T) {
 	s := read(t, tinyWork+"jvm_flags: -Xmn8m -XX:SurvivorRatio=2 -XX:+UseNUMA -XX:GCTimeRatio=9\n")
 	assert.Equal(t, []string{
 		"GC flags that are not modelled, and so have no effect: -XX:GCTimeRatio=9, -XX:+UseNUMA (set numa.nodes to the machine's nodes)",
-		"the collector is balanced, so these settings for g1 have no effect: -XX:SurvivorRatio=2",
+		"the collector is balanced, so these settings for g1, serial and parallel have no effect: -XX:SurvivorRatio=2",
 	}, s.Warnings())
 	require.NoError(t, s.Set("collector", "g1"))
 	require.NoError(t, s.Set("numa.nodes", "2"))

@@ -45,6 +45,11 @@ type Quantity struct {
 	Unit  Unit
 }
 
+// InBytes returns a quantity that is a size.
+func InBytes(name string, size units.Bytes) Quantity {
+	return Quantity{Name: name, Value: float64(size), Unit: UnitBytes}
+}
+
 // Unit says what a [Quantity] counts. Any other singular noun, such as "card", is a unit too.
 type Unit string
 

@@ -103,6 +103,12 @@ type Pause struct {
 	// Tenuring is set when the pause aged young objects, under a collector that has survivor space.
 	Tenuring *Tenuring
 
+	// Spaces is set under a collector that divides the heap into spaces of a fixed size.
+	Spaces []Space
+	// Stranded is the space that held no object and yet could not take the allocation that caused
+	// the pause: the fragmentation of the heap.
+	Stranded units.Bytes
+
 	// Balanced or G1 is set, for every pause of that collector.
 	Balanced *BalancedPause
 	G1       *G1Pause
@@ -115,6 +121,12 @@ type Pause struct {
 	Moves []heap.Move
 	// FloatingGarbage is the unreachable bytes that the heap still holds. It needs [Census].
 	FloatingGarbage units.Bytes
+}
+
+// Space is a part of the heap, such as eden, and the bytes in use in it before and after a pause.
+type Space struct {
+	Name                    string
+	Capacity, Before, After units.Bytes
 }
 
 // Copied is the bytes that a pause moved, by destination. Those that went through PLABs include

@@ -104,8 +104,13 @@ func (vm *VM) Pause(kind PauseKind, cause Cause, work func(*Pause) error) error 
 // allocation's demand, it has the whole heap collected: for [CauseAllocationFailure], and then as
 // [CauseLastResort]. If that was not enough it returns [ErrOutOfMemory].
 func (vm *VM) Escalate(thread heap.Thread, size units.Bytes, collect func(Cause) error) error {
+	return vm.EscalateUntil(func() bool { return vm.heap.CanMeet(vm.heap.Demand(thread, size)) }, collect)
+}
+
+// EscalateUntil is [VM.Escalate] for a collector that has its own test of whether the object fits.
+func (vm *VM) EscalateUntil(fits func() bool, collect func(Cause) error) error {
 	causes := []Cause{CauseAllocationFailure, CauseLastResort}
-	for ; !vm.heap.CanMeet(vm.heap.Demand(thread, size)); causes = causes[1:] {
+	for ; !fits(); causes = causes[1:] {
 		if len(causes) == 0 {
 			return ErrOutOfMemory
 		}

@@ -1,0 +1,107 @@
+package generations
+
+import (
+	"slices"
+
+	"github.com/regionsim/regionsim/collectionset"
+	"github.com/regionsim/regionsim/region"
+	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/survivor"
+	"github.com/regionsim/regionsim/units"
+)
+
+func (c *plan) youngUsed() units.Bytes { return c.eden.Used() + c.from.Used() }
+
+// scavengeIsSafe is the promotion guarantee: the old generation has room for the forecast or for
+// all that is young, and there is an empty survivor space.
+func (c *plan) scavengeIsSafe() bool {
+	return min(c.forecast.padded(), c.youngUsed()) <= c.old.Free() && c.from.Used() <= c.rules.Survivor
+}
+
+// scavenge runs a young pause if that is safe, and reports whether it emptied eden. If it did not,
+// a full collection must come next.
+func (c *plan) scavenge(cause sim.Cause) (done bool, err error) {
+	if !c.scavengeIsSafe() {
+		c.skipScavenge()
+		return false, nil
+	}
+	err = c.pause(sim.Young, cause, func(p *sim.Pause) {
+		before := c.old.Used()
+		to, result := c.evacuate(p)
+		done = !result.Failed
+		if done || c.rules.LearnsFromFailure {
+			c.forecast.sample(c.old.Used() - before)
+		}
+		if !done {
+			c.failPromotion(to)
+			return
+		}
+		c.emptyYoung()
+		c.from, c.crowded = to, false
+		c.adaptThreshold(p, &result.Ages)
+		p.Decide(sim.Decision{
+			Choice: sim.InBytes("promotion to allow for next time", c.forecast.padded()),
+			Reason: "a scavenge runs only if the old generation has room for the average, padded by its deviation",
+			Inputs: []sim.Quantity{sim.InBytes("average", units.Bytes(c.forecast.average)), sim.InBytes("free", c.old.Free())},
+		})
+	})
+	return done, err
+}
+
+func (c *plan) skipScavenge() {
+	if c.from.Used() > c.rules.Survivor {
+		c.explainFull("live objects have spilt into both survivor spaces, so that no scavenge can run")
+	} else {
+		c.explainFull("a scavenge might promote more than that, so it was skipped", c.forecast.inputs()...)
+	}
+	if c.rules.LearnsFromFailure && !c.crowded { // in a crowded heap Serial does not even start one
+		c.forecast.sample(0)
+	}
+}
+
+func (c *plan) evacuate(p *sim.Pause) (to *survivor.Bump, result survivor.Tenured) {
+	set := slices.Concat(c.eden.Regions(), c.from.Regions())
+	for _, id := range set {
+		p.CollectionSet = append(p.CollectionSet, collectionset.Choice{Region: id, Reason: collectionset.ReasonNursery})
+	}
+	to = survivor.NewBump(c.heap, region.Survivor, c.rules.Survivor)
+	result = survivor.Scavenge(c.heap, survivor.Scavenging{
+		Set: set, To: to, Old: c.old, Threshold: c.threshold,
+		Workers: c.vm.Config().Workers, ToBuffer: c.rules.SurvivorPLAB, OldBuffer: c.rules.OldPLAB,
+	})
+	p.AddEvacuation(result.Evacuation, len(set))
+	p.SurvivorPLAB, p.OldPLAB = &result.Survivor, &result.Old
+	p.Tenuring = &sim.Tenuring{
+		Threshold: c.threshold, MaxThreshold: c.rules.MaxThreshold,
+		SurvivorSpace: c.rules.Survivor, DesiredSize: c.rules.DesiredSurvivors,
+		AgeTable: result.Ages[:], Overflow: result.Overflow,
+	}
+	return to, result
+}
+
+// failPromotion leaves objects in eden and both survivor spaces, for the full collection to sort out.
+func (c *plan) failPromotion(to *survivor.Bump) {
+	for _, id := range to.Regions() {
+		c.from.Adopt(id, 0)
+	}
+	c.from.Adopt(region.None, to.Used())
+	c.explainFull("the scavenge found no room for some survivors, which is a promotion failure")
+}
+
+func (c *plan) adaptThreshold(p *sim.Pause, ages *survivor.AgeTable) {
+	if !c.rules.AdaptsThreshold {
+		return
+	}
+	c.threshold = ages.Threshold(c.rules.DesiredSurvivors, c.rules.MaxThreshold)
+	reason := "survivors up to that age take more than is desired"
+	if c.threshold == c.rules.MaxThreshold {
+		reason = "that is the most it may be"
+	}
+	p.Decide(sim.Decision{
+		Choice: sim.Quantity{Name: NextThreshold, Value: float64(c.threshold)}, Reason: reason,
+		Inputs: []sim.Quantity{sim.InBytes("survivors", c.from.Used()), sim.InBytes("desired", c.rules.DesiredSurvivors)},
+	})
+}
+
+// NextThreshold names the decision that sets the tenuring threshold.
+const NextThreshold = "next tenuring threshold"

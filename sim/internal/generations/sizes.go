@@ -1,0 +1,96 @@
+package generations
+
+import (
+	"math/bits"
+
+	"github.com/regionsim/regionsim/collector"
+	"github.com/regionsim/regionsim/internal/setting"
+	"github.com/regionsim/regionsim/region"
+	"github.com/regionsim/regionsim/survivor"
+	"github.com/regionsim/regionsim/units"
+)
+
+// Sizes are the capacities of the spaces. There are two survivor spaces.
+type Sizes struct{ Eden, Survivor, Old units.Bytes }
+
+const (
+	// heapAlignment is what one page of the card table covers.
+	heapAlignment = 2 * units.MiB
+	// smallestRealHeap is the size below which a heap is taken for a scale model.
+	smallestRealHeap = 8 * units.MiB
+)
+
+// Geometry is what a collector's settings say about the sizes of its spaces.
+type Geometry struct {
+	// Heap and Young are -Xmx and -Xmn. Without Young, old is NewRatio times as large as young.
+	Heap, Young units.Bytes
+	NewRatio    int
+	// SurvivorShare is the young generation's size over that of one survivor space.
+	SurvivorShare int
+	// Grain is the JVM's alignment of spaces.
+	Grain units.Bytes
+}
+
+// Scaled returns a size of the JVM's, such as a grain or a buffer, for this heap. In a scale model it
+// shrinks with the heap, by a power of two.
+func (g Geometry) Scaled(size units.Bytes) units.Bytes {
+	if g.Heap >= smallestRealHeap {
+		return size
+	}
+	return max(units.Word, (size >> bits.Len64(uint64(smallestRealHeap/max(1, g.Heap)))).Words().Bytes())
+}
+
+// Divide sizes the spaces as HotSpot does. Block is the key of the collector's settings.
+func (g Geometry) Divide(block string) (Sizes, error) {
+	var check setting.Checker
+	const smallest = 2 * units.KiB
+	setting.Between(&check, "heap.size", g.Heap, smallest, 1024*units.TiB)
+	check.FitsHeap(block+".young_size", "a young generation", g.Young, g.Heap)
+	if check.Err() != nil {
+		return Sizes{}, check.Err()
+	}
+	grain, heap := g.Scaled(g.Grain), g.Heap
+	if heap >= smallestRealHeap {
+		heap = heap.AlignUp(heapAlignment)
+	}
+	young := g.Young
+	if young == 0 {
+		young = heap / units.Bytes(max(0, g.NewRatio)+1)
+	}
+	young = min(max(young/grain, 3), heap/grain-1) * grain
+	each := max(1, young/units.Bytes(max(3, g.SurvivorShare))/grain) * grain
+	return Sizes{Eden: young - 2*each, Survivor: each, Old: heap - young}, nil
+}
+
+// NeverTenure is the threshold that no age reaches.
+const NeverTenure region.Age = survivor.MaxAge + 1
+
+// Settings describes the keys that both collectors have.
+func Settings() []collector.Setting {
+	return []collector.Setting{
+		{
+			Key: "young_size", Flags: collector.Flags("-Xmn"), Often: "heap/4 heap/8 heap/2",
+			Help: "Unless 0, the size of the young generation: eden and both survivor spaces.",
+			Control: collector.Control{
+				Label: "Eden and survivors", Zero: "by ratio", Values: "0 heap/16 heap/8 3*heap/16 heap/4 3*heap/8 heap/2",
+			},
+		}, {
+			Key: "new_ratio", Range: collector.AtLeast(1), Flags: collector.Flags("-XX:NewRatio"), Seldom: "1 3 8",
+			Help: "The old generation's size over the young one's, if `young_size` is 0.",
+		}, {
+			Key: "max_tenuring_threshold", Range: collector.Between(0, float64(NeverTenure)), Often: "1 0 2 16",
+			Flags: []collector.Flag{
+				{Name: "-XX:MaxTenuringThreshold"}, {Name: "-XX:+AlwaysTenure", Value: "0"}, {Name: "-XX:+NeverTenure", Value: "16"},
+			},
+			Help:    "The most scavenges that an object survives before it is promoted. 0 always tenures, and 16 never does.",
+			Control: collector.Control{Label: "Tenuring age", Values: "0 1 2 3 4 6 8 10 12 15"},
+		}, {
+			Key: "promotion_weight_percent", Range: collector.Percent(), Flags: collector.Flags("-XX:AdaptiveSizePolicyWeight"),
+			Seldom: "0 100",
+			Help:   "The weight of the latest scavenge in the average of promoted bytes.",
+		}, {
+			Key: "promotion_padding", Range: collector.Between(0, 1000), Flags: collector.Flags("-XX:PromotedPadding"), Often: "0",
+			Help: "The deviations added to the average of promoted bytes, to judge whether a scavenge is safe.",
+		},
+	}
+}

@@ -1,0 +1,65 @@
+package parallel
+
+import (
+	"github.com/regionsim/regionsim/collector"
+	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/sim/internal/generations"
+	"github.com/regionsim/regionsim/survivor"
+)
+
+// Definition describes Parallel to scenarios, observers and commands.
+func Definition() collector.Definition {
+	d := collector.Define(name, DefaultConfig, New)
+	d.Title, d.Failure = "Parallel", "promotion failure"
+	d.Kinds, d.Settings = generations.Kinds(), settings()
+	d.JVM = collector.JVM{
+		Flag: "-XX:+UseParallelGC", Log: log,
+		Defaults: map[string]string{name + ".adaptive_sizing": "true"},
+	}
+	return d
+}
+
+func log(_ sim.Config, p *sim.Pause) []collector.LogLine {
+	return generations.HeapLines(p, "PSYoungGen", "ParOldGen")
+}
+
+// plabWords is from the smallest buffer that holds an object to the largest that HotSpot takes.
+var plabWords = collector.Between(8, 1<<28)
+
+func settings() []collector.Setting {
+	return append(generations.Settings(), []collector.Setting{
+		{
+			Key: "survivor_ratio", Range: collector.AtLeast(1), Flags: collector.Flags("-XX:SurvivorRatio"), Often: "2 1 30",
+			Help:    "Eden's size over that of one survivor space.",
+			Control: collector.Control{Label: "Survivor ratio", Values: "1 2 3 4 6 8 12 16 32"},
+		}, {
+			Key: "initial_survivor_ratio", Range: collector.AtLeast(0), Seldom: "3 10",
+			Flags: []collector.Flag{{Name: "-XX:InitialSurvivorRatio", Least: 1}},
+			Help:  "Unless 0, the young generation's size over that of one survivor space, in place of `survivor_ratio`.",
+		}, {
+			Key: "adaptive_sizing", Flags: collector.Flags("-XX:+UseAdaptiveSizePolicy"), Seldom: "true",
+			Help: "Not modelled: it gets a warning, and only makes the threshold `initial_tenuring_threshold`. " +
+				"`-XX:+UseParallelGC` turns it on, as in a JVM.",
+		}, {
+			Key: "initial_tenuring_threshold", Range: collector.Between(0, float64(survivor.MaxAge+1)),
+			Flags: collector.Flags("-XX:InitialTenuringThreshold"), Seldom: "0 1",
+			Help: "The tenuring threshold under `adaptive_sizing`. Without that it is `max_tenuring_threshold`.",
+		}, {
+			Key: "young_plab_size", Range: plabWords, Flags: collector.Flags("-XX:YoungPLABSize"), Often: "1024 16384",
+			Help:    "A worker's buffer in survivor space, in words of 8 bytes.",
+			Control: collector.Control{Label: "Survivor PLAB", Values: "258 512 1024 2048 4096 8192 16384"},
+		}, {
+			Key: "old_plab_size", Range: plabWords, Flags: collector.Flags("-XX:OldPLABSize"), Often: "4096 16384",
+			Help: "A worker's buffer in the old generation, in words of 8 bytes.",
+		}, {
+			Key: "dead_percent", Range: collector.Between(-1, 100), Flags: []collector.Flag{{Name: "-XX:MarkSweepDeadRatio"}},
+			Seldom: "0 50 100",
+			Help: "The share of the old generation that a full collection may leave as dead wood. Before JDK 25 it is the least " +
+				"that the limit falls to. -1 is the JDK's default: 1, or 5 on JDK 25.",
+		}, {
+			Key: "compaction_interval", Range: collector.AtLeast(0), Flags: collector.Flags("-XX:HeapMaximumCompactionInterval"),
+			Seldom: "0 1",
+			Help:   "The most full collections in a row that leave dead wood.",
+		},
+	}...)
+}

@@ -1,0 +1,106 @@
+// Package parallel has the rules of HotSpot's Parallel collector: workers that copy through PLABs, a
+// fixed tenuring threshold, and a mark-compact that leaves a dense prefix. Its generations have a
+// fixed size, as with -XX:-UseAdaptiveSizePolicy. Its pause counts and its copying are compared with
+// real JVMs.
+package parallel
+
+import (
+	"cmp"
+
+	"github.com/regionsim/regionsim/collector"
+	"github.com/regionsim/regionsim/region"
+	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/sim/internal/generations"
+	"github.com/regionsim/regionsim/units"
+)
+
+const name = "parallel"
+
+// Config holds Parallel's own settings. Start from [DefaultConfig]. The yaml tags are the keys under
+// "parallel" in a scenario file, and each comment ends with HotSpot's flag.
+type Config struct {
+	// YoungSize, unless it is 0, is eden and both survivor spaces (-Xmn).
+	YoungSize units.Bytes `yaml:"young_size"`
+	// NewRatio is otherwise the old generation's size over the young one's (NewRatio).
+	NewRatio int `yaml:"new_ratio"`
+	// SurvivorRatio is eden's size over that of one survivor space. The JVM's default is that of 6
+	// here, although it prints 8 (SurvivorRatio).
+	SurvivorRatio int `yaml:"survivor_ratio"`
+	// InitialSurvivorRatio, unless it is 0, replaces that with the whole young generation's size over
+	// that of one survivor space (InitialSurvivorRatio).
+	InitialSurvivorRatio int `yaml:"initial_survivor_ratio"`
+	// MaxTenuringThreshold is from 0, which is AlwaysTenure, to 16, which is NeverTenure (MaxTenuringThreshold).
+	MaxTenuringThreshold region.Age `yaml:"max_tenuring_threshold"`
+	// AdaptiveSizing is not modelled, and gets a warning. It only makes the threshold
+	// InitialTenuringThreshold (UseAdaptiveSizePolicy).
+	AdaptiveSizing bool `yaml:"adaptive_sizing"`
+	// InitialTenuringThreshold is the threshold with which adaptive sizing starts (InitialTenuringThreshold).
+	InitialTenuringThreshold region.Age `yaml:"initial_tenuring_threshold"`
+	// YoungPLABSize and OldPLABSize are a worker's buffers (YoungPLABSize, OldPLABSize).
+	YoungPLABSize units.Words `yaml:"young_plab_size"`
+	OldPLABSize   units.Words `yaml:"old_plab_size"`
+	// PromotionWeightPercent is the weight of the latest scavenge in the average of promoted bytes
+	// (AdaptiveSizePolicyWeight).
+	PromotionWeightPercent int `yaml:"promotion_weight_percent"`
+	// PromotionPadding is the deviations added to that average (PromotedPadding).
+	PromotionPadding int `yaml:"promotion_padding"`
+	// DeadPercent bounds the dead wood that a full collection leaves. -1 is the JDK's default: 1, or 5
+	// on JDK 25 (MarkSweepDeadRatio).
+	DeadPercent int `yaml:"dead_percent"`
+	// CompactionInterval is the most full collections in a row that leave dead wood
+	// (HeapMaximumCompactionInterval).
+	CompactionInterval int `yaml:"compaction_interval"`
+}
+
+// DefaultConfig returns HotSpot's defaults, but for adaptive sizing.
+func DefaultConfig() Config {
+	return Config{
+		NewRatio: 2, SurvivorRatio: 6, MaxTenuringThreshold: 15, InitialTenuringThreshold: 7,
+		YoungPLABSize: 4096, OldPLABSize: 1024,
+		PromotionWeightPercent: 10, PromotionPadding: 3, DeadPercent: -1, CompactionInterval: 20,
+	}
+}
+
+// Warnings says what is not modelled.
+func (c Config) Warnings(sim.Config) []string {
+	if !c.AdaptiveSizing {
+		return nil
+	}
+	return []string{"Parallel's adaptive sizing is not modelled: the spaces and the tenuring threshold keep their first values, " +
+		"where a JVM changes them after every pause; -XX:-UseAdaptiveSizePolicy makes it keep them too"}
+}
+
+// grain is the alignment of spaces (ParallelArguments::default_gen_alignment).
+const grain = 512 * units.KiB
+
+// New returns a simulator under Parallel, or a [*sim.SettingError].
+func New(shared sim.Config, config Config) (*sim.Simulator, error) {
+	if err := collector.CheckRanges(name, settings(), config); err != nil {
+		return nil, err
+	}
+	geometry := generations.Geometry{
+		Heap: shared.Heap.Size, Young: config.YoungSize, NewRatio: config.NewRatio,
+		SurvivorShare: cmp.Or(config.InitialSurvivorRatio, config.SurvivorRatio+2), Grain: grain,
+	}
+	sizes, err := geometry.Divide(name)
+	if err != nil {
+		return nil, err
+	}
+	modern := shared.JDK >= 25
+	return generations.New(shared, generations.Rules{
+		Name: name, Sizes: sizes,
+		Oversize: sizes.Eden / 2, OversizeSkipsScavenge: modern,
+		Threshold: config.threshold(), MaxThreshold: config.MaxTenuringThreshold,
+		SurvivorPLAB: geometry.Scaled(config.YoungPLABSize.Bytes()), OldPLAB: geometry.Scaled(config.OldPLABSize.Bytes()),
+		Forecast:   generations.Forecast{WeightPercent: config.PromotionWeightPercent, Padding: config.PromotionPadding},
+		LooksAhead: !modern, ScavengesFirst: !modern,
+		DensePrefix: newCompactor(config, modern).densePrefix,
+	})
+}
+
+func (c Config) threshold() region.Age {
+	if c.AdaptiveSizing && c.MaxTenuringThreshold != generations.NeverTenure {
+		return min(c.InitialTenuringThreshold, c.MaxTenuringThreshold)
+	}
+	return c.MaxTenuringThreshold
+}
