@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 
+	"github.com/regionsim/regionsim/internal/base/prose"
 	"github.com/regionsim/regionsim/internal/jvm/fit"
 	"github.com/regionsim/regionsim/scenario"
 )
@@ -31,7 +32,7 @@ func (a *app) calibrate(ctx context.Context, s *scenario.Scenario, paths []strin
 // compareWorkers speaks up because the workers are a setting, which calibration leaves alone.
 func (a *app) compareWorkers(logged, simulated int) {
 	if logged != 0 && logged != simulated {
-		a.warn("--calibrate: the log's pauses had %d workers and this run has %d, so its pause times are scaled; "+
-			"to match the log, add --set workers=%[1]d", logged, simulated)
+		a.warn("--calibrate: the log's pauses had %s and this run has %d, so its pause times are scaled; "+
+			"to match the log, add --set workers=%d", prose.Count(logged, "worker"), simulated, logged)
 	}
 }

@@ -3,9 +3,9 @@ package fit
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 
+	"github.com/regionsim/regionsim/internal/base/lazy"
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/sim"
@@ -17,9 +17,9 @@ import (
 // The options of a header that bear on the collector. The sizes that the header resolves are taken
 // from there instead.
 var (
-	collectorOption = regexp.MustCompile(`^-X(?:X?gc:|m(?:in|ax)[tf]|numa:)`)
-	regionOption    = regexp.MustCompile(`(?i)^-XX?gc:regionSize\w*=\w+$`)
-	edenBound       = regexp.MustCompile(`^-Xmn[sx]\d`)
+	collectorOption = lazy.Regexp(`^-X(?:X?gc:|m(?:in|ax)[tf]|numa:)`)
+	regionOption    = lazy.Regexp(`(?i)^-XX?gc:regionSize\w*=\w+$`)
+	edenBound       = lazy.Regexp(`^-Xmn[sx]\d`)
 )
 
 func balancedOf(run gclog.Run, intervals []interval, workers int) jvm {
@@ -49,10 +49,10 @@ func (j *jvm) takeOption(option string) {
 	size, isEden := strings.CutPrefix(option, "-Xmn")
 	probe := scenario.Default()
 	switch {
-	case regionOption.MatchString(option) || !isEden && !collectorOption.MatchString(option):
+	case regionOption().MatchString(option) || !isEden && !collectorOption().MatchString(option):
 	case probe.ApplyJVMFlags(j.selection+" -Xmx"+j.heap.String()+" "+option) != nil:
 		j.refused = append(j.refused, option)
-	case edenBound.MatchString(option):
+	case edenBound().MatchString(option):
 		j.youngBounds = append(j.youngBounds, option)
 	case isEden:
 		j.young, _ = units.ParseBytes(size)
@@ -86,7 +86,8 @@ func pointsFromCopies(intervals []interval) []point {
 		if i > 0 && in.length == in.Allocated && in.Follows && !b.SweptOrCompacted && !intervals[i-1].EvacuationFailed {
 			before := intervals[i-1]
 			followed += float64(in.eden)
-			growth += float64(in.Heap.After - in.Humongous.After - before.Heap.After + before.Humongous.After)
+			// A pause that shrinks the heap has found garbage in older regions, which hides what it added.
+			growth += float64(max(0, in.Heap.After-in.Humongous.After-before.Heap.After+before.Humongous.After))
 		}
 	}
 	alive := max(leastAlive, first/eden)
@@ -95,7 +96,7 @@ func pointsFromCopies(intervals []interval) []point {
 	points := []point{{0, size, alive, 1}, {size, 2 * size, again, 1}}
 	if followed > 0 {
 		const old = 8 // edens
-		points = append(points, point{old * size, (old + 1) * size, min(again, max(0, growth/followed)), 1})
+		points = append(points, point{old * size, (old + 1) * size, min(again, growth/followed), 1})
 	}
 	return points
 }
@@ -128,4 +129,16 @@ func balancedMarkRate(run gclog.Run, workers int) units.Bytes {
 		ended = b.MarkEnded
 	}
 	return cmp.Or(found.rate(), scanned.rate(), firstPause.rate()) / units.Bytes(workers)
+}
+
+// incrementCosts returns what each mark increment took besides its marking. The simulator charges
+// those pauses the same constant as a partial collection, so they belong in its fit.
+func incrementCosts(run gclog.Run) []float64 {
+	var costs []float64
+	for i := range run.Pauses {
+		if p := &run.Pauses[i]; p.Kind == sim.MarkIncrement {
+			costs = append(costs, float64(max(0, p.Duration-p.Balanced.TraceTime)))
+		}
+	}
+	return costs
 }

@@ -48,7 +48,7 @@ func Calibrate(log *gclog.Log) (Calibration, error) {
 		}
 		c.Warnings = append(c.Warnings, warning)
 	}
-	c.Cost = pauseCosts(intervals, c.Workers, run.JVM.RegionSize)
+	c.Cost = pauseCosts(intervals, incrementCosts(run), c.Workers, run.JVM.RegionSize)
 	switch log.Collector {
 	case gclog.G1:
 		c.Cost.MarkRate = concurrentMarkRate(run)
@@ -78,8 +78,9 @@ func workersOf(run gclog.Run) int {
 }
 
 // pauseCosts regresses the length of young pauses on the bytes they copied and, if eden varied
-// enough to tell it from the constant, on the regions they collected.
-func pauseCosts(intervals []interval, workers int, regionSize units.Bytes) sim.CostModel {
+// enough to tell it from the constant, on the regions they collected. idle are the lengths of
+// pauses that did neither.
+func pauseCosts(intervals []interval, idle []float64, workers int, regionSize units.Bytes) sim.CostModel {
 	var lengths, ones, copied, regions []float64
 	for _, in := range typical(intervals) {
 		lengths, ones = append(lengths, float64(in.Duration)), append(ones, 1)
@@ -90,15 +91,21 @@ func pauseCosts(intervals []interval, workers int, regionSize units.Bytes) sim.C
 	if !showsSpaces(intervals) || stat.Mean(copied, nil) <= 0 {
 		return sim.CostModel{Pause: units.Millis(mean), CopyRate: fastest}
 	}
+	meanCopied := stat.Mean(copied, nil)
+	size, deviation := stat.MeanStdDev(regions, nil)
+	varied := len(regions) >= ample && deviation > size/3
+	for _, length := range idle {
+		lengths, ones, copied, regions = append(lengths, length), append(ones, 1), append(copied, 0), append(regions, 0)
+	}
 	columns := [][]float64{ones, copied}
-	if size, deviation := stat.MeanStdDev(regions, nil); len(regions) >= ample && deviation > size/3 {
+	if varied {
 		columns = append(columns, regions)
 	}
 	costs := append(nonNegativeFit(columns, lengths), 0)
 	if costs[1] == 0 || !correlated(copied, lengths) {
 		// The log cannot split the time, so what the default constant leaves goes to the bytes.
 		constant := min(float64(sim.DefaultConfig().Cost.Pause), mean/2)
-		costs = []float64{constant, (mean - constant) / stat.Mean(copied, nil), 0}
+		costs = []float64{constant, (mean - constant) / meanCopied, 0}
 	}
 	rate := 1000 * float64(units.MiB) / (costs[1] * float64(workers))
 	return sim.CostModel{

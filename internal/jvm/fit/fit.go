@@ -60,27 +60,14 @@ func Scenario(ctx context.Context, log *gclog.Log, progress func(share float64))
 	if err != nil {
 		return nil, err
 	}
-	var best *Fit
-	tuning := m.firstTuning()
-	for trial, stale := 0, 0; trial < maxTrials && stale < patience; trial++ {
-		fit, err := m.try(ctx, tuning, func(share float64) { progress((float64(trial) + share) / maxTrials) })
-		if err != nil {
-			return nil, err
-		}
-		stale++
-		if best == nil || fit.farOff() || fit.misfit() < best.misfit()-progressMade {
-			stale = 0
-		}
-		if best == nil || fit.misfit() < best.misfit() {
-			best = fit
-		}
-		next := m.retune(tuning, fit.Simulated)
-		if next == tuning {
-			break
-		}
-		tuning = next
+	s := search{model: m, progress: progress}
+	if err := s.explore(ctx); err != nil {
+		return nil, err
 	}
-	return best, nil
+	if err := s.polish(ctx); err != nil {
+		return nil, err
+	}
+	return s.best, nil
 }
 
 func modelOf(log *gclog.Log) (*model, error) {

@@ -19,15 +19,6 @@ func (m *model) firstTuning() tuning {
 	return tuning{survival: 1, tenure: 1, live: 1, young: m.jvm.young}
 }
 
-// maxTrials bounds the simulations of one fit.
-const maxTrials = 8
-
-// The search ends after patience trials in a row that take less than progressMade off the misfit.
-const (
-	patience     = 2
-	progressMade = 0.01
-)
-
 // How far, as a ratio's logarithm, a figure may be from the log's before it is adjusted.
 const (
 	pauseSlack    = 0.05
@@ -67,6 +58,9 @@ func (f *Fit) misfit() float64 {
 	}
 	s, r := f.Simulated, f.Real
 	misfit := 2*distance(s.Evacuations, r.Evacuations) + distance(s.Promoted, r.Promoted)/4 + distance(s.Fulls, r.Fulls)/10
+	if f.collector == gclog.Balanced { // the split of its copying is rougher than the total
+		misfit += distance(s.Survived, r.Survived)/4 + distance(s.Copied(), r.Copied())
+	}
 	if s.held() > 0 && r.held() > 0 {
 		misfit += distance(s.held(), r.held())
 	}

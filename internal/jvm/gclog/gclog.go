@@ -133,7 +133,7 @@ type BalancedPause struct {
 	// OpenJ9 does not count objects without references as scanned.
 	Scanned  units.Bytes
 	MarkTime units.Millis
-	// TraceTime is the length of the copy-forward.
+	// TraceTime is the length of the copy-forward, or of the marking in the pause itself.
 	TraceTime units.Millis
 	// MarkStarted and MarkEnded are set on the first and the last increment of a global mark phase.
 	MarkStarted, MarkEnded bool

@@ -192,6 +192,7 @@ func (p *Parser) readOperation(e element) {
 	switch c.operation {
 	case "mark increment", "global mark":
 		p.markingNow().MarkTime += length
+		p.markingNow().TraceTime += length
 	case "copy forward":
 		c.begun = cmp.Or(c.begun, gclog.Place(p.file))
 		c.figures.Traced, c.figures.TraceTime = true, length
