@@ -84,8 +84,12 @@ func (e *Experiment) Runs() int { return e.Configurations() * len(e.seeds) }
 // an added selector, finding out may take a run of each.
 func (e *Experiment) Seeded() bool {
 	return slices.ContainsFunc(e.ownConfigurations(), func(index int) bool {
-		s, _, _ := e.configure(e.values(index)) // New has checked it
-		return s.Seeded()
+		s, multiple, _ := e.configure(e.values(index)) // New has checked it
+		if multiple == "" || !s.Uses(SelectorKey) || !s.UsesAddedCode() {
+			return s.Seeded()
+		}
+		// A selector may draw in one heap and not in another, so a heap that is not known yet cannot be tried.
+		return e.design.MinHeap == 0 || SetHeapMultiple(&s, multiple, e.design.MinHeap) != nil || s.Seeded()
 	})
 }
 
