@@ -89,11 +89,6 @@ var figures = slices.Concat([]Figure{
 	{"overflowed_sets", "Overflowed remembered sets", count, WholeRun, "How often a region's remembered set outgrew its limit."},
 })
 
-// releasedKinds have a column in every sweep, in this order, whatever its collectors are.
-var releasedKinds = []sim.PauseKind{
-	sim.Partial, sim.MarkIncrement, sim.Global, sim.Young, sim.Mixed, sim.Remark, sim.Cleanup, sim.Full,
-}
-
 const kindPrefix = "pauses_"
 
 func kindFigures(kinds []sim.PauseKind) []Figure {

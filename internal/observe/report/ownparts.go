@@ -9,6 +9,11 @@ import (
 // Two collectors have a part of a pause, and of its record, to themselves. Observers reach those
 // parts only through this file. Any other collector has its say in a pause's decisions.
 
+// releasedKinds are theirs. They have a column in every sweep, in this order, whatever it runs.
+var releasedKinds = []sim.PauseKind{
+	sim.Partial, sim.MarkIncrement, sim.Global, sim.Young, sim.Mixed, sim.Remark, sim.Cleanup, sim.Full,
+}
+
 // OwnParts is exported only so that a record's columns can be read from it.
 type OwnParts struct {
 	Balanced *balancedRecord `json:"balanced,omitempty"`
