@@ -26,7 +26,7 @@ func (s *Scenario) ApplyJVMFlags(commandLine string) error {
 func (s *Scenario) applyJVMFlags(commandLine string, file *layer) error {
 	line := file.lines[jvmFlagsKey]
 	translation, err := jvmflags.Translate(commandLine, jvmflags.Context{
-		Heap: s.Heap.Size, MaxAge: int64(s.Balanced.MaxAge), Collectors: *s.catalog(), Get: s.Get,
+		Heap: s.Heap.Size, Collectors: *s.catalog(), Get: s.Get,
 	})
 	if err != nil {
 		return file.errorAt(line, err)

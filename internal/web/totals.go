@@ -48,6 +48,7 @@ func totalsOf(summary report.Summary) []total {
 		figure, value := report.Describe(shown.name), values[shown.name]
 		help, _, _ := strings.Cut(figure.Help, " It needs ") // a page has all that any figure needs
 		if figure.Span == report.AfterWarmup && summary.Warmup > 0 {
+			shown.label += " after warm-up"
 			help += " It leaves out the warm-up, the first " + summary.Warmup.Rounded() + " allocated."
 		}
 		text := figure.Spell(value)

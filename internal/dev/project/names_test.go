@@ -29,8 +29,8 @@ var mayName = []string{
 	"scenario/internal/jvmflags/", "internal/jvm/", "tgc/", "internal/observe/verbosegc/", "internal/observe/report/xlog_g1.go",
 	// The name of the key that the study and the examples in help vary.
 	"internal/experiment/experiment.go",
-	// Programs and rigs that pick a collector to run.
-	"examples/", "internal/dev/", "workload/internal/rig/",
+	// Programs and rigs that pick a collector to run, or have one of their own.
+	"examples/", "internal/observe/profile/", "internal/dev/", "workload/internal/rig/",
 }
 
 // namesIn returns the identifiers and strings of a source file that stand for a collector: its

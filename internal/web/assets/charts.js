@@ -101,6 +101,7 @@ function occupancy({ points, resizes }, heap) {
 function heapSize({ pen, x, y }, points) {
   pen.save();
   pen.strokeStyle = colour("ink");
+  pen.lineWidth = 1.5;
   pen.setLineDash([4, 2]);
   pen.beginPath();
   pen.moveTo(x(0), y(points[0]?.sizeBefore ?? 0));

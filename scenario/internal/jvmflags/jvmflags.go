@@ -43,8 +43,7 @@ type Translation struct {
 // Context holds the settings on which the meaning of a flag can depend, as they are before the
 // line is applied.
 type Context struct {
-	Heap   units.Bytes
-	MaxAge int64
+	Heap units.Bytes
 	// Collectors bring the flags that pick them, and those of their settings.
 	Collectors []collector.Definition
 	// Get returns the value of a key.

@@ -16,7 +16,7 @@ import (
 	"github.com/regionsim/regionsim/units"
 )
 
-var defaults = Context{Heap: 256 * units.MiB, MaxAge: 24, Collectors: collectors, Get: always("0")}
+var defaults = Context{Heap: 256 * units.MiB, Collectors: collectors, Get: always("0")}
 
 var collectors = []collector.Definition{balanced.Definition(), g1.Definition()}
 

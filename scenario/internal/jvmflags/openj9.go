@@ -182,7 +182,9 @@ func markRatio(t *translator, text string) error {
 
 // nurseryAge follows OpenJ9 in taking a nursery as old as the maximum age for a nursery of age 1.
 func (t *translator) nurseryAge() {
-	maxAge, nursery := t.context.MaxAge, -1
+	before, _ := t.context.Get("balanced.max_age")
+	maxAge, _ := integer(before)
+	nursery := -1
 	for i, setting := range t.Settings {
 		switch setting.Key {
 		case "balanced.max_age":
