@@ -39,7 +39,8 @@ type Definition struct {
 	// JVM ties it to the flags and the log of a real collector.
 	JVM JVM
 	// Explain tells a pause in sentences, given the resolved settings. If it is nil, the pause's
-	// decisions, its copied bytes and the reasons of its collection set are put in words.
+	// decisions, its copied bytes, the reasons of its collection set and any change in the heap's size
+	// are put in words.
 	Explain func(sim.Config, *sim.Pause) []string
 
 	recipe recipe[*sim.Simulator]

@@ -66,7 +66,7 @@ func collectorNames() *regexp.Regexp {
 		names = append(names, regexp.QuoteMeta(d.Name), regexp.QuoteMeta(d.Title))
 	}
 	return regexp.MustCompile(`^"(.*/sim/)?(` + strings.Join(names, "|") + `)(\.[\w.]*)?"$` +
-		`|\.(G1|Balanced)$|^sim\.(Partial|MarkIncrement|Global|Young|Mixed|Remark|Cleanup|Full)$`)
+		`|(^|\.)(G1|Balanced)$|^sim\.(Partial|MarkIncrement|Global|Young|Mixed|Remark|Cleanup|Full)$`)
 }
 
 func TestOnlyAFewFilesNameACollector(t *testing.T) {

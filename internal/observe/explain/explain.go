@@ -30,9 +30,6 @@ func Pause(definition collector.Definition, config sim.Config, p *sim.Pause) Exp
 	} else {
 		s.tell()
 	}
-	before, after, most := p.CommittedBefore.Rounded(), p.CommittedAfter.Rounded(), config.Heap.Size.Rounded()
-	s.SayIf(p.CommittedAfter > p.CommittedBefore, "The heap grew from %s to %s, of at most %s.", before, after, most)
-	s.SayIf(p.CommittedAfter < p.CommittedBefore, "The heap shrank from %s to %s.", before, after)
 	s.SayIf(p.FloatingGarbage > 0, "The heap still holds %s of garbage that no collection has freed yet.", p.FloatingGarbage.Rounded())
 	return Explanation{Headline: s.headline(), Sentences: s.Sentences}
 }

@@ -26,6 +26,13 @@ func (s *generic) tell() {
 	for _, decision := range s.Decisions {
 		s.SayDecision(decision)
 	}
+	s.heapSize()
+}
+
+func (s *generic) heapSize() {
+	before, after, most := s.CommittedBefore.Rounded(), s.CommittedAfter.Rounded(), s.Config.Heap.Size.Rounded()
+	s.SayIf(s.CommittedAfter > s.CommittedBefore, "The heap grew from %s to %s, of at most %s.", before, after, most)
+	s.SayIf(s.CommittedAfter < s.CommittedBefore, "The heap shrank from %s to %s.", before, after)
 }
 
 func (s *generic) why() {
