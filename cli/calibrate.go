@@ -5,6 +5,7 @@ import (
 
 	"github.com/regionsim/regionsim/internal/base/prose"
 	"github.com/regionsim/regionsim/internal/jvm/fit"
+	"github.com/regionsim/regionsim/internal/jvm/gclog"
 	"github.com/regionsim/regionsim/scenario"
 )
 
@@ -30,8 +31,16 @@ func (a *app) calibrate(ctx context.Context, s *scenario.Scenario, paths []strin
 }
 
 // compareWorkers speaks up because the workers are a setting, which calibration leaves alone.
-func (a *app) compareWorkers(logged, simulated int) {
-	if logged != 0 && logged != simulated {
+func (a *app) compareWorkers(logged int, s scenario.Scenario) {
+	simulated := s.Workers
+	if string(s.Collector) == gclog.Serial.Name { // it has one worker, whatever the setting
+		simulated = 1
+	}
+	switch {
+	case logged == 0 || logged == simulated:
+	case simulated != s.Workers:
+		a.warn("--calibrate: the log's pauses had %d workers and this collector has one, so its pause times are scaled", logged)
+	default:
 		a.warn("--calibrate: the log's pauses had %s and this run has %d, so its pause times are scaled; "+
 			"to match the log, add --set workers=%d", prose.Count(logged, "worker"), simulated, logged)
 	}

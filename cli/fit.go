@@ -12,10 +12,11 @@ import (
 func (a *app) fitCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "fit FILE... [-o FILE]",
-		Short: "Make a scenario from a real G1 or Balanced log",
-		Long: `fit turns a real log of G1 or Balanced into a scenario: the JVM's settings, the
-allocation rate, survival curves, the live set and the costs of a pause. It prints
-how well the scenario reproduces the log, and which logging options would improve it.
+		Short: "Make a scenario from a real GC log",
+		Long: `fit turns a real log of Balanced, G1, Serial or Parallel into a scenario: the JVM's
+settings, the allocation rate, survival curves, the live set and the costs of a
+pause. It prints how well the scenario reproduces the log, and which logging options
+would improve it.
 
 A log shows survival only at the ages at which its JVM collected. For questions
 far from its young size, use record. The best logs come from

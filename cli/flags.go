@@ -112,7 +112,7 @@ func (f *scenarioFlags) load(args []string) (scenario.Scenario, error) {
 	if err := f.applyKeys(&s); err != nil {
 		return s, err
 	}
-	f.app.compareWorkers(loggedWorkers, s.Workers)
+	f.app.compareWorkers(loggedWorkers, s)
 	for _, warning := range s.Warnings() {
 		f.app.warn("%s", warning)
 	}

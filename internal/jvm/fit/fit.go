@@ -73,8 +73,7 @@ func Scenario(ctx context.Context, log *gclog.Log, progress func(share float64))
 func modelOf(log *gclog.Log) (*model, error) {
 	jvmOf, known := jvmReaders[log.Collector]
 	if !known {
-		return nil, logErrorf(log, "this is a log of %s, and fit takes one of G1 or Balanced; "+
-			"`regionsim record` works under any HotSpot collector, and --calibrate takes this log", log.Collector.Title)
+		return nil, logErrorf(log, "the log is of %s, and does not say which; add its first file, or log with -Xlog:gc*", log.Collector.Title)
 	}
 	calibration, err := Calibrate(log)
 	if err != nil {

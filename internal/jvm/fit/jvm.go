@@ -34,7 +34,7 @@ type jvm struct {
 
 // jvmReaders has the collectors for which a scenario can be fitted.
 var jvmReaders = map[*gclog.Collector]func(run gclog.Run, intervals []interval, workers int) jvm{
-	gclog.G1: g1Of, gclog.Balanced: balancedOf,
+	gclog.G1: g1Of, gclog.Balanced: balancedOf, gclog.Serial: serialOf, gclog.Parallel: parallelOf,
 }
 
 func peakCommitted(run gclog.Run) units.Bytes {

@@ -49,6 +49,12 @@ func (m *model) advice() []string {
 		add(m.basis < gclog.FromSpaces, "-XX:+PrintGCDetails would show the size of each space.")
 		add(m.basis < gclog.FromAges, "-XX:+PrintTenuringDistribution would show survival by age, which is now a guess.")
 		add(true, "On JDK 11 or later, -Xlog:gc*,gc+age=trace,gc+plab=debug would show the exact bytes copied.")
+	case m.log.Collector != gclog.G1:
+		guessed := m.intervals[len(m.intervals)/2].Ages == nil
+		add(m.basis < gclog.Exact, "-Xlog:gc* would show the size of each space, and so the bytes copied.")
+		add(guessed && m.log.Collector == gclog.Serial, "-Xlog:gc+age=trace would show survival by age, which is now a guess.")
+		add(m.log.Collector == gclog.Parallel, "Parallel logs no ages, so survival by age is a guess. A run under Serial or G1 would show it.")
+		add(len(advice) == 0, "The log has every -Xlog option that helps: gc*,gc+age=trace.")
 	default:
 		hasAges := m.intervals[len(m.intervals)/2].Ages != nil
 		add(m.basis < gclog.FromSpaces, "-Xlog:gc* would show the young size, the region size and the survivors.")
@@ -67,10 +73,13 @@ func (m *model) advice() []string {
 type words struct{ evacuations, survived, promoted, markings, reclaiming string }
 
 func wordsOf(collector *gclog.Collector) words {
-	if collector == gclog.Balanced {
+	switch collector {
+	case gclog.Balanced:
 		return words{"partial collections", "from eden", "from other regions", "finished mark phases", "a global mark phase or a global collection"}
+	case gclog.G1:
+		return words{"young and mixed pauses", "to survivor", "promoted", "remark pauses", "mixed pauses or a full collection"}
 	}
-	return words{"young and mixed pauses", "to survivor", "promoted", "remark pauses", "mixed pauses or a full collection"}
+	return words{"young pauses", "to survivor", "promoted", "", "a full collection"}
 }
 
 // textWidth is the most columns that a line takes.
@@ -116,7 +125,9 @@ func (f *Fit) writeComparison(out io.Writer) {
 	}
 	sizes("  "+words.promoted, r.Promoted, s.Promoted, gclog.Exact)
 	if f.Sampled == 0 { // excerpts are too short to count these
-		counts(words.markings, r.Markings, s.Markings)
+		if words.markings != "" {
+			counts(words.markings, r.Markings, s.Markings)
+		}
 		counts(string(f.collector.Full)+" collections", r.Fulls, s.Fulls)
 	}
 	fmt.Fprintf(out, row, "total pause time", prose.Duration(r.Paused), prose.Duration(s.Paused), deviation(s.Paused, r.Paused))

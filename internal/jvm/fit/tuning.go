@@ -98,6 +98,7 @@ func (m *model) retune(t tuning, s Totals) tuning {
 		copied, promoted = nudge(s.Survived, r.Survived, copiedSlack), nudge(s.Promoted, r.Promoted, copiedSlack)
 	case m.basis == gclog.FromHeap:
 		copied = promoted
+	case m.log.Collector != gclog.G1 && m.intervals[len(m.intervals)/2].Ages == nil: // the curve is a guess
 	case m.basis >= gclog.FromAges: // the shape of the curve was measured
 		promoted = copied
 	}
