@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/regionsim/regionsim/scenario/internal/keys"
 	"github.com/regionsim/regionsim/scenario/internal/released"
 )
 
@@ -14,6 +15,10 @@ import (
 // Settings is the keys that were given. Flags is the GC flags that are not already among them: those
 // that are not modelled, and those that only a later release gave a meaning, such as -Xms.
 func (s Scenario) Identity() (settings string, flags []string, err error) {
+	flags = s.uncountedFlags()
+	if err := s.undoRevisions(); err != nil {
+		return "", nil, err
+	}
 	if err := s.assumeAsReleased(); err != nil {
 		return "", nil, err
 	}
@@ -21,7 +26,43 @@ func (s Scenario) Identity() (settings string, flags []string, err error) {
 	if err != nil {
 		return "", nil, err
 	}
-	return released.Format(root, s.identifies), s.uncountedFlags(), nil
+	return released.Format(root, s.identifies), flags, nil
+}
+
+// undoRevisions gives JVM flags the effect that they had in the first release.
+func (s *Scenario) undoRevisions() error {
+	var kept []layer
+	values, settled := map[string]string{}, map[string]bool{}
+	for next := s.origins; next != nil; next = next.below {
+		l := *next
+		if l.dropped != "" {
+			l.lines = keys.Lines{l.dropped: 0}
+		}
+		for key := range l.lines {
+			switch {
+			case settled[key]:
+			case l.revision.Added:
+				values[key] = l.replaced
+			case l.revision.Was != "":
+				values[key], settled[key] = l.revision.Was, true
+			default:
+				settled[key] = true
+			}
+		}
+		if !l.revision.Added {
+			kept = append(kept, l)
+		}
+	}
+	for key, value := range values {
+		if err := s.Set(key, value); err != nil {
+			return err
+		}
+	}
+	s.origins = nil
+	for _, l := range slices.Backward(kept) {
+		l.below, s.origins = s.origins, &l
+	}
+	return nil
 }
 
 // assumeAsReleased gives a JVM the defaults that the first release gave it.

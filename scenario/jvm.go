@@ -43,8 +43,17 @@ func (s *Scenario) applyJVMFlags(commandLine string, file *layer) error {
 			continue
 		}
 		s.origins = &layer{file: file.file, flag: setting.Flag, lines: keys.Lines{setting.Key: line}, below: s.origins}
+		s.origins.revision = setting.Revision
+		if setting.Revision.Added {
+			s.origins.replaced, _ = s.Get(setting.Key)
+		}
 		if _, err := keys.Set(s.tree(s), setting.Key, setting.Value); err != nil {
 			return s.origins.errorAt(line, err)
+		}
+	}
+	for _, setting := range translation.Dropped {
+		if _, written := file.lines[setting.Key]; !written {
+			s.origins = &layer{dropped: setting.Key, revision: jvmflags.Revision{Was: setting.Value}, below: s.origins}
 		}
 	}
 	s.jvmLines = append(slices.Clip(s.jvmLines), jvmLine{commandLine, translation})

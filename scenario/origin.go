@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/regionsim/regionsim/internal/base/textio"
+	"github.com/regionsim/regionsim/scenario/internal/jvmflags"
 	"github.com/regionsim/regionsim/scenario/internal/keys"
 	"github.com/regionsim/regionsim/scenario/internal/yamltree"
 	"github.com/regionsim/regionsim/sim"
@@ -18,6 +19,12 @@ type layer struct {
 	flag  string
 	lines keys.Lines
 	below *layer
+
+	// revision is that of a JVM flag, and replaced the value that its key had before, if it has one.
+	revision jvmflags.Revision
+	replaced string
+	// dropped is a key that the flag no longer sets. The layer then has nothing else but its revision.
+	dropped string
 }
 
 // find returns the layer that last set a key, and the line where it did.

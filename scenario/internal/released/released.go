@@ -1,5 +1,5 @@
 // Package released spells a scenario as the first release did. Sweep files hold a hash of that text,
-// so nothing here may ever change: a new key needs no entry.
+// so that text may never change. A new key needs no entry here; a JVM flag that comes to set another old key does.
 package released
 
 import (
@@ -70,6 +70,12 @@ func HasKey(key string) bool {
 		group = name
 	}
 	return true
+}
+
+// Sets reports whether a JVM flag could set a key in the first release.
+func Sets(flag, key string) bool {
+	clearsAbsoluteBudget := strings.Contains(strings.ToLower(flag), "percentagebudget") && strings.HasSuffix(key, ".regions")
+	return HasKey(key) && !clearsAbsoluteBudget
 }
 
 // Assumed returns the defaults that came with a JVM flag that gives a key this value.
