@@ -1,6 +1,8 @@
 package survivor
 
 import (
+	"slices"
+
 	"github.com/regionsim/regionsim/heap"
 	"github.com/regionsim/regionsim/plab"
 	"github.com/regionsim/regionsim/region"
@@ -27,12 +29,16 @@ type Scavenging struct {
 func Scavenge(h *heap.Heap, orders Scavenging) Tenured {
 	p := &scavengePause{team: newTeam(h, orders.Workers), threshold: orders.Threshold}
 	p.startPause()
-	if orders.To == nil {
+	generational := orders.To != nil
+	if !generational {
 		orders.To = NewBump(h, region.Survivor, 0)
 	}
 	p.to = newDestination(orders.To, orders.ToBuffer, p.alignedOptions())
 	p.old = newDestination(orders.Old, orders.OldBuffer, plab.Options{Workers: p.workers})
 	p.result.Evacuation = h.Evacuate(orders.Set, nil, p)
+	for generational && p.canGoOn() {
+		p.goOn()
+	}
 	p.result.Copied.Bytes += p.to.leaves + p.old.leaves
 	p.result.Survivor, p.result.Old = p.to.close(), p.old.close()
 	return p.result
@@ -46,6 +52,29 @@ type scavengePause struct {
 	// latest is where the last survivor went, or nil if it found no room.
 	latest *destination
 	result Tenured
+}
+
+// canGoOn reports whether the scavenge failed for want of regions, and has freed some since. In
+// contiguous spaces it would not have failed.
+func (p *scavengePause) canGoOn() bool {
+	return p.result.Failed && (p.to.starved || p.old.starved) && p.heap.Regions().Count(region.Free) > 0
+}
+
+// goOn evacuates what stayed behind. The barrier does not remember references out of survivor space,
+// so that is traced again where it is. A JVM has no such work, and the result leaves it out.
+func (p *scavengePause) goOn() {
+	traced, result := p.to.Regions(), &p.result.Evacuation
+	p.to.starved, p.old.starved, p.to.roomy = false, false, nil
+	next := p.heap.Evacuate(result.Retained, traced, p)
+
+	result.Failed = next.Failed
+	result.Copied = heap.Totals{Objects: result.Copied.Objects + next.Copied.Objects, Bytes: result.Copied.Bytes + next.Copied.Bytes}
+	result.InPlace = heap.Totals{Objects: result.InPlace.Objects - next.Copied.Objects, Bytes: result.InPlace.Bytes - next.Copied.Bytes}
+	wasTraced := func(id region.ID) bool { return slices.Contains(traced, id) }
+	result.Retained = slices.DeleteFunc(next.Retained, wasTraced)
+	result.Moves = slices.Concat(
+		slices.DeleteFunc(result.Moves, func(m heap.Move) bool { return m.From == m.To }),
+		slices.DeleteFunc(next.Moves, func(m heap.Move) bool { return wasTraced(m.From) }))
 }
 
 // Place implements [heap.Copier].
@@ -106,7 +135,10 @@ type destination struct {
 	tops []units.Bytes
 	last units.Bytes
 	// A worker whose refill fails stops asking.
-	full   []bool
+	full []bool
+	// starved is set when an object found no region.
+	starved bool
+	// leaves is the bytes in the leaves of the spines that were copied.
 	leaves units.Bytes
 }
 
@@ -150,7 +182,11 @@ func (d *destination) grant(least units.Bytes) (region.Extent, bool) {
 }
 
 func (d *destination) place(worker int, s heap.Survivor) (heap.Placement, bool) {
-	if d.full[worker] || !d.hasRoom(s.Size, 0) {
+	if d.full[worker] {
+		return noRoom, false
+	}
+	if !d.hasRoom(s.Size, 0) {
+		d.starved = true
 		return noRoom, false
 	}
 	size := s.Size + d.bytesOf(s.Leaves)

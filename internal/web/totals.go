@@ -32,6 +32,7 @@ var shownFigures = []struct{ name, label string }{
 	{"floating_garbage_peak_bytes", "peak garbage"},
 	{"plab_waste_percent", "PLAB waste"},
 	{"alignment_padding_bytes", "padding"},
+	{"fragmentation_percent", "fragmentation"},
 	{"overflowed_sets", "overflowed sets"},
 	{"evacuation_failures", "failed copies"},
 	{"whole_heap_pauses", "full GCs"},

@@ -93,7 +93,7 @@ func New(shared sim.Config, config Config) (*sim.Simulator, error) {
 		Threshold: config.threshold(), MaxThreshold: config.MaxTenuringThreshold,
 		SurvivorPLAB: geometry.Scaled(config.YoungPLABSize.Bytes()), OldPLAB: geometry.Scaled(config.OldPLABSize.Bytes()),
 		Forecast:   generations.Forecast{WeightPercent: config.PromotionWeightPercent, Padding: config.PromotionPadding},
-		LooksAhead: !modern, ScavengesFirst: !modern,
+		LooksAhead: shared.JDK == 11, ScavengesFirst: !modern,
 		DensePrefix: newCompactor(config, modern).densePrefix,
 	})
 }

@@ -49,6 +49,8 @@ type Meter struct {
 	plabs         plab.Stats
 	floating      units.Bytes
 	peakFloating  units.Bytes
+	// exhausted adds up the heap's size at each pause that was not asked for, and stranded its unusable part.
+	stranded, exhausted units.Bytes
 }
 
 // NewMeter returns a meter for a run with the given resolved settings.
@@ -83,6 +85,9 @@ func (m *Meter) Observe(p *sim.Pause) error {
 	m.traced += p.Traced()
 	m.peakRegions = max(m.peakRegions, regionsInUse(p.RegionsBefore), regionsInUse(p.RegionsAfter))
 	m.plabs.Add(p.PLABs())
+	if p.Cause != sim.CauseExplicit {
+		m.stranded, m.exhausted = m.stranded+p.Stranded, m.exhausted+p.CommittedBefore
+	}
 	m.floating += p.FloatingGarbage
 	m.peakFloating = max(m.peakFloating, p.FloatingGarbage)
 	return nil
@@ -143,6 +148,7 @@ func (m *Meter) Summary(run Run) Summary {
 	// A collector that has evacuated nothing yet may well have buffers.
 	s.hasPLABs = m.sawPLAB || s.SurvivorBytes+s.PromotedBytes == 0 && len(s.definition.PauseKinds(collector.Evacuates)) > 0
 	s.PLABWaste, s.PLABWastePercent, s.Padding = m.plabs.Waste(), 100*m.plabs.WasteShare(), m.plabs.Padding
+	s.FragmentationPercent = 100 * ratio(m.stranded, m.exhausted)
 	if m.options.Census {
 		s.MeanFloatingGarbage = new(m.floating / units.Bytes(max(1, len(m.pauses))))
 		s.PeakFloatingGarbage = new(m.peakFloating)

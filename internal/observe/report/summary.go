@@ -71,6 +71,9 @@ type Summary struct {
 	DirectToOld     units.Bytes `json:"direct_to_old_bytes"`
 	OverflowedSets  int         `json:"overflowed_sets"`
 
+	// FragmentationPercent is the mean share of the heap that was stranded when an allocation found no room.
+	FragmentationPercent float64 `json:"fragmentation_percent"`
+
 	// Timeline has the pauses after the warm-up.
 	Timeline Timeline `json:"-"`
 

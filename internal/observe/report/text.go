@@ -123,6 +123,8 @@ func (s Summary) figureLines() []textLine {
 		s.PeakCommitted.Rounded(), s.FinalCommitted.Rounded(), s.initialSize.Rounded()))
 	add(true, "Peak footprint", s.footprintText())
 	add(paused && s.hasPLABs, "PLAB waste", fmt.Sprintf("%s, %s of the space taken for copies", s.PLABWaste.Rounded(), prose.Percent(s.PLABWastePercent/100)))
+	add(s.FragmentationPercent > 0, "Fragmentation",
+		prose.Percent(s.FragmentationPercent/100)+" of the heap was empty but of no use when an average pause began")
 	add(s.Padding > 0, "Alignment", s.Padding.Rounded()+" of padding between survivors")
 	if s.MeanFloatingGarbage != nil {
 		add(paused, "Floating garbage", fmt.Sprintf("%s after an average pause, %s at most",

@@ -1,8 +1,6 @@
 package generations
 
 import (
-	"slices"
-
 	"github.com/regionsim/regionsim/collectionset"
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/sim"
@@ -60,7 +58,7 @@ func (c *plan) skipScavenge() {
 }
 
 func (c *plan) evacuate(p *sim.Pause) (to *survivor.Bump, result survivor.Tenured) {
-	set := slices.Concat(c.eden.Regions(), c.from.Regions())
+	set := interleave(c.eden.Regions(), c.from.Regions())
 	for _, id := range set {
 		p.CollectionSet = append(p.CollectionSet, collectionset.Choice{Region: id, Reason: collectionset.ReasonNursery})
 	}
@@ -77,6 +75,20 @@ func (c *plan) evacuate(p *sim.Pause) (to *survivor.Bump, result survivor.Tenure
 		AgeTable: result.Ages[:], Overflow: result.Overflow,
 	}
 	return to, result
+}
+
+// interleave spreads the regions of two spaces evenly through one list. A JVM reaches objects in the
+// order of their references, so neither space should come last and take all the overflow.
+func interleave(a, b []region.ID) []region.ID {
+	mixed := make([]region.ID, 0, len(a)+len(b))
+	for i, j := 0, 0; i < len(a) || j < len(b); {
+		if j == len(b) || i < len(a) && (2*i+1)*len(b) < (2*j+1)*len(a) {
+			mixed, i = append(mixed, a[i]), i+1
+		} else {
+			mixed, j = append(mixed, b[j]), j+1
+		}
+	}
+	return mixed
 }
 
 // failPromotion leaves objects in eden and both survivor spaces, for the full collection to sort out.
