@@ -11,7 +11,12 @@ import (
 // allocationArea is where the threads of one node or context allocate: the open stretch of the
 // current region, which is the whole of a fresh region or else a hole. The spare is the roomiest
 // region that a large object made them leave (G1's retained allocation region).
-type allocationArea struct{ current, spare region.ID }
+type allocationArea struct {
+	current, spare region.ID
+	// unfilled takes the spare's place under [Layout.FreeStack]: OpenJ9 keeps every region that still
+	// has room, and tries the one left last first.
+	unfilled []region.ID
+}
 
 func (h *Heap) areaOf(thread Thread) int {
 	if len(h.areas) == 1 {
@@ -59,6 +64,7 @@ func (h *Heap) closeEden(spare func(region.ID) bool) {
 		if leaves(area.spare) {
 			area.spare = region.None
 		}
+		area.unfilled = slices.DeleteFunc(area.unfilled, leaves)
 	}
 }
 
@@ -83,8 +89,8 @@ func (h *Heap) roomIn(id region.ID) units.Bytes {
 
 // hasRoom reports whether a thread can allocate the footprint without a free region.
 func (h *Heap) hasRoom(thread Thread, footprint units.Bytes) bool {
-	area := h.areas[h.areaOf(thread)]
-	if footprint <= max(h.roomIn(area.current), h.roomIn(area.spare)) {
+	area := &h.areas[h.areaOf(thread)]
+	if footprint <= max(h.roomIn(area.current), h.roomIn(area.spare)) || h.findUnfilled(area, footprint) >= 0 {
 		return true
 	}
 	_, _, found := h.findHole(footprint)
@@ -101,6 +107,13 @@ func (h *Heap) edenFor(thread Thread, footprint units.Bytes) region.ID {
 		area.current, area.spare = area.spare, area.current
 		return area.current
 	}
+	if at := h.findUnfilled(area, footprint); at >= 0 {
+		next := area.unfilled[at]
+		area.unfilled = slices.Delete(area.unfilled, at, at+1)
+		h.leaveCurrent(area)
+		area.current = next
+		return next
+	}
 	stretch, ok := h.takeHole(footprint)
 	if !ok {
 		stretch, ok = h.takeEden(thread)
@@ -108,11 +121,7 @@ func (h *Heap) edenFor(thread Thread, footprint units.Bytes) region.ID {
 	if !ok {
 		return region.None
 	}
-	if h.layout.oneStretch() && area.current != region.None {
-		h.closeStretch(area.current)
-	} else if h.roomIn(area.current) > h.roomIn(area.spare) {
-		area.spare = area.current
-	}
+	h.leaveCurrent(area)
 	area.current = stretch.Region
 	s := &h.spaces[stretch.Region]
 	s.next, s.end = stretch.Start, stretch.End
@@ -130,6 +139,31 @@ func (h *Heap) AllocateIn(id region.ID, most units.Bytes) {
 	area.current = id
 	s.next, s.end = s.top, s.top+min(most, h.config.RegionSize-s.top)
 	h.setTop(s, s.end)
+}
+
+// findUnfilled returns the place of an unfilled region with room for the footprint, or -1.
+func (h *Heap) findUnfilled(area *allocationArea, footprint units.Bytes) int {
+	for at, id := range slices.Backward(area.unfilled) {
+		if h.roomIn(id) >= footprint {
+			return at
+		}
+	}
+	return -1
+}
+
+// leaveCurrent keeps what the layout can still use of the area's current region.
+func (h *Heap) leaveCurrent(area *allocationArea) {
+	switch room := h.roomIn(area.current); {
+	case area.current == region.None:
+	case h.layout.oneStretch():
+		h.closeStretch(area.current)
+	case h.layout.FreeStack:
+		if room >= h.leastListed() {
+			area.unfilled = append(area.unfilled, area.current)
+		}
+	case room > h.roomIn(area.spare):
+		area.spare = area.current
+	}
 }
 
 func (h *Heap) takeEden(thread Thread) (region.Extent, bool) {

@@ -109,6 +109,10 @@ func (h *Heap) startScans(set []region.ID) []rootScan {
 	return h.scans[:len(set)]
 }
 
+// HoldRuns is for a region that the next [Heap.Evacuate] collects. Its cohorts of several objects will
+// survive even if they are dead, as they would if objects outside the set referred to them.
+func (h *Heap) HoldRuns(id region.ID) { h.lookAt(id).runsHeld = true }
+
 // trace visits all that the roots and the remembered cards reach in the set.
 func (e *evacuator) trace(set []region.ID, scans []rootScan) {
 	cards, distinct := e.takeIncomingCards(set)
@@ -142,12 +146,12 @@ func (h *Heap) takeIncomingCards(set []region.ID) (cards []card, distinct int) {
 
 // scanRoots goes on visiting the roots in a region's list, up to the first at or above an offset.
 func (e *evacuator) scanRoots(scan *rootScan, below units.Bytes) {
-	clock := e.allocated.Bytes
+	clock, runsHeld := e.allocated.Bytes, e.spaces[scan.in].runsHeld
 	for scan.at < len(scan.list) {
 		e.objects.warm(scan.list, scan.at)
 		id := scan.list[scan.at]
 		switch o := e.objects.at(id); {
-		case !o.isRoot(clock) || o.region != scan.in || o.is(flagInPlace):
+		case !o.isRoot(clock) && (!runsHeld || !o.isRun()) || o.region != scan.in || o.is(flagInPlace):
 		case units.Bytes(o.offset) >= below:
 			return
 		case !o.isRun():
@@ -244,6 +248,7 @@ func (e *evacuator) clean(scan *rootScan) {
 	in, pieces := scan.in, scan.pieces
 	s := &e.spaces[in]
 	e.dropRowless(s)
+	s.runsHeld = false
 	kept := s.objects[:0]
 	if e.result.Failed {
 		kept = nil // one run may have left several rows

@@ -35,8 +35,12 @@ type Layout struct {
 	// Resizes says that the collector commits and uncommits regions. Without it the heap has its
 	// whole size from the start, whatever [Config.InitialSize] is.
 	Resizes bool
-	// FreeStack hands out the region freed last, as OpenJ9 does, and not the lowest or highest.
+	// FreeStack hands out the region freed last, as OpenJ9 does, and not the lowest or highest. Like
+	// OpenJ9, the mutator then also comes back to every eden region that a large object made it leave.
 	FreeStack bool
+	// LinkedRuns takes the objects of a cohort to refer to each other. An array that is alone in its
+	// cohort and has no slots then holds no reference, and marking it is no work.
+	LinkedRuns bool
 	// Barrier says which references the write barrier remembers.
 	Barrier Barrier
 	// AllocateInHoles has the mutator fill the holes that a sweep leaves before it takes a free
@@ -142,7 +146,7 @@ func New(config Config, machine numa.Config, layout Layout) (*Heap, error) {
 	if layout.oneStretch() {
 		areas = 1
 	}
-	h.areas = slices.Repeat([]allocationArea{{region.None, region.None}}, max(1, areas))
+	h.areas = slices.Repeat([]allocationArea{{current: region.None, spare: region.None}}, max(1, areas))
 	h.holes.stale = true
 	return h, nil
 }

@@ -11,7 +11,7 @@ func (h *Heap) Claim(id region.ID, least units.Bytes) (region.Extent, bool) {
 	s := &h.spaces[id]
 	least, h.holes.stale = max(1, least), true
 	for len(s.holes) > 0 {
-		// A hole that is passed over becomes dark matter, as in OpenJ9's free lists.
+		// A hole that is passed over becomes dark matter.
 		hole := s.holes[len(s.holes)-1]
 		s.holes = s.holes[:len(s.holes)-1]
 		h.claim(s, hole.Size())
@@ -27,7 +27,8 @@ func (h *Heap) Claim(id region.ID, least units.Bytes) (region.Extent, bool) {
 	return tail, true
 }
 
-// Unclaim gives back the unused end of a claim.
+// Unclaim gives back an unused part of a claim. Parts that adjoin the tail join it if they come back
+// from the highest address down.
 func (h *Heap) Unclaim(rest region.Extent) {
 	switch s := &h.spaces[rest.Region]; {
 	case rest.Size() <= 0:
@@ -38,16 +39,20 @@ func (h *Heap) Unclaim(rest region.Extent) {
 	}
 }
 
-// minHole is the smallest hole that OpenJ9's sweep lists. Small regions list smaller ones.
-const minHole = 2 * units.KiB
+// minHole is the smallest hole that OpenJ9 lists (tlhMinimumSize). Small regions list smaller ones.
+const minHole units.Bytes = 768
+
+// leastListed is the smallest stretch of free space that is worth keeping track of.
+func (h *Heap) leastListed() units.Bytes {
+	if h.layout.AllocateInHoles {
+		return h.config.MinObjectSize
+	}
+	return min(minHole, h.config.RegionSize/16)
+}
 
 // listHole gives a claimed stretch back, unless it is too small to be worth listing.
 func (h *Heap) listHole(s *space, hole region.Extent) {
-	least := min(minHole, h.config.RegionSize/16)
-	if h.layout.AllocateInHoles {
-		least = h.config.MinObjectSize
-	}
-	if hole.Size() < least {
+	if hole.Size() < h.leastListed() {
 		return
 	}
 	s.holes = append(s.holes, hole)

@@ -87,6 +87,19 @@ func (h *Heap) FinishMarking() (marked units.Bytes, rebuilt int) {
 	return marked, h.retrack(Rebuilding, Complete)
 }
 
+// AgeEden makes the eden regions aged ones, as the end of Balanced's global mark phase does, so that
+// the sweep takes them too. The mutator goes on in new regions.
+func (h *Heap) AgeEden() {
+	h.settle()
+	for _, id := range h.eden {
+		role := h.regions.Role(id)
+		role.Kind = region.Aged
+		h.regions.Assign(id, role)
+		h.rememberAll(id)
+	}
+	h.closeEden(noRegion)
+}
+
 func (h *Heap) clearMarks() {
 	for in := range h.spaces {
 		for _, id := range h.spaces[in].objects {
@@ -95,9 +108,14 @@ func (h *Heap) clearMarks() {
 	}
 }
 
+// largestInstance is the size above which an object is taken to be an array.
+const largestInstance = 1024
+
 func (h *Heap) shade(id handle, o *object) {
 	o.flags |= flagMarked
-	h.marker.bytes += h.tracedSize(o)
+	if !h.layout.LinkedRuns || o.size <= largestInstance || o.slotCount != 0 || o.isRun() {
+		h.marker.bytes += h.tracedSize(o)
+	}
 	if o.slotCount != 0 {
 		h.marker.stack = append(h.marker.stack, o.ref(id))
 	}

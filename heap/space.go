@@ -25,6 +25,7 @@ type space struct {
 	remembered       rememberedSet
 	owner            handle // of a leaf or a humongous tail
 	ordinal          int    // its place among its owner's regions
+	runsHeld         bool   // for the next evacuation
 	evacuation       evacuationMode
 	unsorted         bool // the mutator's objects are not listed in address order
 }

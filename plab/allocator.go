@@ -42,6 +42,9 @@ type Options struct {
 	// Without a Rule every object is allocated directly, and without a Source there is no room.
 	Rule   Rule
 	Source Source
+	// Spare, unless it is nil, is offered the rest of a stretch that was too short for a request. What
+	// it accepts is not waste, and the Source may hand it out again.
+	Spare func(region.Extent) bool
 	// Reserve is kept at the end of each buffer, for the filler that closes it.
 	Reserve units.Bytes
 	// Alignment, unless it is 0, is the power of two to which addresses within a buffer are
@@ -183,7 +186,9 @@ func (a *Allocator) retire(b *buffer) (left units.Bytes) {
 // cut takes up to preferred bytes from the shared stretch, which it closes if least does not fit.
 func (a *Allocator) cut(least, preferred units.Bytes) (region.Extent, bool) {
 	if a.shared.Size() < least {
-		a.stats.RegionEndWaste += a.shared.Size()
+		if a.options.Spare == nil || !a.options.Spare(a.shared) {
+			a.stats.RegionEndWaste += a.shared.Size()
+		}
 		next, ok := a.options.Source(least)
 		if !ok {
 			a.shared = region.Extent{}
@@ -196,6 +201,20 @@ func (a *Allocator) cut(least, preferred units.Bytes) (region.Extent, bool) {
 	cut.End = min(cut.End, cut.Start+preferred)
 	a.shared.Start = cut.End
 	return cut, true
+}
+
+// Recycle takes back the rest of every buffer that has at least the given size left, as if it had
+// never been handed out.
+func (a *Allocator) Recycle(least units.Bytes) []region.Extent {
+	var rests []region.Extent
+	for i := range a.buffers {
+		b := &a.buffers[i]
+		if rest := (region.Extent{Region: b.region, Start: b.top, End: b.end + a.options.Reserve}); b.open && rest.Size() >= least {
+			rests = append(rests, rest)
+			a.stats.Allocated -= a.retire(b)
+		}
+	}
+	return rests
 }
 
 // Close ends the pause. It returns the account, and what is left of the shared stretch.

@@ -27,6 +27,7 @@ func (s *Scenario) applyJVMFlags(commandLine string, file *layer) error {
 	line := file.lines[jvmFlagsKey]
 	translation, err := jvmflags.Translate(commandLine, jvmflags.Context{
 		Heap: s.Heap.Size, Collectors: *s.catalog(), Get: s.Get,
+		InitialHeapSet: s.origins.has(jvmflags.InitialSizeKey),
 	})
 	if err != nil {
 		return file.errorAt(line, err)

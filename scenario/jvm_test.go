@@ -31,7 +31,8 @@ func TestTheJVMsDefaultsAreOurs(t *testing.T) {
 		-XXgc:tarokCopyForwardFragmentationTarget=5,tarokDefragmentEmptinessThreshold=0,tarokPGCOnlyCopyForward
 		-XXgc:tarokGlobalMarkIncrementTimeMillis=0,tarokKickoffHeadroomRegionRate=2,tarokEnableIncrementalGMP
 		-XXgc:tarokEnableConcurrentGMP,tarokEnableStableRegionDetection`: {
-			"balanced.selector": "projected-survival", "balanced.adaptive_eden": "true",
+			"balanced.selector": "projected-survival", "balanced.adaptive_eden": "true", "heap.initial_size": "8m",
+			"balanced.min_region_size": "1m", "balanced.off_heap_arrays": "true", "balanced.linked_cohorts": "true",
 		},
 	} {
 		plain := read(t, tinyWork)
@@ -111,5 +112,38 @@ func TestG1RoundsAsHotSpotDoes(t *testing.T) {
 		require.NoError(t, err)
 		heap := run.Simulator.Config().Heap
 		assert.Equal(t, want, heap.Size.String()+" in "+heap.RegionSize.String(), flags)
+	}
+}
+
+func TestOpenJ9sHeapFlags(t *testing.T) {
+	for flags, want := range map[string]map[string]string{
+		"-Xms64m -Xmx512m":          {"heap.initial_size": "64m"},
+		"-Xms512m -Xmx512m -Xmn32m": {"heap.initial_size": "0", "balanced.eden_size": "32m", "balanced.adaptive_eden": "false"},
+		"-Xmx512m -Xmn32m":          {"balanced.min_eden_size": "8m", "balanced.max_eden_size": "32m", "balanced.adaptive_eden": "true"},
+		"-Xminf0.29 -Xmaxt.1":       {"balanced.resize.min_free_percent": "29", "balanced.resize.max_gc_percent": "10"},
+
+		"-XXgc:regionSizeWithOverride=100k":                                           {"heap.region_size": "64k"},
+		"-XXgc:tarokCoreSamplingAbsoluteBudget=9,tarokCoreSamplingPercentageBudget=4": {"balanced.core_sample_budget.regions": "0"},
+	} {
+		s := read(t, tinyWork)
+		require.NoError(t, s.ApplyJVMFlags("-Xgcpolicy:balanced "+flags))
+		require.NoError(t, s.Validate())
+		assert.Empty(t, s.Warnings(), flags)
+		for key, value := range want {
+			assert.Equal(t, value, get(t, s, key), "%s: %s", flags, key)
+		}
+	}
+}
+
+func TestWhatOpenJ9RefusesRunsWithAWarning(t *testing.T) {
+	for _, flags := range []string{
+		"-XXgc:tarokCoreSamplingPercentageBudget=101", "-XXgc:tarokKickoffHeadroomRegionRate=51", "-Xmns32m -Xmnx16m",
+		"-Xgc:regionSize=512k", "-Xminf30", "-Xminf0.7", "-Xmint0.2 -Xmaxt0.1",
+	} {
+		s := read(t, tinyWork)
+		require.NoError(t, s.ApplyJVMFlags("-Xgcpolicy:balanced "+flags))
+		require.NoError(t, s.Validate())
+		require.Len(t, s.Warnings(), 1, flags)
+		assert.Contains(t, s.Warnings()[0], "a real OpenJ9 refuses "+flags+": ")
 	}
 }

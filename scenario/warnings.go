@@ -13,7 +13,7 @@ import (
 
 // Warnings returns what is worth knowing before a run: above all, the flags that have no effect.
 func (s Scenario) Warnings() []string {
-	return slices.Concat(s.unmodelledWarnings(), s.idleWarnings(), s.jdkWarnings(), s.collectorWarnings())
+	return slices.Concat(s.unmodelledWarnings(), s.idleWarnings(), s.jdkWarnings(), s.openJ9Warnings(), s.collectorWarnings())
 }
 
 func (s Scenario) unmodelledWarnings() []string {
@@ -40,6 +40,16 @@ func (s Scenario) jdkWarnings() []string {
 		warning := fmt.Sprintf("a real JDK %d does not take %s, which belongs to JDK %s", s.JDK, setting.Flag, releases(setting.JDKs))
 		if !setting.Binding && !slices.Contains(warnings, warning) {
 			warnings = append(warnings, warning)
+		}
+	}
+	return warnings
+}
+
+func (s Scenario) openJ9Warnings() []string {
+	var warnings []string
+	for _, line := range s.jvmLines {
+		if s.Collector == Balanced {
+			warnings = append(warnings, line.Refused...)
 		}
 	}
 	return warnings

@@ -73,8 +73,17 @@ func (o *overhead) check() error {
 	return errOverheadLimit
 }
 
-// Warnings returns what the totals do not show: that the heap thrashed, or met the [OverheadLimit].
+// Warnings returns what the totals do not show: that the heap thrashed or met the [OverheadLimit],
+// and whatever a collector with a Warnings method of its own has to add.
 func (s *Simulator) Warnings() []string {
+	warnings := s.overheadWarnings()
+	if collector, ok := s.collector.(interface{ Warnings() []string }); ok {
+		warnings = append(warnings, collector.Warnings()...)
+	}
+	return warnings
+}
+
+func (s *Simulator) overheadWarnings() []string {
 	switch o := s.vm.overhead; {
 	case o.exceeded:
 		return []string{fmt.Sprintf("GC overhead limit exceeded: pauses took over %s of the time through %d collections of the "+

@@ -72,12 +72,15 @@ type RememberedTotals struct {
 }
 
 // Group is one compact group in one collection: a column of the TGC tables. "Reclaimable" regions
-// are those in the collection set, and what survives of them is credited to the group they came from.
+// are those in the collection set and those that a sweep in the same pause emptied. Their count falls by
+// as many regions as the group's does, and their surviving bytes are credited to the group they came from.
 type Group struct {
 	Context region.Context `json:"context"`
 	Age     region.Age     `json:"age"`
 	// SurvivalRate is the decayed share of the group that survived. The rate of return is 1 less this.
 	SurvivalRate float64 `json:"survival_rate"`
+	// SurvivalRateAtChoice is what the selector saw: SurvivalRate before this collection's copying.
+	SurvivalRateAtChoice float64 `json:"survival_rate_at_choice"`
 
 	RegionsBefore                int         `json:"regions_before"`
 	LeafRegionsBefore            int         `json:"leaf_regions_before"`

@@ -42,7 +42,7 @@ func TestTheAuditNoticesAFalsifiedPause(t *testing.T) {
 		{scenario.G1, "against used + wasted + unused", func(p *sim.Pause) { p.SurvivorPLAB.Wasted += 8 }},
 		{scenario.G1, "bytes of objects placed", func(p *sim.Pause) { p.OldPLAB.DirectAllocated += 8 }},
 		{scenario.G1, "bytes in the age table", func(p *sim.Pause) { p.G1.AgeTable[3] += 8 }},
-		{scenario.Balanced, "remembered set was overflowed", func(p *sim.Pause) { p.Before[0].Tracking = heap.Overflowed }},
+		{scenario.Balanced, "remembered set was overflowed", func(p *sim.Pause) { p.Before[p.CollectionSet[0].Region].Tracking = heap.Overflowed }},
 		{scenario.Balanced, "RgCtB", func(p *sim.Pause) { p.Balanced.Groups[2].RegionsBefore++ }},
 		{scenario.Balanced, "RegCnt", func(p *sim.Pause) { p.Balanced.RegionsByAge[2]++ }},
 		{scenario.Balanced, "RcBcA <= RcBcB", func(p *sim.Pause) { p.Balanced.Groups[0].ReclaimableBytesAfter++ }},

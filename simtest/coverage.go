@@ -11,6 +11,7 @@ import (
 //	case, pause           every run, and every pause
 //	out-of-memory         a run that ended so
 //	evacuation-failure    under Balanced, an abort
+//	heap-growth, heap-shrinkage    a pause that changed the committed size
 //	revival               an unreachable object made reachable again
 //	revival-in-marking    the same between the start of a marking and its sweep
 //	overflow, stable, rebuild, arraylet-release, no-evacuation    Balanced
@@ -33,6 +34,8 @@ func (c Coverage) countPause(p *sim.Pause) {
 	c["pause"]++
 	c[string(p.Kind)]++
 	c.count("evacuation-failure", p.EvacuationFailed)
+	c.count("heap-growth", p.CommittedAfter > p.CommittedBefore)
+	c.count("heap-shrinkage", p.CommittedAfter < p.CommittedBefore)
 	for _, choice := range p.CollectionSet {
 		// A global collection's reason is also its kind.
 		c.count(string(choice.Reason), string(choice.Reason) != string(sim.Global))

@@ -53,7 +53,9 @@ func (a *pauseAudit) checkSnapshot(when string, regions []sim.RegionState, used 
 		if r.Live < 0 || r.Live > r.ObjectBytes || r.ObjectBytes > r.Used || r.Used > a.geometry.RegionSize {
 			a.add(invariantEvents, "%s it, region %d has %d bytes live, %d in objects and %d used", when, id, r.Live, r.ObjectBytes, r.Used)
 		}
-		counted[r.Kind]++
+		if !r.Uncommitted {
+			counted[r.Kind]++
+		}
 		sum.Live, sum.ObjectBytes, sum.Used = sum.Live+r.Live, sum.ObjectBytes+r.ObjectBytes, sum.Used+r.Used
 	}
 	agree(&a.findings, invariantEvents, "bytes used "+when, used, sum.Used)

@@ -23,7 +23,7 @@ func TestBalancedKeepsEveryInvariant(t *testing.T) {
 	coverage := simtest.Check(t, simtest.Options{Settings: simtest.Settings(scenario.Balanced)})
 	requireReached(t, coverage,
 		"partial", "mark-increment", "global", "evacuation-failure", "no-evacuation", "out-of-memory",
-		"overflow", "stable", "rebuild", "arraylet-release", "revival", "revival-in-marking",
+		"overflow", "stable", "rebuild", "arraylet-release", "revival", "revival-in-marking", "heap-growth", "heap-shrinkage",
 		"rate-of-return", "projected-survival", "core-sample", "defragmentation", "oldest-first", "random", "oracle")
 }
 

@@ -32,6 +32,7 @@ func Settings(collectors ...scenario.Collector) *rapid.Generator[scenario.Scenar
 		}
 		s.Selector = oneOf(t, "selector", append([]string{s.Selector}, s.Selectors()...)...)
 		drawEden(t, &s.Balanced, s.Heap)
+		drawResizing(t, &s.Balanced.Resize, &s.Heap)
 		drawSelection(t, &s.Balanced)
 		drawGlobalMark(t, &s.Balanced)
 		return s
@@ -97,6 +98,13 @@ func drawEden(t *rapid.T, c *balanced.Config, geometry heap.Config) {
 	seldom(t, "copy forward", &c.CopyForward, false)
 	often(t, "least buffer", &c.MinPLABSize, 100, r/4, 8, r)
 	seldom(t, "most buffer", &c.MaxPLABSize, r, 4*r)
+}
+
+func drawResizing(t *rapid.T, c *balanced.ResizeConfig, geometry *heap.Config) {
+	often(t, "initial size", &geometry.InitialSize, geometry.Size/4, 2*geometry.RegionSize, geometry.Size/2)
+	often(t, "resizing", c,
+		balanced.ResizeConfig{MinFreePercent: 5, MaxFreePercent: 20, MinGCPercent: 30, MaxGCPercent: 60},
+		balanced.ResizeConfig{}, balanced.ResizeConfig{MinFreePercent: 100, MaxFreePercent: 100, MaxGCPercent: 100})
 }
 
 func drawSelection(t *rapid.T, c *balanced.Config) {

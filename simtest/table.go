@@ -19,12 +19,14 @@ func (a *pauseAudit) checkTable() {
 		sum.LeafRegionsAfter += g.LeafRegionsAfter
 		sum.ReclaimableRegionsBefore += g.ReclaimableRegionsBefore - g.ReclaimableLeafRegionsBefore
 	}
-	f, regions := &a.findings, len(a.Before)
-	agree(f, invariantTable, "RgCtB", sum.RegionsBefore, regions-a.RegionsBefore[region.Free])
-	agree(f, invariantTable, "RgCtA", sum.RegionsAfter, regions-a.RegionsAfter[region.Free])
+	f, size := &a.findings, a.geometry.RegionSize
+	agree(f, invariantTable, "RgCtB", sum.RegionsBefore, int(a.CommittedBefore/size)-a.RegionsBefore[region.Free])
+	agree(f, invariantTable, "RgCtA", sum.RegionsAfter, int(a.CommittedAfter/size)-a.RegionsAfter[region.Free])
 	agree(f, invariantTable, "RgLfB", sum.LeafRegionsBefore, a.RegionsBefore[region.Leaf])
 	agree(f, invariantTable, "RgLfA", sum.LeafRegionsAfter, a.RegionsAfter[region.Leaf])
-	agree(f, invariantTable, "RcRgB less RcLfB", sum.ReclaimableRegionsBefore, len(a.CollectionSet))
+	if emptiedBySweep := a.Balanced.Swept && sum.ReclaimableRegionsBefore > len(a.CollectionSet); !emptiedBySweep {
+		agree(f, invariantTable, "RcRgB less RcLfB", sum.ReclaimableRegionsBefore, len(a.CollectionSet))
+	}
 	agree(f, invariantTable, "leaves freed", a.Balanced.LeavesFreed, sum.LeafRegionsBefore-sum.LeafRegionsAfter)
 	for age, count := range byAge {
 		agree(f, invariantTable, "RegCnt", a.Balanced.RegionsByAge[age], count)
@@ -46,8 +48,10 @@ func (a *pauseAudit) checkGroup(g sim.Group) {
 		broken = "RcLfB <= RcRgB <= RgCtB"
 	case !ascending(0, g.ReclaimableBytesAfter, g.ReclaimableBytesBefore, units.Bytes(g.ReclaimableRegionsBefore)*size):
 		broken = "RcBcA <= RcBcB <= RcRgB regions"
-	case g.ReclaimableBytesAfter > units.Bytes(g.ReclaimableRegionsAfter)*size:
-		broken = "RcBcA <= RcRgA regions"
+	case !ascending(g.ReclaimableLeafRegionsAfter, g.ReclaimableRegionsAfter, g.ReclaimableRegionsBefore):
+		broken = "RcLfA <= RcRgA <= RcRgB"
+	case g.ReclaimableRegionsBefore-g.ReclaimableRegionsAfter != max(0, g.RegionsBefore-g.RegionsAfter):
+		broken = "RcRgB - RcRgA = max(0, RgCtB - RgCtA)"
 	case !ascending(0, g.ProjectedLive, units.Bytes(g.RegionsAfter-g.LeafRegionsAfter)*size):
 		broken = "projected live bytes <= the group's object regions"
 	default:

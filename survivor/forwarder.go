@@ -35,6 +35,9 @@ type Forwarding struct {
 	// Expected returns the bytes that should survive in a compact group, to size its buffers by.
 	// It may be nil.
 	Expected func(region.Context, region.Age) units.Bytes
+	// RecycleFrom is the least age whose buffers give their unused ends back to their regions. Younger
+	// regions are collected again before anything could use the space.
+	RecycleFrom region.Age
 }
 
 // Forwarded is what one pause did.
@@ -43,6 +46,8 @@ type Forwarded struct {
 	PLAB plab.Stats
 	// FreshRegions is the free regions that it took.
 	FreshRegions int
+	// Fresh is those regions, in the order in which it took them.
+	Fresh []region.ID
 }
 
 // forwardingPause is the [heap.Copier] of one pause. Its slices are indexed by compact group.
@@ -51,9 +56,9 @@ type forwardingPause struct {
 	orders     Forwarding
 	regions    *region.Table
 	allocators []*plab.Allocator
-	roomy      [][]region.ID // regions outside the set that have free space
+	spaces     []groupSpace
 	aborted    bool
-	fresh      int
+	fresh      []region.ID
 }
 
 // Evacuate runs one pause. Eden regions in which something stayed become aged ones.
@@ -61,13 +66,13 @@ func (f *Forwarder) Evacuate(orders Forwarding) Forwarded {
 	f.startPause()
 	p := &forwardingPause{
 		Forwarder: f, orders: orders, regions: f.heap.Regions(),
-		allocators: make([]*plab.Allocator, f.contexts*f.ages), roomy: make([][]region.ID, f.contexts*f.ages),
+		allocators: make([]*plab.Allocator, f.contexts*f.ages), spaces: make([]groupSpace, f.contexts*f.ages),
 	}
 	p.findRoomyRegions()
 	result := Forwarded{Evacuation: f.heap.Evacuate(orders.Set, orders.InPlace, p)}
-	result.FreshRegions = p.fresh
-	for _, allocator := range p.allocators {
-		f.close(allocator, &result.PLAB)
+	result.FreshRegions, result.Fresh = len(p.fresh), p.fresh
+	for group := range p.allocators {
+		p.closeGroup(group, &result.PLAB)
 	}
 	for _, id := range result.Retained {
 		role := p.regions.Role(id)
@@ -79,19 +84,17 @@ func (f *Forwarder) Evacuate(orders Forwarding) Forwarded {
 
 func (f *Forwarder) group(role region.Role) int { return int(role.Context)*f.ages + int(role.Age) }
 
-// minRoom is the least free space that makes an uncollected region worth copying into.
-const minRoom units.Bytes = 512
-
 func (p *forwardingPause) findRoomyRegions() {
 	collected := slices.Concat(p.orders.Set, p.orders.InPlace, p.orders.Avoid)
 	slices.Sort(collected)
 	for id, role := range p.regions.InUse() {
-		if role.Kind != region.Aged || p.regions.Size()-p.heap.Usage(id).Used < minRoom {
+		if role.Kind != region.Aged || p.regions.Size()-p.heap.Usage(id).Used < minExtent {
 			continue
 		}
 		// Survivors put in a region that cannot be collected would be stuck there.
 		if _, inSet := slices.BinarySearch(collected, id); !inSet && p.heap.Tracking(id) == heap.Complete {
-			p.roomy[p.group(role)] = append(p.roomy[p.group(role)], id)
+			space := &p.spaces[p.group(role)]
+			space.roomy = append(space.roomy, id)
 		}
 	}
 }
@@ -103,21 +106,38 @@ func (p *forwardingPause) open(role region.Role) *plab.Allocator {
 		expected = p.orders.Expected(role.Context, role.Age)
 	}
 	options.Rule = p.cache.Rule(expected / units.Bytes(p.workers))
-	roomy := p.roomy[p.group(role)]
+	space := &p.spaces[p.group(role)]
+	options.Spare = space.keep
 	options.Source = func(least units.Bytes) (region.Extent, bool) {
-		for ; len(roomy) > 0; roomy = roomy[1:] {
-			if hole, ok := p.heap.Claim(roomy[0], least); ok {
-				return hole, true
-			}
+		if extent, ok := space.take(p.heap, least); ok {
+			return extent, true
 		}
 		// The common context has no node of its own, and comes out as numa.Any.
-		whole, ok := p.takeRegion(region.Request{Role: role, Node: numa.Node(role.Context - 1), Exhaustive: true})
+		whole, ok := p.takeRegion(region.Request{Role: role, Node: numa.Node(role.Context - 1), Exhaustive: true, Grow: true})
 		if ok {
-			p.fresh++
+			p.fresh = append(p.fresh, whole.Region)
 		}
 		return whole, ok
 	}
 	return plab.NewAllocator(options)
+}
+
+// minRecycled is the least that a buffer must have left to give it back (minimumFreeSizeForSurvivor).
+const minRecycled = 2 * units.KiB
+
+// closeGroup gives back what a compact group did not use, and adds its account to total.
+func (p *forwardingPause) closeGroup(group int, total *plab.Stats) {
+	allocator, space := p.allocators[group], &p.spaces[group]
+	if allocator == nil {
+		return
+	}
+	if region.Age(group%p.ages) >= p.orders.RecycleFrom {
+		space.extents = append(space.extents, allocator.Recycle(minRecycled)...)
+	}
+	stats, rest := allocator.Close()
+	space.extents = append(space.extents, rest)
+	space.release(p.heap)
+	total.Add(stats)
 }
 
 // Place implements [heap.Copier].

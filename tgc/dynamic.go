@@ -53,6 +53,7 @@ func (h *History) update(regionsByAge []int) {
 const (
 	labelReturn    = "ROR"
 	labelReclaimed = "RcPct"
+	labelChosenAt  = "RORSel"
 )
 
 func (h *History) rows(b *sim.BalancedPause) []Row {
@@ -82,6 +83,12 @@ func (h *History) rows(b *sim.BalancedPause) []Row {
 
 // rateOfReturn is in thousandths.
 func rateOfReturn(g sim.Group) int { return int((1 - g.SurvivalRate) * 1000) }
+
+func chosenAtRow(groups []sim.Group) Row {
+	return row(labelChosenAt, groups, func(g sim.Group) string {
+		return strconv.Itoa(rateOfReturn(sim.Group{SurvivalRate: g.SurvivalRateAtChoice}))
+	})
+}
 
 func reclaimedRow(groups []sim.Group) Row {
 	return row(labelReclaimed, groups, func(g sim.Group) string {

@@ -47,18 +47,22 @@ func numaNodes(out *strings.Builder, p *sim.Pause, workers int) {
 		}
 	}
 	for node := range min(len(mutators), len(collectors)) {
-		var total, free int
+		var total, committed, free int
 		for _, r := range p.Before {
 			if nodeNumber(p, r) != node {
 				continue
 			}
 			total++
+			if r.Uncommitted {
+				continue
+			}
+			committed++
 			if r.Kind == region.Free {
 				free++
 			}
 		}
 		fmt.Fprintf(out, "NUMA node %d has %d regions (%d committed, %d free) %d threads (%d GC threads)\n",
-			node, total, total, free, mutators[node]+collectors[node], collectors[node])
+			node, total, committed, free, mutators[node]+collectors[node], collectors[node])
 	}
 }
 

@@ -109,9 +109,9 @@ func (p *Printer) thins() bool { return p.options.Every > 1 || p.options.Every =
 // print writes the reports of one pause in the order in which OpenJ9 comes to them.
 func (p *Printer) print(pause *sim.Pause) error {
 	var out strings.Builder
-	dynamic := p.wants(DynamicCollectionSet) || p.wants(PercentReclaimed)
+	dynamic := p.wants(DynamicCollectionSet) || p.wants(PercentReclaimed) || p.wants(ReturnAtChoice)
 	if p.options.Glossary && dynamic && p.printed == 0 && hasTable(pause) {
-		out.WriteString(glossaryText(p.wants(PercentReclaimed)))
+		out.WriteString(glossaryText(p.wants(PercentReclaimed), p.wants(ReturnAtChoice)))
 	}
 	if p.thins() {
 		fmt.Fprintf(&out, "\nCollection %d (pause %d, %s), after %s of allocation:\n",
@@ -146,6 +146,9 @@ func (p *Printer) dynamicCollectionSet(b *sim.BalancedPause) string {
 	rows := p.history.rows(b)
 	if p.wants(PercentReclaimed) {
 		rows = append(rows, reclaimedRow(b.Groups))
+	}
+	if p.wants(ReturnAtChoice) {
+		rows = append(rows, chosenAtRow(b.Groups))
 	}
 	if p.options.Color {
 		return layout(rows, b.Groups)

@@ -20,6 +20,9 @@ const (
 	DynamicCollectionSet Table = "dynamicCollectionSet"
 	// PercentReclaimed is DynamicCollectionSet with one more row, which OpenJ9 does not have.
 	PercentReclaimed Table = "percentReclaimed"
+	// ReturnAtChoice is DynamicCollectionSet with a row for the rate of return that the selector saw,
+	// which OpenJ9 does not have either.
+	ReturnAtChoice Table = "returnAtChoice"
 	// ProjectedStats has the projected live bytes and survival rate of each age, and their error.
 	ProjectedStats Table = "projectedStats"
 	// RememberedSetCardList is a histogram of remembered-set sizes by age.
@@ -30,7 +33,9 @@ const (
 	NUMA Table = "numa"
 )
 
-var allTables = []Table{DynamicCollectionSet, PercentReclaimed, ProjectedStats, RememberedSetCardList, AllocationContext, NUMA}
+var allTables = []Table{
+	DynamicCollectionSet, PercentReclaimed, ReturnAtChoice, ProjectedStats, RememberedSetCardList, AllocationContext, NUMA,
+}
 
 // ParseTables reads a comma-separated list of names in any letter case, or "all" or "none".
 func ParseTables(list string) ([]Table, error) {

@@ -1,27 +1,36 @@
 // Package balanced is the plan of OpenJ9's Balanced collector: when it pauses, which regions it
-// takes, and where their survivors go. It follows OpenJ9's source, and has not been compared with
-// a running OpenJ9.
+// takes, and where their survivors go. It follows OpenJ9's source of August 2026, and
+// docs/accuracy.md compares it with that JVM.
 package balanced
 
 import (
+	"cmp"
 	"math/bits"
 	"math/rand/v2"
 
 	"github.com/regionsim/regionsim/collectionset"
 	"github.com/regionsim/regionsim/heap"
+	"github.com/regionsim/regionsim/internal/setting"
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/survivor"
 	"github.com/regionsim/regionsim/units"
 )
 
-// minRegionSize is OpenJ9's smallest region up to release 0.59.
-const minRegionSize = 512 * units.KiB
+// smallestRegion is OpenJ9's up to release 0.59.
+const smallestRegion = 512 * units.KiB
 
 // New returns a simulator under Balanced, or a [*sim.SettingError].
 func New(shared sim.Config, config Config) (*sim.Simulator, error) {
+	if config.MinRegionSize != 0 {
+		var check setting.Checker
+		check.PowerOfTwo("balanced.min_region_size", config.MinRegionSize, heap.MinRegionSize, heap.MaxRegionSize)
+		if err := check.Err(); err != nil {
+			return nil, err
+		}
+	}
 	if shared.Heap.RegionSize == 0 {
-		shared.Heap.RegionSize = defaultRegionSize(shared.Heap.Size)
+		shared.Heap.RegionSize = defaultRegionSize(shared.Heap.Size, cmp.Or(config.MinRegionSize, smallestRegion))
 	}
 	if err := shared.Heap.Validate(); err != nil {
 		return nil, err
@@ -35,17 +44,21 @@ func New(shared sim.Config, config Config) (*sim.Simulator, error) {
 	return sim.New(shared, sim.Plan{
 		Name:   "balanced",
 		Kinds:  []sim.PauseKind{sim.Partial, sim.MarkIncrement, sim.Global},
-		Layout: heap.Layout{FreeLists: true, Contexts: contexts},
+		Layout: heap.Layout{FreeLists: true, FreeStack: true, Resizes: true, LinkedRuns: config.LinkedCohorts, Contexts: contexts},
 		New:    func(vm *sim.VM) (sim.Collector, error) { return newCollector(vm, config, contexts) },
 	})
 }
 
-// defaultRegionSize aims for 1,024 to 2,047 regions.
-func defaultRegionSize(heapSize units.Bytes) units.Bytes {
-	if heapSize/minRegionSize == 2048 {
-		return minRegionSize
+// defaultRegionSize aims for 1,024 to 2,047 regions of at least the given size. A heap too small for
+// two of those gets the smallest that OpenJ9 has had.
+func defaultRegionSize(heapSize, least units.Bytes) units.Bytes {
+	switch {
+	case heapSize < 2*least:
+		return min(least, smallestRegion)
+	case heapSize/least == 2048:
+		return least
 	}
-	return min(1<<(bits.Len64(uint64(max(heapSize/1024, minRegionSize)))-1), heap.MaxRegionSize)
+	return min(1<<(bits.Len64(uint64(max(heapSize/1024, least)))-1), heap.MaxRegionSize)
 }
 
 type collector struct {
@@ -62,10 +75,14 @@ type collector struct {
 	candidates []collectionset.Candidate // reused by each view
 	taxation   taxation
 	rates      rates
+	timing     timing
 	eden       edenSizer
+	sizer      heapSizer
+	resizing   resizing
 	mark       globalMark
-	// compactRatio is the bytes to defragment for each byte of free space that is used up.
-	compactRatio float64
+	pace       pace
+	filled     int // survivor regions so far
+	hadLeaves  bool
 }
 
 // regionNotes is what the collector remembers about an object region.
@@ -75,6 +92,8 @@ type regionNotes struct {
 	// projectionError is how far the projection was off at the region's last sweep.
 	projectionError units.Bytes
 	defragment      bool
+	// filled is its place among all the survivor regions taken so far, or 0 if it began as eden.
+	filled int
 }
 
 func newCollector(vm *sim.VM, config Config, contexts int) (*collector, error) {
@@ -95,8 +114,10 @@ func newCollector(vm *sim.VM, config Config, contexts int) (*collector, error) {
 	for i := range c.histories {
 		c.histories[i] = collectionset.NewHistory()
 	}
-	c.rates = newRates(c.eden.actual)
+	c.sizer = newHeapSizer(config.Resize, h.Regions())
+	c.rates, c.timing = rates{edenSurvival: 1, scannable: 1}, newTiming(config)
 	c.restartSchedule()
+	c.pace.headroom = config.GlobalMark.headroom(float64(c.free()-c.eden.actual), c.regions.Size())
 	return c, nil
 }
 
@@ -119,6 +140,9 @@ func (c *collector) MakeRoom(thread heap.Thread, size units.Bytes) error {
 		demand := c.heap.Demand(thread, size)
 		return demand.Eden + demand.Large
 	}
+	// A pause closes eden, so after one the object needs a new eden region besides its leaves.
+	leaves := c.heap.Demand(thread, size).Large
+	c.resizing.request, c.hadLeaves = 1+leaves, c.hadLeaves || leaves > 0
 	// An array larger than eden overdraws the budget after one partial collection.
 	for collected := false; cost() > c.taxation.budget && !collected; {
 		var err error
@@ -141,6 +165,7 @@ func (c *collector) MakeRoom(thread heap.Thread, size units.Bytes) error {
 
 // Collect runs an explicit collection.
 func (c *collector) Collect(scope sim.Scope) error {
+	c.resizing.request = 0
 	if scope == sim.CollectGlobal {
 		return c.global(sim.CauseExplicit)
 	}
@@ -148,6 +173,15 @@ func (c *collector) Collect(scope sim.Scope) error {
 	c.taxation.skipToAfterPartial(c.config.GlobalMark)
 	c.scheduleNext()
 	return err
+}
+
+// Warnings says where the run has left the JVM that it stands for.
+func (c *collector) Warnings() []string {
+	if !c.config.OffHeapArrays || !c.hadLeaves {
+		return nil
+	}
+	return []string{"arrays larger than a region were simulated as arraylets, as under -XXgc:disableVirtualLargeObjectHeap; " +
+		"by default OpenJ9 keeps them off the heap, where they take about as many regions but no part of them is copied"}
 }
 
 // pause wraps a pause's work in what all three kinds do.
@@ -159,6 +193,8 @@ func (c *collector) pause(kind sim.PauseKind, cause sim.Cause, work func(*sim.Pa
 			RememberedSetSize: limits.Size, RememberedSetLimit: limits.Limit,
 			Threads: c.vm.CountThreads(c.contexts, func(t heap.Thread) int { return int(c.heap.ContextOf(t)) }),
 		}
+		c.resizing.committedBefore = c.regions.Committed()
+		c.resizing.freePercent = 100 * float64(c.free()) / float64(c.regions.Committed())
 		p.Balanced.RememberedBefore = c.rememberedTotals()
 		if err := work(p); err != nil {
 			return err

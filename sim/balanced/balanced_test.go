@@ -123,7 +123,7 @@ func TestASurvivorJoinsTheContextOfItsReferrer(t *testing.T) {
 }
 
 func TestAnIneligibleChoiceNamesTheRegionAndTheRule(t *testing.T) {
-	for id, rule := range map[region.ID]string{0: "nursery", 100: "free region", 128: "regions 0 to 127"} {
+	for id, rule := range map[region.ID]string{127: "nursery", 20: "free region", 128: "regions 0 to 127"} {
 		s, _ := start(t, 1, func(config *balanced.Config) {
 			config.Selector = collectionset.SelectorFunc(func(collectionset.View) []collectionset.Choice {
 				return []collectionset.Choice{{Region: id, Reason: "hunch"}}
@@ -152,4 +152,74 @@ func TestImpossibleSettingsNameTheirKey(t *testing.T) {
 		require.ErrorAs(t, err, &refusal)
 		require.Equal(t, key, refusal.Key)
 	}
+}
+
+func TestTheHeapGrowsWithItsLiveDataAndShrinksAgain(t *testing.T) {
+	shared, config := sim.DefaultConfig(), balanced.DefaultConfig()
+	shared.Verify, shared.Heap.RegionSize, config.EdenSize = true, 4*units.KiB, 32*units.KiB
+	shared.Heap.InitialSize, shared.Heap.Size = 64*units.KiB, 4*units.MiB
+	s, err := balanced.New(shared, config)
+	require.NoError(t, err)
+	var last *sim.Pause
+	var told string
+	s.Observe(func(p *sim.Pause) error {
+		last, told = p, told+fmt.Sprint(balanced.Definition().Explain(s.Config(), p))
+		return nil
+	}, 0)
+	require.NoError(t, s.AllocateCohorts(0, []heap.Cohort{{Size: 64, Count: 8192, Death: units.MiB}}))
+	require.Zero(t, s.Summary().Pauses[sim.Global], "growing is cheaper")
+	require.NoError(t, churn(s, 200, 0))
+	peak := s.Summary().PeakCommitted
+	require.Greater(t, peak, 512*units.KiB)
+	for range 5 {
+		require.NoError(t, s.Collect(sim.CollectGlobal))
+		require.NoError(t, s.Collect(sim.CollectYoung))
+	}
+	require.Less(t, last.CommittedAfter, peak)
+	require.Contains(t, told, "The heap grows from 64 KiB to")
+	require.Contains(t, told, "The heap shrinks from")
+}
+
+func TestADeadLinkedCohortIsFoundOnlyFromItsFirstRegion(t *testing.T) {
+	// The free stack hands out regions from the top down, so the last candidate was filled first.
+	survivors := func(linked bool, candidate int) units.Bytes {
+		s, pauses := start(t, 1, func(config *balanced.Config) {
+			config.LinkedCohorts = linked
+			config.Selector = collectionset.SelectorFunc(func(view collectionset.View) []collectionset.Choice {
+				if len(view.Candidates) == 0 {
+					return nil
+				}
+				return []collectionset.Choice{view.Candidates[(candidate+len(view.Candidates))%len(view.Candidates)].Choose("hunch", 0)}
+			})
+		})
+		require.NoError(t, s.AllocateCohorts(0, []heap.Cohort{{Size: 64, Count: 256, Death: 17 * units.KiB}}))
+		require.NoError(t, s.Collect(sim.CollectYoung))
+		require.NoError(t, s.Collect(sim.CollectYoung))
+		require.NoError(t, churn(s, 1, 0))
+		require.NoError(t, s.Collect(sim.CollectYoung))
+		group := (*pauses)[2].Balanced.Groups[2]
+		require.Positive(t, group.ReclaimableBytesBefore)
+		return group.ReclaimableBytesAfter
+	}
+	require.Zero(t, survivors(false, 1))
+	require.Greater(t, survivors(true, 1), 3*units.KiB)
+	require.Zero(t, survivors(true, -1))
+}
+
+func TestTheEdenOfAFinishedPhaseIsSwept(t *testing.T) {
+	s, pauses := start(t, 1, func(config *balanced.Config) { config.GlobalMark.Intermission = 0 })
+	require.NoError(t, churn(s, 25, 0))
+	swept := (*pauses)[3].Balanced
+	require.True(t, swept.Swept)
+	require.Equal(t, 6, swept.FromEden.Regions, "the other half of eden was dead when the phase ended")
+	require.Equal(t, 12, swept.Groups[0].ReclaimableRegionsBefore)
+}
+
+func TestOffHeapArraysAreWarnedOfOnceThereAreAny(t *testing.T) {
+	s, _ := start(t, 1, func(config *balanced.Config) { config.OffHeapArrays = true })
+	require.NoError(t, churn(s, 1, 0))
+	require.Empty(t, s.Warnings())
+	_, err := s.Allocate(0, 10*units.KiB, 0)
+	require.NoError(t, err)
+	require.Len(t, s.Warnings(), 1)
 }

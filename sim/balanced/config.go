@@ -9,7 +9,8 @@ import (
 // Config holds Balanced's own settings. Start from [DefaultConfig]. The yaml tags are the keys
 // under "balanced" in a scenario file, and each comment ends with OpenJ9's flag.
 type Config struct {
-	// EdenSize is eden's size, or its first size when it adapts. Zero is a quarter of the heap (-Xmn, -Xmns).
+	// EdenSize is eden's size, or its first size when it adapts. Zero is a quarter of the heap. An
+	// adaptive eden starts no larger than the heap does, unless MinEdenSize asks for more (-Xmn, -Xmns).
 	EdenSize units.Bytes `yaml:"eden_size"`
 	// AdaptiveEden resizes eden to balance the pause target against the share of time in GC.
 	AdaptiveEden bool `yaml:"adaptive_eden"`
@@ -48,12 +49,37 @@ type Config struct {
 	// CopyForward is false to make every partial collection mark and compact (tarokPGCOnlyMarkCompact).
 	CopyForward bool `yaml:"copy_forward"`
 	// MinPLABSize and MaxPLABSize bound a copy cache. Zero is 8k and 128k, or less in proportion
-	// for regions under 512k (scanCacheMinimumSize, scanCacheMaximumSize).
+	// for regions under 64k (scanCacheMinimumSize, scanCacheMaximumSize).
 	MinPLABSize units.Bytes `yaml:"min_plab_size"`
 	MaxPLABSize units.Bytes `yaml:"max_plab_size"`
 
 	GlobalMark    GlobalMarkConfig    `yaml:"global_mark"`
 	RememberedSet RememberedSetConfig `yaml:"remembered_set"`
+	Resize        ResizeConfig        `yaml:"resize"`
+
+	// MinRegionSize is the smallest region that Balanced picks by itself. Zero is 512k, as in OpenJ9
+	// up to release 0.59. Later releases have 1m.
+	MinRegionSize units.Bytes `yaml:"min_region_size"`
+	// OffHeapArrays says that the JVM to predict keeps large arrays off the heap. They are simulated as
+	// arraylets all the same, and a run that has any says so (enableVirtualLargeObjectHeap).
+	OffHeapArrays bool `yaml:"off_heap_arrays"`
+	// LinkedCohorts takes the objects of a cohort, such as a recording's row, to be linked to each
+	// other. Copying spreads such a structure over the regions of its compact group, and once it is dead,
+	// its parts in the regions that a collection leaves out keep the rest alive. Without this, a sample
+	// of a group finds deaths that a real JVM learns of only from a global mark phase.
+	LinkedCohorts bool `yaml:"linked_cohorts"`
+}
+
+// ResizeConfig steers a heap that has an initial size. The four bounds are not separate triggers: the
+// free share of the space outside eden is turned into a share of time, and blended with the time that
+// global marking takes.
+type ResizeConfig struct {
+	// MinFreePercent and MaxFreePercent are the free share to aim for (-Xminf, -Xmaxf).
+	MinFreePercent float64 `yaml:"min_free_percent"`
+	MaxFreePercent float64 `yaml:"max_free_percent"`
+	// The heap shrinks below MinGCPercent and grows above MaxGCPercent (-Xmint, -Xmaxt).
+	MinGCPercent float64 `yaml:"min_gc_percent"`
+	MaxGCPercent float64 `yaml:"max_gc_percent"`
 }
 
 // GlobalMarkConfig schedules the global mark phase.
@@ -103,5 +129,6 @@ func DefaultConfig() Config {
 			RatioPartial: 1, RatioMark: 1, Intermission: -1, HeadroomPercent: 2, Enabled: true, Concurrent: true,
 		},
 		RememberedSet: RememberedSetConfig{StableRegions: true},
+		Resize:        ResizeConfig{MinFreePercent: 30, MaxFreePercent: 60, MinGCPercent: 2, MaxGCPercent: 5},
 	}
 }

@@ -17,11 +17,14 @@ func Definition() spec.Definition {
 		{Name: sim.Global, Title: "global collection", Traits: spec.WholeHeap},
 	}
 	d.Slots = []spec.Slot{selectorSlot()}
-	d.Tables = true
+	d.Tables, d.Resizes = true, true
 	d.Explain = explain
 	d.JVM = spec.JVM{
-		Flag:     "-Xgcpolicy:balanced",
-		Defaults: map[string]string{"balanced.selector": "projected-survival", "balanced.adaptive_eden": "true"},
+		Flag: "-Xgcpolicy:balanced",
+		Defaults: map[string]string{
+			"heap.initial_size": "8m", "balanced.min_region_size": "1m", "balanced.adaptive_eden": "true",
+			"balanced.selector": "projected-survival", "balanced.off_heap_arrays": "true", "balanced.linked_cohorts": "true",
+		},
 	}
 	return d
 }

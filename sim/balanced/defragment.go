@@ -4,6 +4,7 @@ import (
 	"github.com/regionsim/regionsim/collectionset"
 	"github.com/regionsim/regionsim/heap"
 	"github.com/regionsim/regionsim/region"
+	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -30,34 +31,34 @@ func (c *collector) isTarget(id region.ID) bool {
 	return c.notes[id].defragment && c.heap.Tracking(id) == heap.Complete
 }
 
-// planDefragmentation tags the regions that a global sweep left partly empty, and paces their
-// compaction so that it ends as free memory does.
-func (c *collector) planDefragmentation() {
-	var live, gain float64
+// planDefragmentation tags the regions that a global sweep left partly empty, and paces their compaction.
+func (c *collector) planDefragmentation(p *sim.Pause) {
+	found := fragmentation{
+		spare: float64(c.free()-c.eden.actual) - c.rates.survivorRegions, discardRatio: c.rates.discardRatio(),
+		regions: c.regions.Len(), regionSize: c.regions.Size(),
+	}
 	threshold := c.emptinessThreshold()
 	for id, role := range c.regions.InUse() {
-		c.notes[id].defragment = role.Kind == region.Aged && c.heap.Tracking(id) == heap.Complete && c.emptiness(id) > threshold
+		emptiness := c.emptiness(id)
+		c.notes[id].defragment = role.Kind == region.Aged && c.heap.Tracking(id) == heap.Complete && emptiness > threshold
 		if c.notes[id].defragment {
-			live += float64(float64(c.used(id)) * c.permanence(id))
-			gain += float64(float64(c.slack(id)) * c.permanence(id))
+			found.live += float64((1 - emptiness) * c.permanence(id))
+			found.gain += float64(emptiness * c.permanence(id))
 		}
 	}
-	freeRegions := float64(c.free()-c.eden.actual) - c.rates.survivorRegions
-	spare := max(0, gain+float64(freeRegions*float64(c.regions.Size()))-c.headroom()) - float64(live*c.rates.discardRatio())
-	c.compactRatio = float64(c.regions.Len() + 1)
-	if spare > 0 {
-		c.compactRatio = live / spare
-	}
+	var why sim.Decision
+	c.pace, why = found.plan(c.config.GlobalMark)
+	p.Decide(why)
 }
 
 // compactGoal is the bytes that each partial collection should defragment.
 func (c *collector) compactGoal() units.Bytes {
-	goal := float64(c.compactRatio*max(0, c.rates.consumption)*float64(c.regions.Size())) + c.rates.maturedWork
-	return units.Bytes(min(goal, float64(c.heap.Config().Size)))
+	goal := float64(c.pace.compactRatio*max(0, c.rates.consumption)*float64(c.regions.Size())) + c.rates.maturedWork
+	return units.Bytes(min(goal, 2*float64(c.heap.Config().Size)))
 }
 
-// addDefragmentation chooses regions to defragment. They are copied with the set if there should
-// be room for that, and otherwise go to the sliding compactor without being traced.
+// addDefragmentation chooses regions to defragment. They are copied with the set if the free regions
+// should hold it all, and otherwise go to the sliding compactor without being traced.
 func (c *collector) addDefragmentation(set []collectionset.Choice, markOnly bool) (traced, compactOnly []collectionset.Choice) {
 	var need float64
 	for _, choice := range set {
@@ -69,9 +70,7 @@ func (c *collector) addDefragmentation(set []collectionset.Choice, markOnly bool
 	for _, pick := range picks {
 		c.notes[pick.Region].defragment = false
 	}
-	c.rates.compactorGoal = 0
-	if markOnly || units.Bytes(need)+goal > c.heap.Config().Size-c.heap.Used() {
-		c.rates.compactorGoal = goal
+	if units.Bytes(need)+goal > units.Bytes(c.free())*c.regions.Size() {
 		return set, picks
 	}
 	return append(set, picks...), nil

@@ -3,42 +3,87 @@ package balanced
 import (
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/regionsim/regionsim/units"
 )
 
-// settle drives the controller against a made-up program until it has had time to converge, and
-// returns the sizes of its last ten steps. The heap has 4,000 free regions of 4m.
-func settle(first int, pause func(eden float64) float64) []int {
+const testRegion = 4 * units.MiB
+
+func adaptiveEden(first int) edenSizer {
 	config := DefaultConfig()
-	config.AdaptiveEden, config.EdenSize, config.MinEdenSize, config.MaxEdenSize = true, units.Bytes(first)*4*units.MiB, 8*units.MiB, 12000*units.MiB
-	sizer := newEdenSizer(config, 4*units.MiB)
-	var sizes []int
-	for len(sizes) < 60 {
-		if step := sizer.step(false); step > 0 {
-			eden := float64(sizer.ideal)
-			sizer.move(step, edenLoad{pause: pause(eden), mutator: 4 * eden, markTime: 2000, tenure: 4000 - eden, partialsPerMark: (4000 - eden) / 10})
-			sizes = append(sizes, sizer.ideal)
-		}
-	}
-	return sizes[50:]
+	config.AdaptiveEden, config.EdenSize = true, units.Bytes(first)*testRegion
+	config.MinEdenSize, config.MaxEdenSize = 2*testRegion, 3000*testRegion
+	return newEdenSizer(config, testRegion)
 }
 
-func TestEdenGrowsWhilePausesAreShort(t *testing.T) {
+// settle drives the controller against a made-up program that fills a region in 4 ms, in a heap of
+// 4,000 regions. It returns eden's size after each of 2,000 partial collections.
+func settle(first int, grown float64, pause func(eden float64) units.Millis) []float64 {
+	sizer, clock := adaptiveEden(first), newTiming(DefaultConfig())
+	clock.phase = 2000
+	var sizes []float64
+	var now units.Millis
+	for range 2000 {
+		eden := float64(sizer.ideal)
+		now += units.Millis(4 * eden)
+		clock.startPartial(now)
+		clock.perPhase = int(4000-eden) / 10
+		clock.sinceSweep %= partialsPerStep
+		sizer.ideal, _ = sizer.decide(edenLoad{timing: clock, grown: grown, tenure: 4000 - eden})
+		clock.endPartial(pause(eden), testRegion, units.Bytes(sizer.ideal)*testRegion)
+		now += pause(eden)
+		sizes = append(sizes, float64(sizer.ideal))
+	}
+	return sizes
+}
+
+func TestEdenStepsInAGrowingHeap(t *testing.T) {
+	for name, c := range map[string]struct {
+		eden      int
+		gcPercent float64
+		pause     units.Millis
+		want      int
+		reason    string
+	}{
+		"two regions at least": {8, 9, 10, 10, "too much of the time"},
+		"a twentieth":          {101, 9, 10, 107, "too much of the time"},
+		"ten regions at most":  {1000, 9, 10, 1010, "too much of the time"},
+		"in range":             {100, 3, 10, 100, ""},
+		"cheap":                {100, 1, 10, 95, "less memory will do"},
+		"a long pause":         {100, 9, 260, 95, "over the target"},
+		"the floor":            {3, 1, 10, 2, "less memory will do"},
+	} {
+		sizer := adaptiveEden(c.eden)
+		got, why := sizer.decide(edenLoad{timing: timing{gcPercent: c.gcPercent, latestPause: c.pause}})
+		assert.Equal(t, c.want, got, name)
+		assert.Contains(t, why.Reason, c.reason, name)
+	}
+}
+
+func TestEdenInAGrowingHeapSettlesWithinItsShareOfTime(t *testing.T) {
+	for _, first := range []int{4, 2000} {
+		sizes := settle(first, 0.5, func(float64) units.Millis { return 40 })
+		require.Equal(t, sizes[1900], sizes[1999], "it should have stopped moving")
+		require.InDelta(t, 3.5, 100*40/(40+4*sizes[1999]), 1.5, "from %d", first)
+	}
+}
+
+func TestEdenInAGrownHeapGrowsWhilePausesAreShort(t *testing.T) {
 	for _, first := range []int{10, 500} {
-		sizes := settle(first, func(eden float64) float64 { return 50 + eden/100 })
-		require.Greater(t, sizes[0], 1000)
-		require.Equal(t, sizes[0], sizes[9], "it should have stopped moving")
+		sizes := settle(first, 1, func(eden float64) units.Millis { return units.Millis(50 + eden/100) })
+		require.Greater(t, sizes[1999], 1000.0)
+		require.Equal(t, sizes[1900], sizes[1999], "it should have stopped moving")
 	}
 }
 
-func TestEdenSettlesNearThePauseTargetFromBothSides(t *testing.T) {
+func TestEdenInAGrownHeapSettlesNearThePauseTargetFromBothSides(t *testing.T) {
+	pause := func(eden float64) units.Millis { return units.Millis(40 + eden/4) }
 	for _, first := range []int{10, 3000} {
-		pause := func(eden float64) float64 { return 40 + eden/4 }
-		sizes := settle(first, pause)
-		require.InDelta(t, 200, pause(float64(sizes[0])), 70, "from %d", first)
-		require.Equal(t, sizes[0], sizes[9], "it should have stopped moving")
+		sizes := settle(first, 1, pause)
+		require.InDelta(t, 200, float64(pause(sizes[1999])), 70, "from %d", first)
+		require.Equal(t, sizes[1900], sizes[1999], "it should have stopped moving")
 	}
 }
 
@@ -46,7 +91,8 @@ func TestAFixedEdenNeverSteps(t *testing.T) {
 	config := DefaultConfig()
 	config.EdenSize = 64 * units.MiB
 	sizer := newEdenSizer(config, units.MiB)
-	require.Zero(t, sizer.step(true))
+	ideal, _ := sizer.decide(edenLoad{timing: timing{gcPercent: 50}})
+	require.Equal(t, 64, ideal)
 	sizer.fit(10)
 	require.Equal(t, 10, sizer.actual)
 	sizer.fit(100)

@@ -44,6 +44,7 @@ func (s *teller) partial() {
 	s.destination()
 	s.CopyWaste()
 	s.aftermath()
+	s.heapSize()
 	s.forecast()
 }
 
@@ -202,8 +203,11 @@ func (s *teller) aftermath() {
 		prose.Count(b.Overflowed, "remembered set"))
 	s.SayIf(b.Stabilized > 0, "%s at the maximum age %s nearly full and now %s as stable, with no remembered set to keep up.",
 		story.Regions(b.Stabilized), prose.Plural(b.Stabilized, "is", "are"), prose.Plural(b.Stabilized, "counts", "count"))
+	resized, decided := s.decision(decidedEden)
 	switch {
-	case s.Kind == sim.MarkIncrement:
+	case s.Kind == sim.MarkIncrement || b.NextEdenRegions == b.EdenRegions:
+	case decided && b.NextEdenRegions == int(resized.Choice.Value):
+		s.Say("Eden goes from %s to %s, because %s.", prose.Number(b.EdenRegions), story.Regions(b.NextEdenRegions), resized.Reason)
 	case b.NextEdenRegions > b.EdenRegions:
 		s.Say("Eden grows from %s to %s.", prose.Number(b.EdenRegions), story.Regions(b.NextEdenRegions))
 	case b.NextEdenRegions < b.EdenRegions && b.NextEdenRegions >= s.RegionsAfter[region.Free]:
@@ -211,6 +215,30 @@ func (s *teller) aftermath() {
 	case b.NextEdenRegions < b.EdenRegions:
 		s.Say("Eden shrinks from %s to %s.", prose.Number(b.EdenRegions), story.Regions(b.NextEdenRegions))
 	}
+}
+
+func (s *teller) decision(name string) (sim.Decision, bool) {
+	at := slices.IndexFunc(s.Decisions, func(d sim.Decision) bool { return d.Choice.Name == name })
+	if at < 0 {
+		return sim.Decision{}, false
+	}
+	return s.Decisions[at], true
+}
+
+// heapSize tells of the regions that copying had to add, and then of the sizer's choice.
+func (s *teller) heapSize() {
+	afterCopying := s.CommittedAfter
+	resized, decided := s.decision(decidedHeap)
+	if decided {
+		afterCopying = units.Bytes(resized.Inputs[0].Value) * s.Config.Heap.RegionSize
+	}
+	s.SayIf(afterCopying > s.CommittedBefore, "The survivors found no free region, so the heap grew by %s while they were copied.",
+		(afterCopying - s.CommittedBefore).Rounded())
+	verb := "grows"
+	if s.CommittedAfter < afterCopying {
+		verb = "shrinks"
+	}
+	s.SayIf(decided, "The heap %s from %s to %s, because %s.", verb, afterCopying.Rounded(), s.CommittedAfter.Rounded(), resized.Reason)
 }
 
 // nearFuture is the partial collections within which running out of room is worth a mention.
@@ -264,5 +292,6 @@ func (s *teller) global() {
 	s.WhyWholeHeap()
 	s.WholeHeap()
 	s.aftermath()
+	s.heapSize()
 	s.SayIf(s.UsedAfter > 0, "Every region in use now has the maximum age, out of the selector's reach.")
 }

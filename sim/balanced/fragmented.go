@@ -22,12 +22,10 @@ type fragmented struct {
 // maxFragmented is how many regions OpenJ9 ranks in one pause.
 const maxFragmented = 1024
 
-// pickFragmented chooses regions to compact, best first, until their objects pass a goal. It leaves
-// out those whose slack would not help their compact group to free one more region.
+// pickFragmented chooses regions to compact, best first, until their objects pass a goal, so even a
+// goal of 0 takes one. It leaves out those whose slack would not help their compact group to free one
+// more region.
 func pickFragmented(regions []fragmented, regionSize, goal units.Bytes) []collectionset.Choice {
-	if goal <= 0 {
-		return nil
-	}
 	ranked := slices.DeleteFunc(slices.Clone(regions), func(r fragmented) bool { return r.score <= 0 })
 	slices.SortStableFunc(ranked, func(a, b fragmented) int { return cmp.Compare(b.score, a.score) })
 	ranked = ranked[:min(len(ranked), maxFragmented)]

@@ -19,10 +19,8 @@ func (c *collector) global(cause sim.Cause) error {
 		}
 		ledger.noteSet(p.CollectionSet)
 
-		before := c.objectBytes()
 		compaction := c.vm.MarkCompact(p, sim.FullCollection{Kind: region.Aged, Groups: func(left []region.ID) [][]region.ID {
 			ledger.noteSweep(swept)
-			c.mark.noteGlobalSweep(before, c.objectBytes())
 			for _, id := range left {
 				c.notes[id].defragment = false
 			}
@@ -36,8 +34,8 @@ func (c *collector) global(cause sim.Cause) error {
 		for id, role := range c.regions.InUse() {
 			c.setAge(id, role, c.config.MaxAge)
 		}
-		c.compactRatio = 0
-		c.eden.fit(c.free())
+		c.pace.compactRatio, c.rates.reclaimable = 0, c.free()
+		c.resizeHeap(p)
 		c.restartSchedule()
 		return nil
 	})

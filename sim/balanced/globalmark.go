@@ -8,13 +8,6 @@ import (
 	"github.com/regionsim/regionsim/units"
 )
 
-const (
-	// unbounded stands for an intermission or a forecast with no end in sight.
-	unbounded = -1
-	// horizon is the most partial collections that a forecast looks ahead.
-	horizon = 1 << 30
-)
-
 // globalMark is the state of the global mark phase, which finds the garbage that partial
 // collections cannot, a little at a time.
 type globalMark struct {
@@ -26,42 +19,57 @@ type globalMark struct {
 	partialsLeft int
 	marked       units.Bytes  // so far in this phase
 	lastPoint    units.Millis // the mutator's time at the latest increment
-	// time is the pauses of the latest phase.
-	time units.Millis
-	// liveAtSweep is the heap's objects after the last global sweep, and deadTrend the share of
-	// the growth before it that turned out to be garbage.
-	liveAtSweep units.Bytes
-	deadTrend   float64
+	// traced is set when only the last increment is left.
+	traced bool
 }
 
-// markIncrement runs one increment. The first never finishes the phase.
+// markIncrement runs one increment. The one that completes the tracing never finishes the phase.
 func (c *collector) markIncrement() error {
 	return c.pause(sim.MarkIncrement, sim.CauseTaxation, func(p *sim.Pause) error {
 		m, target := &c.mark, c.incrementBytes()
-		done := false
-		if !m.running {
+		switch {
+		case !m.running:
 			c.heap.StartMarking()
-			m.running, m.marked, m.time, p.CycleStarted = true, 0, 0, true
-		} else if c.config.GlobalMark.Concurrent {
-			p.ConcurrentMarked, done = c.heap.Mark(min(target, c.bytesMarkedIn(c.vm.MutatorTime()-m.lastPoint)))
+			c.timing.startPhase()
+			c.resizing.sinceGrowth++
+			m.running, m.traced, m.marked, p.CycleStarted = true, false, 0, true
+		case c.config.GlobalMark.Concurrent && !m.traced:
+			p.ConcurrentMarked, m.traced = c.heap.Mark(min(target, c.bytesMarkedIn(c.vm.MutatorTime()-m.lastPoint)))
 		}
-		if !done && p.ConcurrentMarked < target {
-			p.Work.MarkedBytes, done = c.heap.Mark(target)
-		}
-		if done && !p.CycleStarted {
-			marked, rebuilt := c.heap.FinishMarking()
-			p.Work.MarkedBytes += marked
-			p.Balanced.MarkEnded, p.Balanced.Rebuilt = true, rebuilt
-			m.running, m.awaitsSweep, m.aborted = false, true, false
-			m.intermission = c.config.GlobalMark.Intermission
+		switch {
+		case m.traced:
+			c.finishMarking(p)
+		case p.ConcurrentMarked < target:
+			p.Work.MarkedBytes, m.traced = c.heap.Mark(target)
 		}
 		m.marked += p.ConcurrentMarked + p.Work.MarkedBytes
 		m.lastPoint = c.vm.MutatorTime()
-		m.time += c.vm.Price(p.Work)
+		c.timing.phaseSoFar += c.vm.Price(p.Work) + c.vm.Config().Cost.MarkTime(p.ConcurrentMarked)
 		c.limitRememberedSets(p)
+		if p.Balanced.MarkEnded {
+			c.ageEden()
+		}
 		c.stabilize(p)
 		return nil
 	})
+}
+
+func (c *collector) finishMarking(p *sim.Pause) {
+	m := &c.mark
+	p.Work.MarkedBytes, p.Balanced.Rebuilt = c.heap.FinishMarking()
+	p.Balanced.MarkEnded = true
+	m.running, m.awaitsSweep, m.aborted = false, true, false
+	m.intermission = c.config.GlobalMark.Intermission
+	c.timing.perPhase = c.timing.sinceSweep
+}
+
+// ageEden is for the end of a phase. To OpenJ9 eden is the regions that have never been marked, so
+// what has been allocated so far is swept with the old regions, and only its survivors join the nursery.
+func (c *collector) ageEden() {
+	for _, id := range c.heap.Eden() {
+		c.notes[id] = regionNotes{projected: c.used(id)}
+	}
+	c.heap.AgeEden()
 }
 
 // markTime returns how long all the workers take to mark some bytes, and bytesMarkedIn the reverse.
@@ -82,18 +90,19 @@ func (c *collector) incrementTime() units.Millis {
 	case c.rates.partials == 0:
 		return beforeAnyPartial
 	default:
-		return max(1, units.Millis(c.rates.pause/3))
+		return max(1, c.timing.pause/3)
 	}
 }
 
 // incrementBytes is one increment's marking, or more if the phase would otherwise end too late.
 func (c *collector) incrementBytes() units.Bytes {
 	time := c.incrementTime()
-	if left := c.mark.partialsLeft; c.config.GlobalMark.Increment == 0 && left != unbounded {
+	// An increment's forecast leaves no room for survivors.
+	if left := c.forecast(0).partialsLeft(); c.config.GlobalMark.Increment == 0 && left != unbounded {
 		if left == 0 {
 			return math.MaxInt64
 		}
-		remaining := c.bytesToMark()
+		remaining := c.rates.bytesToScan()
 		if c.mark.running {
 			remaining -= c.mark.marked
 		}
@@ -113,49 +122,28 @@ func (c *collector) objectBytes() units.Bytes {
 	return bytes
 }
 
-// bytesToMark estimates what a phase will find alive.
-func (c *collector) bytesToMark() units.Bytes {
-	now := c.objectBytes()
-	return now - units.Bytes(float64(max(0, now-c.mark.liveAtSweep))*c.mark.deadTrend)
+// forecast is from the figures that the last partial collection left.
+func (c *collector) forecast(survivors float64) forecast {
+	return forecast{
+		reclaimable: c.rates.reclaimable, eden: c.eden.ideal, survivors: survivors, consumption: c.rates.consumption,
+		headroom: c.pace.headroom, markTime: c.markTime(c.rates.bytesToScan()), increment: c.incrementTime(),
+	}
 }
 
-// noteGlobalSweep learns how much of the heap's growth since the last sweep was garbage.
-func (m *globalMark) noteGlobalSweep(before, after units.Bytes) {
-	if growth := before - m.liveAtSweep; growth > 0 && m.liveAtSweep > 0 {
-		m.deadTrend = 1 - max(0, float64(after-m.liveAtSweep)/float64(growth))
+// planKickoff renews the intermission after a partial collection, until it has run out.
+func (c *collector) planKickoff(p *sim.Pause) {
+	m, f := &c.mark, c.forecast(c.rates.survivorRegions)
+	if p.Balanced.MarkOnly {
+		f.survivors = 0
 	}
-	m.liveAtSweep = after
-}
-
-// headroom is the free bytes that should be left when a phase ends.
-func (c *collector) headroom() float64 {
-	if fixed := c.config.GlobalMark.Headroom; fixed > 0 {
-		return float64(fixed)
+	m.partialsLeft = f.partialsLeft()
+	if config := c.config.GlobalMark; m.intermission != 0 && config.Intermission == unbounded {
+		var why sim.Decision
+		m.intermission, why = f.kickoff(config)
+		if m.intermission != unbounded && config.Enabled {
+			p.Decide(why)
+		}
 	}
-	return float64(c.reclaimableRegions()) * float64(c.regions.Size()) * c.config.GlobalMark.HeadroomPercent / 100
-}
-
-// planKickoff forecasts when memory runs out, and starts the next phase just in time for that.
-func (c *collector) planKickoff(markOnly bool) {
-	m, config, consumption := &c.mark, c.config.GlobalMark, c.rates.consumption
-	spare := float64(c.reclaimableRegions() - c.eden.ideal)
-	if !markOnly {
-		spare -= c.rates.survivorRegions
-	}
-	m.partialsLeft = unbounded
-	if consumption > 0 && spare/consumption < horizon {
-		m.partialsLeft = int(max(0, spare/consumption))
-	}
-	if m.intermission == 0 || config.Intermission != unbounded {
-		return
-	}
-	if m.intermission = unbounded; m.partialsLeft == unbounded {
-		return
-	}
-	needed := math.Ceil(float64(c.markTime(c.bytesToMark())/c.incrementTime())) + 1
-	headroom := math.Ceil(c.headroom() / float64(c.regions.Size()) / consumption)
-	points := (float64(m.partialsLeft) - headroom) * float64(config.RatioMark) / float64(config.RatioPartial)
-	m.intermission = int(max(0, points-needed))
 }
 
 // sweepAfterMark reclaims what a finished phase left unmarked, at the start of the next partial collection.
@@ -172,11 +160,15 @@ func (c *collector) sweepAfterMark(p *sim.Pause, l *ledger) {
 	}
 	c.heap.Sweep()
 	l.noteSweep(swept)
+	l.noteEmptied()
 	for _, m := range swept {
 		after += c.used(m.id)
 	}
-	c.mark.noteGlobalSweep(before, after)
 	c.mark.awaitsSweep = false
+	if after > 0 {
+		c.rates.scannable = min(1, float64(c.mark.marked)/float64(after))
+	}
 	p.Work.Regions += len(swept)
+	c.timing.phaseSoFar += c.vm.Price(sim.Work{Regions: len(swept)})
 	p.Balanced.Swept, p.Balanced.SweptBytes = true, before-after
 }

@@ -88,6 +88,9 @@ func (l *ledger) noteSet(set []collectionset.Choice) {
 		l.groups[m.group].ReclaimableBytesBefore += m.used
 		l.edenRegions += count(m.eden)
 	}
+	for i, history := range l.histories {
+		l.groups[i].SurvivalRateAtChoice = history.SurvivalRate
+	}
 	l.agedBefore = l.regions.Count(region.Aged)
 	if l.regions.Count(region.Leaf) == 0 {
 		return
@@ -133,6 +136,21 @@ func (l *ledger) noteSweep(swept []member) {
 		} else {
 			l.notes[m.id].correct(l.used(m.id))
 		}
+	}
+}
+
+// noteEmptied counts the regions that a sweep has freed as collected. No collection set will have them.
+func (l *ledger) noteEmptied() {
+	regions, leaves := make([]int, len(l.groups)), make([]int, len(l.groups))
+	for id, role := range l.regions.InUse() {
+		index := l.group(l.regions.Role(l.heap.Owner(id)))
+		regions[index]++
+		leaves[index] += count(role.Kind == region.Leaf)
+	}
+	for i := range l.groups {
+		group := &l.groups[i]
+		group.ReclaimableRegionsBefore += group.RegionsBefore - regions[i]
+		group.ReclaimableLeafRegionsBefore += group.LeafRegionsBefore - leaves[i]
 	}
 }
 

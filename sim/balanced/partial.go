@@ -18,6 +18,8 @@ func (c *collector) partial(cause sim.Cause) error {
 		if c.mark.awaitsSweep {
 			c.sweepAfterMark(p, ledger)
 		}
+		c.timing.startPartial(p.Start)
+		c.resizing.freeBefore = c.free()
 		// The first collection only marks, to calibrate the marking rate.
 		p.Balanced.MarkOnly = !c.config.CopyForward || c.rates.partials == 0 || c.free() < c.contexts
 		set, err := c.choose(p.Balanced)
@@ -29,7 +31,7 @@ func (c *collector) partial(cause sim.Cause) error {
 		ledger.noteSet(p.CollectionSet)
 
 		forwarded := c.copyForward(p, traced, compactOnly)
-		splitCopyForward(p, len(traced), forwarded.Evacuation)
+		ledger.splitCopyForward(traced, forwarded.Evacuation)
 		ledger.noteEvacuation(traced, forwarded.Moves)
 		compaction := c.heap.Compact(c.byGroup(append(forwarded.Retained, regionsOf(compactOnly)...)))
 		p.AddCompaction(compaction)
@@ -39,7 +41,7 @@ func (c *collector) partial(cause sim.Cause) error {
 		c.limitRememberedSets(p)
 		ledger.close()
 
-		c.learn(p, ledger, forwarded)
+		c.learn(p, ledger, forwarded, len(compactOnly))
 		c.age(p)
 		return nil
 	})
@@ -75,10 +77,11 @@ func (c *collector) byGroup(ids []region.ID) [][]region.ID {
 
 // copyForward evacuates the set, but for the regions that it marks in place.
 func (c *collector) copyForward(p *sim.Pause, set, compactOnly []collectionset.Choice) survivor.Forwarded {
-	orders := survivor.Forwarding{Avoid: regionsOf(compactOnly)}
+	orders := survivor.Forwarding{Avoid: regionsOf(compactOnly), RecycleFrom: c.config.NurseryMaxAge}
 	collected := make([]units.Bytes, len(c.histories))
 	spared := c.edenToSpare(p.Balanced.Swept)
-	for _, id := range regionsOf(set) {
+	// Regions are freed in this order, which decides where on the free stack each comes to lie.
+	for _, id := range slices.Sorted(slices.Values(regionsOf(set))) {
 		role := c.regions.Role(id)
 		collected[c.group(role)] += c.used(id)
 		switch {
@@ -95,7 +98,11 @@ func (c *collector) copyForward(p *sim.Pause, set, compactOnly []collectionset.C
 		group := c.group(region.Role{Context: context, Age: age})
 		return units.Bytes(float64(collected[group]) * c.histories[group].SurvivalRate)
 	}
+	if c.config.LinkedCohorts {
+		c.holdLinkedCohorts(set)
+	}
 	forwarded := c.forwarder.Evacuate(orders)
+	c.noteFilled(forwarded.Fresh)
 	p.AddEvacuation(forwarded.Evacuation, len(set))
 	if !p.Balanced.MarkOnly {
 		p.SurvivorPLAB = &forwarded.PLAB

@@ -15,8 +15,8 @@ const (
 	slowly  = 0.8
 )
 
-func average(old, sample, weight float64) float64 {
-	return float64(weight*old) + float64((1-weight)*sample)
+func average[N ~float64](old, sample, weight N) N {
+	return N(weight*old) + N((1-weight)*sample)
 }
 
 // rates is what the partial collections so far have shown (SchedulingDelegate).
@@ -31,14 +31,16 @@ type rates struct {
 	copied, discarded float64
 	// maturedWork is the defragmentation that regions reaching the maximum age bring with them.
 	maturedWork float64
-	// compactorGoal is what the present collection left to the sliding compactor.
-	compactorGoal units.Bytes
-	// pause is the mean pause, and mutator the mean time between two, in milliseconds.
-	pause, mutator float64
-	lastPartial    units.Millis
+	// live is the objects that the last one left, and reclaimable the regions that were free then or
+	// that defragmentation could free.
+	live        units.Bytes
+	reclaimable int
+	// scannable is the share of the live bytes that the last global mark phase had to scan.
+	scannable float64
 }
 
-func newRates(eden int) rates { return rates{survivorRegions: 0.3 * float64(eden), edenSurvival: 1} }
+// bytesToScan estimates a global mark phase's work. All that the last collection left counts as alive.
+func (r *rates) bytesToScan() units.Bytes { return units.Bytes(float64(r.live) * r.scannable) }
 
 // discardShare is the share of copy space that is wasted, and discardRatio the waste for each byte copied.
 func (r *rates) discardShare() float64 { return ratio(r.discarded, r.copied+r.discarded) }
@@ -51,38 +53,33 @@ func ratio(part, whole float64) float64 {
 	return part / whole
 }
 
-// learn updates the rates after a partial collection, and with them eden and the next global mark phase.
-func (c *collector) learn(p *sim.Pause, l *ledger, forwarded survivor.Forwarded) {
+// learn updates the rates after a partial collection, and with them eden, the next global mark phase
+// and the heap's size. The order is OpenJ9's: eden and the kickoff see the pauses before this one.
+func (c *collector) learn(p *sim.Pause, l *ledger, forwarded survivor.Forwarded, compactOnly int) {
 	r, size := &c.rates, float64(c.regions.Size())
-	grown := c.regions.Count(region.Aged) - l.agedBefore
-	if r.partials > 0 && !p.Balanced.Swept {
-		r.consumption = average(r.consumption, float64(grown), slowly)
+	if r.reclaimable > 0 && !p.Balanced.Swept {
+		// OpenJ9 counts the regions that come out of the compactor, and not those that only went in.
+		consumed := c.regions.Count(region.Aged) - l.agedBefore + compactOnly
+		r.consumption = average(r.consumption, float64(consumed), slowly)
 	}
-	if stats := forwarded.PLAB; !p.Balanced.MarkOnly {
-		r.copied = average(r.copied, float64(forwarded.Copied.Bytes), quickly)
-		r.discarded = average(r.discarded, float64(stats.Waste()+stats.Padding), quickly)
-		needed := float64(forwarded.FreshRegions) + math.Ceil(float64(forwarded.InPlace.Bytes)/size) + math.Ceil(float64(r.compactorGoal)/size)
-		r.survivorRegions = average(r.survivorRegions, needed, quickly)
-		if l.edenRegions > 0 {
-			r.edenSurvival = average(r.edenSurvival, min(1, float64(l.edenSurvivors)/(float64(l.edenRegions)*size)), quickly)
-		}
+	r.copied = average(r.copied, float64(forwarded.Copied.Bytes), quickly)
+	r.discarded = average(r.discarded, float64(forwarded.PLAB.Waste()+forwarded.PLAB.Padding), quickly)
+	needed := float64(forwarded.FreshRegions) + math.Ceil(float64(forwarded.InPlace.Bytes)/size)
+	r.survivorRegions = average(r.survivorRegions, needed, quickly)
+	if !p.Balanced.MarkOnly && l.edenRegions > 0 {
+		r.edenSurvival = average(r.edenSurvival, min(1, float64(l.edenSurvivors)/(float64(l.edenRegions)*size)), quickly)
 	}
-	r.time(c.vm.Price(p.Work), c.vm.MutatorTime())
-
-	c.resizeEden(p.Balanced.Swept)
-	if p.Balanced.Swept {
-		c.planDefragmentation()
-	}
-	c.planKickoff(p.Balanced.MarkOnly)
-}
-
-func (r *rates) time(pause, now units.Millis) {
-	weight := quickly
-	if r.partials == 0 {
-		weight = 0
-	}
-	r.pause = average(r.pause, float64(pause), weight)
-	r.mutator = average(r.mutator, float64(now-r.lastPartial), weight)
-	r.lastPartial = now
 	r.partials++
+
+	if p.Balanced.Swept {
+		c.planDefragmentation(p)
+	}
+	c.resizeEden(p)
+	r.live, r.reclaimable = c.objectBytes(), c.reclaimableRegions()
+	c.planKickoff(p)
+	if p.Balanced.Swept {
+		c.timing.sinceSweep = 0
+	}
+	c.timing.endPartial(c.vm.Price(p.Work), c.regions.Size(), units.Bytes(c.eden.actual)*c.regions.Size())
+	c.resizeHeap(p)
 }

@@ -19,6 +19,7 @@ func (c Config) resolve(shared sim.Config, contexts int) (Config, error) {
 	c.checkEden(&check, size)
 	c.checkSelection(&check)
 	c.GlobalMark.check(&check, size)
+	c.Resize.check(&check)
 	setting.Between(&check, "balanced.min_plab_size", c.MinPLABSize, 0, r)
 	setting.Between(&check, "balanced.max_plab_size", c.MaxPLABSize, 0, units.GiB)
 	check.That(c.MaxPLABSize == 0 || c.MinPLABSize <= c.MaxPLABSize, "balanced.min_plab_size",
@@ -35,7 +36,11 @@ func (c Config) resolve(shared sim.Config, contexts int) (Config, error) {
 	floor := 2 * r * units.Bytes(contexts)
 	c.MaxEdenSize = max(cmp.Or(c.MaxEdenSize, max(3*(size/4), c.EdenSize, c.MinEdenSize)), floor)
 	c.MinEdenSize = min(cmp.Or(c.MinEdenSize, floor), c.MaxEdenSize)
-	c.EdenSize = max(cmp.Or(c.EdenSize, size/4), 2*r)
+	c.EdenSize = cmp.Or(c.EdenSize, size/4)
+	if c.AdaptiveEden && shared.Heap.InitialSize > 0 {
+		c.EdenSize = min(c.EdenSize, shared.Heap.InitialSize)
+	}
+	c.EdenSize = max(c.EdenSize, 2*r)
 	if c.AdaptiveEden {
 		c.EdenSize = min(max(c.EdenSize, c.MinEdenSize), c.MaxEdenSize)
 	}
@@ -79,12 +84,20 @@ func (c GlobalMarkConfig) check(check *setting.Checker, heapSize units.Bytes) {
 	setting.Between(check, prefix+"headroom", c.Headroom, 0, heapSize)
 }
 
+func (c ResizeConfig) check(check *setting.Checker) {
+	const prefix = "balanced.resize."
+	setting.Between(check, prefix+"max_free_percent", c.MaxFreePercent, 0, 100)
+	setting.Between(check, prefix+"min_free_percent", c.MinFreePercent, 0, c.MaxFreePercent)
+	setting.Between(check, prefix+"max_gc_percent", c.MaxGCPercent, 0, 100)
+	setting.Between(check, prefix+"min_gc_percent", c.MinGCPercent, 0, c.MaxGCPercent)
+}
+
 func (c Config) copyCache(shared sim.Config) plab.CopyCache {
 	r := shared.Heap.RegionSize
 	const smallest = 64
-	largest := min(r, cmp.Or(c.MaxPLABSize, max(c.MinPLABSize, min(128*units.KiB, r/4))))
+	largest := min(r, cmp.Or(c.MaxPLABSize, max(c.MinPLABSize, 128*units.KiB)))
 	return plab.CopyCache{
-		Min:       min(largest, cmp.Or(c.MinPLABSize, max(smallest, min(8*units.KiB, r/64)))),
+		Min:       min(largest, cmp.Or(c.MinPLABSize, max(smallest, min(8*units.KiB, r/8)))),
 		Max:       largest,
 		Share:     2 * c.FragmentationTargetPercent / 100,
 		Alignment: shared.Heap.ObjectAlignment,

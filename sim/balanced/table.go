@@ -26,6 +26,7 @@ func (l *ledger) close() {
 		group := &l.groups[i]
 		group.Context, group.Age = region.Context(i/len(report.RegionsByAge)), region.Age(i%len(report.RegionsByAge))
 		group.SurvivalRate, group.ProjectedSurvivalRate = l.histories[i].SurvivalRate, l.histories[i].ProjectedSurvivalRate
+		countReclaimed(group)
 		if group.Age == l.config.MaxAge { // OpenJ9 leaves these two cells at zero
 			group.ReclaimableBytesBefore, group.ReclaimableBytesAfter = 0, 0
 		}
@@ -40,24 +41,21 @@ func (l *ledger) close() {
 	}
 }
 
-// creditSurvivors counts what is left of the set, and the regions that hold it, for the group
-// that it came from.
+// creditSurvivors counts the bytes that are left of the set, for the group that they came from.
 func (l *ledger) creditSurvivors() {
-	holders := map[member]bool{}
 	for _, move := range l.pause.Moves {
-		group := l.set[move.From].group
-		l.groups[group].ReclaimableBytesAfter += move.Bytes
-		if holder := (member{id: move.To, group: group}); !holders[holder] {
-			holders[holder] = true
-			l.groups[group].ReclaimableRegionsAfter++
-		}
+		l.groups[l.set[move.From].group].ReclaimableBytesAfter += move.Bytes
 	}
 	for _, leaf := range l.leaves {
 		if l.regions.Role(leaf.id).Kind == region.Leaf {
-			group := &l.groups[leaf.group]
-			group.ReclaimableRegionsAfter++
-			group.ReclaimableLeafRegionsAfter++
-			group.ReclaimableBytesAfter += l.regions.Size()
+			l.groups[leaf.group].ReclaimableBytesAfter += l.regions.Size()
 		}
 	}
+}
+
+// countReclaimed fills in the regions that the collection did not win back. OpenJ9 counts around a
+// sweep, which takes no new region. Copying can, so a group that grew has won back none.
+func countReclaimed(g *sim.Group) {
+	g.ReclaimableRegionsAfter = g.ReclaimableRegionsBefore - max(0, g.RegionsBefore-g.RegionsAfter)
+	g.ReclaimableLeafRegionsAfter = g.ReclaimableLeafRegionsBefore - max(0, g.LeafRegionsBefore-g.LeafRegionsAfter)
 }

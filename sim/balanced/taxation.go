@@ -48,10 +48,15 @@ func (c *collector) scheduleNext() {
 	}
 }
 
+// firstSurvivorShare is the share of eden that is expected to survive, until a collection has shown it.
+const firstSurvivorShare = 0.3
+
 // restartSchedule is for the start of the run, and after a global collection.
 func (c *collector) restartSchedule() {
 	c.mark.running, c.mark.awaitsSweep, c.mark.aborted = false, false, false
 	c.mark.intermission, c.mark.partialsLeft = c.config.GlobalMark.Intermission, unbounded
+	c.eden.fit(c.free())
+	c.rates.survivorRegions = firstSurvivorShare * float64(c.eden.actual)
 	c.taxation = taxation{}
 	c.scheduleNext()
 	c.taxation.budget = max(2, c.taxation.budget)

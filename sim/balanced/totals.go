@@ -1,6 +1,7 @@
 package balanced
 
 import (
+	"github.com/regionsim/regionsim/collectionset"
 	"github.com/regionsim/regionsim/heap"
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/sim"
@@ -8,13 +9,13 @@ import (
 
 // The totals that OpenJ9's verbose log shows. No decision depends on them.
 
-// splitCopyForward credits the survivors of the first traced regions of the pause's collection set
-// to eden or to the others. Only eden has age 0 when a set is chosen.
-func splitCopyForward(p *sim.Pause, traced int, evacuation heap.Evacuation) {
-	source := make(map[region.ID]*sim.CopyForward, traced)
-	for _, choice := range p.CollectionSet[:traced] {
+// splitCopyForward credits the survivors of the traced regions to eden or to the others.
+func (l *ledger) splitCopyForward(traced []collectionset.Choice, evacuation heap.Evacuation) {
+	p := l.pause
+	source := make(map[region.ID]*sim.CopyForward, len(traced))
+	for _, choice := range traced {
 		from := &p.Balanced.FromOthers
-		if choice.Age == 0 {
+		if l.set[choice.Region].eden {
 			from = &p.Balanced.FromEden
 		}
 		from.Regions++

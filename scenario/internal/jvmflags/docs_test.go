@@ -17,7 +17,7 @@ func TestTheManualHasEveryHonouredFlag(t *testing.T) {
 	book := newRuleBook(collectors)
 	for _, rules := range []map[string]rule{book.hotSpot, book.openJ9} {
 		for name, r := range rules {
-			var tr translator
+			tr := translator{context: Context{Get: func(string) (string, error) { return "0", nil }}}
 			for _, value := range []string{"8", "1m", "1:2", "true"} {
 				_ = r.apply(&tr, value)
 			}

@@ -40,6 +40,8 @@ type Translation struct {
 	Dropped []Setting
 	// Unmodelled lists the GC flags that the simulator cannot honour.
 	Unmodelled []string
+	// Refused says which flags a real OpenJ9 would not start with, and why. They run here all the same.
+	Refused []string
 	// NUMA is the flag, if any, that asks for NUMA placement. The nodes are the machine's.
 	NUMA string
 }
@@ -48,6 +50,8 @@ type Translation struct {
 // line is applied.
 type Context struct {
 	Heap units.Bytes
+	// InitialHeapSet is false while the heap's initial size is only a default.
+	InitialHeapSet bool
 	// Collectors bring the flags that pick them, and those of their settings.
 	Collectors []collector.Definition
 	// Get returns the value of a key.
@@ -86,13 +90,16 @@ func translate(commandLine string, context Context) (Translation, error) {
 			return Translation{}, fmt.Errorf("%s: %w", abbreviate(t.flag), err)
 		}
 	}
-	t.youngSize()
 	t.nurseryAge()
+	t.resizeRanges()
 	if err := t.heapSize(); err != nil {
 		return Translation{}, err
 	}
-	err = t.collector()
-	return t.Translation, err
+	if err := t.collector(); err != nil {
+		return Translation{}, err
+	}
+	t.youngSize()
+	return t.Translation, nil
 }
 
 var sizeOption = regexp.MustCompile(`^-X?(mx|ms|mn[sx]?)([^a-zA-Z].*)?$`)

@@ -52,7 +52,7 @@ func TestPastedCommandLines(t *testing.T) {
 		`/opt/my\ jdk/bin/java -Dpath=a\ b -Xmx1g Main`,
 		`export JAVA_OPTS="-Xss1m -Xmx1g"`,
 		"JAVA_HOME=/opt/java JAVA_TOOL_OPTIONS=-Xmx1g java Main",
-		"-Xms1g -Xmx1g -XX:+AlwaysPreTouch -XX:ConcGCThreads=1 -XX:-UseTLAB -XX:+UnlockExperimentalVMOptions",
+		"-Xmx1g -XX:+AlwaysPreTouch -XX:ConcGCThreads=1 -XX:-UseTLAB -XX:+UnlockExperimentalVMOptions",
 		"-Xmx1g -XX:+PrintGCDetails -XX:+HeapDumpOnOutOfMemoryError -XX:MaxMetaspaceSize=1g -Xmso256k -Xmixed",
 		"-XX:+UseZGC -XX:-UseZGC\u00a0-Xmx1g",
 	} {
@@ -70,7 +70,7 @@ func TestMeanings(t *testing.T) {
 		"-XX:G1HeapRegionSize=512k":            "heap.region_size=1m",
 		"-XX:G1HeapRegionSize=0":               "heap.region_size=0",
 		"-Xgc:regionsize=3m":                   "heap.region_size=2m",
-		"-Xms1g":                               "heap.size=1g",
+		"-Xms1g":                               "heap.initial_size=0 heap.size=1g",
 		"-Xmn32m":                              fixedEden + "g1.young_size=32m",
 		"-XX:NewSize=32m -XX:MaxNewSize=16m":   fixedEden + "g1.young_size=32m",
 		"-Xmns32m":                             fixedEden + "g1.min_young_size=32m",
@@ -100,11 +100,11 @@ func TestOneBoundLoosensAFixedYoungSize(t *testing.T) {
 
 func TestUnmodelledFlagsAreListed(t *testing.T) {
 	got, err := Translate("-Xms64m -Xmx1g -XX:GCTimeRatio=9 -XX:G1PeriodicGCInterval=5 -XX:+UseTLAB -XX:+UseTLAB "+
-		"-Xminf0.3 -Xgc:concurrentScavenge,targetPausetime=5 -Xtgc:file=tgc.log @options -XX:TieredStopAtLevel=1", defaults)
+		"-Xmine1m -Xgc:concurrentScavenge,targetPausetime=5 -Xtgc:file=tgc.log @options -XX:TieredStopAtLevel=1", defaults)
 	require.NoError(t, err)
 	assert.Equal(t, []string{
-		"-XX:GCTimeRatio=9", "-XX:G1PeriodicGCInterval=5", "-XX:+UseTLAB", "-Xminf0.3", "-Xgc:concurrentScavenge",
-		"-Xtgc:file=tgc.log", "@options (not expanded)", "-Xms64m (the heap has a fixed size)",
+		"-XX:GCTimeRatio=9", "-XX:G1PeriodicGCInterval=5", "-XX:+UseTLAB", "-Xmine1m", "-Xgc:concurrentScavenge",
+		"-Xtgc:file=tgc.log", "@options (not expanded)",
 	}, got.Unmodelled)
 }
 

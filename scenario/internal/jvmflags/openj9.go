@@ -14,10 +14,14 @@ import (
 	"github.com/regionsim/regionsim/units"
 )
 
+// openJ9MinRegion is the smallest region that OpenJ9 takes without an override, from release 0.60.
+const openJ9MinRegion = units.MiB
+
 // openJ9Rules has the options of -Xgc: and -XXgc: that mean something to the model. Like OpenJ9,
 // we match their names in any letter case.
 var openJ9Rules = map[string]rule{
-	"regionSize":                   ranged(int64(512*units.KiB), int64(units.TiB), balancedRegionSize),
+	"regionSize":                   ranged(int64(512*units.KiB), int64(units.TiB), guardedRegionSize),
+	"regionSizeWithOverride":       ranged(int64(units.KiB), int64(units.TiB), balancedRegionSize),
 	"targetPausetime":              number("balanced.pause_target_ms", 1, unbounded),
 	"dnssExpectedTimeRatioMinimum": percent("balanced.min_gc_percent"),
 	"dnssExpectedTimeRatioMaximum": percent("balanced.max_gc_percent"),
@@ -28,9 +32,9 @@ var openJ9Rules = map[string]rule{
 	"tarokDisableDynamicCollectionSetSelection":          constant("balanced.dynamic_selection", "false"),
 	"tarokEnableProjectedSurvivalCollectionSet":          constant("balanced.selector", "projected-survival"),
 	"tarokDisableProjectedSurvivalCollectionSet":         constant("balanced.selector", "rate-of-return"),
-	"tarokDynamicCollectionSetSelectionPercentageBudget": number("balanced.budget.percent", 0, unbounded),
+	"tarokDynamicCollectionSetSelectionPercentageBudget": percentageBudget("balanced.budget"),
 	"tarokDynamicCollectionSetSelectionAbsoluteBudget":   number("balanced.budget.regions", 0, unbounded),
-	"tarokCoreSamplingPercentageBudget":                  number("balanced.core_sample_budget.percent", 0, unbounded),
+	"tarokCoreSamplingPercentageBudget":                  percentageBudget("balanced.core_sample_budget"),
 	"tarokCoreSamplingAbsoluteBudget":                    number("balanced.core_sample_budget.regions", 0, unbounded),
 
 	"tarokCopyForwardFragmentationTarget": percent("balanced.fragmentation_target_percent"),
@@ -44,7 +48,7 @@ var openJ9Rules = map[string]rule{
 	"tarokGMPIntermission": orAuto(number("balanced.global_mark.intermission", 0, unbounded),
 		constant("balanced.global_mark.intermission", "-1")),
 	"tarokGlobalMarkIncrementTimeMillis": number("balanced.global_mark.increment_ms", 0, unbounded),
-	"tarokKickoffHeadroomRegionRate":     percent("balanced.global_mark.headroom_percent"),
+	"tarokKickoffHeadroomRegionRate":     ranged(0, 100, headroomRate),
 	"tarokKickoffHeadroomInBytes":        number("balanced.global_mark.headroom", 0, int64(units.TiB)),
 	"tarokEnableIncrementalGMP":          constant("balanced.global_mark.enabled", "true"),
 	"tarokDisableIncrementalGMP":         constant("balanced.global_mark.enabled", "false"),
@@ -57,9 +61,8 @@ var openJ9Rules = map[string]rule{
 	"tarokDisableStableRegionDetection": constant("balanced.remembered_set.stable_regions", "false"),
 	"fvtest_tarokSimulateNUMA":          ranged(0, unbounded, simulateNUMA),
 
-	// Large arrays are arraylets, and ages are logical.
-	"disableVirtualLargeObjectHeap": unless(""),
-	"enableVirtualLargeObjectHeap":  unless(),
+	"disableVirtualLargeObjectHeap": constant("balanced.off_heap_arrays", "false"),
+	"enableVirtualLargeObjectHeap":  constant("balanced.off_heap_arrays", "true"),
 	"tarokAllocationAgeDisabled":    unless(""),
 	"tarokAllocationAgeEnabled":     unless(),
 	"tarokAllocationAgeUnit":        unless(),
@@ -72,7 +75,7 @@ var (
 	// printedTables are the -Xtgc tables that a run can print.
 	printedTables = []string{"dynamicCollectionSet", "projectedStats", "rememberedSetCardList", "allocationContext", "numa"}
 	// unmodelledOption matches OpenJ9's other flags for its collectors.
-	unmodelledOption = regexp.MustCompile(`^-X(m(in|ax)[tfe][\d.]|mo[sxi]?\d|softmx|softrefthreshold|gc(max|work)|(no)?loa|` +
+	unmodelledOption = regexp.MustCompile(`^-X(m(in|ax)e[\d.]|mo[sxi]?\d|softmx|softrefthreshold|gc(max|work)|(no)?loa|` +
 		`concurrent|conmeter|(no)?compact|(dis|en)ableex(plicit|cessive)gc|nocompressedrefs|incgc)`)
 )
 
@@ -80,7 +83,10 @@ var (
 func (t *translator) openJ9(word string) (bool, error) {
 	head, list, _ := strings.Cut(word, ":")
 	threads, isThreads := strings.CutPrefix(word, "-Xgcthreads")
+	resize := resizeOption.FindStringSubmatch(word)
 	switch {
+	case resize != nil:
+		t.resizeBound(resize[1], resize[2])
 	case head == "-Xgcpolicy":
 		return true, t.gcPolicy(list)
 	case head == "-Xgc" || head == "-XXgc":
@@ -163,6 +169,42 @@ func orAuto(numeric, auto rule) rule {
 // balancedRegionSize rounds down to a power of two.
 func balancedRegionSize(t *translator, value int64) {
 	t.set("heap.region_size", units.Bytes(1<<(bits.Len64(uint64(value))-1)).String())
+}
+
+func guardedRegionSize(t *translator, value int64) {
+	if units.Bytes(value) < openJ9MinRegion {
+		t.refusedByOpenJ9("since release 0.60 a region under 1m needs -XXgc:regionSizeWithOverride")
+	}
+	balancedRegionSize(t, value)
+}
+
+// percentageBudget also clears an absolute budget, which would otherwise win.
+func percentageBudget(key string) rule {
+	return ranged(0, unbounded, func(t *translator, percent int64) {
+		if percent > 100 {
+			t.refusedByOpenJ9("a budget may be at most 100 percent")
+		}
+		t.set(key+".percent", strconv.FormatInt(percent, 10))
+		t.unset(key + ".regions")
+		if t.currentSize(key+".regions") != 0 {
+			t.set(key+".regions", "0")
+		}
+	})
+}
+
+func headroomRate(t *translator, percent int64) {
+	if percent > 50 {
+		t.refusedByOpenJ9("the rate may be at most 50 percent")
+	}
+	t.set("balanced.global_mark.headroom_percent", strconv.FormatInt(percent, 10))
+}
+
+// refusedByOpenJ9 warns of the flag in hand.
+func (t *translator) refusedByOpenJ9(why string) {
+	warning := fmt.Sprintf("a real OpenJ9 refuses %s: %s", abbreviate(t.flag), why)
+	if len(t.Refused) < maxListed && !slices.Contains(t.Refused, warning) {
+		t.Refused = append(t.Refused, warning)
+	}
 }
 
 func simulateNUMA(t *translator, nodes int64) {

@@ -1,0 +1,250 @@
+package accuracy_test
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/regionsim/regionsim/internal/base/textio"
+	"github.com/regionsim/regionsim/internal/dev/tsv"
+	"github.com/regionsim/regionsim/internal/jvm/fit"
+	"github.com/regionsim/regionsim/internal/jvm/gclog/logfile"
+	"github.com/regionsim/regionsim/scenario"
+	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/tgc"
+)
+
+const openJ9Data = "../../../testdata/balanced/"
+
+// knownMisses are the runs that are outside a limit. The test fails if one is added, or mended.
+var knownMisses = []string{
+	"default: h2 growing: partial collections",
+	"default: lucene roomy: bytes copied",
+	"default: lucene tight: mark phases",
+	"calibrated: lucene roomy: bytes copied",
+}
+
+// balancedRun is one simulated run, beside what the real OpenJ9 did with the same flags.
+type balancedRun struct {
+	sim.Summary
+	real tsv.Row
+	// regions is the sum of each table's RegCnt row, and returns each table's ROR row.
+	regions []float64
+	returns [][]float64
+}
+
+func (r balancedRun) name() string  { return r.real["program"] + " " + r.real["config"] }
+func (r balancedRun) growing() bool { return r.real["config"] == "growing" }
+
+// hasTables is false with dynamic selection off, where OpenJ9 prints none.
+func (r balancedRun) hasTables() bool { return r.real["config"] != "nursery-only" }
+
+func (r balancedRun) copiedOff(t *testing.T) float64 {
+	return off(t, r.SurvivorBytes, r.real, "eden_copied_bytes", "other_copied_bytes")
+}
+
+func (r balancedRun) regionsOff(t *testing.T) float64 {
+	return off(t, stat.Mean(r.regions, nil), r.real, "mean_regions")
+}
+
+// realRange spells the least and the greatest of the real runs.
+func (r balancedRun) realRange(column string) string {
+	return strings.Join(slices.Compact([]string{r.real[column+"_min"], r.real[column+"_max"]}), " to ")
+}
+
+// misses names the limits on a single run that this one is outside of.
+func (r balancedRun) misses(t *testing.T) []string {
+	var missed []string
+	check := func(figure string, holds bool) {
+		if !holds {
+			missed = append(missed, r.name()+": "+figure)
+		}
+	}
+	partials, phases := float64(r.Pauses[sim.Partial]), float64(r.ConcurrentCycles)
+	if r.growing() {
+		check("partial collections", partials >= 0.75*r.real.Float(t, "partial_min") && partials <= 1.25*r.real.Float(t, "partial_max"))
+		return missed
+	}
+	check("partial collections", math.Abs(off(t, partials, r.real, "partial")) <= 3)
+	check("bytes copied", math.Abs(r.copiedOff(t)) <= 10)
+	check("RegCnt", !r.hasTables() || math.Abs(r.regionsOff(t)) <= 12)
+	check("mark phases", phases >= r.real.Float(t, "mark_phases_min")-1 && phases <= r.real.Float(t, "mark_phases_max")+1)
+	return missed
+}
+
+func numbers(t *testing.T, cells []string) []float64 {
+	values := make([]float64, len(cells))
+	for i, cell := range cells {
+		var err error
+		values[i], err = strconv.ParseFloat(cell, 64)
+		require.NoError(t, err)
+	}
+	return values
+}
+
+func replayBalanced(t *testing.T, s scenario.Scenario, measured tsv.Row) balancedRun {
+	require.NoError(t, s.ApplyJVMFlags(measured["flags"]))
+	run, err := s.NewRun()
+	require.NoError(t, err)
+	result := balancedRun{real: measured}
+	var history tgc.History
+	run.Simulator.Observe(func(p *sim.Pause) error {
+		for _, row := range history.Add(p) {
+			switch row.Label {
+			case "RegCnt":
+				counts := numbers(t, row.Cells)
+				result.regions = append(result.regions, stat.Mean(counts, nil)*float64(len(counts)))
+			case "ROR":
+				result.returns = append(result.returns, numbers(t, row.Cells))
+			}
+		}
+		return nil
+	}, 0)
+	result.Summary, err = run.Execute(t.Context())
+	require.NoError(t, err)
+	require.Equal(t, sim.OK, result.Outcome)
+	require.Zero(t, result.Pauses[sim.Global], "no real run had a global collection")
+	return result
+}
+
+// replayAllBalanced returns every run with the default costs, and with those of its program's projected log.
+func replayAllBalanced(t *testing.T) (plain, calibrated []balancedRun) {
+	rows := tsv.Read(t, openJ9Data+"truth.tsv")
+	for _, program := range programs {
+		s, err := scenario.Load(openJ9Data + program + "/lifetimes.csv.gz")
+		require.NoError(t, err)
+		log, err := logfile.Open(openJ9Data + program + "/projected.xml.gz")
+		require.NoError(t, err)
+		calibration, err := fit.Calibrate(log)
+		require.NoError(t, err)
+		timed := s
+		timed.Cost = calibration.Cost
+		for _, row := range rows {
+			if row["program"] == program {
+				plain, calibrated = append(plain, replayBalanced(t, s, row)), append(calibrated, replayBalanced(t, timed, row))
+			}
+		}
+	}
+	return plain, calibrated
+}
+
+func TestBalancedAgainstOpenJ9(t *testing.T) {
+	plain, calibrated := replayAllBalanced(t)
+	require.Len(t, plain, 21)
+	totals := newTable("Costs", "Partial collections", "Bytes copied forward", "`RegCnt`", "Mark phases in all")
+	var missed []string
+	for i, runs := range [][]balancedRun{plain, calibrated} {
+		costs := []string{"default", "calibrated"}[i]
+		addBalancedTotals(t, totals, costs, runs)
+		for _, run := range runs {
+			for _, miss := range run.misses(t) {
+				missed = append(missed, costs+": "+miss)
+			}
+		}
+	}
+	assert.Equal(t, knownMisses, missed)
+	publish(t, "balanced totals", totals)
+	publish(t, "balanced runs", fixedHeapTable(t, plain, calibrated))
+	publish(t, "balanced growing", growingHeapTable(t, plain, calibrated))
+	publish(t, "balanced returns", returnsTable(t, plain))
+}
+
+func addBalancedTotals(t *testing.T, totals *table, costs string, runs []balancedRun) {
+	var partials, copied, regions []float64
+	var phases, realPhases float64
+	for _, run := range slices.DeleteFunc(slices.Clone(runs), balancedRun.growing) {
+		partials = append(partials, off(t, run.Pauses[sim.Partial], run.real, "partial"))
+		copied = append(copied, run.copiedOff(t))
+		if run.hasTables() {
+			regions = append(regions, run.regionsOff(t))
+		}
+		phases, realPhases = phases+float64(run.ConcurrentCycles), realPhases+run.real.Float(t, "mark_phases")
+	}
+	cell := func(errors []float64, medianLimit float64) string {
+		median, worst := spread(errors)
+		assert.LessOrEqual(t, median, medianLimit, costs)
+		assert.Less(t, worst, 15.0, "not even a known miss may be this far off")
+		return fmt.Sprintf("%.1f / %.1f%%", median, worst)
+	}
+	totals.row("%s | %s | %s | %s | %.0f of %.0f", costs, cell(partials, 3), cell(copied, 3), cell(regions, 5), phases, realPhases)
+}
+
+func fixedHeapTable(t *testing.T, plain, calibrated []balancedRun) *table {
+	figures := newTable("Program", "Run", "Partial collections", "Real", "Bytes copied forward", "`RegCnt`", "Mark phases", "Real")
+	for i, a := range plain {
+		if a.growing() {
+			continue
+		}
+		b, regions := calibrated[i], "no table"
+		if a.hasTables() {
+			regions = fmt.Sprintf("%+.1f%%, %+.1f%%", a.regionsOff(t), b.regionsOff(t))
+		}
+		figures.row("`%s` | `%s` | %d, %d | %s | %+.1f%%, %+.1f%% | %s | %d, %d | %s", a.real["program"], a.real["config"],
+			a.Pauses[sim.Partial], b.Pauses[sim.Partial], a.realRange("partial"), a.copiedOff(t), b.copiedOff(t), regions,
+			a.ConcurrentCycles, b.ConcurrentCycles, a.realRange("mark_phases"))
+	}
+	return figures
+}
+
+func growingHeapTable(t *testing.T, plain, calibrated []balancedRun) *table {
+	figures := newTable("Program", "Costs", "Partial collections", "Real", "Mark phases", "Real", "Bytes copied forward", "Largest heap")
+	for i := range plain {
+		for j, run := range []balancedRun{plain[i], calibrated[i]} {
+			if run.growing() {
+				figures.row("`%s` | %s | %d | %s | %d | %s | %+.1f%% | %+.0f%%", run.real["program"], []string{"default", "calibrated"}[j],
+					run.Pauses[sim.Partial], run.realRange("partial"), run.ConcurrentCycles, run.realRange("mark_phases"),
+					run.copiedOff(t), off(t, run.PeakCommitted, run.real, "peak_committed_bytes"))
+			}
+		}
+	}
+	return figures
+}
+
+func realReturns(t *testing.T, measured tsv.Row) (rows [][]float64) {
+	file, err := textio.Open(openJ9Data + measured["program"] + "/" + measured["config"] + ".tgc.gz")
+	require.NoError(t, err)
+	defer file.Close()
+	text, err := io.ReadAll(file)
+	require.NoError(t, err)
+	for line := range strings.Lines(string(text)) {
+		if cells, found := strings.CutPrefix(line, "ROR "); found {
+			rows = append(rows, numbers(t, strings.Fields(cells)))
+		}
+	}
+	require.NotEmpty(t, rows)
+	return rows
+}
+
+// returnsTable compares the n-th simulated table with the n-th real one, cell by cell.
+func returnsTable(t *testing.T, runs []balancedRun) *table {
+	oldestInColumn := []int{0, 1, 2, 6, 12, 24}
+	figures := newTable("Program", "Run", "Age 0", "Age 1", "Age 2", "Ages 3 to 6", "Ages 7 to 12", "Ages 13 to 24")
+	for _, run := range runs {
+		if run.growing() || !run.hasTables() {
+			continue
+		}
+		errors, measured := make([][]float64, len(oldestInColumn)), realReturns(t, run.real)
+		for n := range min(len(measured), len(run.returns)) {
+			for age, want := range measured[n] {
+				column, _ := slices.BinarySearch(oldestInColumn, age)
+				errors[column] = append(errors[column], math.Abs(run.returns[n][age]-want))
+			}
+		}
+		cells := slices.Repeat([]string{"no such age"}, len(errors))
+		for column, sizes := range errors {
+			if len(sizes) > 0 {
+				cells[column] = fmt.Sprintf("%.0f", stat.Mean(sizes, nil))
+			}
+		}
+		figures.row("`%s` | `%s` | %s", run.real["program"], run.real["config"], strings.Join(cells, " | "))
+	}
+	return figures
+}
