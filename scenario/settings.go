@@ -67,4 +67,13 @@ var sharedSettings = []collector.Setting{
 	{Key: "cost.object_ns", Help: "The cost of each object copied, besides that of its bytes."},
 	{Key: "cost.card_ns", Help: "The cost of each remembered card scanned."},
 	{Key: "cost.barrier_ns", Help: "The cost of each store through the write barrier. It counts in `gc_cpu_ms` only."},
+
+	{
+		Key: "overhead_limit.gc_percent",
+		Help: "Ends the run as out of memory when pauses take more of the time than this through five collections of the whole heap " +
+			"in a row. 0 is off; HotSpot's Parallel has 98 and OpenJ9 95.",
+	}, {
+		Key:  "overhead_limit.free_percent",
+		Help: "Counts only those collections that leave less of the heap free than this. HotSpot's Parallel has 2 and OpenJ9 3.",
+	},
 }

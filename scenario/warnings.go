@@ -46,11 +46,12 @@ func (s Scenario) jdkWarnings() []string {
 }
 
 func (s Scenario) openJ9Warnings() []string {
+	if jvm := s.Definition().JVM; jvm.Flag == "" || jvm.HotSpot() {
+		return nil
+	}
 	var warnings []string
 	for _, line := range s.jvmLines {
-		if s.Collector == Balanced {
-			warnings = append(warnings, line.Refused...)
-		}
+		warnings = append(warnings, line.Refused...)
 	}
 	return warnings
 }

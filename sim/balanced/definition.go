@@ -42,6 +42,10 @@ func selectorSlot() spec.Slot {
 	)
 	slot.Help = "The policy that picks regions older than the nursery."
 	slot.Control.Label = "Selector"
+	slot.Flags = []spec.Flag{
+		{Name: "-Xgc:tarokEnableProjectedSurvivalCollectionSet", Value: "projected-survival"},
+		{Name: "-Xgc:tarokDisableProjectedSurvivalCollectionSet", Value: "rate-of-return"},
+	}
 	return slot
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/regionsim/regionsim/collectionset"
+	spec "github.com/regionsim/regionsim/collector"
 	"github.com/regionsim/regionsim/internal/setting"
 	"github.com/regionsim/regionsim/plab"
 	"github.com/regionsim/regionsim/sim"
@@ -15,18 +16,9 @@ const oldestAge = 255
 // resolve checks the settings and fills in those that depend on the heap.
 func (c Config) resolve(shared sim.Config, contexts int) (Config, error) {
 	size, r := shared.Heap.Size, shared.Heap.RegionSize
-	var check setting.Checker
-	c.checkEden(&check, size)
-	c.checkSelection(&check)
-	c.GlobalMark.check(&check, size)
-	c.Resize.check(&check)
-	setting.Between(&check, "balanced.min_plab_size", c.MinPLABSize, 0, r)
-	setting.Between(&check, "balanced.max_plab_size", c.MaxPLABSize, 0, units.GiB)
-	check.That(c.MaxPLABSize == 0 || c.MinPLABSize <= c.MaxPLABSize, "balanced.min_plab_size",
-		"%v is above balanced.max_plab_size, which is %v", c.MinPLABSize, c.MaxPLABSize)
-	setting.Between(&check, "balanced.remembered_set.size", c.RememberedSet.Size, 0, setting.MaxCount)
-	setting.Between(&check, "balanced.remembered_set.limit", c.RememberedSet.Limit, 0, setting.MaxCount)
-
+	if err := cmp.Or(spec.CheckRanges("balanced", settings(), &c), c.checkTogether(size, r)); err != nil {
+		return c, err
+	}
 	if c.Selector == nil {
 		c.Selector = collectionset.RateOfReturn{}
 	}
@@ -47,49 +39,31 @@ func (c Config) resolve(shared sim.Config, contexts int) (Config, error) {
 	// Four percent of a region, in four-byte cards.
 	c.RememberedSet.Size = cmp.Or(c.RememberedSet.Size, int(r*4/100/4))
 	c.RememberedSet.Limit = cmp.Or(c.RememberedSet.Limit, 8*c.RememberedSet.Size)
-	return c, check.Err()
+	return c, nil
 }
 
-func (c Config) checkEden(check *setting.Checker, heapSize units.Bytes) {
+// checkTogether has the limits that depend on another setting.
+func (c Config) checkTogether(heapSize, regionSize units.Bytes) error {
+	var check setting.Checker
 	check.FitsHeap("balanced.eden_size", "an eden", c.EdenSize, heapSize)
 	check.FitsHeap("balanced.min_eden_size", "an eden", c.MinEdenSize, heapSize)
 	check.FitsHeap("balanced.max_eden_size", "an eden", c.MaxEdenSize, heapSize)
 	check.That(c.MaxEdenSize == 0 || c.MinEdenSize <= c.MaxEdenSize, "balanced.min_eden_size",
 		"%v is above balanced.max_eden_size, which is %v", c.MinEdenSize, c.MaxEdenSize)
-	setting.Between(check, "balanced.pause_target_ms", c.PauseTarget, 0.001, setting.MaxMillis)
-	setting.Between(check, "balanced.max_gc_percent", c.MaxGCPercent, 0, 100)
-	setting.Between(check, "balanced.min_gc_percent", c.MinGCPercent, 0, c.MaxGCPercent)
-}
+	setting.Between(&check, "balanced.min_gc_percent", c.MinGCPercent, 0, c.MaxGCPercent)
 
-func (c Config) checkSelection(check *setting.Checker) {
-	setting.Between(check, "balanced.max_age", c.MaxAge, 1, oldestAge)
-	setting.Between(check, "balanced.nursery_max_age", c.NurseryMaxAge, 0, oldestAge)
-	setting.Between(check, "balanced.budget.percent", c.Budget.Percent, 0, 10_000)
-	setting.Between(check, "balanced.budget.regions", c.Budget.Regions, 0, setting.MaxCount)
-	setting.Between(check, "balanced.core_sample_budget.percent", c.CoreSampleBudget.Percent, 0, 10_000)
-	setting.Between(check, "balanced.core_sample_budget.regions", c.CoreSampleBudget.Regions, 0, setting.MaxCount)
-	setting.Between(check, "balanced.fragmentation_target_percent", c.FragmentationTargetPercent, 0, 100)
-	setting.Between(check, "balanced.defragment_threshold_percent", c.DefragmentThresholdPercent, 0, 100)
-}
+	mark := c.GlobalMark
+	check.That(mark.RatioPartial == 1 || mark.RatioMark == 1, "balanced.global_mark.ratio_mark",
+		"one side of the ratio %d:%d must be 1", mark.RatioPartial, mark.RatioMark)
+	setting.Between(&check, "balanced.global_mark.headroom", mark.Headroom, 0, heapSize)
 
-func (c GlobalMarkConfig) check(check *setting.Checker, heapSize units.Bytes) {
-	const prefix = "balanced.global_mark."
-	setting.Between(check, prefix+"ratio_partial", c.RatioPartial, 1, 1000)
-	setting.Between(check, prefix+"ratio_mark", c.RatioMark, 1, 1000)
-	check.That(c.RatioPartial == 1 || c.RatioMark == 1, prefix+"ratio_mark",
-		"one side of the ratio %d:%d must be 1", c.RatioPartial, c.RatioMark)
-	setting.Between(check, prefix+"intermission", c.Intermission, -1, setting.MaxCount)
-	setting.Between(check, prefix+"increment_ms", c.Increment, 0, setting.MaxMillis)
-	setting.Between(check, prefix+"headroom_percent", c.HeadroomPercent, 0, 100)
-	setting.Between(check, prefix+"headroom", c.Headroom, 0, heapSize)
-}
+	setting.Between(&check, "balanced.resize.min_free_percent", c.Resize.MinFreePercent, 0, c.Resize.MaxFreePercent)
+	setting.Between(&check, "balanced.resize.min_gc_percent", c.Resize.MinGCPercent, 0, c.Resize.MaxGCPercent)
 
-func (c ResizeConfig) check(check *setting.Checker) {
-	const prefix = "balanced.resize."
-	setting.Between(check, prefix+"max_free_percent", c.MaxFreePercent, 0, 100)
-	setting.Between(check, prefix+"min_free_percent", c.MinFreePercent, 0, c.MaxFreePercent)
-	setting.Between(check, prefix+"max_gc_percent", c.MaxGCPercent, 0, 100)
-	setting.Between(check, prefix+"min_gc_percent", c.MinGCPercent, 0, c.MaxGCPercent)
+	setting.Between(&check, "balanced.min_plab_size", c.MinPLABSize, 0, regionSize)
+	check.That(c.MaxPLABSize == 0 || c.MinPLABSize <= c.MaxPLABSize, "balanced.min_plab_size",
+		"%v is above balanced.max_plab_size, which is %v", c.MinPLABSize, c.MaxPLABSize)
+	return check.Err()
 }
 
 func (c Config) copyCache(shared sim.Config) plab.CopyCache {

@@ -80,7 +80,9 @@ func TestTablesOfSettings(t *testing.T) {
 	}
 	for _, setting := range s.Settings() {
 		group, _, _ := strings.Cut(setting.Key, ".")
-		if s.CollectorOf(setting.Key) == "" && group != "cost" {
+		if group == "overhead_limit" {
+			group = "cost"
+		} else if s.CollectorOf(setting.Key) == "" && group != "cost" {
 			group = "machine"
 		}
 		add(group, setting.Key, strings.TrimSpace(setting.Help+" "+allowed(s, setting)))

@@ -87,7 +87,7 @@ var figures = slices.Concat([]Figure{
 	{"promoted_early_bytes", "Promoted early", size, WholeRun, "Copied to the old generation only because survivor space was full."},
 	{"direct_to_old_bytes", "Copied directly to old", size, WholeRun, "Copied to the old generation one object at a time, because the PLAB was too small for them."},
 	{"overflowed_sets", "Overflowed remembered sets", count, WholeRun, "How often a region's remembered set outgrew its limit."},
-	{"fragmentation_percent", "Fragmentation", percent, AfterWarmup, "The share of the heap that held no object and yet could not take the allocation that caused a pause, on average. Balanced and G1 do not report it."},
+	{"fragmentation_percent", "Fragmentation", percent, AfterWarmup, "The share of the heap that held no object and yet could not take the allocation that caused a pause, on average. It is 0 under a collector that does not measure it."},
 })
 
 const kindPrefix = "pauses_"

@@ -2,7 +2,6 @@ package jvmflags
 
 import (
 	"os"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -21,7 +20,6 @@ func TestTheManualHasEveryHonouredFlag(t *testing.T) {
 			for _, value := range []string{"8", "1m", "1:2", "true"} {
 				_ = r.apply(&tr, value)
 			}
-			name = strings.Replace(name, "tarokDisable", "tarokEnable", 1)
 			for _, setting := range tr.Settings {
 				assert.Regexp(t, "(?m)^\\|[^|]*\\b"+name+"`[^|]*\\|[^|]*`"+setting.Key+"`", string(page), name)
 				checked++

@@ -17,57 +17,24 @@ import (
 // openJ9MinRegion is the smallest region that OpenJ9 takes without an override, from release 0.60.
 const openJ9MinRegion = units.MiB
 
-// openJ9Rules has the options of -Xgc: and -XXgc: that mean something to the model. Like OpenJ9,
+// openJ9Rules has the options of -Xgc: and -XXgc: that do more than set one described key. Like OpenJ9,
 // we match their names in any letter case.
 var openJ9Rules = map[string]rule{
-	"regionSize":                   ranged(int64(512*units.KiB), int64(units.TiB), guardedRegionSize),
-	"regionSizeWithOverride":       ranged(int64(units.KiB), int64(units.TiB), balancedRegionSize),
-	"targetPausetime":              number("balanced.pause_target_ms", 1, unbounded),
-	"dnssExpectedTimeRatioMinimum": percent("balanced.min_gc_percent"),
-	"dnssExpectedTimeRatioMaximum": percent("balanced.max_gc_percent"),
-	"tarokRegionMaxAge":            number("balanced.max_age", 1, unbounded),
-	"tarokNurseryMaxAge":           number("balanced.nursery_max_age", 0, unbounded),
+	"regionSize":               ranged(int64(512*units.KiB), int64(units.TiB), guardedRegionSize),
+	"regionSizeWithOverride":   ranged(int64(units.KiB), int64(units.TiB), balancedRegionSize),
+	"fvtest_tarokSimulateNUMA": ranged(0, unbounded, simulateNUMA),
 
-	"tarokEnableDynamicCollectionSetSelection":           constant("balanced.dynamic_selection", "true"),
-	"tarokDisableDynamicCollectionSetSelection":          constant("balanced.dynamic_selection", "false"),
-	"tarokEnableProjectedSurvivalCollectionSet":          constant("balanced.selector", "projected-survival"),
-	"tarokDisableProjectedSurvivalCollectionSet":         constant("balanced.selector", "rate-of-return"),
+	"tarokNurseryMaxAge": number("balanced.nursery_max_age", 0, unbounded),
 	"tarokDynamicCollectionSetSelectionPercentageBudget": percentageBudget("balanced.budget"),
-	"tarokDynamicCollectionSetSelectionAbsoluteBudget":   number("balanced.budget.regions", 0, unbounded),
 	"tarokCoreSamplingPercentageBudget":                  percentageBudget("balanced.core_sample_budget"),
-	"tarokCoreSamplingAbsoluteBudget":                    number("balanced.core_sample_budget.regions", 0, unbounded),
+	"tarokPGCtoGMP":                                      {apply: markRatio},
+	"tarokKickoffHeadroomRegionRate":                     ranged(0, 100, headroomRate),
 
-	"tarokCopyForwardFragmentationTarget": percent("balanced.fragmentation_target_percent"),
-	"tarokDefragmentEmptinessThreshold":   orAuto(percent("balanced.defragment_threshold_percent"), unless()),
-	"tarokPGCOnlyCopyForward":             constant("balanced.copy_forward", "true"),
-	"tarokPGCOnlyMarkCompact":             constant("balanced.copy_forward", "false"),
-	"scanCacheMinimumSize":                number("balanced.min_plab_size", 1, unbounded),
-	"scanCacheMaximumSize":                number("balanced.max_plab_size", 1, unbounded),
-
-	"tarokPGCtoGMP": {apply: markRatio},
-	"tarokGMPIntermission": orAuto(number("balanced.global_mark.intermission", 0, unbounded),
-		constant("balanced.global_mark.intermission", "-1")),
-	"tarokGlobalMarkIncrementTimeMillis": number("balanced.global_mark.increment_ms", 0, unbounded),
-	"tarokKickoffHeadroomRegionRate":     ranged(0, 100, headroomRate),
-	"tarokKickoffHeadroomInBytes":        number("balanced.global_mark.headroom", 0, int64(units.TiB)),
-	"tarokEnableIncrementalGMP":          constant("balanced.global_mark.enabled", "true"),
-	"tarokDisableIncrementalGMP":         constant("balanced.global_mark.enabled", "false"),
-	"tarokEnableConcurrentGMP":           constant("balanced.global_mark.concurrent", "true"),
-	"tarokDisableConcurrentGMP":          constant("balanced.global_mark.concurrent", "false"),
-
-	"tarokRememberedSetCardListSize":    number("balanced.remembered_set.size", 0, unbounded),
-	"tarokRememberedSetCardListMaxSize": number("balanced.remembered_set.limit", 0, unbounded),
-	"tarokEnableStableRegionDetection":  constant("balanced.remembered_set.stable_regions", "true"),
-	"tarokDisableStableRegionDetection": constant("balanced.remembered_set.stable_regions", "false"),
-	"fvtest_tarokSimulateNUMA":          ranged(0, unbounded, simulateNUMA),
-
-	"disableVirtualLargeObjectHeap": constant("balanced.off_heap_arrays", "false"),
-	"enableVirtualLargeObjectHeap":  constant("balanced.off_heap_arrays", "true"),
-	"tarokAllocationAgeDisabled":    unless(""),
-	"tarokAllocationAgeEnabled":     unless(),
-	"tarokAllocationAgeUnit":        unless(),
-	"tarokEnableCardScrubbing":      unless(),
-	"tarokDisableCardScrubbing":     unless(),
+	"tarokAllocationAgeDisabled": unless(""),
+	"tarokAllocationAgeEnabled":  unless(),
+	"tarokAllocationAgeUnit":     unless(),
+	"tarokEnableCardScrubbing":   unless(),
+	"tarokDisableCardScrubbing":  unless(),
 }
 
 var (
@@ -154,16 +121,6 @@ func (t *translator) table(name string) error {
 	}
 	t.set("tgc.tables", strings.Join(t.tables, ","))
 	return nil
-}
-
-// orAuto is a flag that takes a number or the word auto.
-func orAuto(numeric, auto rule) rule {
-	return rule{apply: func(t *translator, value string) error {
-		if strings.EqualFold(value, "auto") {
-			return auto.apply(t, value)
-		}
-		return numeric.apply(t, value)
-	}}
 }
 
 // balancedRegionSize rounds down to a power of two.

@@ -75,19 +75,9 @@ func number(key string, low, high int64) rule {
 	return ranged(low, high, func(t *translator, value int64) { t.set(key, strconv.FormatInt(value, 10)) })
 }
 
-func percent(key string) rule { return number(key, 0, 100) }
-
 func toggled(use func(t *translator, on bool)) rule {
 	return rule{toggle: true, apply: func(t *translator, value string) error {
 		use(t, value == "true")
-		return nil
-	}}
-}
-
-// constant is a flag whose name alone is the setting.
-func constant(key, value string) rule {
-	return rule{apply: func(t *translator, _ string) error {
-		t.set(key, value)
 		return nil
 	}}
 }
