@@ -178,8 +178,12 @@ func (e *Experiment) inConfiguration(index int, err error) error {
 }
 
 func (e *Experiment) inRun(run int, err error) error {
+	return fmt.Errorf("%s: %w", e.nameOf(run), err)
+}
+
+func (e *Experiment) nameOf(run int) string {
 	values := append(e.values((run-1)/len(e.seeds)), strconv.FormatUint(e.seeds[(run-1)%len(e.seeds)], 10))
-	return fmt.Errorf("run %d (%s): %w", run, settings(append(e.keys(), SeedKey), values, everyKey), err)
+	return fmt.Sprintf("run %d (%s)", run, settings(append(e.keys(), SeedKey), values, everyKey))
 }
 
 func everyKey(int) bool { return true }

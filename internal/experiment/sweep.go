@@ -2,7 +2,6 @@ package experiment
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"strconv"
 	"sync"
@@ -119,15 +118,18 @@ func (e *Experiment) measure(ctx context.Context, run int) (report.Summary, erro
 	if err != nil {
 		return report.Summary{}, e.inRun(run, err)
 	}
-	summary, warnings, err := measure(ctx, s)
-	if err != nil && ctx.Err() == nil {
+	summary, finished, err := measure(ctx, s)
+	switch {
+	case err == nil:
+		e.warnings.add(run, finished.Warnings())
+		e.warnings.count(finished.Simulator.Warnings())
+	case ctx.Err() == nil:
 		err = e.inRun(run, err)
 	}
-	e.warnings.add(run, warnings)
 	return summary, err
 }
 
-func measure(ctx context.Context, s scenario.Scenario) (report.Summary, []string, error) {
+func measure(ctx context.Context, s scenario.Scenario) (report.Summary, *scenario.Run, error) {
 	run, err := s.NewRun()
 	if err != nil {
 		return report.Summary{}, nil, err
@@ -136,33 +138,5 @@ func measure(ctx context.Context, s scenario.Scenario) (report.Summary, []string
 	if _, err := run.Execute(ctx); err != nil {
 		return report.Summary{}, nil, err
 	}
-	return meter.Summary(run.Simulator), run.Warnings(), nil
-}
-
-// Warnings returns the distinct warnings of the runs so far, in the order of the runs.
-func (e *Experiment) Warnings() []string {
-	e.warnings.mutex.Lock()
-	defer e.warnings.mutex.Unlock()
-	first := e.warnings.firstRun
-	texts := slices.Sorted(maps.Keys(first))
-	slices.SortStableFunc(texts, func(a, b string) int { return first[a] - first[b] })
-	return abridge(texts)
-}
-
-type warningSet struct {
-	mutex    sync.Mutex
-	firstRun map[string]int
-}
-
-func (w *warningSet) add(run int, texts []string) {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	if w.firstRun == nil {
-		w.firstRun = map[string]int{}
-	}
-	for _, text := range texts {
-		if first, seen := w.firstRun[text]; !seen || run < first {
-			w.firstRun[text] = run
-		}
-	}
+	return meter.Summary(run.Simulator), run, nil
 }
