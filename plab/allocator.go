@@ -99,24 +99,6 @@ func (a *Allocator) Allocate(worker int, size units.Bytes) (in region.ID, offset
 	return a.miss(worker, size)
 }
 
-// Extend places up to count more objects of a size right behind the one that a worker has just
-// placed, for as long as Allocate would put them there too. It returns how many it placed.
-func (a *Allocator) Extend(worker int, last region.Extent, count int64) int64 {
-	if uint(worker) >= uint(len(a.buffers)) || last.Size() <= 0 || count <= 0 {
-		return 0
-	}
-	b, size := &a.buffers[worker], last.Size()
-	padded := a.options.Alignment != 0 && (b.top|size)%a.options.Alignment != 0
-	if b.region != last.Region || b.top != last.End || padded {
-		return 0
-	}
-	if b.top+size*units.Bytes(count) > b.end {
-		count = int64((b.end - b.top) / size)
-	}
-	b.top += size * units.Bytes(count)
-	return count
-}
-
 // Fill places up to count objects of one size back to back in a worker's present buffer, just as
 // Allocate would. It places none that would need padding or another buffer.
 func (a *Allocator) Fill(worker int, size units.Bytes, count int64) (in region.ID, offset units.Bytes, placed int64) {

@@ -140,12 +140,8 @@ func (p *forwardingPause) closeGroup(group int, total *plab.Stats) {
 	total.Add(stats)
 }
 
-// Place implements [heap.Copier].
-func (p *forwardingPause) Place(s heap.Survivor) heap.Placement {
-	if p.aborted {
-		return noRoom
-	}
-	p.assign(s.Size)
+// allocatorFor returns the allocator of the compact group to which a survivor goes.
+func (p *forwardingPause) allocatorFor(s heap.Survivor) *plab.Allocator {
 	role := p.regions.Role(s.From)
 	role.Kind = region.Aged
 	if s.Referrer != 0 {
@@ -155,7 +151,16 @@ func (p *forwardingPause) Place(s heap.Survivor) heap.Placement {
 	if *allocator == nil {
 		*allocator = p.open(role)
 	}
-	in, offset, path := (*allocator).Allocate(p.worker, s.Size)
+	return *allocator
+}
+
+// Place implements [heap.Copier].
+func (p *forwardingPause) Place(s heap.Survivor) heap.Placement {
+	if p.aborted {
+		return noRoom
+	}
+	p.assign(s.Size)
+	in, offset, path := p.allocatorFor(s).Allocate(p.worker, s.Size)
 	if path != plab.Buffered {
 		p.countSlowPath(s.From, path)
 		p.aborted = path.Failed()
@@ -165,9 +170,14 @@ func (p *forwardingPause) Place(s heap.Survivor) heap.Placement {
 
 // PlaceRun implements [heap.RunCopier].
 func (p *forwardingPause) PlaceRun(s heap.Survivor, count int64) (heap.Placement, int64) {
-	first := p.Place(s)
 	if p.aborted {
-		return first, count
+		return noRoom, count
 	}
-	return first, 1 + p.extend(p.allocators[p.group(p.regions.Role(first.Region))], first, s.Size, count-1)
+	count = p.share(s.Size, count)
+	in, offset, placed := p.allocatorFor(s).Fill(p.worker, s.Size, count)
+	if placed == 0 {
+		return p.Place(s), 1
+	}
+	p.spend(s.Size, placed)
+	return heap.Placement{Region: in, Offset: offset}, placed
 }

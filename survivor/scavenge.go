@@ -96,17 +96,16 @@ func (p *scavengePause) Place(s heap.Survivor) heap.Placement {
 // PlaceRun implements [heap.RunCopier]. A destination that has refused a worker an object refuses
 // the next of that size too, so the rest of the run can follow the first.
 func (p *scavengePause) PlaceRun(s heap.Survivor, count int64) (heap.Placement, int64) {
-	first, d := p.Place(s), p.latest
-	if d == nil {
-		return first, 1 + p.extend(nil, first, s.Size, count-1)
+	first := p.Place(s)
+	if p.turnLeft <= 0 {
+		return first, 1
 	}
-	count = min(count-1, int64(d.room(first.Region)/s.Size))
-	more := p.extend(d.allocator, heap.Placement{Offset: d.last}, s.Size, count)
-	if bytes := s.Size * units.Bytes(more); bytes > 0 {
-		d.cut(first.Region, bytes)
-		d.tops[p.worker] += bytes
-		p.tally(s, bytes)
+	more := p.share(s.Size, count-1)
+	if p.latest != nil {
+		more = p.latest.follow(p.worker, first.Region, s.Size, more)
+		p.tally(s, s.Size*units.Bytes(more))
 	}
+	p.spend(s.Size, more)
 	return first, 1 + more
 }
 
@@ -209,6 +208,20 @@ func (d *destination) place(worker int, s heap.Survivor) (heap.Placement, bool) 
 		pad = min(pad, d.room(in)-s.Size)
 	}
 	return heap.Placement{Region: in, Offset: d.cut(in, pad+s.Size) + pad}, true
+}
+
+// follow places up to count objects right behind the latest, which a worker has just put in a region.
+// It returns how many the worker's buffer and the region had room for.
+func (d *destination) follow(worker int, in region.ID, size units.Bytes, count int64) int64 {
+	if buffered := d.tops[worker] == d.last+size; !buffered {
+		return 0
+	}
+	_, _, placed := d.allocator.Fill(worker, size, min(count, int64(d.room(in)/size)))
+	if bytes := size * units.Bytes(placed); bytes > 0 {
+		d.cut(in, bytes)
+		d.tops[worker] += bytes
+	}
+	return placed
 }
 
 // close returns the account. What PLABs left empty stays in use, as fillers do in a JVM.

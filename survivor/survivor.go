@@ -44,7 +44,7 @@ func (t *team) startPause() { t.worker, t.turnLeft = t.workers-1, 0 }
 // assign picks the worker who copies the next object.
 func (t *team) assign(size units.Bytes) {
 	t.takeTurn()
-	t.turnLeft -= size
+	t.spend(size, 1)
 }
 
 // takeTurn hands over to the next worker if the present one's turn is over.
@@ -59,7 +59,7 @@ func (t *team) takeTurn() {
 }
 
 // share picks the worker who copies the next object, and returns how many of count such objects it
-// would copy in this turn. The caller takes those that it places off the turn.
+// would copy in this turn. The caller spends those that it places.
 func (t *team) share(size units.Bytes, count int64) int64 {
 	t.takeTurn()
 	if size*units.Bytes(count) <= t.turnLeft {
@@ -68,18 +68,8 @@ func (t *team) share(size units.Bytes, count int64) int64 {
 	return int64(uint32(t.turnLeft+size-1) / uint32(size))
 }
 
-// extend has the present worker place up to count more survivors like the one that it has just put
-// at first, for as long as its turn and its buffer last. Without an allocator they all find no room.
-func (t *team) extend(allocator *plab.Allocator, first heap.Placement, size units.Bytes, count int64) int64 {
-	if size*units.Bytes(count) > t.turnLeft {
-		count = int64(max(0, t.turnLeft+size-1) / size)
-	}
-	if allocator != nil {
-		count = allocator.Extend(t.worker, region.Extent{Region: first.Region, Start: first.Offset, End: first.Offset + size}, count)
-	}
-	t.turnLeft -= size * units.Bytes(count)
-	return count
-}
+// spend takes count objects off the present worker's turn.
+func (t *team) spend(size units.Bytes, count int64) { t.turnLeft -= size * units.Bytes(count) }
 
 func (t *team) countSlowPath(from region.ID, path plab.Path) {
 	if !path.Failed() {

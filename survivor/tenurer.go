@@ -198,6 +198,6 @@ func (p *tenuringPause) PlaceRun(s heap.Survivor, count int64) (heap.Placement, 
 	if placed == 0 {
 		return p.Place(s), 1
 	}
-	p.turnLeft -= s.Size * units.Bytes(placed)
+	p.spend(s.Size, placed)
 	return to, placed
 }
