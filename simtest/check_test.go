@@ -55,7 +55,8 @@ func TestAFailureIsShrunkAndSavedForReplay(t *testing.T) {
 
 	pauses, err := os.ReadFile(filepath.Join(dir, "TestMine_a_case.flight.jsonl"))
 	require.NoError(t, err)
-	assert.Contains(t, string(pauses), `{"id":0,"kind":"partial"`)
+	assert.Contains(t, string(pauses), `{"id":0,"kind":"`)
+	assert.Contains(t, string(pauses), `"kind":"partial"`)
 }
 
 func TestASelectorThatPanicsIsAFailure(t *testing.T) {

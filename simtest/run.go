@@ -24,14 +24,16 @@ func runCase(settings scenario.Scenario, program Program, twins bool) (Coverage,
 	if err != nil {
 		return nil, err
 	}
-	if err := t.run(program, twins); err != nil {
-		if errors.Is(err, heap.ErrInvalid) {
-			return t.coverage, err
-		}
-		return t.coverage, t.failure(err)
+	if err = t.run(program); err == nil && twins {
+		err = t.compareTwins()
 	}
-	return t.coverage, nil
+	if err == nil || errors.Is(err, heap.ErrInvalid) {
+		return t.coverage, err
+	}
+	return t.coverage, t.failure(err)
 }
+
+const everyDetail = sim.Snapshots | sim.Census | sim.RememberedSets
 
 // trial is one run of a program with the verifier, the model and every detail on.
 type trial struct {
@@ -52,7 +54,7 @@ func newTrial(settings scenario.Scenario) (*trial, error) {
 		return nil, err
 	}
 	t := &trial{settings: settings, simulator: run.Simulator, model: newModel(run.Simulator), coverage: Coverage{"case": 1}}
-	t.simulator.Observe(t.observe, sim.Snapshots|sim.Census|sim.RememberedSets)
+	t.simulator.Observe(t.observe, everyDetail)
 	return t, nil
 }
 
@@ -81,20 +83,20 @@ func (t *trial) observe(p *sim.Pause) error {
 	return auditPause(p, previous, t.simulator.Config().Heap, t.model.live)
 }
 
-// run returns the first thing that is wrong. With twins it also runs the program twice more.
-func (t *trial) run(program Program, twins bool) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
-	}()
+// run returns the first thing that is wrong.
+func (t *trial) run(program Program) (err error) {
+	defer catchPanic(&err)
 	if err := t.execute(program); err != nil {
 		return firstOf(err)
 	}
-	if err := t.auditSummary(); err != nil || !twins {
-		return err
+	return t.auditSummary()
+}
+
+// catchPanic is to be deferred.
+func catchPanic(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 	}
-	return t.compareTwins()
 }
 
 // firstOf keeps the verifier's word on a corrupt heap, and drops what the audits then made of it.

@@ -10,10 +10,11 @@ import (
 )
 
 // shrinkEffort bounds a search by the operations that it runs and not by time, so that it always
-// gives the same case. Setting a run up counts as runEffort operations.
+// gives the same case. Setting a run up counts as runEffort operations, and a pause as pauseEffort.
 const (
 	shrinkEffort = 2_000_000
 	runEffort    = 100
+	pauseEffort  = 20
 )
 
 // Shrink returns a smaller case that breaks the same invariant: with fewer and simpler operations,
@@ -45,7 +46,11 @@ func (s *shrinker) try(settings scenario.Scenario, program Program) {
 		return
 	}
 	wanted := s.best.Invariant
-	err = t.run(program, wanted == invariantDeterminism || wanted == invariantObservers)
+	err = t.run(program)
+	s.effort -= pauseEffort * len(t.pauses)
+	if err == nil && (wanted == invariantDeterminism || wanted == invariantObservers) {
+		err = divergesAgain(t, wanted)
+	}
 	if err == nil || errors.Is(err, heap.ErrInvalid) || invariantOf(err) != wanted {
 		return
 	}
@@ -54,6 +59,16 @@ func (s *shrinker) try(settings scenario.Scenario, program Program) {
 		return
 	}
 	s.best = t.failure(err)
+}
+
+// divergesAgain asks for two twins in a row to differ. With one, the search would drift to a case in
+// which chance seldom shows.
+func divergesAgain(t *trial, invariant heap.Invariant) error {
+	d := t.diverges()
+	if d == nil || invariant == invariantDeterminism && t.diverges() == nil {
+		return nil
+	}
+	return d.breaks(invariant)
 }
 
 // dropOperations is delta debugging: it cuts out ever shorter stretches, from the end backwards.
