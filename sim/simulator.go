@@ -33,6 +33,7 @@ type Simulator struct {
 	vm        VM
 	collector Collector
 	mutator   mutator
+	layout    heap.Layout
 	// broken is why no pause may start: one is under way, or one did not finish.
 	broken error
 }
@@ -50,7 +51,7 @@ func New(config Config, plan Plan) (*Simulator, error) {
 		return nil, err
 	}
 	config.Heap = h.Config()
-	s := &Simulator{vm: VM{config: config, heap: h, locality: numa.NewMatrix(config.NUMA.Nodes)}}
+	s := &Simulator{vm: VM{config: config, heap: h, locality: numa.NewMatrix(config.NUMA.Nodes)}, layout: plan.Layout}
 	s.vm.summary = Summary{Collector: plan.Name, Seed: config.Seed, Outcome: OK, Pauses: map[PauseKind]int{}}
 	for _, kind := range plan.Kinds {
 		s.vm.summary.Pauses[kind] = 0
@@ -109,6 +110,9 @@ func (s *Simulator) Summary() Summary {
 
 // Config returns the settings in force, with the sizes that the collector chose.
 func (s *Simulator) Config() Config { return s.vm.config }
+
+// Layout returns how the collector has the heap arranged.
+func (s *Simulator) Layout() heap.Layout { return s.layout }
 
 // Clock returns the bytes allocated so far, in the workload's own sizes.
 func (s *Simulator) Clock() units.Bytes { return s.vm.heap.Allocated().Bytes }
