@@ -118,6 +118,9 @@ func (e *evacuator) trace(set []region.ID, scans []rootScan) {
 	cards, distinct := e.takeIncomingCards(set)
 	e.result.Cards = int64(distinct)
 	e.moving = true
+	if e.layout.LinkedRuns {
+		e.visitLoneRoots(scans)
+	}
 	for stripe := range rootStripes {
 		below := e.config.RegionSize / rootStripes * units.Bytes(stripe+1)
 		for i := range scans {
@@ -142,6 +145,18 @@ func (h *Heap) takeIncomingCards(set []region.ID) (cards []card, distinct int) {
 		remembered.empty()
 	}
 	return h.tidy(h.incoming)
+}
+
+// visitLoneRoots goes first where runs are linked structures, which a breadth-first copy reaches later.
+func (e *evacuator) visitLoneRoots(scans []rootScan) {
+	for _, scan := range scans {
+		for _, id := range scan.list {
+			if o := e.objects.at(id); o.isRoot(e.allocated.Bytes) && !o.isRun() && o.region == scan.in && !o.is(flagInPlace) {
+				e.visit(id, o, e.ContextOf(Thread(o.thread)))
+				e.drain()
+			}
+		}
+	}
 }
 
 // scanRoots goes on visiting the roots in a region's list, up to the first at or above an offset.

@@ -39,7 +39,8 @@ type Layout struct {
 	// OpenJ9, the mutator then also comes back to every eden region that a large object made it leave.
 	FreeStack bool
 	// LinkedRuns takes the objects of a cohort to refer to each other. An array that is alone in its
-	// cohort and has no slots then holds no reference, and marking it is no work.
+	// cohort and has no slots then holds no reference, and marking it is no work. Evacuation takes
+	// lone roots before runs, as a breadth-first copy would.
 	LinkedRuns bool
 	// Barrier says which references the write barrier remembers.
 	Barrier Barrier

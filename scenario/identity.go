@@ -19,6 +19,9 @@ func (s Scenario) Identity() (settings string, flags []string, err error) {
 	if err := s.undoRevisions(); err != nil {
 		return "", nil, err
 	}
+	if err := s.undoAssumptions(); err != nil {
+		return "", nil, err
+	}
 	if err := s.assumeAsReleased(); err != nil {
 		return "", nil, err
 	}
@@ -65,6 +68,21 @@ func (s *Scenario) undoRevisions() error {
 	return nil
 }
 
+// undoAssumptions takes back the JVM's defaults that are still in force, since nobody asked for them.
+func (s *Scenario) undoAssumptions() error {
+	for _, line := range s.jvmLines {
+		for _, a := range line.assumed {
+			if present, _ := s.Get(a.key); s.origins.has(a.key) || present != a.value {
+				continue
+			}
+			if _, err := keys.Set(s.tree(s), a.key, a.replaced); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 // assumeAsReleased gives a JVM the defaults that the first release gave it.
 func (s *Scenario) assumeAsReleased() error {
 	for _, line := range s.jvmLines {
@@ -88,22 +106,11 @@ func (s Scenario) identifies(key string, isReleased bool) bool {
 	origin, _ := s.origins.find(key)
 	switch {
 	case origin == nil:
-		return isReleased && !s.isAssumed(key)
+		return isReleased
 	case isReleased:
 		return true
 	}
 	return !s.isJVMFlag(origin.flag)
-}
-
-func (s Scenario) isAssumed(key string) bool {
-	for _, line := range s.jvmLines {
-		for _, setting := range line.Defaults {
-			if setting.Key == key {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 func (s Scenario) isJVMFlag(flag string) bool {

@@ -32,12 +32,9 @@ func (s *Scenario) applyJVMFlags(commandLine string, file *layer) error {
 	if err != nil {
 		return file.errorAt(line, err)
 	}
-	for _, setting := range translation.Defaults {
-		if !s.origins.has(setting.Key) {
-			if _, err := keys.Set(s.tree(s), setting.Key, setting.Value); err != nil {
-				return file.errorAt(line, err)
-			}
-		}
+	assumed, err := s.assume(translation.Defaults)
+	if err != nil {
+		return file.errorAt(line, err)
 	}
 	for _, setting := range translation.Settings {
 		if _, written := file.lines[setting.Key]; written {
@@ -57,8 +54,28 @@ func (s *Scenario) applyJVMFlags(commandLine string, file *layer) error {
 			s.origins = &layer{dropped: setting.Key, revision: jvmflags.Revision{Was: setting.Value}, below: s.origins}
 		}
 	}
-	s.jvmLines = append(slices.Clip(s.jvmLines), jvmLine{commandLine, translation})
+	s.jvmLines = append(slices.Clip(s.jvmLines), jvmLine{commandLine, translation, assumed})
 	return nil
+}
+
+// assumption is a JVM's default that took effect, and the value that it replaced.
+type assumption struct{ key, value, replaced string }
+
+// assume gives a JVM's defaults to the keys that nobody has set, by name or through their fields.
+func (s *Scenario) assume(defaults []jvmflags.Setting) ([]assumption, error) {
+	var assumed []assumption
+	for _, setting := range defaults {
+		present, _ := s.Get(setting.Key)
+		if usual, err := Default().Get(setting.Key); s.origins.has(setting.Key) || err == nil && present != usual {
+			continue
+		}
+		if _, err := keys.Set(s.tree(s), setting.Key, setting.Value); err != nil {
+			return nil, err
+		}
+		value, _ := s.Get(setting.Key)
+		assumed = append(assumed, assumption{setting.Key, value, present})
+	}
+	return assumed, nil
 }
 
 // foreignFlags returns the flags still in force that the scenario's JDK would not take.

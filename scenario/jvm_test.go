@@ -33,6 +33,7 @@ func TestTheJVMsDefaultsAreOurs(t *testing.T) {
 		-XXgc:tarokEnableConcurrentGMP,tarokEnableStableRegionDetection`: {
 			"balanced.selector": "projected-survival", "balanced.adaptive_eden": "true", "heap.initial_size": "8m",
 			"balanced.min_region_size": "1m", "balanced.off_heap_arrays": "true", "balanced.linked_cohorts": "true",
+			"cost.object_ns": "215", "cost.mark_rate": "207m",
 		},
 	} {
 		plain := read(t, tinyWork)
@@ -48,6 +49,14 @@ func TestTheJVMsDefaultsAreOurs(t *testing.T) {
 		}
 		assert.Equal(t, differences, changed)
 	}
+}
+
+func TestAJVMsDefaultLeavesAFieldThatWasSet(t *testing.T) {
+	s := read(t, tinyWork)
+	s.Cost.ObjectNanos = 0
+	require.NoError(t, s.ApplyJVMFlags("-Xgcpolicy:balanced"))
+	assert.Zero(t, s.Cost.ObjectNanos)
+	assert.Equal(t, 207*units.MiB, s.Cost.MarkRate)
 }
 
 func TestLayers(t *testing.T) {

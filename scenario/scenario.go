@@ -61,6 +61,7 @@ type Scenario struct {
 type jvmLine struct {
 	text string
 	jvmflags.Translation
+	assumed []assumption
 }
 
 // Collector names a collector.

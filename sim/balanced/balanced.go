@@ -81,7 +81,7 @@ type collector struct {
 	resizing   resizing
 	mark       globalMark
 	pace       pace
-	filled     int // survivor regions so far
+	deepest    int // the greatest depth given to a region so far
 	hadLeaves  bool
 }
 
@@ -92,8 +92,9 @@ type regionNotes struct {
 	// projectionError is how far the projection was off at the region's last sweep.
 	projectionError units.Bytes
 	defragment      bool
-	// filled is its place among all the survivor regions taken so far, or 0 if it began as eden.
-	filled int
+	// depth orders the regions of a group by how far into linked structures their objects lie. It is
+	// 0 for one that began as eden.
+	depth int
 }
 
 func newCollector(vm *sim.VM, config Config, contexts int) (*collector, error) {

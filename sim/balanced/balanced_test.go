@@ -2,6 +2,7 @@ package balanced_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -204,6 +205,35 @@ func TestADeadLinkedCohortIsFoundOnlyFromItsFirstRegion(t *testing.T) {
 	require.Zero(t, survivors(false, 1))
 	require.Greater(t, survivors(true, 1), 3*units.KiB)
 	require.Zero(t, survivors(true, -1))
+}
+
+func TestACopiedRegionKeepsItsDepthInALinkedCohort(t *testing.T) {
+	// The first region is copied alone while the cohort lives. Its copy still holds the others.
+	var filled []region.ID
+	s, pauses := start(t, 1, func(config *balanced.Config) {
+		config.LinkedCohorts = true
+		config.Selector = collectionset.SelectorFunc(func(view collectionset.View) []collectionset.Choice {
+			if filled == nil {
+				for _, candidate := range slices.Backward(view.Candidates) {
+					filled = append(filled, candidate.Region)
+				}
+			}
+			for _, candidate := range view.Candidates {
+				if candidate.Region == filled[0] {
+					filled = filled[1:]
+					return []collectionset.Choice{candidate.Choose("hunch", 0)}
+				}
+			}
+			return nil
+		})
+	})
+	require.NoError(t, s.AllocateCohorts(0, []heap.Cohort{{Size: 64, Count: 256, Death: 17 * units.KiB}}))
+	for range 3 {
+		require.NoError(t, s.Collect(sim.CollectYoung))
+	}
+	require.NoError(t, churn(s, 1, 0))
+	require.NoError(t, s.Collect(sim.CollectYoung))
+	require.Greater(t, (*pauses)[3].Balanced.Groups[3].ReclaimableBytesAfter, 3*units.KiB)
 }
 
 func TestTheEdenOfAFinishedPhaseIsSwept(t *testing.T) {

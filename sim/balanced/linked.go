@@ -1,6 +1,8 @@
 package balanced
 
 import (
+	"slices"
+
 	"github.com/regionsim/regionsim/collectionset"
 	"github.com/regionsim/regionsim/region"
 )
@@ -8,7 +10,7 @@ import (
 // holdLinkedCohorts stands in for the pointers that a recording lacks.
 //
 // Copy-forward goes breadth first, so every linked structure starts in the first region that its compact
-// group fills, and runs on through the later ones. A dead structure is found only as far as the set has
+// group fills, and runs on through the deeper ones. A dead structure is found only as far as the set has
 // all those regions in order: the first one left out keeps the rest alive through its remembered cards.
 func (c *collector) holdLinkedCohorts(traced []collectionset.Choice) {
 	inSet := make([]bool, c.regions.Len())
@@ -20,22 +22,43 @@ func (c *collector) holdLinkedCohorts(traced []collectionset.Choice) {
 		if role.Kind != region.Aged || inSet[id] {
 			continue
 		}
-		if first, found := firstLeftOut[c.group(role)]; !found || c.notes[id].filled < first {
-			firstLeftOut[c.group(role)] = c.notes[id].filled
+		if first, found := firstLeftOut[c.group(role)]; !found || c.notes[id].depth < first {
+			firstLeftOut[c.group(role)] = c.notes[id].depth
 		}
 	}
 	for _, choice := range traced {
 		role := c.regions.Role(choice.Region)
-		if first, found := firstLeftOut[c.group(role)]; found && role.Kind == region.Aged && first <= c.notes[choice.Region].filled {
+		if first, found := firstLeftOut[c.group(role)]; found && role.Kind == region.Aged && first <= c.notes[choice.Region].depth {
 			c.heap.HoldRuns(choice.Region)
 		}
 	}
 }
 
-// noteFilled numbers the fresh survivor regions, which come in the order in which they were taken.
-func (c *collector) noteFilled(fresh []region.ID) {
+// depthsOf returns the depths of the regions to be copied, in order, for each compact group.
+func (c *collector) depthsOf(set []region.ID) map[int][]int {
+	depths := map[int][]int{}
+	for _, id := range set {
+		if role := c.regions.Role(id); role.Kind == region.Aged {
+			depths[c.group(role)] = append(depths[c.group(role)], c.notes[id].depth)
+		}
+	}
+	for _, list := range depths {
+		slices.Sort(list)
+	}
+	return depths
+}
+
+// noteDepths takes the fresh survivor regions in the order in which they were filled. Copying a part
+// of a structure leaves it as deep in the structure as it was, so they inherit the depths of the
+// regions that they replace. Survivors of eden lie deeper the later they were copied.
+func (c *collector) noteDepths(fresh []region.ID, inherited map[int][]int) {
 	for _, id := range fresh {
-		c.filled++
-		c.notes[id].filled = c.filled
+		group := c.group(c.regions.Role(id))
+		if depths := inherited[group]; len(depths) > 0 {
+			c.notes[id].depth, inherited[group] = depths[0], depths[1:]
+			continue
+		}
+		c.deepest++
+		c.notes[id].depth = c.deepest
 	}
 }

@@ -101,8 +101,9 @@ func (c *collector) copyForward(p *sim.Pause, set, compactOnly []collectionset.C
 	if c.config.LinkedCohorts {
 		c.holdLinkedCohorts(set)
 	}
+	depths := c.depthsOf(orders.Set)
 	forwarded := c.forwarder.Evacuate(orders)
-	c.noteFilled(forwarded.Fresh)
+	c.noteDepths(forwarded.Fresh, depths)
 	p.AddEvacuation(forwarded.Evacuation, len(set))
 	if !p.Balanced.MarkOnly {
 		p.SurvivorPLAB = &forwarded.PLAB

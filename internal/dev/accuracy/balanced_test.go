@@ -25,12 +25,7 @@ import (
 const openJ9Data = "../../../testdata/balanced/"
 
 // knownMisses are the runs that are outside a limit. The test fails if one is added, or mended.
-var knownMisses = []string{
-	"default: h2 growing: partial collections",
-	"default: lucene roomy: bytes copied",
-	"default: lucene tight: mark phases",
-	"calibrated: lucene roomy: bytes copied",
-}
+var knownMisses = []string{"default: lucene roomy: bytes copied", "calibrated: lucene roomy: bytes copied"}
 
 // balancedRun is one simulated run, beside what the real OpenJ9 did with the same flags.
 type balancedRun struct {

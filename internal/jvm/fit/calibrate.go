@@ -16,7 +16,7 @@ import (
 // Calibration is a cost model drawn from a log.
 type Calibration struct {
 	// Cost has no negative part. It prices pauses, regions and bytes, since a log counts neither
-	// objects nor cards. A rate that the log does not show keeps its default.
+	// objects nor cards. A rate that the log does not show keeps its default, as does the barrier.
 	Cost sim.CostModel
 	// Workers shared the work of the log's pauses.
 	Workers int
@@ -58,7 +58,7 @@ func Calibrate(log *gclog.Log) (Calibration, error) {
 		c.Cost.MarkRate = fullMarkRate(run, c.Workers, c.Cost)
 	}
 	defaults := sim.DefaultConfig().Cost
-	c.Cost.MarkRate = cmp.Or(c.Cost.MarkRate, defaults.MarkRate)
+	c.Cost.MarkRate, c.Cost.BarrierNanos = cmp.Or(c.Cost.MarkRate, defaults.MarkRate), defaults.BarrierNanos
 	if c.Cost.AllocationRate = min(gclog.AllocationRate(run.Pauses), fastest); c.Cost.AllocationRate == 0 {
 		c.Cost.AllocationRate = defaults.AllocationRate
 		c.Warnings = append(c.Warnings, "the log has no times, so the allocation rate is the default; log with the uptime decorator")
