@@ -142,7 +142,7 @@ func (c *collector) cleanup(p *sim.Pause) {
 		Waste:          c.heap.Config().Size * units.Bytes(c.config.HeapWastePercent) / 100,
 		Pauses:         c.config.MixedCountTarget,
 		MaxPerPause:    ceilDiv(c.regions.Len()*c.config.MixedMaxPercent, 100),
-		PruneByGarbage: c.jdk >= 25,
+		PruneByGarbage: c.rules.pruneByGarbage,
 	})
 	p.G1.Pruned = len(regions) - c.candidates.Len()
 	c.cycle.state, c.cycle.sparse = idle, nil

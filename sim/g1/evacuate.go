@@ -103,7 +103,7 @@ func (c *collector) chooseOld(phase sim.G1Phase) []collectionset.Choice {
 // Earlier ones wait for a marking cycle, and so do these while one is under way.
 func (c *collector) retainFailed(failed []region.ID) {
 	c.retained = nil
-	if c.jdk < 25 || c.cycle.state.marks() {
+	if !c.rules.retainsFailedRegions || c.cycle.state.marks() {
 		return
 	}
 	c.retained = slices.DeleteFunc(slices.Clone(failed), func(id region.ID) bool {

@@ -189,7 +189,7 @@ func (s *teller) full() {
 	s.WholeHeap()
 	humongous := s.RegionsAfter[region.Humongous] + s.RegionsAfter[region.HumongousTail]
 	s.SayIf(s.G1.HumongousReclaimed > 0, "Dead humongous objects gave back %s.", s.Sized(s.G1.HumongousReclaimed))
-	s.SayIf(humongous > 0 && s.RegionsAfter[region.Free] > 0 && (s.Config.JDK < 25 || s.Cause != sim.CauseLastResort),
+	s.SayIf(humongous > 0 && s.RegionsAfter[region.Free] > 0 && (!rulesOf(s.Config.JDK).movesHumongous || s.Cause != sim.CauseLastResort),
 		"Live humongous objects stayed where they were, in %s, so the free regions may not be adjacent.", story.Regions(humongous))
 	s.SayIf(s.UsedAfter > 0, "Everything that survived is now old, and any marking in progress was dropped.")
 	s.markingRequest()

@@ -15,7 +15,7 @@ func (c *collector) full(cause sim.Cause) error {
 		humongous, maximal := c.humongousRegions(), cause == sim.CauseLastResort
 		c.vm.MarkCompact(p, sim.FullCollection{
 			Groups:        func([]region.ID) [][]region.ID { return [][]region.ID{c.sliding(maximal)} },
-			MoveHumongous: maximal && c.jdk >= 25,
+			MoveHumongous: maximal && c.rules.movesHumongous,
 		})
 		p.G1.HumongousReclaimed = humongous - c.humongousRegions()
 

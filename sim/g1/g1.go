@@ -49,7 +49,7 @@ type collector struct {
 	heap    *heap.Heap
 	regions *region.Table
 	config  Config
-	jdk     int
+	rules   rules
 	tenurer *survivor.Tenurer
 
 	young     youngSizer
@@ -69,7 +69,7 @@ func newCollector(vm *sim.VM, config Config) (*collector, error) {
 		return nil, err
 	}
 	c := &collector{
-		vm: vm, heap: h, regions: h.Regions(), config: config, jdk: shared.JDK,
+		vm: vm, heap: h, regions: h.Regions(), config: config, rules: rulesOf(shared.JDK),
 		tenurer:   survivor.NewTenurer(h, config.PLAB, shared.Workers, shared.JDK),
 		young:     newYoungSizer(config, shared),
 		analytics: newAnalytics(config.sigma(shared.JDK), shared.Workers),

@@ -23,11 +23,9 @@ func (c Config) resolve(shared sim.Config) (Config, error) {
 		c.MinYoungSize, c.MaxYoungSize = c.YoungSize, c.YoungSize
 	}
 	c.PauseInterval = cmp.Or(c.PauseInterval, c.PauseTarget+1)
-	perMiB := 8
-	if shared.JDK >= 25 {
-		c.PreventiveGC, perMiB = false, 10
-	}
-	c.EagerReclaimLimit = cmp.Or(c.EagerReclaimLimit, perMiB*int(max(1, shared.Heap.RegionSize/units.MiB)))
+	jdk := rulesOf(shared.JDK)
+	c.PreventiveGC = c.PreventiveGC && jdk.preventivePauses
+	c.EagerReclaimLimit = cmp.Or(c.EagerReclaimLimit, jdk.eagerCardsPerMiB*int(max(1, shared.Heap.RegionSize/units.MiB)))
 	return c, check.Err()
 }
 
@@ -52,9 +50,9 @@ func (c Config) checkPLAB(check *setting.Checker, shared sim.Config) {
 // neverTenure is the threshold that no age reaches.
 const neverTenure = survivor.MaxAge + 1
 
-// sigma is the share of its deviation that pads a prediction. JDK 25 turned the flag round.
+// sigma is the share of its deviation that pads a prediction.
 func (c Config) sigma(jdk int) float64 {
-	if jdk >= 25 {
+	if rulesOf(jdk).confidenceIsTrust {
 		return float64(100-c.ConfidencePercent) / 100
 	}
 	return float64(c.ConfidencePercent) / 100

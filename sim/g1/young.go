@@ -63,7 +63,7 @@ func newYoungSizer(config Config, shared sim.Config) youngSizer {
 		y.least = max(1, n/(config.NewRatio+1))
 		y.most = y.least
 	}
-	if shared.JDK >= 25 {
+	if rulesOf(shared.JDK).reserveBeatsMinimum {
 		y.intoReserve = min(y.least, (y.reserve+1)/2)
 	}
 	return y
