@@ -16,6 +16,11 @@ type OldRegion struct {
 	Cost units.Millis
 }
 
+// Choose returns the choice of r for a reason, with the number behind it.
+func (r OldRegion) Choose(reason Reason, score float64) Choice {
+	return Choice{Region: r.Region, Reason: reason, Score: score}
+}
+
 // GarbageFirstConfig holds the limits of G1's mixed collections.
 type GarbageFirstConfig struct {
 	RegionSize units.Bytes
@@ -63,6 +68,31 @@ func NewGarbageFirst(regions []OldRegion, config GarbageFirstConfig) GarbageFirs
 // Len returns the number of regions still waiting.
 func (g *GarbageFirst) Len() int { return len(g.queue) }
 
+// Waiting returns a copy of those regions, the best first.
+func (g *GarbageFirst) Waiting() []OldRegion { return slices.Clone(g.queue) }
+
+// Remove is [GarbageFirst.Take] for regions that a policy has chosen. If a choice breaks a rule, it
+// removes none and returns a [*ChoiceError].
+func (g *GarbageFirst) Remove(choices []Choice) error {
+	chosen := make(map[region.ID]bool, len(g.queue))
+	for _, r := range g.queue {
+		chosen[r.Region] = false
+	}
+	for _, choice := range choices {
+		switch already, waiting := chosen[choice.Region]; {
+		case !waiting:
+			return &ChoiceError{Region: choice.Region, Rule: "it is not among the candidates"}
+		case already:
+			return &ChoiceError{Region: choice.Region, Rule: "it had chosen it already, and a region may be chosen only once"}
+		case choice.Reason == "":
+			return &ChoiceError{Region: choice.Region, Rule: "it gave no reason, and every choice needs one"}
+		}
+		chosen[choice.Region] = true
+	}
+	g.queue = slices.DeleteFunc(g.Waiting(), func(r OldRegion) bool { return chosen[r.Region] })
+	return nil
+}
+
 // MinimumLive returns the live bytes of the regions that the next mixed pause must take.
 func (g *GarbageFirst) MinimumLive() units.Bytes {
 	var live units.Bytes
@@ -81,7 +111,7 @@ func (g *GarbageFirst) Take(available units.Millis) []Choice {
 		if available -= next.Cost; available < 0 && len(choices) >= g.least {
 			break
 		}
-		choices = append(choices, Choice{Region: next.Region, Reason: ReasonGarbageFirst, Score: 1 - share(next.Live, g.regionSize)})
+		choices = append(choices, next.Choose(ReasonGarbageFirst, 1-share(next.Live, g.regionSize)))
 		g.queue = g.queue[1:]
 	}
 	return choices

@@ -26,6 +26,7 @@ const (
 	LimitFreeSpace   YoungLimit = "free-space"   // a larger eden might leave no room for its survivors
 	LimitMaximum     YoungLimit = "maximum"      // the upper bound
 	LimitMixed       YoungLimit = "mixed"        // the lower bound, to leave time for old regions
+	LimitPolicy      YoungLimit = "policy"       // one that replaces HotSpot's; its reason is among the pause's decisions
 )
 
 // G1Pause is what only G1 has to say about a pause.
@@ -34,7 +35,7 @@ type G1Pause struct {
 	Phase G1Phase
 	// CycleUndone is set when a Concurrent Start freed so much that its cycle was called off.
 	CycleUndone bool
-	// DesiredSurvivorSize is the share of survivor space that the tenuring threshold aims to fill.
+	// DesiredSurvivorSize is the share of survivor space that HotSpot's tenuring threshold aims to fill.
 	DesiredSurvivorSize units.Bytes
 	// TenuringThreshold is the age at which this pause promoted.
 	TenuringThreshold, MaxTenuringThreshold region.Age

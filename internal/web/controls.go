@@ -57,6 +57,8 @@ func standardControls(s scenario.Scenario, config sim.Config) []control {
 			rest = append(rest, controlOf(s, config, setting))
 		}
 	}
+	// A menu of policies has nothing to offer until one is added.
+	own = slices.DeleteFunc(own, func(c control) bool { return c.Menu && len(c.values) < 2 })
 	return slices.Concat(first, own, rest)
 }
 

@@ -65,6 +65,13 @@ type Config struct {
 	EagerReclaimLimit int `yaml:"eager_reclaim_limit"`
 
 	PLAB plab.Config `yaml:"plab"`
+
+	// Each policy, unless it is nil, takes a decision in place of HotSpot's rule. A scenario file names
+	// them under the keys "young_policy", "marking_policy", "mixed_policy" and "tenuring_policy".
+	YoungPolicy    YoungPolicy    `yaml:"-"`
+	MarkingPolicy  MarkingPolicy  `yaml:"-"`
+	MixedPolicy    MixedPolicy    `yaml:"-"`
+	TenuringPolicy TenuringPolicy `yaml:"-"`
 }
 
 // DefaultConfig returns HotSpot's defaults.

@@ -56,28 +56,32 @@ func (c *collector) occupancy() units.Bytes {
 }
 
 func (c *collector) overThreshold(request units.Bytes) bool {
-	return c.occupancy()+request > c.ihop.threshold()
+	return c.occupancy()+request > c.threshold
 }
 
 func (c *collector) needsMarking(request units.Bytes) bool {
 	return c.cycle.state == idle && c.overThreshold(request)
 }
 
-func (c *collector) requestMarking() {
-	if c.needsMarking(0) {
-		c.cycle.state = requested
+// reconsider calls off the cycle that a humongous allocation asked for, if the pause has freed enough.
+func (c *collector) reconsider(p *sim.Pause, humongousRequest units.Bytes) error {
+	if humongousRequest == 0 {
+		return nil
 	}
+	if err := c.setThreshold(); err != nil {
+		return err
+	}
+	if !c.overThreshold(humongousRequest) {
+		c.cycle.state, p.G1.CycleUndone = idle, true
+	}
+	return nil
 }
 
 // advancePhase moves the cycle on at the end of an evacuation.
-func (c *collector) advancePhase(p *sim.Pause, humongousRequest units.Bytes) {
+func (c *collector) advancePhase(p *sim.Pause) {
 	now := c.vm.MutatorTime()
 	switch c.cycle.state {
 	case requested:
-		if humongousRequest > 0 && !c.overThreshold(humongousRequest) {
-			c.cycle.state, p.G1.CycleUndone = idle, true
-			return
-		}
 		marked := c.heap.MarkSnapshot()
 		c.cycle = cycle{state: marking, start: now, due: now + c.vm.Config().Cost.MarkTime(marked), marked: marked}
 		p.CycleStarted = true
@@ -108,10 +112,11 @@ func (c *collector) advanceCycle() error {
 }
 
 // remark ends the marking and frees the regions in which it found nothing.
-func (c *collector) remark(p *sim.Pause) {
+func (c *collector) remark(p *sim.Pause) error {
 	old, humongous := c.regions.Count(region.Old), c.humongousRegions()
 	p.ConcurrentMarked = c.cycle.marked
 	p.Work.MarkedBytes, _ = c.heap.FinishMarking()
+	c.live = p.ConcurrentMarked + p.Work.MarkedBytes
 	c.heap.Sweep()
 	p.G1.OldReclaimed, p.G1.HumongousReclaimed = old-c.regions.Count(region.Old), humongous-c.humongousRegions()
 	p.Work.Regions = p.G1.OldReclaimed + p.G1.HumongousReclaimed
@@ -125,10 +130,11 @@ func (c *collector) remark(p *sim.Pause) {
 	}
 	c.cycle.state = rebuilding
 	c.cycle.due += units.Millis((c.cycle.due - c.cycle.start) * rebuildShare)
+	return nil
 }
 
 // cleanup ranks the candidates for mixed pauses.
-func (c *collector) cleanup(p *sim.Pause) {
+func (c *collector) cleanup(p *sim.Pause) error {
 	sparse := slices.DeleteFunc(c.cycle.sparse, func(id region.ID) bool {
 		return id == c.tenurer.PromotionRegion() || !c.liveBelow(id, c.config.MixedLivePercent)
 	})
@@ -149,4 +155,5 @@ func (c *collector) cleanup(p *sim.Pause) {
 	if c.candidates.Len() > 0 {
 		c.cycle.state = preparing
 	}
+	return nil
 }

@@ -17,6 +17,23 @@ func Definition() spec.Definition {
 		{Name: sim.Full, Title: "full collection", Traits: spec.WholeHeap},
 	}
 	d.Settings, d.Explain = settings(), explain
+	d.Slots = []spec.Slot{
+		slot(youngKey, "Young policy", "The policy that sizes eden.",
+			func(c *Config) *YoungPolicy { return &c.YoungPolicy }),
+		slot(markingKey, "Marking policy", "The policy that sets the old occupancy at which marking starts.",
+			func(c *Config) *MarkingPolicy { return &c.MarkingPolicy }),
+		slot(mixedKey, "Mixed policy", "The policy that picks the old regions of a mixed pause.",
+			func(c *Config) *MixedPolicy { return &c.MixedPolicy }),
+		slot(tenuringKey, "Tenuring policy", "The policy that sets the tenuring threshold and the size of survivor space.",
+			func(c *Config) *TenuringPolicy { return &c.TenuringPolicy }),
+	}
 	d.JVM = spec.JVM{Flag: "-XX:+UseG1GC"}
 	return d
+}
+
+// slot returns the slot for one of the policies. Its default name leaves the field nil.
+func slot[P any](key, label, help string, field func(*Config) *P) spec.Slot {
+	s := spec.DefineSlot(key, "hotspot", field)
+	s.Control.Label, s.Help = label, help
+	return s
 }

@@ -18,16 +18,13 @@ func (c *collector) evacuate(cause sim.Cause, humongousRequest units.Bytes) erro
 	if phase == sim.PhaseMixed {
 		kind = sim.Mixed
 	}
-	return c.pause(kind, cause, func(p *sim.Pause) {
+	return c.pause(kind, cause, func(p *sim.Pause) error {
 		p.G1.Phase = phase
 		before := c.takeStock()
-		orders := c.planTenuring(p.G1)
-		p.CollectionSet, orders.Humongous = c.chooseYoung()
-		p.CollectionSet = append(p.CollectionSet, c.chooseOld(phase)...)
-		for _, choice := range p.CollectionSet {
-			orders.Set = append(orders.Set, choice.Region)
+		orders, err := c.planEvacuation(p)
+		if err != nil {
+			return err
 		}
-
 		result := c.tenurer.Evacuate(orders)
 		p.AddEvacuation(result.Evacuation, len(orders.Set))
 		p.SurvivorPLAB, p.OldPLAB = &result.Survivor, &result.Old
@@ -38,23 +35,44 @@ func (c *collector) evacuate(cause sim.Cause, humongousRequest units.Bytes) erro
 		c.retainFailed(result.Retained)
 
 		c.learn(p, before, result)
-		c.advancePhase(p, humongousRequest)
-		c.resizeYoung()
-		c.requestMarking()
+		if err := c.reconsider(p, humongousRequest); err != nil {
+			return err
+		}
+		c.advancePhase(p)
+		return c.planMutator()
 	})
 }
 
+// planEvacuation chooses the collection set, and where its survivors go.
+func (c *collector) planEvacuation(p *sim.Pause) (survivor.Tenuring, error) {
+	orders, err := c.planTenuring(p.G1)
+	if err != nil {
+		return orders, err
+	}
+	old, err := c.chooseOld(p.G1.Phase)
+	if err != nil {
+		return orders, err
+	}
+	p.CollectionSet, orders.Humongous = c.chooseYoung()
+	p.CollectionSet = append(p.CollectionSet, old...)
+	for _, choice := range p.CollectionSet {
+		orders.Set = append(orders.Set, choice.Region)
+	}
+	return orders, nil
+}
+
 // planTenuring sizes survivor space, and sets the threshold by the previous pause's ages.
-func (c *collector) planTenuring(report *sim.G1Pause) survivor.Tenuring {
+func (c *collector) planTenuring(report *sim.G1Pause) (survivor.Tenuring, error) {
 	wanted := ceilDiv(c.young.target, c.config.SurvivorRatio)
 	desired := (c.bytes(wanted) * units.Bytes(c.config.TargetSurvivorPercent) / 100).Words().Bytes()
 	orders := survivor.Tenuring{Threshold: neverTenure, SurvivorLimit: min(wanted, c.free())}
 	if c.config.MaxTenuringThreshold != neverTenure {
 		orders.Threshold = c.ages.Threshold(desired, c.config.MaxTenuringThreshold)
 	}
+	err := c.consultTenuring(&orders)
 	report.DesiredSurvivorSize, report.SurvivorLimit = desired, orders.SurvivorLimit
-	report.TenuringThreshold, report.MaxTenuringThreshold = orders.Threshold, c.config.MaxTenuringThreshold
-	return orders
+	report.TenuringThreshold, report.MaxTenuringThreshold = orders.Threshold, max(orders.Threshold, c.config.MaxTenuringThreshold)
+	return orders, err
 }
 
 // tenuringOf repeats G1's own figures in the form that observers of any collector read.
@@ -84,19 +102,16 @@ func (c *collector) chooseYoung() (young []collectionset.Choice, humongous []reg
 
 // chooseOld returns the old regions. Under a pause target they get all the time that the young
 // ones leave: HotSpot makes the last fifth optional, and a model without jitter always has time for it.
-func (c *collector) chooseOld(phase sim.G1Phase) []collectionset.Choice {
+func (c *collector) chooseOld(phase sim.G1Phase) ([]collectionset.Choice, error) {
 	var old []collectionset.Choice
 	for _, id := range c.retained {
 		old = append(old, collectionset.Choice{Region: id, Reason: collectionset.ReasonRetained})
 	}
 	if phase != sim.PhaseMixed {
-		return old
+		return old, nil
 	}
-	var available units.Millis
-	if !c.young.fixed() {
-		available = c.config.PauseTarget - c.predictYoungPause()
-	}
-	return append(old, c.candidates.Take(available)...)
+	taken, err := c.takeCandidates()
+	return append(old, taken...), err
 }
 
 // retainFailed keeps sparse regions that failed evacuation for the next pause, as JDK 25 does.

@@ -1,6 +1,8 @@
 package g1
 
 import (
+	"slices"
+
 	"github.com/regionsim/regionsim/collectionset"
 	"github.com/regionsim/regionsim/internal/base/prose"
 	"github.com/regionsim/regionsim/internal/observe/story"
@@ -14,6 +16,7 @@ type teller struct{ story.Story }
 
 func explain(config sim.Config, p *sim.Pause) []string {
 	s := teller{story.Story{Pause: p, Config: config}}
+	s.decisions(decidedFirstEden, decidedFirstMarking)
 	switch p.Kind {
 	case sim.Young, sim.Mixed:
 		s.evacuation()
@@ -25,6 +28,18 @@ func explain(config sim.Config, p *sim.Pause) []string {
 		s.full()
 	}
 	return s.Sentences
+}
+
+// decisions tells those of the policies' decisions that have one of the names, and reports whether
+// there were any.
+func (s *teller) decisions(names ...string) bool {
+	before := len(s.Sentences)
+	for _, d := range s.Decisions {
+		if slices.Contains(names, d.Choice.Name) {
+			s.SayDecision(d)
+		}
+	}
+	return len(s.Sentences) > before
 }
 
 // evacuation tells of a young or mixed pause.
@@ -62,13 +77,17 @@ func (s *teller) whyEvacuation() {
 func (s *teller) youngAndOld() {
 	s.Say("Young regions are always collected: %s and %s.",
 		prose.Count(s.RegionsBefore[region.Eden], "eden region"), prose.Count(s.RegionsBefore[region.Survivor], "survivor region"))
-	for _, chosen := range story.ByReason(s.CollectionSet) {
-		switch chosen[0].Reason {
-		case collectionset.ReasonGarbageFirst:
+	byPolicy := s.decisions(decidedOld)
+	young := s.RegionsBefore[region.Eden] + s.RegionsBefore[region.Survivor]
+	for _, chosen := range story.ByReason(s.CollectionSet[min(young, len(s.CollectionSet)):]) {
+		switch reason := chosen[0].Reason; {
+		case reason == collectionset.ReasonRetained:
+			s.Say("It added %s that an earlier pause had failed to empty.", story.Regions(len(chosen)))
+		case byPolicy:
+			s.Say("It added %s, for which the policy gave the reason %q.", prose.Count(len(chosen), "old region"), reason)
+		case reason == collectionset.ReasonGarbageFirst:
 			s.Say("It added %s with the best return for the work: marking found %s %s reclaimable.",
 				prose.Count(len(chosen), "old region"), prose.Plural(len(chosen), "it", "them"), chosen.Scores())
-		case collectionset.ReasonRetained:
-			s.Say("It added %s that an earlier pause had failed to empty.", story.Regions(len(chosen)))
 		}
 	}
 }
@@ -94,10 +113,11 @@ func (s *teller) copies() {
 
 func (s *teller) tenuring() {
 	g := s.G1
+	byPolicy := s.decisions(decidedTenuring, decidedSurvivors)
 	switch threshold := g.TenuringThreshold; {
 	case threshold == 0:
 		s.Say("The tenuring threshold is 0, so every survivor is promoted at once.")
-	case threshold < g.MaxTenuringThreshold:
+	case threshold < g.MaxTenuringThreshold && !byPolicy:
 		s.Say("The last pause kept more than the desired %s in survivor regions, so the tenuring threshold was %d, not %d: objects that had survived %s were promoted.",
 			g.DesiredSurvivorSize.Rounded(), threshold, g.MaxTenuringThreshold, prose.Count(int(threshold), "pause"))
 	case threshold < neverTenure && s.Kind == sim.Young && s.OldPLAB != nil && s.OldPLAB.Copied() > g.SurvivorOverflow:
@@ -127,6 +147,7 @@ func (s *teller) cycle() {
 
 func (s *teller) markingRequest() {
 	g := s.G1
+	s.decisions(decidedMarking)
 	switch {
 	case !g.MarkingRequested:
 	case g.Occupancy > g.MarkingThreshold:
@@ -147,7 +168,7 @@ var youngLimits = map[sim.YoungLimit]string{
 
 func (s *teller) nextYoungSize() {
 	g := s.G1
-	if g.NextYoungTarget == g.YoungTarget {
+	if s.decisions(decidedEden) || g.NextYoungTarget == g.YoungTarget {
 		return
 	}
 	change := "grows"
@@ -193,4 +214,5 @@ func (s *teller) full() {
 		"Live humongous objects stayed where they were, in %s, so the free regions may not be adjacent.", story.Regions(humongous))
 	s.SayIf(s.UsedAfter > 0, "Everything that survived is now old, and any marking in progress was dropped.")
 	s.markingRequest()
+	s.decisions(decidedEden)
 }

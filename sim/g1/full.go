@@ -11,7 +11,7 @@ import (
 // full marks the whole heap and slides what is alive towards the low regions, all of it old
 // afterwards. Only the last resort bothers with regions that are nearly full.
 func (c *collector) full(cause sim.Cause) error {
-	return c.pause(sim.Full, cause, func(p *sim.Pause) {
+	return c.pause(sim.Full, cause, func(p *sim.Pause) error {
 		humongous, maximal := c.humongousRegions(), cause == sim.CauseLastResort
 		c.vm.MarkCompact(p, sim.FullCollection{
 			Groups:        func([]region.ID) [][]region.ID { return [][]region.ID{c.sliding(maximal)} },
@@ -22,8 +22,8 @@ func (c *collector) full(cause sim.Cause) error {
 		c.tenurer.Abandon()
 		c.cycle, c.candidates, c.retained, c.ages = cycle{}, collectionset.GarbageFirst{}, nil, survivor.AgeTable{}
 		c.analytics.lastPause, c.ihop.humongous = c.vm.MutatorTime(), c.bytes(c.humongousRegions())
-		c.resizeYoung()
-		c.requestMarking()
+		c.live = p.Work.MarkedBytes
+		return c.planMutator()
 	})
 }
 

@@ -1,6 +1,9 @@
 // Package g1 is the plan of HotSpot's Garbage-First collector: when it pauses, which regions it
 // takes, and where their survivors go. Its copying and its pause counts are compared with real
 // JVMs; its pause times come from the cost model.
+//
+// Four of its decisions can be given to policies of your own: see [YoungPolicy], [MarkingPolicy],
+// [MixedPolicy] and [TenuringPolicy].
 package g1
 
 import (
@@ -60,6 +63,12 @@ type collector struct {
 	// candidates wait for mixed pauses, and retained for the next young one (JDK 25).
 	candidates collectionset.GarbageFirst
 	retained   []region.ID
+
+	// threshold is the occupancy at which marking starts, and live what the last marking found.
+	threshold, live units.Bytes
+	// decisions are those of the policies that no pause has reported yet.
+	decisions []sim.Decision
+	consulted bool
 }
 
 func newCollector(vm *sim.VM, config Config) (*collector, error) {
@@ -68,15 +77,35 @@ func newCollector(vm *sim.VM, config Config) (*collector, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &collector{
+	return &collector{
 		vm: vm, heap: h, regions: h.Regions(), config: config, rules: rulesOf(shared.JDK),
 		tenurer:   survivor.NewTenurer(h, config.PLAB, shared.Workers, shared.JDK),
 		young:     newYoungSizer(config, shared),
 		analytics: newAnalytics(config.sigma(shared.JDK), shared.Workers),
 		ihop:      newIHOP(config, shared),
+	}, nil
+}
+
+// planMutator sets the two limits that the mutator runs under until the next pause.
+func (c *collector) planMutator() error {
+	if err := c.resizeYoung(); err != nil {
+		return err
 	}
-	c.resizeYoung()
-	return c, nil
+	if err := c.setThreshold(); err != nil {
+		return err
+	}
+	if c.needsMarking(0) {
+		c.cycle.state = requested
+	}
+	return nil
+}
+
+// catchUp does what has come due while the mutator ran.
+func (c *collector) catchUp() error {
+	if err := c.consultFirst(); err != nil {
+		return err
+	}
+	return c.advanceCycle()
 }
 
 func (c *collector) free() int { return c.regions.Count(region.Free) }
@@ -93,7 +122,7 @@ func (c *collector) bytes(regions int) units.Bytes { return units.Bytes(regions)
 
 // MakeRoom runs a young pause if the allocation calls for one, and full collections if that was not enough.
 func (c *collector) MakeRoom(thread heap.Thread, size units.Bytes) error {
-	if err := c.advanceCycle(); err != nil {
+	if err := c.catchUp(); err != nil {
 		return err
 	}
 	demand := c.heap.Demand(thread, size)
@@ -138,7 +167,7 @@ func (c *collector) needsPreventivePause(taking int) bool {
 
 // Collect runs an explicit collection.
 func (c *collector) Collect(scope sim.Scope) error {
-	if err := c.advanceCycle(); err != nil {
+	if err := c.catchUp(); err != nil {
 		return err
 	}
 	if scope == sim.CollectGlobal {
@@ -151,13 +180,16 @@ func (c *collector) Collect(scope sim.Scope) error {
 }
 
 // pause wraps a pause's work in what all five kinds do.
-func (c *collector) pause(kind sim.PauseKind, cause sim.Cause, work func(*sim.Pause)) error {
+func (c *collector) pause(kind sim.PauseKind, cause sim.Cause, work func(*sim.Pause) error) error {
 	return c.vm.Pause(kind, cause, func(p *sim.Pause) error {
 		p.G1 = &sim.G1Pause{YoungTarget: c.young.target}
-		work(p)
+		if err := work(p); err != nil {
+			return err
+		}
+		p.Decisions, c.decisions = c.decisions, nil
 		p.G1.NextYoungTarget, p.G1.YoungLimit = c.young.target, c.young.limit
 		p.G1.Candidates = c.candidates.Len()
-		p.G1.Occupancy, p.G1.MarkingThreshold = c.occupancy(), c.ihop.threshold()
+		p.G1.Occupancy, p.G1.MarkingThreshold = c.occupancy(), c.threshold
 		p.G1.MarkingRequested = c.cycle.state == requested
 		c.vm.ReportLocality(c.tenurer.WorkerLocality())
 		return nil

@@ -116,7 +116,7 @@ func (y *youngSizer) largestEden(least, available int, o youngOutlook) (int, sim
 	return max(least, tooLarge-1), objection(tooLarge)
 }
 
-func (c *collector) resizeYoung() {
+func (c *collector) resizeYoung() error {
 	y, a := &c.young, &c.analytics
 	y.survivorBytes = 0
 	for _, bytes := range c.ages {
@@ -136,5 +136,7 @@ func (c *collector) resizeYoung() {
 		outlook.minEden = int(min(math.Ceil(a.regionsPerMilli.predict()*wait), float64(y.most)))
 	}
 	y.resize(outlook)
+	err := c.consultYoung(outlook)
 	c.ihop.young = c.bytes(y.unreserved)
+	return err
 }
