@@ -2,6 +2,7 @@ package simtest
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -11,6 +12,8 @@ import (
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/sim/g1"
+	"github.com/regionsim/regionsim/sim/semispace"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -41,7 +44,7 @@ func TestTheAuditNoticesAFalsifiedPause(t *testing.T) {
 		{scenario.G1, "was chosen twice", func(p *sim.Pause) { p.CollectionSet = slices.Repeat(p.CollectionSet, 2) }},
 		{scenario.G1, "against used + wasted + unused", func(p *sim.Pause) { p.SurvivorPLAB.Wasted += 8 }},
 		{scenario.G1, "bytes of objects placed", func(p *sim.Pause) { p.OldPLAB.DirectAllocated += 8 }},
-		{scenario.G1, "bytes in the age table", func(p *sim.Pause) { p.G1.AgeTable[3] += 8 }},
+		{scenario.G1, "bytes in the age table", func(p *sim.Pause) { p.Tenuring.AgeTable[3] += 8 }},
 		{scenario.Balanced, "remembered set was overflowed", func(p *sim.Pause) { p.Before[p.CollectionSet[0].Region].Tracking = heap.Overflowed }},
 		{scenario.Balanced, "RgCtB", func(p *sim.Pause) { p.Balanced.Groups[2].RegionsBefore++ }},
 		{scenario.Balanced, "RegCnt", func(p *sim.Pause) { p.Balanced.RegionsByAge[2]++ }},
@@ -49,7 +52,7 @@ func TestTheAuditNoticesAFalsifiedPause(t *testing.T) {
 	} {
 		trial := copyingTrial(t, c.collector)
 		c.falsify(trial.pauses[1])
-		assert.ErrorContains(t, auditPause(trial.pauses[1], trial.pauses[0], trial.simulator.Config().Heap, trial.model.live), c.want)
+		assert.ErrorContains(t, auditPause(trial.pauses[1], trial.pauses[0], trial.subject, trial.model.live), c.want)
 	}
 }
 
@@ -67,21 +70,47 @@ func TestTheModelNoticesWhatWasDoneBehindItsBack(t *testing.T) {
 	}
 }
 
-func TestOutOfMemoryMustBePlausible(t *testing.T) {
+// exhausted returns ten regions of 1k after G1's last resort. A dot is a free one.
+func exhausted(regions string, request units.Bytes) exhaustion {
+	last := &sim.Pause{Kind: sim.Full, Cause: sim.CauseLastResort, CommittedAfter: 10 * units.KiB, UsedAfter: 10 * units.KiB}
+	last.RegionsAfter = map[region.Kind]int{region.Free: strings.Count(regions, ".")}
+	for _, r := range regions {
+		last.After = append(last.After, sim.RegionState{Kind: map[rune]region.Kind{'.': region.Free, 'o': region.Old}[r]})
+	}
 	geometry := heap.Config{RegionSize: units.KiB, ObjectAlignment: 8, MinObjectSize: 16}
-	last := &sim.Pause{Cause: sim.CauseLastResort, After: make([]sim.RegionState, 10), G1: &sim.G1Pause{}}
+	return exhaustion{subject: subject{g1.Definition(), heap.Layout{Humongous: true}, geometry}, last: last, request: request}
+}
+
+func TestOutOfMemoryMustBePlausible(t *testing.T) {
 	for _, c := range []struct {
+		regions   string
 		live      heap.Cohort
 		request   units.Bytes
 		plausible bool
 	}{
-		{heap.Cohort{Size: 16, Count: 640}, 16, true},
-		{heap.Cohort{Size: 16, Count: 500}, 16, false},
-		{heap.Cohort{Size: 344, Count: 20}, 344, true}, // only two fit a region
-		{heap.Cohort{Size: 600, Count: 4}, 3000, true}, // four can leave no run of three
-		{heap.Cohort{Size: 600, Count: 2}, 3000, false},
+		{"oooooooooo", heap.Cohort{Size: 16, Count: 640}, 16, true},
+		{"oooooooooo", heap.Cohort{Size: 16, Count: 500}, 16, false},
+		{"oooooooooo", heap.Cohort{Size: 344, Count: 20}, 344, true}, // only two fit a region
+		{"ooooooooo.", heap.Cohort{Size: 344, Count: 18}, 344, false},
+		{"..o..o..oo", heap.Cohort{Size: 600, Count: 4}, 3000, true}, // four can leave no run of three
+		{"...o.o..oo", heap.Cohort{Size: 600, Count: 4}, 3000, false},
+		{"..o..o..oo", heap.Cohort{Size: 600, Count: 2}, 3000, false},
 	} {
-		err := auditOutOfMemory(last, geometry, []heap.Cohort{c.live}, c.request)
-		assert.Equal(t, c.plausible, err == nil, "%+v: %v", c, err)
+		e := exhausted(c.regions, c.request)
+		e.live = []heap.Cohort{c.live}
+		assert.Equal(t, c.plausible, e.audit() == nil, "%+v: %v", c, e.audit())
+	}
+}
+
+func TestACollectorMayKeepTheReserveThatItDeclares(t *testing.T) {
+	for regions, plausible := range map[string]bool{"oooo......": true, "ooo.......": false} {
+		e := exhausted(regions, 16)
+		e.definition = semispace.Definition()
+		assert.Equal(t, plausible, e.audit() == nil, regions)
+	}
+	for room, plausible := range map[units.Bytes]bool{8: true, 16: false} {
+		e := exhausted("ooo.......", 16)
+		e.last.Spaces = []sim.Space{{Name: "survivor", Capacity: 100}, {Name: "old", Capacity: 3000, After: 3000 - room}}
+		assert.Equal(t, plausible, e.audit() == nil, room)
 	}
 }

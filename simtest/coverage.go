@@ -12,10 +12,11 @@ import (
 //	out-of-memory         a run that ended so
 //	evacuation-failure    under Balanced, an abort
 //	heap-growth, heap-shrinkage    a pause that changed the committed size
+//	survivor-overflow     a pause that promoted objects for want of survivor space
 //	revival               an unreachable object made reachable again
 //	revival-in-marking    the same between the start of a marking and its sweep
 //	overflow, stable, rebuild, arraylet-release, no-evacuation    Balanced
-//	eager-reclaim, survivor-overflow, undone-cycle                G1
+//	eager-reclaim, undone-cycle                                   G1
 type Coverage map[string]int
 
 func (c Coverage) add(other Coverage) {
@@ -36,6 +37,7 @@ func (c Coverage) countPause(p *sim.Pause) {
 	c.count("evacuation-failure", p.EvacuationFailed)
 	c.count("heap-growth", p.CommittedAfter > p.CommittedBefore)
 	c.count("heap-shrinkage", p.CommittedAfter < p.CommittedBefore)
+	c.count("survivor-overflow", p.Tenuring != nil && p.Tenuring.Overflow > 0)
 	for _, choice := range p.CollectionSet {
 		// A global collection's reason is also its kind.
 		c.count(string(choice.Reason), string(choice.Reason) != string(sim.Global))
@@ -49,7 +51,6 @@ func (c Coverage) countPause(p *sim.Pause) {
 	}
 	if g := p.G1; g != nil {
 		c.count("eager-reclaim", g.HumongousReclaimed > 0 && g.Phase != "")
-		c.count("survivor-overflow", g.SurvivorOverflow > 0)
 		c.count("undone-cycle", g.CycleUndone)
 	}
 }

@@ -1,52 +1,136 @@
 package simtest
 
 import (
+	"cmp"
+	"slices"
+
+	"github.com/regionsim/regionsim/collector"
 	"github.com/regionsim/regionsim/heap"
+	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
 
-// auditOutOfMemory requires that the collector tried its last resort, and that the request really
-// may not fit: it packs what is live as badly as a sliding compactor could.
-func auditOutOfMemory(last *sim.Pause, geometry heap.Config, live []heap.Cohort, request units.Bytes) error {
-	f := findings{when: "at out-of-memory"}
-	if last == nil || last.Cause != sim.CauseLastResort {
-		f.add(invariantOutOfMemory, "no last-resort collection came first")
-		return f.err()
+// auditOutOfMemory is for a trial whose request for an object has just failed.
+func (t *trial) auditOutOfMemory(request units.Bytes) error {
+	e := exhaustion{subject: t.subject, live: t.model.graph.trace(), request: request}
+	if n := len(t.stalled); n > 0 && t.stalled[n-1].Clock == t.simulator.Clock() {
+		e.last = t.stalled[n-1]
 	}
-	p := packing{geometry: geometry, humongous: last.G1 != nil}
-	for _, c := range live {
+	if t.settings.OverheadLimit.GCPercent > 0 && e.last != nil {
+		return nil // the limit ends a run that still has room
+	}
+	return e.audit()
+}
+
+// exhaustion is the state in which a collector gave up.
+type exhaustion struct {
+	subject
+	// last is the last pause that the request caused, or nil.
+	last    *sim.Pause
+	live    []heap.Cohort
+	request units.Bytes
+}
+
+// audit requires that the collector tried its last resort, and that the request really does not fit.
+func (e exhaustion) audit() error {
+	f := findings{when: "at out-of-memory"}
+	switch {
+	case e.last == nil || !e.collectsAll(e.last):
+		f.add(invariantOutOfMemory, "it is premature: no collection of the whole heap came first")
+	case e.definition.JVM.Flag != "" && e.last.Cause != sim.CauseLastResort:
+		f.add(invariantOutOfMemory, "it is premature: no last-resort collection came first, as it does in a JVM")
+	case len(e.last.Spaces) > 0:
+		e.checkSpaces(&f)
+	case e.definition.Kind(e.last.Kind).Has(collector.Evacuates):
+		e.checkCopyReserve(&f)
+	default:
+		e.checkFreeRegions(&f)
+		e.checkPacking(&f)
+	}
+	return f.err()
+}
+
+// needed is the most free regions that the request can take.
+func (e exhaustion) needed() int {
+	if !e.layout.Humongous && e.isLarge(e.request) {
+		return e.regionsOf(e.request) + 1 // for the spine
+	}
+	return e.regionsOf(e.request)
+}
+
+func (s subject) regionsOf(size units.Bytes) int {
+	return int((size + s.geometry.RegionSize - 1) / s.geometry.RegionSize)
+}
+
+// free counts the free regions that the request could use, those that the heap could grow into
+// included. A humongous object needs them in a row.
+func (e exhaustion) free() int {
+	most, count := 0, 0
+	for _, r := range e.last.After {
+		if r.Kind == region.Free {
+			count++
+		} else if e.layout.Humongous && e.isLarge(e.request) {
+			count = 0
+		}
+		most = max(most, count)
+	}
+	return most
+}
+
+func (e exhaustion) checkFreeRegions(f *findings) {
+	f.require(e.free() < e.needed(), invariantOutOfMemory,
+		"it is premature: a request of %d bytes failed with %d regions of %v free for it; "+
+			"a collector that keeps a reserve must give the space that it may fill in Pause.Spaces",
+		e.request, e.free(), e.geometry.RegionSize)
+}
+
+// checkCopyReserve lets a collector that copies the whole heap keep half of it, and a region for what
+// the copy may waste.
+func (e exhaustion) checkCopyReserve(f *findings) {
+	regions := len(e.last.After)
+	used := int(e.last.CommittedAfter/e.geometry.RegionSize) - e.last.RegionsAfter[region.Free]
+	f.require(e.free() < e.needed() || used+e.needed() >= regions/2, invariantOutOfMemory,
+		"it is premature: a request of %d bytes failed with %d of %d regions in use, and a copy needs only half of them free; "+
+			"a collector that keeps more must give the space that it may fill in Pause.Spaces", e.request, used, regions)
+}
+
+// checkSpaces looks only at the largest space, since a survivor space is not for new objects.
+func (e exhaustion) checkSpaces(f *findings) {
+	space := slices.MaxFunc(e.last.Spaces, func(a, b sim.Space) int { return cmp.Compare(a.Capacity, b.Capacity) })
+	room, size := space.Capacity-min(space.After, e.last.UsedAfter), footprint(e.geometry, e.request)
+	if e.isLarge(e.request) {
+		size = units.Bytes(e.needed()) * e.geometry.RegionSize
+	}
+	f.require(e.free() < e.needed() || room < size, invariantOutOfMemory,
+		"it is premature: a request of %d bytes failed with %d free in the space %q", e.request, room, space.Name)
+}
+
+// checkPacking is for a last resort that compacts: it packs what is live as badly as a sliding
+// compactor could, and requires that even that may leave no room.
+func (e exhaustion) checkPacking(f *findings) {
+	if e.definition.JVM.Flag == "" && e.last.Copied.Compacted == 0 {
+		return
+	}
+	p := packing{subject: e.subject}
+	for _, c := range e.live {
 		p.add(c.Size, c.Count)
 	}
-	free, needed := len(last.After)-p.regions(), p.regionsOf(request)
-	if p.humongous {
+	free, needed := len(e.last.After)-p.regions(), e.needed()
+	if e.layout.Humongous {
 		// Humongous objects may stay where they are, and cut the free regions into runs that are each one short.
 		needed += p.largeObjects * (needed - 1)
-	} else if p.isLarge(request) {
-		needed++ // for the spine
 	}
-	f.require(free < needed, invariantOutOfMemory, "%+v is live, which leaves at least %d regions of %v for a request of %d bytes",
-		total(live), free, geometry.RegionSize, request)
-	return f.err()
+	f.require(free < needed, invariantOutOfMemory,
+		"it is premature: %+v is live, and compacting it leaves at least %d regions of %v for a request of %d bytes",
+		total(e.live), free, e.geometry.RegionSize, e.request)
 }
 
 // packing bounds the regions that some objects take after a compaction.
 type packing struct {
-	geometry                   heap.Config
-	humongous                  bool
+	subject
 	small, widest              units.Bytes
 	largeObjects, largeRegions int
-}
-
-func (p *packing) isLarge(size units.Bytes) bool {
-	if p.humongous {
-		return size > p.geometry.RegionSize/2
-	}
-	return size > p.geometry.RegionSize-p.geometry.ObjectAlignment
-}
-
-func (p *packing) regionsOf(size units.Bytes) int {
-	return int((size + p.geometry.RegionSize - 1) / p.geometry.RegionSize)
 }
 
 func (p *packing) add(size units.Bytes, count int64) {
@@ -57,7 +141,7 @@ func (p *packing) add(size units.Bytes, count int64) {
 	}
 	p.largeObjects += int(count)
 	p.largeRegions += int(count) * p.regionsOf(size)
-	if !p.humongous {
+	if !p.layout.Humongous {
 		// A spine may take a region, and leave the one before it nearly empty.
 		p.largeRegions += 2 * int(count)
 	}

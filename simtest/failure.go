@@ -17,7 +17,7 @@ import (
 // Failure is a case that breaks an invariant.
 type Failure struct {
 	// Invariant is the first rule found broken: one of the verifier's, or "model", "collection-set",
-	// "plab", "table", "events", "out-of-memory", "determinism", "observers", or "completion" for a
+	// "plab", "table", "events", "out-of-memory", "determinism", "seed", "observers", or "completion" for a
 	// panic or any other error.
 	Invariant heap.Invariant
 	Settings  scenario.Scenario
@@ -49,7 +49,7 @@ func (f *Failure) Scenario() scenario.Scenario {
 	if found, ok := errors.AsType[*findings](f.cause); ok {
 		steps = append(steps, found.probes...)
 	}
-	s := withScript(f.Settings, steps)
+	s := withScript(tidied(f.Settings), steps)
 	s.Description = "Breaks the " + string(f.Invariant) + " invariant."
 	return s
 }

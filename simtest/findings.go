@@ -19,6 +19,7 @@ const (
 	invariantEvents      heap.Invariant = "events"
 	invariantOutOfMemory heap.Invariant = "out-of-memory"
 	invariantDeterminism heap.Invariant = "determinism"
+	invariantSeed        heap.Invariant = "seed"
 	invariantObservers   heap.Invariant = "observers"
 	invariantCompletion  heap.Invariant = "completion"
 )

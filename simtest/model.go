@@ -15,6 +15,8 @@ import (
 type Model struct {
 	graph     graph
 	simulator *sim.Simulator
+	// collectsAll says which pauses must leave nothing but what is reachable.
+	collectsAll func(*sim.Pause) bool
 	// arriving is the rest of the cohort that is being allocated, which a pause may interrupt.
 	arriving heap.Cohort
 	live     []heap.Cohort // at the latest pause
@@ -27,12 +29,14 @@ type Model struct {
 // NewModel returns a model that observes a simulator, under any collector. The simulator must be
 // new, and get its operations only through [Model.Apply].
 func NewModel(s *sim.Simulator) *Model {
-	m := newModel(s)
+	m := newModel(s, func(p *sim.Pause) bool { return p.Kind == sim.Global || p.Kind == sim.Full })
 	s.Observe(m.compare, 0)
 	return m
 }
 
-func newModel(s *sim.Simulator) *Model { return &Model{graph: newGraph(), simulator: s} }
+func newModel(s *sim.Simulator, collectsAll func(*sim.Pause) bool) *Model {
+	return &Model{graph: newGraph(), simulator: s, collectsAll: collectsAll}
+}
 
 // Live returns the objects that are reachable now, and their bytes in the program's own sizes.
 func (m *Model) Live() heap.Totals { return total(m.graph.trace()) }
@@ -132,8 +136,7 @@ func (m *Model) compare(p *sim.Pause) error {
 	allocated, held := totalsOf(m.simulator.Summary())
 	live := total(m.live)
 	f.require(allocated == m.graph.allocated, invariantModel, "the heap has allocated %+v, but the program %+v", allocated, m.graph.allocated)
-	exact := p.Kind == sim.Global || p.Kind == sim.Full
-	f.require(held == live || !exact && held.Objects > live.Objects && held.Bytes > live.Bytes, invariantModel,
+	f.require(held == live || !m.collectsAll(p) && held.Objects > live.Objects && held.Bytes > live.Bytes, invariantModel,
 		"the heap holds %+v, and %+v is reachable", held, live)
 	return f.err()
 }

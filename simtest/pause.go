@@ -3,7 +3,9 @@ package simtest
 import (
 	"fmt"
 	"math"
+	"slices"
 
+	"github.com/regionsim/regionsim/collector"
 	"github.com/regionsim/regionsim/heap"
 	"github.com/regionsim/regionsim/plab"
 	"github.com/regionsim/regionsim/region"
@@ -15,12 +17,13 @@ import (
 type pauseAudit struct {
 	findings
 	*sim.Pause
-	geometry heap.Config
+	subject
 }
 
 // auditPause needs a pause with every detail. previous is nil for the first.
-func auditPause(p, previous *sim.Pause, geometry heap.Config, live []heap.Cohort) error {
-	a := pauseAudit{findings{when: fmt.Sprintf("in pause %d (%s)", p.ID, p.Kind)}, p, geometry}
+func auditPause(p, previous *sim.Pause, s subject, live []heap.Cohort) error {
+	a := pauseAudit{findings{when: fmt.Sprintf("in pause %d (%s)", p.ID, p.Kind)}, p, s}
+	a.require(slices.Contains(s.definition.PauseKinds(), p.Kind), invariantEvents, "the definition's Kinds lack its kind")
 	a.checkTime(previous)
 	before := a.checkSnapshot("before", p.Before, p.UsedBefore, p.RegionsBefore)
 	after := a.checkSnapshot("after", p.After, p.UsedAfter, p.RegionsAfter)
@@ -73,7 +76,7 @@ func (a *pauseAudit) checkCensus(before, after sim.RegionState, live []heap.Coho
 	a.require(after.ObjectBytes <= before.ObjectBytes, invariantEvents, "objects grew from %d to %d bytes", before.ObjectBytes, after.ObjectBytes)
 	var reachable units.Bytes
 	for _, c := range live {
-		if a.Balanced != nil && c.Size > a.geometry.RegionSize-a.geometry.ObjectAlignment {
+		if !a.layout.Humongous && a.isLarge(c.Size) {
 			return // the model does not know an arraylet's shape
 		}
 		reachable += units.Bytes(c.Count) * footprint(a.geometry, c.Size)
@@ -82,7 +85,7 @@ func (a *pauseAudit) checkCensus(before, after sim.RegionState, live []heap.Coho
 }
 
 func (a *pauseAudit) checkCollectionSet() {
-	evacuates := a.Kind == sim.Partial || a.Kind == sim.Young || a.Kind == sim.Mixed
+	evacuates := a.definition.Kind(a.Kind).Has(collector.Evacuates) && !a.collectsAll(a.Pause)
 	chosen := make([]bool, len(a.Before))
 	for _, choice := range a.CollectionSet {
 		switch id, r := choice.Region, a.Before[choice.Region]; {
@@ -96,7 +99,7 @@ func (a *pauseAudit) checkCollectionSet() {
 		chosen[choice.Region] = true
 	}
 	for id, r := range a.Before {
-		if evacuates && r.Kind.Young() && !chosen[id] {
+		if evacuates && a.layout.Barrier != heap.RememberAll && r.Kind.Young() && !chosen[id] {
 			a.add(invariantSelection, "%v region %d was left out", r.Kind, id)
 		}
 	}
@@ -112,18 +115,22 @@ func (a *pauseAudit) checkCollectionSet() {
 
 func (a *pauseAudit) checkPLABs() {
 	placed := a.checkPLAB("survivor", *a.SurvivorPLAB)
-	if a.G1 != nil {
+	if a.Tenuring != nil {
 		var aged units.Bytes
-		for _, bytes := range a.G1.AgeTable {
+		for _, bytes := range a.Tenuring.AgeTable {
 			aged += bytes
 		}
 		agree(&a.findings, invariantTable, "bytes in the age table", aged, placed)
+	}
+	if a.G1 != nil {
 		survivors := a.RegionsAfter[region.Survivor]
 		a.require(survivors <= a.G1.SurvivorLimit, invariantEvents, "%d survivor regions are past the limit of %d", survivors, a.G1.SurvivorLimit)
 		a.require(a.EvacuationFailed || a.Work.MarkedBytes == 0, invariantEvents, "it copied every survivor, yet marked %d bytes", a.Work.MarkedBytes)
+	}
+	if a.OldPLAB != nil {
 		placed += a.checkPLAB("old", *a.OldPLAB)
 	}
-	if a.Balanced != nil && a.Balanced.Compacted > 0 {
+	if a.Copied.Compacted > 0 {
 		a.require(placed <= a.Work.CopiedBytes, invariantPLAB, "%d bytes were placed, but only %d moved", placed, a.Work.CopiedBytes)
 		return
 	}

@@ -24,8 +24,8 @@ const typicalBursts = 100
 func programs(settings scenario.Scenario, length int) *rapid.Generator[Program] {
 	// Impossible settings are for Run to report.
 	geometry := heap.Config{Size: 32 * units.KiB, RegionSize: units.KiB, ObjectAlignment: 8, MinObjectSize: 16}
-	if run, err := withScript(settings, nil).NewRun(); err == nil {
-		geometry = run.Simulator.Config().Heap
+	if simulator, err := start(settings); err == nil {
+		geometry = simulator.Config().Heap
 	}
 	return rapid.Custom(func(t *rapid.T) Program {
 		w := writer{

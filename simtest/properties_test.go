@@ -18,21 +18,36 @@ func requireReached(t *testing.T, coverage simtest.Coverage, keys ...string) {
 	}
 }
 
-func TestBalancedKeepsEveryInvariant(t *testing.T) {
-	t.Parallel()
-	coverage := simtest.Check(t, simtest.Options{Settings: simtest.Settings(scenario.Balanced)})
-	requireReached(t, coverage,
-		"partial", "mark-increment", "global", "evacuation-failure", "no-evacuation", "out-of-memory",
-		"overflow", "stable", "rebuild", "arraylet-release", "revival", "revival-in-marking", "heap-growth", "heap-shrinkage",
-		"rate-of-return", "projected-survival", "core-sample", "defragmentation", "oldest-first", "random", "oracle")
+// rarePaths is what a collector's cases must reach, besides what its definition promises.
+var rarePaths = map[string][]string{
+	"balanced": {
+		"evacuation-failure", "no-evacuation", "overflow", "stable", "rebuild", "arraylet-release", "revival-in-marking",
+		"rate-of-return", "projected-survival", "core-sample", "defragmentation", "oldest-first", "random", "oracle",
+	},
+	"g1": {
+		"evacuation-failure", "eager-reclaim", "survivor-overflow", "undone-cycle", "revival-in-marking", "garbage-first", "retained",
+	},
+	"serial":   {"evacuation-failure", "survivor-overflow", "revival"},
+	"parallel": {"evacuation-failure", "survivor-overflow", "revival"},
 }
 
-func TestG1KeepsEveryInvariant(t *testing.T) {
+func TestEveryCollectorKeepsEveryInvariant(t *testing.T) {
 	t.Parallel()
-	coverage := simtest.Check(t, simtest.Options{Settings: simtest.Settings(scenario.G1)})
-	requireReached(t, coverage,
-		"young", "mixed", "remark", "cleanup", "full", "evacuation-failure", "out-of-memory",
-		"eager-reclaim", "survivor-overflow", "undone-cycle", "revival", "revival-in-marking", "garbage-first", "retained")
+	for _, d := range scenario.Default().Collectors() {
+		t.Run(d.Name, func(t *testing.T) {
+			t.Parallel()
+			wanted := append([]string{"out-of-memory"}, rarePaths[d.Name]...)
+			for _, kind := range d.Kinds {
+				wanted = append(wanted, string(kind.Name))
+			}
+			if d.Resizes {
+				wanted = append(wanted, "heap-growth", "heap-shrinkage")
+			}
+			// A collector with more settings has more corners.
+			options := simtest.Options{Settings: simtest.Settings(scenario.Collector(d.Name)), Cases: 20 + 2*len(d.Settings)}
+			requireReached(t, simtest.Check(t, options), wanted...)
+		})
+	}
 }
 
 // Programs must scale to a heap of real proportions, too.

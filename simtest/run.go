@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"runtime/debug"
 
+	"github.com/regionsim/regionsim/collector"
 	"github.com/regionsim/regionsim/heap"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/sim"
@@ -27,6 +28,9 @@ func runCase(settings scenario.Scenario, program Program, twins bool) (Coverage,
 	if err = t.run(program); err == nil && twins {
 		err = t.compareTwins()
 	}
+	if err == nil && twins {
+		err = t.compareSeeds()
+	}
 	if err == nil || errors.Is(err, heap.ErrInvalid) {
 		return t.coverage, err
 	}
@@ -38,6 +42,7 @@ const everyDetail = sim.Snapshots | sim.Census | sim.RememberedSets
 // trial is one run of a program with the verifier, the model and every detail on.
 type trial struct {
 	settings  scenario.Scenario
+	subject   subject
 	simulator *sim.Simulator
 	model     *Model
 	pauses    []*sim.Pause
@@ -45,16 +50,44 @@ type trial struct {
 	marking   bool
 	exhausted bool
 	revivals  int // counted so far
+	// stalled is the pauses since the program last allocated anything or began an operation.
+	stalled []*sim.Pause
 }
+
+// subject is what the audits know of the collector that they check.
+type subject struct {
+	definition collector.Definition
+	layout     heap.Layout
+	geometry   heap.Config
+}
+
+func (s subject) collectsAll(p *sim.Pause) bool {
+	return s.definition.Kind(p.Kind).Has(collector.WholeHeap)
+}
+
+// isLarge reports whether an object is humongous or an arraylet.
+func (s subject) isLarge(size units.Bytes) bool {
+	if s.layout.Humongous {
+		return size > s.geometry.RegionSize/2
+	}
+	return size > s.geometry.RegionSize-s.geometry.ObjectAlignment
+}
+
+// mostStalls is the pauses in a row, for each region, after which a collector is taken to be stuck.
+const mostStalls = 20
 
 func newTrial(settings scenario.Scenario) (*trial, error) {
 	settings.Verify, settings.FinalGC = true, false
-	run, err := withScript(settings, nil).NewRun()
+	simulator, err := start(settings)
 	if err != nil {
 		return nil, err
 	}
-	t := &trial{settings: settings, simulator: run.Simulator, model: newModel(run.Simulator), coverage: Coverage{"case": 1}}
-	t.simulator.Observe(t.observe, everyDetail)
+	t := &trial{
+		settings: settings, simulator: simulator, coverage: Coverage{"case": 1},
+		subject: subject{definition: settings.Definition(), layout: simulator.Layout(), geometry: simulator.Config().Heap},
+	}
+	t.model = newModel(simulator, t.subject.collectsAll)
+	simulator.Observe(t.observe, everyDetail)
 	return t, nil
 }
 
@@ -73,6 +106,12 @@ func (t *trial) lastPause() *sim.Pause {
 func (t *trial) observe(p *sim.Pause) error {
 	previous := t.lastPause()
 	t.pauses = append(t.pauses, p)
+	if previous != nil && p.Clock > previous.Clock {
+		t.stalled = nil
+	}
+	if t.stalled = append(t.stalled, p); len(t.stalled) > mostStalls*len(p.After) {
+		return fmt.Errorf("the collector is stuck: it has paused %d times in a row for one operation", len(t.stalled))
+	}
 	if err := t.model.compare(p); err != nil {
 		return err
 	}
@@ -80,7 +119,7 @@ func (t *trial) observe(p *sim.Pause) error {
 	t.coverage.count("revival", t.model.revived > t.revivals)
 	t.coverage.count("revival-in-marking", t.model.revived > t.revivals && t.marking)
 	t.revivals, t.marking = t.model.revived, marksAfter(p, t.marking)
-	return auditPause(p, previous, t.simulator.Config().Heap, t.model.live)
+	return auditPause(p, previous, t.subject, t.model.live)
 }
 
 // run returns the first thing that is wrong.
@@ -110,11 +149,12 @@ func firstOf(err error) error {
 
 func (t *trial) execute(program Program) error {
 	for _, op := range program {
+		t.stalled = nil
 		err := t.model.Apply(op)
 		if errors.Is(err, sim.ErrOutOfMemory) {
 			t.exhausted = true
 			t.coverage["out-of-memory"]++
-			return auditOutOfMemory(t.lastPause(), t.simulator.Config().Heap, t.model.graph.trace(), op.Size)
+			return t.auditOutOfMemory(op.Size)
 		}
 		if err != nil {
 			return err

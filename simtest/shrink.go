@@ -48,8 +48,12 @@ func (s *shrinker) try(settings scenario.Scenario, program Program) {
 	wanted := s.best.Invariant
 	err = t.run(program)
 	s.effort -= pauseEffort * len(t.pauses)
-	if err == nil && (wanted == invariantDeterminism || wanted == invariantObservers) {
+	switch {
+	case err != nil:
+	case wanted == invariantDeterminism || wanted == invariantObservers:
 		err = divergesAgain(t, wanted)
+	case wanted == invariantSeed:
+		err = t.compareSeeds()
 	}
 	if err == nil || errors.Is(err, heap.ErrInvalid) || invariantOf(err) != wanted {
 		return
@@ -141,25 +145,15 @@ func (s *shrinker) tryChange(from, to int, change func(*Op)) {
 }
 
 // keptKeys stay as they are: a default heap is no smaller a case, and the kit needs the verifier.
-var keptKeys = []string{"collector", "heap.size", "heap.region_size", "verify", "jvm_flags"}
+var keptKeys = []string{"collector", "heap.size", "heap.region_size", "verify"}
 
 func (s *shrinker) resetSettings() {
-	for _, key := range scenario.Keys() {
-		if settings, changed := withDefault(s.best.Settings, key); changed && !slices.Contains(keptKeys, key) {
-			s.try(settings, s.best.Program)
+	defaults := defaultsOf(s.best.Settings)
+	for _, changed := range changes(s.best.Settings) {
+		reset := s.best.Settings
+		standard, err := defaults.Get(changed.key)
+		if err == nil && !slices.Contains(keptKeys, changed.key) && reset.Set(changed.key, standard) == nil {
+			s.try(reset, s.best.Program)
 		}
 	}
-}
-
-func withDefault(settings scenario.Scenario, key string) (_ scenario.Scenario, changed bool) {
-	reset := settings
-	if standard, err := scenario.Default().Get(key); err != nil || reset.Set(key, standard) != nil {
-		return settings, false
-	}
-	// Only the values are taken over: a scenario writes out every key that was set, default or not.
-	before := settings
-	settings.Config, settings.Balanced, settings.G1, settings.Selector = reset.Config, reset.Balanced, reset.G1, reset.Selector
-	was, _ := before.Get(key)
-	now, _ := settings.Get(key)
-	return settings, now != was
 }

@@ -19,12 +19,12 @@ func TestSoak(t *testing.T) {
 	if *soakPauses == 0 {
 		t.Skip("it takes minutes; ask for it with -soak 1000000")
 	}
-	for _, collector := range []scenario.Collector{scenario.Balanced, scenario.G1} {
-		t.Run(string(collector), func(t *testing.T) {
+	for _, name := range scenario.Default().Choices(collectorKey) {
+		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			reached := Coverage{}
 			for seed := *soakSeed; reached["pause"] < *soakPauses; seed++ {
-				reached.add(soakCase(t, collector, seed))
+				reached.add(soakCase(t, scenario.Collector(name), seed))
 			}
 			t.Log(reached)
 		})

@@ -73,6 +73,24 @@ func (t *trial) compareTwins() error {
 	return d.breaks(invariantObservers)
 }
 
+// compareSeeds holds added code to its word that it draws nothing, on which compare runs it only once.
+func (t *trial) compareSeeds() error {
+	replay := t.replay()
+	if !replay.UsesAddedCode() {
+		return nil
+	}
+	replay.Seed++
+	want, got := t.history(), twin{}.record(replay)
+	want.summary.Seed++
+	where := want.difference(got)
+	if where == "" || replay.Seeded() {
+		return nil
+	}
+	f := findings{when: "under another seed"}
+	f.add(invariantSeed, "the run differs in %s; a collector or a policy that draws on the seed must set Seeded", where)
+	return f.err()
+}
+
 func (d *divergence) breaks(invariant heap.Invariant) error {
 	f := findings{when: "in a second run"}
 	if invariant == invariantObservers {
