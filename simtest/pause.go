@@ -153,7 +153,7 @@ func (a *pauseAudit) checkPLAB(destination string, s plab.Stats) units.Bytes {
 // all but the first and the last take at least one step of the alignment.
 func (a *pauseAudit) checkSurvivorAlignment(s plab.Stats) {
 	step := a.geometry.SurvivorAlignment
-	inner := a.Work.CopiedObjects - int64(s.DirectAllocations+2*s.Refills)
+	inner := a.Work.CopiedObjects - int64(s.DirectAllocations+2*max(1, s.Refills)) // without PLABs, the space is one buffer
 	a.require(s.Used >= units.Bytes(inner)*step, heap.Alignment, "%d survivors aligned to %d bytes cannot fit in %d", inner, step, s.Used)
 	a.require(s.Padding == 0 || step > a.geometry.ObjectAlignment, heap.Alignment, "%d bytes of padding align nothing", s.Padding)
 }

@@ -34,11 +34,12 @@ func (c *collector) holdLinkedCohorts(traced []collectionset.Choice) {
 	}
 }
 
-// depthsOf returns the depths of the regions to be copied, in order, for each compact group.
+// depthsOf returns the depths of the regions to be copied, in order, for each compact group. One that
+// began as eden has none to pass on.
 func (c *collector) depthsOf(set []region.ID) map[int][]int {
 	depths := map[int][]int{}
 	for _, id := range set {
-		if role := c.regions.Role(id); role.Kind == region.Aged {
+		if role := c.regions.Role(id); role.Kind == region.Aged && c.notes[id].depth > 0 {
 			depths[c.group(role)] = append(depths[c.group(role)], c.notes[id].depth)
 		}
 	}

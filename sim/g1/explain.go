@@ -78,9 +78,9 @@ func (s *teller) youngAndOld() {
 	s.Say("Young regions are always collected: %s and %s.",
 		prose.Count(s.RegionsBefore[region.Eden], "eden region"), prose.Count(s.RegionsBefore[region.Survivor], "survivor region"))
 	byPolicy := s.decisions(decidedOld)
-	young := s.RegionsBefore[region.Eden] + s.RegionsBefore[region.Survivor]
-	for _, chosen := range story.ByReason(s.CollectionSet[min(young, len(s.CollectionSet)):]) {
+	for _, chosen := range story.ByReason(s.CollectionSet) {
 		switch reason := chosen[0].Reason; {
+		case reason == collectionset.ReasonNursery:
 		case reason == collectionset.ReasonRetained:
 			s.Say("It added %s that an earlier pause had failed to empty.", story.Regions(len(chosen)))
 		case byPolicy:

@@ -173,7 +173,7 @@ func TestAMarkingPolicyKnowsWhatWasFoundAlive(t *testing.T) {
 	require.Equal(t, view.Regions, view.Free+view.Old)
 
 	require.NoError(t, s.AllocateCohorts(0, keep))
-	require.NoError(t, s.AllocateCohorts(0, []heap.Cohort{{Size: 64, Count: 1000}}))
+	require.NoError(t, s.AllocateCohorts(0, []heap.Cohort{{Size: 64, Count: 4000}}))
 	require.True(t, slices.ContainsFunc(*pauses, func(p *sim.Pause) bool { return p.Kind == sim.Remark }))
 	require.EqualValues(t, 12800, view.Live)
 }

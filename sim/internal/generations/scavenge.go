@@ -1,6 +1,8 @@
 package generations
 
 import (
+	"slices"
+
 	"github.com/regionsim/regionsim/collectionset"
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/sim"
@@ -31,7 +33,7 @@ func (c *plan) scavenge(cause sim.Cause) (done bool, err error) {
 			c.forecast.sample(c.old.Used() - before)
 		}
 		if !done {
-			c.failPromotion(to)
+			c.failPromotion(to, result.Retained)
 			return
 		}
 		c.emptyYoung()
@@ -92,11 +94,19 @@ func interleave(a, b []region.ID) []region.ID {
 }
 
 // failPromotion leaves objects in eden and both survivor spaces, for the full collection to sort out.
-func (c *plan) failPromotion(to *survivor.Bump) {
-	for _, id := range to.Regions() {
-		c.from.Adopt(id, 0)
+// The spaces stay as full as they were, but lose the regions that the scavenge has freed.
+func (c *plan) failPromotion(to *survivor.Bump, retained []region.ID) {
+	inEden, inSurvivors := c.eden.Used(), c.from.Used()+to.Used()
+	c.emptyYoung()
+	c.eden.Adopt(region.None, inEden)
+	c.from.Adopt(region.None, inSurvivors)
+	for _, id := range slices.Concat(retained, to.Regions()) {
+		if c.heap.Regions().Role(id).Kind == region.Eden {
+			c.eden.Adopt(id, 0)
+		} else {
+			c.from.Adopt(id, 0)
+		}
 	}
-	c.from.Adopt(region.None, to.Used())
 	c.explainFull("the scavenge found no room for some survivors, which is a promotion failure")
 }
 
