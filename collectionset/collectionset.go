@@ -47,6 +47,8 @@ type View struct {
 	// TrueLive returns the bytes of a region that are really reachable. The first call in a pause
 	// traces the whole heap, which no real collector could afford.
 	TrueLive func(region.ID) units.Bytes
+	// TrueHeapLive is the same for the whole heap.
+	TrueHeapLive func() units.Bytes
 	// Rand is seeded from the run's seed.
 	Rand *rand.Rand
 

@@ -2,6 +2,7 @@ package balanced
 
 import (
 	"github.com/regionsim/regionsim/collectionset"
+	"github.com/regionsim/regionsim/heap"
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
@@ -9,11 +10,12 @@ import (
 
 // view is what the selector may know. Whatever costs time to find out is a function.
 func (c *collector) view(nursery int, report *sim.BalancedPause) collectionset.View {
+	census := &lazyCensus{heap: c.heap}
 	return collectionset.View{
 		Candidates: c.candidates, RegionSize: c.regions.Size(), Nursery: nursery,
 		Budget: report.Budget, CoreSampleBudget: report.CoreSampleBudget,
 		MinGain:  c.config.FragmentationTargetPercent / 100,
-		TrueLive: c.lazyCensus(), Rand: c.rand,
+		TrueLive: census.ofRegion, TrueHeapLive: census.ofHeap, Rand: c.rand,
 		Regions: c.regions.Committed(), Free: c.free(), Eden: c.regions.Count(region.Eden),
 		Marking: c.markingState(report),
 		Cards:   c.heap.Cards, Price: c.regionPrice, GlobalPrice: c.globalPrice,
@@ -33,17 +35,31 @@ func (c *collector) markingState(report *sim.BalancedPause) collectionset.Markin
 	}
 }
 
-func (c *collector) lazyCensus() func(region.ID) units.Bytes {
-	var live []units.Bytes
-	return func(id region.ID) units.Bytes {
-		if live == nil {
-			live = c.heap.Census()
-		}
-		if id < 0 || int(id) >= len(live) {
-			return 0
-		}
-		return live[id]
+// lazyCensus traces the heap when it is first asked.
+type lazyCensus struct {
+	heap *heap.Heap
+	live []units.Bytes
+}
+
+func (c *lazyCensus) byRegion() []units.Bytes {
+	if c.live == nil {
+		c.live = c.heap.Census()
 	}
+	return c.live
+}
+
+func (c *lazyCensus) ofRegion(id region.ID) units.Bytes {
+	if !c.heap.Regions().Has(id) {
+		return 0
+	}
+	return c.byRegion()[id]
+}
+
+func (c *lazyCensus) ofHeap() (total units.Bytes) {
+	for _, live := range c.byRegion() {
+		total += live
+	}
+	return total
 }
 
 func (c *collector) regionPrice(id region.ID, live units.Bytes) units.Millis {
