@@ -84,6 +84,11 @@ func off[T ~int | ~int64 | ~float64](t *testing.T, simulated T, measured tsv.Row
 	return 100 * (float64(simulated)/sum - 1)
 }
 
+// realRange spells the least and the greatest of the real runs.
+func realRange(measured tsv.Row, column string) string {
+	return strings.Join(slices.Compact([]string{measured[column+"_min"], measured[column+"_max"]}), " to ")
+}
+
 // spread returns the median and the worst of some errors, by magnitude.
 func spread(errors []float64) (median, worst float64) {
 	sizes := make([]float64, len(errors))

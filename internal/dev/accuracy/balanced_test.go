@@ -50,11 +50,6 @@ func (r balancedRun) regionsOff(t *testing.T) float64 {
 	return off(t, stat.Mean(r.regions, nil), r.real, "mean_regions")
 }
 
-// realRange spells the least and the greatest of the real runs.
-func (r balancedRun) realRange(column string) string {
-	return strings.Join(slices.Compact([]string{r.real[column+"_min"], r.real[column+"_max"]}), " to ")
-}
-
 // misses names the limits on a single run that this one is outside of.
 func (r balancedRun) misses(t *testing.T) []string {
 	var missed []string
@@ -183,8 +178,8 @@ func fixedHeapTable(t *testing.T, plain, calibrated []balancedRun) *table {
 			regions = fmt.Sprintf("%+.1f%%, %+.1f%%", a.regionsOff(t), b.regionsOff(t))
 		}
 		figures.row("`%s` | `%s` | %d, %d | %s | %+.1f%%, %+.1f%% | %s | %d, %d | %s", a.real["program"], a.real["config"],
-			a.Pauses[sim.Partial], b.Pauses[sim.Partial], a.realRange("partial"), a.copiedOff(t), b.copiedOff(t), regions,
-			a.ConcurrentCycles, b.ConcurrentCycles, a.realRange("mark_phases"))
+			a.Pauses[sim.Partial], b.Pauses[sim.Partial], realRange(a.real, "partial"), a.copiedOff(t), b.copiedOff(t), regions,
+			a.ConcurrentCycles, b.ConcurrentCycles, realRange(a.real, "mark_phases"))
 	}
 	return figures
 }
@@ -195,7 +190,7 @@ func growingHeapTable(t *testing.T, plain, calibrated []balancedRun) *table {
 		for j, run := range []balancedRun{plain[i], calibrated[i]} {
 			if run.growing() {
 				figures.row("`%s` | %s | %d | %s | %d | %s | %+.1f%% | %+.0f%%", run.real["program"], []string{"default", "calibrated"}[j],
-					run.Pauses[sim.Partial], run.realRange("partial"), run.ConcurrentCycles, run.realRange("mark_phases"),
+					run.Pauses[sim.Partial], realRange(run.real, "partial"), run.ConcurrentCycles, realRange(run.real, "mark_phases"),
 					run.copiedOff(t), off(t, run.PeakCommitted, run.real, "peak_committed_bytes"))
 			}
 		}
