@@ -106,6 +106,26 @@ func TestYardsticksSpendBothBudgets(t *testing.T) {
 	require.Len(t, drawn, 4)
 }
 
+func TestTheOracleTakesOnlyWhatCostsLessThanMarkingForIt(t *testing.T) {
+	candidates := group(2, 3, 1)
+	for i := range candidates {
+		candidates[i].ObjectBytes = 1000
+	}
+	live := map[region.ID]units.Bytes{200: 900, 201: 100, 202: 500}
+	// A byte costs as much to copy as to mark, and ten regions' worth is alive.
+	view := collectionset.View{
+		Candidates: candidates, RegionSize: 1000, Budget: 3, Nursery: 5,
+		TrueLive:     func(id region.ID) units.Bytes { return live[id] },
+		TrueHeapLive: func() units.Bytes { return 10_000 },
+		Price:        func(_ region.ID, live units.Bytes) units.Millis { return units.Millis(live) },
+		GlobalPrice:  func(live units.Bytes) units.Millis { return units.Millis(live) },
+	}
+	for size, paying := range map[int][]region.ID{16: {201, 202, 200}, 20: {201, 202}, 40: {201}, 200: nil} {
+		view.Regions = size
+		require.Equal(t, paying, regions(collectionset.Oracle{}.Select(view)), "in a heap of %d regions", size)
+	}
+}
+
 func TestHistoryDecaysByTheShareCollected(t *testing.T) {
 	h := collectionset.NewHistory()
 	h.Record(collectionset.Sample{ObjectBytes: 1000})
