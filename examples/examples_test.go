@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strconv"
 	"strings"
@@ -47,15 +48,29 @@ func read(t *testing.T, path string) string {
 	return strings.ReplaceAll(string(content), "\r\n", "\n")
 }
 
-func TestTheTutorialListsTheExample(t *testing.T) {
-	assert.Contains(t, read(t, "../docs/policy-tutorial.md"), "```go\n"+read(t, "selector/main.go")+"```\n",
-		"copy examples/selector/main.go into the tutorial")
+var goBlock = regexp.MustCompile("(?s)\n```go\n(.*?)```\n")
+
+func TestEachTutorialListsItsExample(t *testing.T) {
+	for page, files := range map[string][]string{
+		"policy-tutorial.md":    {"selector/main.go"},
+		"g1-policy-tutorial.md": {"g1policy/main.go", "g1policy/main_test.go"},
+		"collector-tutorial.md": {"collector/main.go", "collector/invariants_test.go"},
+	} {
+		var listed, written []string
+		for _, block := range goBlock.FindAllStringSubmatch(read(t, "../docs/"+page), -1) {
+			listed = append(listed, block[1])
+		}
+		for _, file := range files {
+			written = append(written, read(t, file))
+		}
+		assert.Equal(t, strings.Join(written, "\n"), strings.Join(listed, "\n"), "copy %v into %s", files, page)
+	}
 }
 
-// workspace is a module of a user's own, which holds the example selector and depends on this one.
+// workspace is a module of a user's own, which holds one example and depends on this one.
 type workspace struct{ dir, program string }
 
-func newWorkspace(t *testing.T) workspace {
+func newWorkspace(t *testing.T, example string) workspace {
 	root, err := filepath.Abs("..")
 	require.NoError(t, err)
 	w := workspace{dir: filepath.Join(t.TempDir(), "my policy")}
@@ -66,7 +81,7 @@ func newWorkspace(t *testing.T) workspace {
 	goMod := strings.Replace(read(t, "../go.mod"), "module "+module, "module example.com/mysim", 1) +
 		"require " + module + " v0.0.0\nreplace " + module + " => " + strconv.Quote(root) + "\n"
 	for name, content := range map[string]string{
-		"go.mod": goMod, "go.sum": read(t, "../go.sum"), "main.go": read(t, "selector/main.go"), "small.yaml": scenario,
+		"go.mod": goMod, "go.sum": read(t, "../go.sum"), "main.go": read(t, example+"/main.go"), "small.yaml": scenario,
 	} {
 		require.NoError(t, os.WriteFile(filepath.Join(w.dir, name), []byte(content), 0o644))
 	}
@@ -84,8 +99,21 @@ func (w workspace) run(t *testing.T, name string, args ...string) string {
 	return string(out)
 }
 
-func TestFromASeparateModule(t *testing.T) {
-	w := newWorkspace(t)
+func TestACollectorFromASeparateModule(t *testing.T) {
+	w := newWorkspace(t, "collector")
+	text := w.run(t, w.program, "run", "small.yaml", "--collector", "older-first", "--verify", "--explain")
+	assert.Contains(t, text, "because the window moves on")
+}
+
+func TestAG1PolicyFromASeparateModule(t *testing.T) {
+	w := newWorkspace(t, "g1policy")
+	text := w.run(t, w.program, "run", "small.yaml", "--collector", "g1", "--verify", "--explain",
+		"--set", "g1.marking_policy=pacer", "--set", "g1.pacer.growth_percent=30")
+	assert.Contains(t, strings.Join(strings.Fields(text), " "), "may outgrow the live data by 30%")
+}
+
+func TestASelectorFromASeparateModule(t *testing.T) {
+	w := newWorkspace(t, "selector")
 	pauses := w.run(t, w.program, "run", "small.yaml", "--set", "balanced.selector=cost-benefit", "--verify", "--format", "jsonl")
 	assert.Contains(t, pauses, `"reason":"cost-benefit"`)
 	assert.Contains(t, w.run(t, w.program, "minheap", "small.yaml", "--region-size", "32k"), "Minimum heap: ")

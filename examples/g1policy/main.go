@@ -30,13 +30,17 @@ func (p pacer) MarkingThreshold(view g1.MarkingView) g1.MarkingDecision {
 	return g1.MarkingDecision{Threshold: view.Live + growth, Why: why}
 }
 
-func main() {
-	policy := collector.DefinePolicy("pacer",
+func policy() collector.Policy {
+	p := collector.DefinePolicy("pacer",
 		func() pacer { return pacer{GrowthPercent: 100} },
 		func(_ sim.Config, p pacer) (g1.MarkingPolicy, error) { return p, nil })
-	policy.Settings = []collector.Setting{{
+	p.Settings = []collector.Setting{{
 		Key: "growth_percent", Range: collector.Between(0, 1000), Often: "10 300",
 		Help: "How far the old generation may outgrow the live data before marking starts.",
 	}}
-	os.Exit(cli.Main(os.Args[1:], cli.WithPolicy("g1.marking_policy", policy)))
+	return p
+}
+
+func main() {
+	os.Exit(cli.Main(os.Args[1:], cli.WithPolicy("g1.marking_policy", policy())))
 }

@@ -108,6 +108,18 @@ func TestTablesOfSettings(t *testing.T) {
 	generated(t, "scenarios.md", "collectors", overview.String()+blocks)
 }
 
+// tutorial is the page that adds a value to a key.
+func tutorial(key string) string {
+	switch {
+	case key == "collector":
+		return "collector-tutorial.md"
+	case strings.HasPrefix(key, "g1."):
+		return "g1-policy-tutorial.md"
+	default:
+		return "policy-tutorial.md"
+	}
+}
+
 // allowed is a sentence on the values of a key, where its name does not tell them.
 func allowed(s scenario.Scenario, setting collector.Setting) string {
 	var names []string
@@ -116,7 +128,7 @@ func allowed(s scenario.Scenario, setting collector.Setting) string {
 	}
 	switch r := setting.Range; {
 	case len(names) > 0 && !slices.Contains(names, code("true")):
-		return "It is " + prose.Alternatives(append(names, "[your own](policy-tutorial.md)")) + "."
+		return "It is " + prose.Alternatives(append(names, "[your own]("+tutorial(setting.Key)+")")) + "."
 	case r == collector.Range{} || r == collector.Percent() || r.Max >= 1e6 && r.Min < 1:
 		return ""
 	case r.Max >= 1e6:
