@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	cost      = "total_pause_ms"
+	cost      = "gc_cpu_ms"
 	footprint = "peak_footprint_bytes"
 
 	startMark = "<!-- From here to the next mark, written by: go run ./internal/dev/study -->\n"
@@ -55,7 +55,7 @@ func (f findings) meanRatio(figure, selector string) string {
 	return fmt.Sprintf("%.3f", stat.GeometricMean(ratios, nil))
 }
 
-func tables(all []findings) string {
+func tables(all, variants []findings) string {
 	var text strings.Builder
 	line := func(cells ...string) { fmt.Fprintf(&text, "| %s |\n", strings.Join(cells, " | ")) }
 	head := func(title string, cells ...string) {
@@ -66,7 +66,7 @@ func tables(all []findings) string {
 	rivals := selectors.Values[1:]
 
 	head("Ratios to `nursery-only`, as geometric means over the heap sizes. Below 1 is better.",
-		"Program", "Nursery at "+heaps.Values[0], "Pause time: rate of return", "projected survival", "oracle",
+		"Program", "Nursery at "+heaps.Values[0], "Total cost: rate of return", "projected survival", "oracle",
 		"Peak footprint: rate of return", "projected survival", "oracle")
 	for _, f := range all {
 		cells := []string{f.name, fmt.Sprint(f.nursery, " regions")}
@@ -78,18 +78,28 @@ func tables(all []findings) string {
 		line(cells...)
 	}
 
-	head("Pause time as a ratio to `nursery-only`. In brackets is the share of the oracle's gain, where the oracle\n"+
-		"gains 1% or more. A tilde marks a ratio that is within noise of 1.",
-		append([]string{"Program and selector"}, heaps.Values...)...)
-	for _, f := range all {
-		for _, selector := range rivals {
-			cells := []string{f.name + ", " + selector}
-			for _, r := range f.results(cost, selector) {
-				cells = append(cells, cell(r))
+	byHeap := func(all []findings) {
+		for _, f := range all {
+			for _, selector := range rivals {
+				cells := []string{f.name + ", " + selector}
+				for _, r := range f.results(cost, selector) {
+					cells = append(cells, cell(r))
+				}
+				line(cells...)
 			}
-			line(cells...)
 		}
 	}
+	head("Total cost as a ratio to `nursery-only`. In brackets is the share of the oracle's gain, where the oracle\n"+
+		"gains 1% or more. A tilde marks a ratio that is within noise of 1.",
+		append([]string{"Program and selector"}, heaps.Values...)...)
+	byHeap(all)
+
+	title := "The same on H2, when a part of Balanced is off under every selector:\n"
+	for _, p := range unaided {
+		title += fmt.Sprintf("\n- %s: `%s=%s`", p.name, p.key, p.value)
+	}
+	head(title, append([]string{"Change and selector"}, heaps.Values...)...)
+	byHeap(variants)
 	return text.String() + "\n"
 }
 
@@ -109,7 +119,7 @@ func cell(r experiment.Result) string {
 
 // drawFigure gives each program a row: its cost, and the same as a ratio.
 func drawFigure(w io.Writer, all []findings) error {
-	figure := plot.Figure{Notes: []string{fmt.Sprintf("Bars are 95%% confidence intervals over %d seeds. A recording has no seed.", seeds)}}
+	figure := plot.Figure{Notes: []string{fmt.Sprintf("Bars are 95%% confidence intervals over %d seeds.", seeds)}}
 	for _, f := range all {
 		drawn, err := chart.Sweep(f.table, []string{cost})
 		if err != nil {
@@ -117,7 +127,7 @@ func drawFigure(w io.Writer, all []findings) error {
 		}
 		absolute := drawn.Panels[0]
 		absolute.Title = f.name
-		relative := plot.Panel{Title: f.name, XLabel: absolute.XLabel, YLabel: "Pause time (ratio to nursery-only)", Ratios: true}
+		relative := plot.Panel{Title: f.name, XLabel: absolute.XLabel, YLabel: "Ratio to nursery-only", Ratios: true}
 		for _, selector := range selectors.Values {
 			relative.Lines = append(relative.Lines, ratioLine(selector, f.results(cost, selector)))
 		}
