@@ -7,12 +7,14 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/regionsim/regionsim/internal/base/prose"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/units"
 )
 
-// New checks a design's length and every key and value in it, and the combinations of its shard. It runs nothing.
+// New checks a design's length, its keys and values, and the combinations of its shard. It runs nothing.
 func New(ctx context.Context, design Design) (*Experiment, error) {
 	if err := checkLength(design); err != nil {
 		return nil, err
@@ -42,7 +44,7 @@ func New(ctx context.Context, design Design) (*Experiment, error) {
 	return e, nil
 }
 
-// survey notes what every shard must know of the whole sweep. It looks at each value once, and at
+// survey notes what every shard must know of the whole sweep. It looks at single values, and at
 // no combination.
 func (e *Experiment) survey(ctx context.Context) error {
 	first, multiple, err := e.configure(e.values(0))
@@ -53,7 +55,7 @@ func (e *Experiment) survey(ctx context.Context) error {
 	stride := e.Configurations()
 	for _, axis := range e.design.Axes {
 		stride /= len(axis.Values)
-		for i := 1; i < len(axis.Values); i++ {
+		for _, i := range e.telling(axis) {
 			s, multiple, err := e.configure(e.values(i * stride))
 			if err = cmp.Or(ctx.Err(), err); err != nil {
 				return e.inConfiguration(i*stride, err)
@@ -65,6 +67,21 @@ func (e *Experiment) survey(ctx context.Context) error {
 		}
 	}
 	return e.surveyChoices()
+}
+
+// telling returns the positions of the values that stand for an axis. A shard leaves the middle of
+// a list of numbers to the shards that run it: whatever a number turns on, the least or the greatest does.
+func (e *Experiment) telling(axis Axis) []int {
+	if cmp.Or(e.design.Shard, Whole) != Whole && axis.Key != traceKey {
+		if numbers, unit := axis.Numbers(); numbers != nil && unit != Multiple {
+			return []int{floats.MinIdx(numbers), floats.MaxIdx(numbers)}
+		}
+	}
+	all := make([]int, len(axis.Values))
+	for i := range all {
+		all[i] = i
+	}
+	return all
 }
 
 // surveyChoices looks at every combination of collectors and policies. Those have names, so the
@@ -184,7 +201,7 @@ func (e *Experiment) takeSeeds() error {
 	if d.Seeds != 0 {
 		return badInput("--seeds and --vary seed both choose the seeds; drop one")
 	}
-	if err := checkValues(d.Base, d.Axes[at]); err != nil {
+	if err := e.checkValues(d.Axes[at]); err != nil {
 		return err
 	}
 	for _, value := range d.Axes[at].Values {
@@ -208,7 +225,7 @@ func (e *Experiment) checkAxes() error {
 			return badInput("the heap is both %s and varied; drop one", e.design.Heap)
 		}
 		seen[axis.Key] = true
-		if err := checkValues(e.design.Base, axis); err != nil {
+		if err := e.checkValues(axis); err != nil {
 			return err
 		}
 	}
@@ -216,20 +233,23 @@ func (e *Experiment) checkAxes() error {
 }
 
 // checkValues refuses a value that cannot be set, or is listed twice.
-func checkValues(base scenario.Scenario, axis Axis) error {
-	seen := map[string]bool{}
-	for _, value := range axis.Values {
+func (e *Experiment) checkValues(axis Axis) error {
+	refuse := func(value string, err error) error { return fmt.Errorf("--vary %.80s=%.80s: %w", axis.Key, value, err) }
+	for _, i := range e.telling(axis) {
 		var err error
-		if s := base; axis.Key == HeapKey && IsMultiple(value) {
+		if s, value := e.design.Base, axis.Values[i]; axis.Key == HeapKey && IsMultiple(value) {
 			err = CheckMultiple(value)
 		} else {
 			err = s.Set(axis.Key, value)
 		}
-		if err == nil && seen[value] {
-			err = badInput("the value is listed twice")
-		}
 		if err != nil {
-			return fmt.Errorf("--vary %.80s=%.80s: %w", axis.Key, value, err)
+			return refuse(axis.Values[i], err)
+		}
+	}
+	seen := map[string]bool{}
+	for _, value := range axis.Values {
+		if seen[value] {
+			return refuse(value, badInput("the value is listed twice"))
 		}
 		seen[value] = true
 	}

@@ -27,6 +27,7 @@ const (
 	SeedKey     = "seed"
 
 	workloadPrefix = "workload."
+	traceKey       = workloadPrefix + "trace"
 )
 
 // Design is an experiment as it was asked for.

@@ -137,3 +137,16 @@ func TestAShardChecksOnlyItsOwnCombinations(t *testing.T) {
 	assert.Equal(t, 1_000_000, e.Runs())
 	assert.Equal(t, 10, checked)
 }
+
+func TestEveryShardKnowsTheColumnsThatAnyValueNeeds(t *testing.T) {
+	const values = "numa.nodes=1,2,01"
+	whole, err := New(t.Context(), design(t, small(t), 0, values))
+	require.NoError(t, err)
+	require.True(t, whole.numa)
+
+	d := design(t, small(t), 0, values)
+	d.Shard = Shard{1, 3}
+	first, err := New(t.Context(), d)
+	require.NoError(t, err)
+	assert.True(t, first.numa)
+}

@@ -40,16 +40,26 @@ func (b bench) regions() ([]row, error) {
 }
 
 func (b bench) shards() ([]row, error) {
-	oneRunOf := func(runs int) job {
-		return b.command("sweep", "generations", "--vary", fmt.Sprintf("cost.card_ns=1..%d:1", runs), "--shard", fmt.Sprintf("1/%d", runs)).often()
+	oneRunOf := func(sides ...int) job {
+		args, runs := []string{"sweep", "generations"}, 1
+		for i, side := range sides {
+			args, runs = append(args, "--vary", fmt.Sprintf("cost.%s=1..%d", []string{"card_ns", "object_ns"}[i], side)), runs*side
+		}
+		return b.command(append(args, "--shard", fmt.Sprintf("1/%d", runs))...).often()
 	}
-	costs, err := b.race(oneRunOf(10), oneRunOf(10_000))
+	costs, err := b.race(oneRunOf(10), oneRunOf(100, 100), oneRunOf(10_000))
 	if err != nil {
 		return nil, err
 	}
-	ratio := costs[1].seconds / costs[0].seconds
-	measured := fmt.Sprintf("%.1f times one of 10 (%v)", ratio, costs[1])
-	return []row{{"A shard of one run, in a sweep of 10,000", measured, "2 times", ratio <= 2}}, nil
+	against10 := func(work string, c cost, limit float64) row {
+		ratio := c.seconds / costs[0].seconds
+		return row{work, fmt.Sprintf("%.1f times one of 10 (%v)", ratio, c), fmt.Sprint(limit, " times"), ratio <= limit}
+	}
+	return []row{
+		against10("A shard of one run, in a sweep of 100 by 100 values", costs[1], 2),
+		// Every shard spells out all the values, for the fingerprint.
+		against10("The same in a sweep of 10,000 values of one key", costs[2], 4),
+	}, nil
 }
 
 // aDay makes a hundred thousand young pauses.
