@@ -91,8 +91,6 @@ type progress struct {
 	stop func()
 }
 
-func (p *progress) add(more int64) { p.done.Add(more) }
-
 // clear removes the bar for good.
 func (p *progress) clear() { p.stop() }
 

@@ -79,7 +79,7 @@ func (u user) try(args ...string) (stdout, stderr string, err error) {
 
 func (u user) do(command string, args ...string) string {
 	u.Helper()
-	stdout, stderr, err := u.try(append([]string{command, "shop.yaml", "--collector", u.Definition.Name}, args...)...)
+	stdout, stderr, err := u.try(append([]string{command, "shop.yaml", "--collector", u.Name}, args...)...)
 	require.NoError(u, err, stderr)
 	return stdout
 }
@@ -140,7 +140,7 @@ func (u user) listsThePauses(run summary) {
 
 // readsItsOwnLog requires a real JVM's format to read back to the run. Without a JVM there is no reader.
 func (u user) readsItsOwnLog(run summary, format string, hasReader bool) {
-	log, stderr, err := u.try("run", "shop.yaml", "--collector", u.Definition.Name, "--format", format)
+	log, stderr, err := u.try("run", "shop.yaml", "--collector", u.Name, "--format", format)
 	if err != nil {
 		assert.False(u, hasReader, stderr)
 		assert.Contains(u, stderr, format, "a refusal names the format")

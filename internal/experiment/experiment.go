@@ -131,7 +131,10 @@ func (e *Experiment) combinations(chosen func(Axis) bool) iter.Seq[[]string] {
 		}
 	}
 	return func(yield func([]string) bool) {
-		for index := 0; index < part.Configurations() && yield(part.values(index)); index++ {
+		for index := range part.Configurations() {
+			if !yield(part.values(index)) {
+				return
+			}
 		}
 	}
 }

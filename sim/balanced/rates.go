@@ -16,7 +16,7 @@ const (
 )
 
 func average[N ~float64](old, sample, weight N) N {
-	return N(weight*old) + N((1-weight)*sample)
+	return weight*old + (1-weight)*sample
 }
 
 // rates is what the partial collections so far have shown (SchedulingDelegate).

@@ -33,8 +33,10 @@ type Trace struct {
 	reopen    bool                          // name is a file that can be read again
 	once      atomic.Pointer[textio.Reader] // otherwise the text, until a replay takes it
 
-	digest func() (string, error)
-	sealed atomic.Pointer[textio.Seal] // the file as it was digested
+	digested  sync.Once
+	digest    string
+	digestErr error
+	sealed    atomic.Pointer[textio.Seal] // the file as it was digested
 }
 
 // Open opens the trace in a file. An empty format is recognised by content.
@@ -63,7 +65,6 @@ func Read(name string, stream io.Reader, format Format) (*Trace, error) {
 
 func load(text *textio.Reader, format Format, reopen bool) (*Trace, error) {
 	t := &Trace{name: text.Name(), reopen: reopen}
-	t.digest = sync.OnceValues(t.hash)
 	head, err := text.Peek()
 	if err == nil {
 		if err = t.recognise(head, format); err != nil {
@@ -113,7 +114,10 @@ func (t *Trace) Format() Format { return t.format }
 // the file is compressed. The first call reads the file again unless the trace is a lifetime
 // recording, and fails for one that can be read only once. Every later replay is of that content,
 // or fails because the file has changed.
-func (t *Trace) Digest() (string, error) { return t.digest() }
+func (t *Trace) Digest() (string, error) {
+	t.digested.Do(func() { t.digest, t.digestErr = t.hash() })
+	return t.digest, t.digestErr
+}
 
 func (t *Trace) hash() (string, error) {
 	hash := sha256.New()

@@ -55,11 +55,10 @@ func (w *twin) reachable() (usable []*plainObject) {
 	return usable
 }
 
-func (w *twin) allocate(o *plainObject) *plainObject {
+func (w *twin) allocate(o *plainObject) {
 	w.reachable()
 	w.clock += o.size
 	o.birth, w.objects = w.clock, append(w.objects, o)
-	return o
 }
 
 func (w *twin) liveAt(clock units.Bytes) (live units.Bytes) {

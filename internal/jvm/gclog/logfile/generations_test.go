@@ -28,7 +28,8 @@ func TestSerialAndParallel(t *testing.T) {
 		"parallel-jdk25": "parallel 13 young 12 full 0 failed, 12672000 survived 20127744 promoted, 491.2 ms",
 	} {
 		text := textOf(t, "../testdata/generations/"+name+".log.gz")
-		for _, text := range []string{text, text[strings.Index(text, "GC(0)"):]} {
+		_, headless, _ := strings.Cut(text, "GC(0)")
+		for _, text := range []string{text, "GC(0)" + headless} {
 			log := mustParse(t, text)
 			assert.Empty(t, log.Warnings, name)
 			s := log.Summary()

@@ -256,7 +256,8 @@ func FuzzRead(f *testing.F) {
 	f.Add(none[strings.Index(none, "GC(1)"):strings.Index(none, "GC(3)")])
 	f.Add(nested)
 	verbose := textOf(f, h2Real)
-	f.Add(verbose[:strings.Index(verbose, `<exclusive-start id="26"`)])
+	opening, _, _ := strings.Cut(verbose, `<exclusive-start id="26"`)
+	f.Add(opening)
 	f.Fuzz(func(t *testing.T, text string) {
 		log, err := parse(text)
 		if err != nil {

@@ -106,7 +106,8 @@ func TestABalancedLogAsPeopleSaveIt(t *testing.T) {
 
 func TestAnyOutputBetweenTheLinesChangesNothing(t *testing.T) {
 	text := textOf(t, h2Real)
-	lines := strings.SplitAfter(text[:strings.Index(text, `<exclusive-start id="37"`)], "\n")
+	opening, _, _ := strings.Cut(text, `<exclusive-start id="37"`)
+	lines := strings.SplitAfter(opening, "\n")
 	want := mustParse(t, strings.Join(lines, "")).Summary()
 	pieces := rapid.SampledFrom([]string{"<", ">", "&", `"`, "'", "<gc-op", "<a b=", "/>", "<!--", "\n", " ", "é", "\xff", "Using Epsilon"})
 	rapid.Check(t, func(t *rapid.T) {
