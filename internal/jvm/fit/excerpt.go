@@ -17,7 +17,7 @@ const longLog = 1000
 
 const (
 	// settling is the pauses after which survivors of every age are there, and the young size has
-	// forgotten the filling of the heap. It is above the greatest age of either collector.
+	// forgotten the filling of the heap. It is above the greatest age of any built-in collector.
 	settling = 25
 	// shortestExcerpt is the fewest pauses that are measured in one.
 	shortestExcerpt = 20

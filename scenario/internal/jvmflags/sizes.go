@@ -138,7 +138,7 @@ func (t *translator) resizeRange(lowKey, highKey string) {
 	t.unset(highKey)
 }
 
-// youngSize applies the bounds of the young generation to both collectors, so that it does not
+// youngSize applies the bounds of the young generation to every collector, so that it does not
 // matter which of them is picked, or when.
 func (t *translator) youngSize() {
 	low, high := t.minYoung, t.maxYoung
