@@ -86,7 +86,7 @@ func (f *experimentFlags) design(args []string) (design experiment.Design, err e
 	if design.Heap, err = f.scenario.takeHeapMultiple(); err != nil {
 		return design, err
 	}
-	design.Base, err = f.scenario.load(args)
+	design.Base, err = f.scenario.compose(args)
 	return design, err
 }
 
@@ -99,6 +99,9 @@ func (f *experimentFlags) plan(ctx context.Context, design experiment.Design) (*
 	stop()
 	if err != nil {
 		return nil, err
+	}
+	for _, warning := range e.BaseWarnings() {
+		f.app.warn("%s", warning)
 	}
 	f.inputs = slices.Concat(e.Inputs(), f.scenario.calibrate)
 	if f.toFile() {

@@ -87,8 +87,20 @@ func (f *scenarioFlags) toggle(flag, key, usage string) {
 	f.cmd.Flags().Lookup(flag).NoOptDefVal = "true"
 }
 
-// load returns the scenario that args names, or the demo, with the flags laid over it.
+// load is compose, and prints the scenario's warnings.
 func (f *scenarioFlags) load(args []string) (scenario.Scenario, error) {
+	s, err := f.compose(args)
+	if err != nil {
+		return s, err
+	}
+	for _, warning := range s.Warnings() {
+		f.app.warn("%s", warning)
+	}
+	return s, nil
+}
+
+// compose returns the scenario that args names, or the demo, with the flags laid over it.
+func (f *scenarioFlags) compose(args []string) (scenario.Scenario, error) {
 	if len(args) > 1 {
 		return scenario.Scenario{}, usageErrorf("%s takes one scenario or trace, but got %q and %q", f.cmd.Name(), args[0], args[1])
 	}
@@ -113,9 +125,6 @@ func (f *scenarioFlags) load(args []string) (scenario.Scenario, error) {
 		return s, err
 	}
 	f.app.compareWorkers(loggedWorkers, s)
-	for _, warning := range s.Warnings() {
-		f.app.warn("%s", warning)
-	}
 	return s, nil
 }
 

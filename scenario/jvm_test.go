@@ -104,6 +104,18 @@ func TestWarningsAboutIdleFlags(t *testing.T) {
 	assert.Equal(t, []string{"GC flags that are not modelled, and so have no effect: -XX:GCTimeRatio=9"}, s.Warnings())
 }
 
+func TestAFileThatForgetsToPickItsCollectorIsWarned(t *testing.T) {
+	const block = "serial: {survivor_ratio: 4}\n"
+	s := read(t, tinyWork+block)
+	assert.Equal(t, []string{
+		`the file names no collector, so it runs under balanced and its settings for serial have no effect; add "collector: serial"`,
+	}, s.Warnings())
+
+	for _, meant := range []string{"collector: g1\n", "jvm_flags: -XX:+UseSerialGC\n", "balanced: {max_age: 5}\n"} {
+		assert.Empty(t, read(t, tinyWork+block+meant).Warnings(), meant)
+	}
+}
+
 func TestH2LeavesG1ItsOwnRegionSize(t *testing.T) {
 	s := builtin(t, "h2")
 	require.NoError(t, s.ApplyJVMFlags("-XX:+UseG1GC -Xmx1g -Xmn32m"))

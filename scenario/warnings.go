@@ -13,7 +13,7 @@ import (
 
 // Warnings returns what is worth knowing before a run: above all, the flags that have no effect.
 func (s Scenario) Warnings() []string {
-	return slices.Concat(s.unmodelledWarnings(), s.idleWarnings(), s.jdkWarnings(), s.openJ9Warnings(), s.collectorWarnings())
+	return slices.Concat(s.unmodelledWarnings(), s.idleWarnings(), s.unpickedWarnings(), s.jdkWarnings(), s.openJ9Warnings(), s.collectorWarnings())
 }
 
 func (s Scenario) unmodelledWarnings() []string {
@@ -116,6 +116,23 @@ func (s Scenario) idleWarnings() []string {
 	others := slices.DeleteFunc(s.catalog().names(), func(name string) bool { return !owners[name] })
 	return []string{fmt.Sprintf("the collector is %s, so these settings for %s have no effect: %s",
 		s.Collector, prose.List(others), strings.Join(flags, ", "))}
+}
+
+// unpickedWarnings is for a file that has settings for one collector and forgets to pick it. A file
+// that names its collector may well keep blocks for others.
+func (s Scenario) unpickedWarnings() []string {
+	if picked, _ := s.origins.find(collectorKey); picked != nil {
+		return nil
+	}
+	written := slices.DeleteFunc(s.catalog().names(), func(name string) bool {
+		origin, _ := s.origins.find(name)
+		return origin == nil || origin.file == ""
+	})
+	if len(written) == 0 || slices.Contains(written, string(s.Collector)) {
+		return nil
+	}
+	return []string{fmt.Sprintf("the file names no collector, so it runs under %s and its settings for %s have no effect; add \"collector: %s\"",
+		s.Collector, prose.List(written), written[0])}
 }
 
 // flagsInOrder returns the flags that set keys, but for those of a file that was outlived.

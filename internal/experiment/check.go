@@ -161,8 +161,7 @@ func (e *Experiment) admit(index int) error {
 		return err
 	}
 	e.note(s, multiple)
-	known := e.design.Base.Warnings()
-	e.warnings.add(e.firstRun(index), slices.DeleteFunc(s.Warnings(), func(text string) bool { return slices.Contains(known, text) }))
+	e.noteWarnings(index, s.Warnings())
 	if multiple == "" {
 		return s.Validate()
 	}

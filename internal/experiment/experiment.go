@@ -54,6 +54,8 @@ type Experiment struct {
 	inputs   []string
 	minHeaps map[string]units.Bytes // by workload; nil when no size is a multiple
 	warnings warningSet
+	// baseWarnings are those of the base that a configuration has too.
+	baseWarnings []string
 
 	identity *identity
 

@@ -150,3 +150,14 @@ func TestEveryShardKnowsTheColumnsThatAnyValueNeeds(t *testing.T) {
 	require.NoError(t, err)
 	assert.True(t, first.numa)
 }
+
+func TestAWarningThatTheVariedValuesMakeUntrueIsDropped(t *testing.T) {
+	base := small(t)
+	require.NoError(t, base.SetFrom("--set g1.young_size=64k", "g1.young_size", "64k"))
+	require.Len(t, base.Warnings(), 1)
+	for values, want := range map[string][]string{"collector=g1": nil, "collector=g1,balanced": base.Warnings()} {
+		e, err := New(t.Context(), design(t, base, 0, values))
+		require.NoError(t, err)
+		assert.Equal(t, want, e.BaseWarnings(), values)
+	}
+}
