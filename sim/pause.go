@@ -103,7 +103,7 @@ type Pause struct {
 	// Tenuring is set when the pause aged young objects, under a collector that has survivor space.
 	Tenuring *Tenuring
 
-	// Spaces is set under a collector that divides the heap into spaces of a fixed size.
+	// Spaces is set under a collector that divides the heap into spaces of a fixed size, the oldest last.
 	Spaces []Space
 	// Stranded is the space that held no object and yet could not take the allocation that caused
 	// the pause: the fragmentation of the heap.

@@ -110,7 +110,7 @@ func TestACollectorMayKeepTheReserveThatItDeclares(t *testing.T) {
 	}
 	for room, plausible := range map[units.Bytes]bool{8: true, 16: false} {
 		e := exhausted("ooo.......", 16)
-		e.last.Spaces = []sim.Space{{Name: "survivor", Capacity: 100}, {Name: "old", Capacity: 3000, After: 3000 - room}}
+		e.last.Spaces = []sim.Space{{Name: "eden", Capacity: 5000}, {Name: "old", Capacity: 3000, After: 3000 - room}}
 		assert.Equal(t, plausible, e.audit() == nil, room)
 	}
 }

@@ -1,9 +1,6 @@
 package simtest
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/regionsim/regionsim/collector"
 	"github.com/regionsim/regionsim/heap"
 	"github.com/regionsim/regionsim/region"
@@ -95,9 +92,10 @@ func (e exhaustion) checkCopyReserve(f *findings) {
 			"a collector that keeps more must give the space that it may fill in Pause.Spaces", e.request, used, regions)
 }
 
-// checkSpaces looks only at the largest space, since a survivor space is not for new objects.
+// checkSpaces looks only at the last space, the oldest. A younger one may have room that is not for
+// this object: a JVM too runs out of memory beside an empty eden, if the object is to be pretenured.
 func (e exhaustion) checkSpaces(f *findings) {
-	space := slices.MaxFunc(e.last.Spaces, func(a, b sim.Space) int { return cmp.Compare(a.Capacity, b.Capacity) })
+	space := e.last.Spaces[len(e.last.Spaces)-1]
 	room, size := space.Capacity-min(space.After, e.last.UsedAfter), footprint(e.geometry, e.request)
 	if e.isLarge(e.request) {
 		size = units.Bytes(e.needed()) * e.geometry.RegionSize

@@ -165,9 +165,10 @@ func rowsOf(table []tgc.Row) []tableRow {
 	return rows
 }
 
-// buffersOf returns no element for a destination that the pause did not have.
+// buffersOf returns no element for a destination that the pause did not have, or that has no buffers
+// and no padding to show.
 func buffersOf(name string, s *plab.Stats) []buffers {
-	if s == nil {
+	if s == nil || s.Size == 0 && s.Refills == 0 && s.DirectAllocated == 0 && s.Padding == 0 {
 		return nil
 	}
 	return []buffers{{
