@@ -19,12 +19,16 @@ func (a *app) calibrate(ctx context.Context, s *scenario.Scenario, paths []strin
 	if err != nil {
 		return 0, err
 	}
-	calibration, err := fit.Calibrate(log)
+	calibration, err := fit.CalibrateFor(ctx, *s, log)
 	if err != nil {
 		return 0, err
 	}
 	for _, warning := range calibration.Warnings {
 		a.warn("--calibrate: %s", warning)
+	}
+	if calibration.GuessedMarking {
+		a.warn("--calibrate: the log has no marking cycle, so the speed of marking is estimated from that of copying; " +
+			"for a tight heap, calibrate on a log that has some")
 	}
 	s.Cost = calibration.Cost
 	return calibration.Workers, nil

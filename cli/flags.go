@@ -55,7 +55,7 @@ func (a *app) addScenarioFlags(cmd *cobra.Command) *scenarioFlags {
 	f.option("heap", "heap.size", "SIZE", "heap size, such as 64m or 1.5g, or a multiple of the minimum heap: 1.5x (default 256m)").value = &f.heap
 	f.option("region-size", "heap.region_size", "SIZE", "region size, a power of two from 1k (default: as the JVM picks it)")
 	f.option("seed", "seed", "N", "seed of everything random (default 1)")
-	f.option("jdk", "jdk", "N", "whose HotSpot rules to follow: 11, 17 or 25 (default 17)", "11", "17", "25")
+	f.option("jdk", "jdk", "N", "whose HotSpot rules to follow: 11, 17, 21 or 25 (default 17)", "11", "17", "21", "25")
 	cmd.Flags().StringArrayVar(&f.sets, "set", nil, "set any scenario key by its dotted path, as `KEY=VALUE`; repeatable")
 	cmd.Flags().StringArrayVar(&f.jvmFlags, "jvm-flags", nil, "HotSpot or OpenJ9 `FLAGS`, or a whole java command line, in quotes")
 	cmd.Flags().StringArrayVar(&f.calibrate, "calibrate", nil, "take the allocation rate and the cost model from a real GC `LOG`; repeat it for rotated files")
@@ -115,6 +115,11 @@ func (f *scenarioFlags) compose(args []string) (scenario.Scenario, error) {
 	loggedWorkers, err := f.app.calibrate(ctx, &s, f.calibrate)
 	if err != nil {
 		return s, err
+	}
+	if jdk := f.cmd.Flags().Lookup("jdk"); jdk != nil && jdk.Changed { // it decides what some flags mean
+		if err := s.SetFrom("--jdk", "jdk", jdk.Value.String()); err != nil {
+			return s, err
+		}
 	}
 	for _, commandLine := range f.jvmFlags {
 		if err := s.ApplyJVMFlags(commandLine); err != nil {

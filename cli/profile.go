@@ -7,13 +7,15 @@ import (
 
 	"github.com/regionsim/regionsim/internal/observe/chart"
 	"github.com/regionsim/regionsim/internal/observe/profile"
+	"github.com/regionsim/regionsim/units"
 )
 
 type profileFlags struct {
-	app      *app
-	scenario *scenarioFlags
-	format   *formatFlag
-	chart    chartFlags
+	app        *app
+	scenario   *scenarioFlags
+	format     *formatFlag
+	chart      chartFlags
+	lastingAge string
 }
 
 func (a *app) profileCommand() *cobra.Command {
@@ -21,7 +23,8 @@ func (a *app) profileCommand() *cobra.Command {
 		Use:   "profile SOURCE",
 		Short: "Describe a program: live size, survival, sizes and pointers",
 		Long: `Describe a program apart from any collector: its live size over time, survival by
-age, object sizes, and the ages of the objects that its pointers join.
+age, object sizes, the code that makes its lasting objects, and the ages of the
+objects that its pointers join.
 
 Only the workload and the seed matter. The heap and the collector play no part.`,
 		Example: `  regionsim profile h2
@@ -31,6 +34,8 @@ Only the workload and the seed matter. The heap and the collector play no part.`
 	f := &profileFlags{app: a}
 	f.format = addFormats(cmd, "text, json or csv", formatText, formatJSON, formatCSV)
 	f.chart.addPlotFlag(cmd)
+	cmd.Flags().StringVar(&f.lastingAge, "lasting-age", profile.DefaultLastingAge.String(),
+		"rank a recording's sites by the bytes that outlive this `SIZE` of allocation")
 	f.scenario = a.addScenarioFlags(cmd)
 	// These are taken, so that the flags of a run can be pasted, but have no effect.
 	for _, name := range []string{"collector", "heap", "region-size", "jdk", "jvm-flags", "calibrate", "verify", "final-gc", "census", "warmup"} {
@@ -43,6 +48,10 @@ Only the workload and the seed matter. The heap and the collector play no part.`
 func (f *profileFlags) run(ctx context.Context, args []string) error {
 	if _, err := f.scenario.takeHeapMultiple(); err != nil {
 		return err
+	}
+	lastingAge, err := units.ParseBytes(f.lastingAge)
+	if err != nil {
+		return usageErrorf("--lasting-age: %w", err)
 	}
 	s, err := f.scenario.load(args)
 	if err != nil {
@@ -57,6 +66,7 @@ func (f *profileFlags) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	run.SetLastingAge(lastingAge)
 	stop := f.app.watch(func() (string, float64) { return "profiling", run.Progress() })
 	p, err := interruptible(ctx, func() (profile.Profile, error) { return run.Execute(ctx) })
 	stop()

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"io"
 	"math"
 	"os"
 	"os/signal"
@@ -22,7 +23,8 @@ func (a *app) recordCommand() *cobra.Command {
 		Use:   "record -o FILE [flags] -- java ARGS...",
 		Short: "Record the object lifetimes of a Java program",
 		Long: `record runs a Java program under an agent that samples its allocations and notes
-when each sample dies. run replays the recording under any collector and settings.
+where each sample was made and when it dies. run replays the recording under any
+collector and settings, and profile ranks the code that makes long-lived objects.
 
 The program's input, output and exit code pass through. After Ctrl-C or a crash,
 the recording holds what ran. It takes a JDK (17 or later) and, the first time,
@@ -34,7 +36,7 @@ a C compiler.`,
 	output := cmd.Flags().StringP("output", "o", "", "write the recording to `FILE`, compressed if it ends in .gz or .zst")
 	interval := cmd.Flags().String("interval", record.DefaultInterval.String(), "mean `SIZE` of allocation between two samples")
 	step := cmd.Flags().String("step", "auto", "`SIZE` of allocation between two checks of which samples have died; "+
-		"auto is about 1/32 of the live set, and at least 1m")
+		"auto gives those checks half of the time")
 	cmd.RunE = func(cmd *cobra.Command, line []string) error {
 		if *output == "" || *output == "-" || len(line) == 0 {
 			return usageErrorf("record takes a file to write and a java command, as in: regionsim record -o app.csv.gz -- java -jar app.jar")
@@ -51,12 +53,10 @@ a C compiler.`,
 		for _, arg := range line {
 			inputs = append(inputs, filepath.SplitList(strings.TrimPrefix(arg, "@"))...)
 		}
-		file, err := outfile.Create(*output, inputs...)
-		if err != nil {
+		if err := outfile.Check(*output, inputs...); err != nil {
 			return err
 		}
-		defer file.Discard()
-		return a.record(cmd.Context(), command, options, file, *output)
+		return a.record(cmd.Context(), command, options, *output)
 	}
 	return cmd
 }
@@ -73,7 +73,7 @@ func recordOptions(interval, step string) (options record.Options, err error) {
 	return options, options.Validate()
 }
 
-func (a *app) record(ctx context.Context, command record.Command, options record.Options, file *outfile.File, name string) error {
+func (a *app) record(ctx context.Context, command record.Command, options record.Options, name string) error {
 	agent, err := command.Agent(ctx)
 	if err != nil {
 		return err
@@ -89,21 +89,23 @@ func (a *app) record(ctx context.Context, command record.Command, options record
 	if err != nil {
 		return err
 	}
-	return a.saveRecording(result, file, name)
+	return a.saveRecording(result, name)
 }
 
-func (a *app) saveRecording(result record.Result, file *outfile.File, name string) error {
-	if result.Recording == nil {
-		return withExit(max(result.ExitCode, exitFailure), fmt.Errorf("the JVM ended before anything was recorded, so %s was not written", name))
+func (a *app) saveRecording(result record.Result, name string) error {
+	r, failure := result.Recording, max(result.ExitCode, exitFailure)
+	earlier, err := os.Stat(name)
+	replaces := err == nil && earlier.Size() > 0
+	switch {
+	case r.Fault != nil:
+		return withExit(failure, fmt.Errorf("the recorder could not keep its journal in %s (%w), so %s was not written; "+
+			"free some space or memory, set TMPDIR to another folder, or raise --interval", os.TempDir(), r.Fault, name))
+	case r.Samples() == 0:
+		return withExit(failure, fmt.Errorf("the JVM ended before anything was recorded, so %s was not written", name))
+	case replaces && result.ExitCode != 0 && r.Checkpoints == 1: // a mistyped main class must not cost an earlier recording
+		return withExit(failure, fmt.Errorf("the program failed as it started, so the earlier %s was kept", name))
 	}
-	// A mistyped main class must not cost an earlier recording.
-	if earlier, err := os.Stat(name); err == nil && earlier.Size() > 0 && result.ExitCode != 0 && result.Recording.Checkpoints == 1 {
-		return withExit(result.ExitCode, fmt.Errorf("the program failed as it started, so the earlier %s was kept", name))
-	}
-	if err := result.Recording.Write(file, name); err != nil {
-		return err
-	}
-	if err := file.Commit(); err != nil {
+	if err := outfile.Write(name, nil, func(w io.Writer) error { return r.Write(w, name) }); err != nil {
 		return err
 	}
 	a.reportRecording(result, name)
@@ -111,7 +113,7 @@ func (a *app) saveRecording(result record.Result, file *outfile.File, name strin
 }
 
 func (a *app) announceRecording(command record.Command, options record.Options) {
-	a.say("regionsim: recording; expect the program to run " + options.Slowdown() + " (a larger --step is faster and coarser)")
+	a.say("regionsim: recording; " + options.Slowdown())
 	if len(command.Dropped) > 0 {
 		a.say("regionsim: lifetimes do not depend on the collector, so this run leaves out " + strings.Join(command.Dropped, " "))
 	}
@@ -128,6 +130,14 @@ func (a *app) reportRecording(result record.Result, name string) {
 	if r.Partial != "" {
 		a.warn("the recording is marked as partial: %s", r.Partial)
 	}
+	if r.Skipped > 0 {
+		a.warn("the JVM would not make %s, as while native code holds an array; deaths are known less closely there",
+			prose.Count(r.Skipped, "checkpoint"))
+	}
+	a.checkTotal(r)
+}
+
+func (a *app) checkTotal(r *record.Recording) {
 	if r.JVMCount == 0 {
 		a.warn("the JVM gave no count of its own, so the total is unchecked")
 		return
@@ -138,6 +148,9 @@ func (a *app) reportRecording(result record.Result, name string) {
 		a.say("regionsim: " + check)
 	case miss < 3*r.Noise():
 		a.warn("%s; so few samples leave much to chance, so lower --interval or run for longer", check)
+	case r.Deviation() < 0 && r.HasVirtualThreads():
+		a.warn("%s; the JVM does not sample the stacks of parked virtual threads, so the recording lacks them "+
+			"and a replay collects too seldom", check)
 	default:
 		a.warn("%s; do not trust this recording, and remove any option that changes TLABs, such as -XX:-UseTLAB", check)
 	}

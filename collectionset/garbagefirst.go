@@ -32,6 +32,9 @@ type GarbageFirstConfig struct {
 	MaxPerPause int
 	// PruneByGarbage drops the regions with the least garbage, as JDK 25 does, and not the least efficient.
 	PruneByGarbage bool
+	// StopAtWaste is JDK 11's way: it paces the pauses for all the regions, and stops when only Waste is
+	// left, even if that is before the first.
+	StopAtWaste bool
 }
 
 // GarbageFirst is the queue of old regions that one marking cycle found worth collecting, those
@@ -55,13 +58,20 @@ func NewGarbageFirst(regions []OldRegion, config GarbageFirstConfig) GarbageFirs
 	if config.PruneByGarbage {
 		slices.SortStableFunc(queue, func(a, b OldRegion) int { return cmp.Compare(a.Live, b.Live) })
 	}
-	for waste := config.Waste; len(queue) > perPause(len(regions)); queue = queue[:len(queue)-1] {
+	kept := perPause(len(regions))
+	if config.StopAtWaste {
+		kept = 0
+	}
+	for waste := config.Waste; len(queue) > kept; queue = queue[:len(queue)-1] {
 		if waste -= garbage(queue[len(queue)-1]); waste < 0 {
 			break
 		}
 	}
 	slices.SortStableFunc(queue, byEfficiency)
 	least := perPause(len(queue))
+	if config.StopAtWaste {
+		least = perPause(len(regions))
+	}
 	return GarbageFirst{config.RegionSize, queue, least, max(least, config.MaxPerPause)}
 }
 
@@ -96,11 +106,22 @@ func (g *GarbageFirst) Remove(choices []Choice) error {
 // MinimumLive returns the live bytes of the regions that the next mixed pause must take.
 func (g *GarbageFirst) MinimumLive() units.Bytes {
 	var live units.Bytes
-	for _, r := range g.queue[:min(g.least, len(g.queue))] {
+	for _, r := range g.minimum() {
 		live += r.Live
 	}
 	return live
 }
+
+// MinimumCost returns the predicted time of those regions.
+func (g *GarbageFirst) MinimumCost() units.Millis {
+	var cost units.Millis
+	for _, r := range g.minimum() {
+		cost += r.Cost
+	}
+	return cost
+}
+
+func (g *GarbageFirst) minimum() []OldRegion { return g.queue[:min(g.least, len(g.queue))] }
 
 // Take removes the regions for one mixed pause: the minimum whatever it costs, and then as many as
 // fit the time available.

@@ -119,6 +119,30 @@ func (h *Heap) allocateMember(thread Thread, cohort Cohort) error {
 	return err
 }
 
+// Pretenure allocates as many of a cohort's objects as fit the free tail of an old region, and returns
+// their number. It allocates none of a cohort that is not valid, or whose objects are large.
+func (h *Heap) Pretenure(in region.ID, thread Thread, cohort Cohort) int64 {
+	if h.regions.Role(in).Kind != region.Old || cohort.Size > h.largeAbove || h.check(thread, cohort.Size, 0) != nil {
+		return 0
+	}
+	s, footprint := &h.spaces[in], h.footprint(cohort.Size)
+	count := min(cohort.Count, int64((h.config.RegionSize-s.top)/footprint))
+	if count <= 0 {
+		return 0
+	}
+	run := object{
+		hold: hold(max(0, cohort.Death)), region: in, offset: uint32(s.top), size: uint32(cohort.Size),
+		thread: uint16(thread), flags: h.marker.newObjects,
+	}
+	run.setCount(count)
+	h.enlist(s, h.addRun(&run))
+	h.setTop(s, s.top+h.spanOf(&run))
+	s.occupied += h.spanOf(&run)
+	h.allocated.add(count, cohort.Size*units.Bytes(count))
+	h.held.add(count, cohort.Size*units.Bytes(count))
+	return count
+}
+
 // settle gives a row to every logged run that is still alive.
 func (h *Heap) settle() {
 	for _, c := range h.log.drain(h.allocated.Bytes) {

@@ -98,6 +98,7 @@ func (h *Heap) Evacuate(copied, inPlace []region.ID, copier Copier) Evacuation {
 		h.pruneIfOvergrown(id)
 	}
 	h.overgrown = h.overgrown[:0]
+	h.forgetPromotedStructures()
 	return e.result
 }
 
@@ -166,7 +167,8 @@ func (e *evacuator) scanRoots(scan *rootScan, below units.Bytes) {
 		e.objects.warm(scan.list, scan.at)
 		id := scan.list[scan.at]
 		switch o := e.objects.at(id); {
-		case !o.isRoot(clock) && (!runsHeld || !o.isRun()) || o.region != scan.in || o.is(flagInPlace):
+		case o.region != scan.in || o.is(flagInPlace):
+		case !o.isRoot(clock) && (!runsHeld || !o.isRun()) && !e.heldByStructure(o):
 		case units.Bytes(o.offset) >= below:
 			return
 		case !o.isRun():

@@ -86,6 +86,7 @@ type Heap struct {
 	makeRoom      func(Thread, units.Bytes) error
 	alignmentMask units.Bytes
 	log           cohortLog
+	structures    []deadStructure
 	holes         holeIndex
 	unsorted      []region.ID
 

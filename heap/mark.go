@@ -28,6 +28,7 @@ func (h *Heap) StartMarking() {
 		h.clearMarks()
 	}
 	h.marker = marker{active: true, stack: h.marker.stack[:0]}
+	h.markStructures()
 	h.retrack(Overflowed, Rebuilding)
 	h.retrack(Stable, Rebuilding)
 }

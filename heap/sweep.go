@@ -42,6 +42,7 @@ func (h *Heap) sweep(whole bool) {
 			h.listHoles(id)
 		}
 	}
+	h.sweepStructures()
 	h.marker = marker{stack: h.marker.stack[:0]}
 }
 

@@ -4,7 +4,7 @@ import "github.com/regionsim/regionsim/units"
 
 // Machine is what HotSpot's sizing rules depend on besides their flags.
 type Machine struct {
-	// JDK picks the refill rule: 25 looks at the space left and boosts, earlier ones at the object.
+	// JDK picks the refill rule: 25 looks at the space left, earlier ones at the object. From 21 on, buffers are boosted.
 	JDK                            int
 	Workers                        int
 	RegionSize                     units.Bytes
@@ -59,12 +59,8 @@ func (s *Sizer) Record(stats Stats) Stats {
 	if !s.config.Resize {
 		return stats
 	}
-	occupancy := s.config.LastOccupancyPercent
-	if s.machine.JDK >= 25 {
-		occupancy = 100 - occupancy
-	}
 	used := max(0, stats.Used-stats.RegionEndWaste).Words()
-	calculated := units.Words(float64(used*units.Words(s.config.TargetWastePercent)) / occupancy)
+	calculated := units.Words(float64(used*units.Words(s.config.TargetWastePercent)) / s.lastBufferWaste())
 
 	// HotSpot's AdaptiveWeightedAverage rounds to float32 at every step.
 	s.samples++
@@ -75,9 +71,18 @@ func (s *Sizer) Record(stats Stats) Stats {
 	return stats
 }
 
+// lastBufferWaste is the percentage of a worker's last buffer that sizing expects to be left. Before
+// JDK 25 it is taken to be the part that is filled.
+func (s *Sizer) lastBufferWaste() float64 {
+	if s.machine.JDK >= 25 {
+		return 100 - s.config.LastOccupancyPercent
+	}
+	return s.config.LastOccupancyPercent
+}
+
 // Rule returns the refill rule for the next pause.
 func (s *Sizer) Rule() Rule {
-	if s.machine.JDK >= 25 {
+	if s.machine.JDK >= 21 {
 		return s.boostingRule()
 	}
 	size, reserve := s.Size(), s.machine.Reserve()
@@ -99,7 +104,7 @@ func (s *Sizer) boostingRule() Rule {
 		size      units.Bytes
 		untilNext int
 	}
-	tolerated := int(1.5 * max(1, (100-s.config.LastOccupancyPercent)/float64(s.config.TargetWastePercent)))
+	tolerated := int(1.5 * max(1, s.lastBufferWaste()/float64(s.config.TargetWastePercent)))
 	workers := make([]worker, s.machine.Workers)
 	for i := range workers {
 		workers[i] = worker{s.Size(), tolerated + 1}
@@ -113,7 +118,12 @@ func (s *Sizer) boostingRule() Rule {
 		if s.config.Resize && w.untilNext == 0 {
 			next = worker{min(2*w.size, s.max.Bytes()), tolerated}
 		}
-		if miss.Size+s.machine.Reserve() > next.size || !s.mayWaste(miss.Left, w.size) {
+		need := miss.Size + s.machine.Reserve()
+		waste := need
+		if s.machine.JDK >= 25 {
+			waste = miss.Left
+		}
+		if need > next.size || !s.mayWaste(waste, w.size) {
 			return 0
 		}
 		*w = next

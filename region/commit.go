@@ -16,6 +16,23 @@ func (t *Table) Commit(n int) int {
 	return n
 }
 
+// CommitRun commits what is missing of the lowest n adjacent regions that are not in use. It does
+// nothing if there are none.
+func (t *Table) CommitRun(n int) {
+	for first := 0; n > 0 && n <= t.Len()-first; {
+		if used := t.inUse.Next(first); used >= 0 && used < first+n {
+			first = used + 1
+			continue
+		}
+		for id := ID(first); id < ID(first+n); id++ {
+			if !t.IsCommitted(id) {
+				t.commit(id)
+			}
+		}
+		return
+	}
+}
+
 func (t *Table) commit(id ID) {
 	t.uncommitted.Remove(int(id))
 	t.committed++

@@ -135,7 +135,7 @@ func (s Scenario) uncountedFlags() []string {
 		for _, setting := range line.Settings {
 			origin, _ := s.origins.find(setting.Key)
 			flags = append(flags, strings.Fields(setting.Flag)...)
-			if released.HasKey(setting.Key) && cmp.Or(origin, &layer{}).flag == setting.Flag {
+			if released.HasKey(setting.Key) && !setting.Revision.Added && cmp.Or(origin, &layer{}).flag == setting.Flag {
 				counted = append(counted, strings.Fields(setting.Flag)...)
 			}
 		}

@@ -96,7 +96,7 @@ func (s Scenario) newWorkload() (workload.Workload, error) {
 	if err != nil {
 		return nil, err
 	}
-	options := trace.Options{Strict: w.Strict, RootSets: w.RootSets, Replays: w.Replays, Perturb: w.Perturb}
+	options := trace.Options{Strict: w.Strict, RootSets: w.RootSets, Replays: w.Replays, Perturb: w.Perturb, Literal: w.Literal}
 	return t.Replay(options), w.checkReplay(t.Format())
 }
 
@@ -110,6 +110,8 @@ func (w Workload) checkReplay(format trace.Format) error {
 		return &sim.SettingError{Key: "replays", Problem: "only a lifetime recording can be played again; phases have workload.repeat"}
 	case format != trace.Lifetimes && w.Perturb:
 		return &sim.SettingError{Key: "perturb", Problem: "only a lifetime recording can be perturbed"}
+	case format != trace.Lifetimes && w.Literal:
+		return &sim.SettingError{Key: "literal", Problem: "only a lifetime recording has deaths that are inferred"}
 	}
 	return nil
 }

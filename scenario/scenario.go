@@ -114,6 +114,8 @@ type Workload struct {
 	Replays int `yaml:"replays"`
 	// Perturb lets the seed move a recording's pauses, by adding one young collection early in the run.
 	Perturb bool `yaml:"perturb"`
+	// Literal plays a recording with nothing inferred: deaths midway between checkpoints, and no nepotism.
+	Literal bool `yaml:"literal"`
 
 	Script    []script.Step          `yaml:"script"`
 	Synthetic *synthetic.Description `yaml:",inline"`

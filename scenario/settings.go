@@ -67,6 +67,11 @@ var sharedSettings = []collector.Setting{
 	{Key: "cost.object_ns", Help: "The cost of each object copied, besides that of its bytes."},
 	{Key: "cost.card_ns", Help: "The cost of each remembered card scanned."},
 	{Key: "cost.barrier_ns", Help: "The cost of each store through the write barrier. It counts in `gc_cpu_ms` only."},
+	{Key: "cost.refill_ns", Help: "The cost of each new PLAB, and of each object that is placed outside one."},
+	{Key: "cost.marking_cpus", Help: "The processors that G1's concurrent marking gets, each at `cost.mark_rate`. It is below 1 on a busy machine."},
+	{Key: "cost.startup_ms", Help: "The time that the mutator loses to class loading and compiling."},
+	{Key: "cost.startup_size", Help: "The allocation by which half of `cost.startup_ms` has been lost."},
+	{Key: "cost.jitter_percent", Help: "The standard deviation of real pauses about their cost. G1 pads its forecasts for it; simulated pauses do not vary."},
 
 	{
 		Key: "overhead_limit.gc_percent",

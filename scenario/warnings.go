@@ -13,7 +13,8 @@ import (
 
 // Warnings returns what is worth knowing before a run: above all, the flags that have no effect.
 func (s Scenario) Warnings() []string {
-	return slices.Concat(s.unmodelledWarnings(), s.idleWarnings(), s.unpickedWarnings(), s.jdkWarnings(), s.openJ9Warnings(), s.collectorWarnings())
+	return slices.Concat(s.unmodelledWarnings(), s.idleWarnings(), s.unpickedWarnings(), s.jdkWarnings(), s.openJ9Warnings(),
+		s.startWarnings(), s.collectorWarnings())
 }
 
 func (s Scenario) unmodelledWarnings() []string {
@@ -54,6 +55,18 @@ func (s Scenario) openJ9Warnings() []string {
 		warnings = append(warnings, line.Refused...)
 	}
 	return warnings
+}
+
+// startWarnings is for a command line that leaves the heap's initial size to a machine that it does not describe.
+func (s Scenario) startWarnings() []string {
+	definition := s.Definition()
+	size, _ := s.origins.find("heap.size")
+	if !definition.Resizes || !definition.JVM.HotSpot() || size == nil || !s.isJVMFlag(size.flag) ||
+		s.origins.has(jvmflags.InitialSizeKey) || s.Heap.InitialSize > 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("with %s alone, a real heap starts at 1/64 of the machine's memory and grows, but this one is %s throughout; "+
+		"give the start with -Xms, or the memory with -XX:MaxRAM", size.flag, s.Heap.Size.Rounded())}
 }
 
 // warner is a config that has something to say about itself.

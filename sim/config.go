@@ -12,7 +12,7 @@ import (
 type Config struct {
 	// Seed drives everything random in a run.
 	Seed uint64 `yaml:"seed"`
-	// JDK is 11, 17 or 25, and picks G1's rules. 11 has those of 17.
+	// JDK is 11, 17, 21 or 25, and picks the rules of HotSpot's collectors.
 	JDK int `yaml:"jdk"`
 	// Workers is the number of simulated GC threads (ParallelGCThreads, -Xgcthreads).
 	Workers int `yaml:"workers"`
@@ -38,7 +38,7 @@ func DefaultConfig() Config {
 		NUMA: numa.Config{Nodes: 1, PageSize: 4 * units.KiB},
 		Cost: CostModel{
 			AllocationRate: 256 * units.MiB, MarkRate: 512 * units.MiB, CopyRate: units.GiB,
-			Pause: 0.5, Region: 0.01, ObjectNanos: 60, CardNanos: 100, BarrierNanos: 2,
+			Pause: 0.5, Region: 0.01, ObjectNanos: 60, CardNanos: 100, BarrierNanos: 2, RefillNanos: 50, MarkingCPUs: 1,
 		},
 		OverheadLimit: OverheadLimit{FreePercent: 100},
 	}
@@ -52,7 +52,7 @@ type SettingError = setting.Error
 // validate leaves the heap's geometry to the heap.
 func (c Config) validate() error {
 	var check setting.Checker
-	check.That(c.JDK == 11 || c.JDK == 17 || c.JDK == 25, "jdk", "%d is not modelled; use 11, 17 or 25", c.JDK)
+	check.That(c.JDK == 11 || c.JDK == 17 || c.JDK == 21 || c.JDK == 25, "jdk", "%d is not modelled; use 11, 17, 21 or 25", c.JDK)
 	setting.Between(&check, "workers", c.Workers, 1, MaxWorkers)
 	setting.Between(&check, "numa.nodes", c.NUMA.Nodes, 1, numa.MaxNodes)
 	check.PowerOfTwo("numa.page_size", c.NUMA.PageSize, units.KiB, 16*units.GiB)

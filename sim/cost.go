@@ -7,13 +7,13 @@ import (
 
 // CostModel turns bytes into time. The mutator runs at AllocationRate, and a pause takes
 //
-//	Pause + (regions*Region + copied/CopyRate + marked/MarkRate + objects*ObjectNanos + cards*CardNanos) / workers
+//	Pause + (regions*Region + copied/CopyRate + marked/MarkRate + objects*ObjectNanos + cards*CardNanos + refills*RefillNanos) / workers
 //
 // Rates are in bytes a second.
 type CostModel struct {
 	// AllocationRate is how fast the mutator allocates, all threads together.
 	AllocationRate units.Bytes `yaml:"allocation_rate"`
-	// MarkRate is how fast one worker marks. G1's concurrent marking runs at this rate.
+	// MarkRate is how fast one worker marks.
 	MarkRate units.Bytes `yaml:"mark_rate"`
 	// CopyRate is how fast one worker copies.
 	CopyRate units.Bytes `yaml:"copy_rate"`
@@ -28,6 +28,19 @@ type CostModel struct {
 	// BarrierNanos is the cost of each store through the write barrier. It counts as GC work, and
 	// makes neither a pause nor the mutator longer.
 	BarrierNanos float64 `yaml:"barrier_ns"`
+	// RefillNanos is the cost of each trip from a worker's buffer to the shared region: for a new buffer,
+	// or for one object.
+	RefillNanos float64 `yaml:"refill_ns"`
+	// MarkingCPUs is the processors that G1's concurrent marking gets, each at MarkRate. It is below 1
+	// on a machine whose processors are all busy. Zero is 1.
+	MarkingCPUs float64 `yaml:"marking_cpus"`
+	// Startup is the time that the mutator loses to class loading and compiling. Half of it is gone
+	// when StartupSize has been allocated.
+	Startup     units.Millis `yaml:"startup_ms"`
+	StartupSize units.Bytes  `yaml:"startup_size"`
+	// JitterPercent is how much real pauses vary about the cost of their work, as a standard deviation.
+	// Simulated pauses do not, but G1 pads its forecasts as if they did.
+	JitterPercent float64 `yaml:"jitter_percent"`
 }
 
 // Work is what a pause did, in the terms that the cost model prices.
@@ -41,12 +54,15 @@ type Work struct {
 	Regions int `json:"regions"`
 	// Cards is the remembered cards scanned.
 	Cards int64 `json:"cards"`
+	// Refills is the trips from a buffer to the shared region. The PLAB counters report them.
+	Refills int `json:"-"`
 }
 
 // PauseTime returns the length of a pause in which the workers share the given work.
 func (c CostModel) PauseTime(work Work, workers int) units.Millis {
 	// Each product is rounded on its own, so that fused multiply-add cannot change the sum.
-	nanos := float64(float64(work.CopiedObjects)*c.ObjectNanos) + float64(float64(work.Cards)*c.CardNanos)
+	nanos := float64(float64(work.CopiedObjects)*c.ObjectNanos) + float64(float64(work.Cards)*c.CardNanos) +
+		float64(float64(work.Refills)*c.RefillNanos)
 	parallel := units.Millis(units.Millis(work.Regions)*c.Region) + timeAt(c.CopyRate, work.CopiedBytes) +
 		c.MarkTime(work.MarkedBytes) + units.Millis(nanos/1e6)
 	return c.Pause + parallel/units.Millis(max(1, workers))
@@ -64,9 +80,10 @@ func (c CostModel) barrierTime(stores int64) units.Millis {
 // MarkTime returns how long one worker takes to mark the given bytes.
 func (c CostModel) MarkTime(marked units.Bytes) units.Millis { return timeAt(c.MarkRate, marked) }
 
-// MutatorTime returns how long the mutator takes to allocate the given bytes.
+// MutatorTime returns how long the mutator takes to allocate its first so many bytes.
 func (c CostModel) MutatorTime(allocated units.Bytes) units.Millis {
-	return timeAt(c.AllocationRate, allocated)
+	lost := float64(c.Startup) * float64(allocated) / float64(max(1, allocated+c.StartupSize))
+	return timeAt(c.AllocationRate, allocated) + units.Millis(lost)
 }
 
 func timeAt(rate, bytes units.Bytes) units.Millis {
@@ -83,4 +100,9 @@ func (c CostModel) check(check *setting.Checker) {
 	setting.Between(check, "cost.object_ns", c.ObjectNanos, 0, longest)
 	setting.Between(check, "cost.card_ns", c.CardNanos, 0, longest)
 	setting.Between(check, "cost.barrier_ns", c.BarrierNanos, 0, longest)
+	setting.Between(check, "cost.refill_ns", c.RefillNanos, 0, longest)
+	setting.Between(check, "cost.marking_cpus", c.MarkingCPUs, 0, MaxWorkers)
+	setting.Between(check, "cost.startup_ms", c.Startup, 0, setting.MaxMillis)
+	check.Size("cost.startup_size", c.StartupSize)
+	setting.Between(check, "cost.jitter_percent", c.JitterPercent, 0, 100)
 }

@@ -40,6 +40,13 @@ func (p *Pause) AddEvacuation(e heap.Evacuation, regions int) {
 	p.Moves = append(p.Moves, e.Moves...)
 }
 
+// AddRefills is for a [Collector] that copies through buffers: it adds the slow paths that the pause's
+// PLAB counters show to its work.
+func (p *Pause) AddRefills() {
+	plabs := p.PLABs()
+	p.Work.Refills += plabs.Refills + plabs.DirectAllocations
+}
+
 // AddCompaction is for a [Collector]: it adds a compaction to the pause. Its moves replace those
 // that said that the same regions' objects had stayed.
 func (p *Pause) AddCompaction(c heap.Compaction) {

@@ -33,6 +33,7 @@ type Simulator struct {
 	vm        VM
 	collector Collector
 	mutator   mutator
+	sites     SiteAllocator // the collector, if it is one
 	layout    heap.Layout
 	// broken is why no pause may start: one is under way, or one did not finish.
 	broken error
@@ -64,6 +65,7 @@ func New(config Config, plan Plan) (*Simulator, error) {
 		return nil, errNoCollector
 	}
 	s.mutator = mutatorOf(s.collector, h)
+	s.sites, _ = s.collector.(SiteAllocator)
 	h.OnDemand(s.makeRoom)
 	return s, nil
 }

@@ -112,7 +112,7 @@ func drawHeap(t *rapid.T, c *heap.Config) {
 
 func drawMachine(t *rapid.T, c *sim.Config) {
 	often(t, "seed", &c.Seed, 2, 3, 4)
-	often(t, "jdk", &c.JDK, 25, 25, 25, 11)
+	often(t, "jdk", &c.JDK, 25, 25, 21, 11)
 	often(t, "workers", &c.Workers, 1, 3, 4, 8)
 	often(t, "nodes", &c.NUMA.Nodes, 2, 3, 4)
 	seldom(t, "page size", &c.NUMA.PageSize, units.KiB, 4*c.Heap.RegionSize)

@@ -113,7 +113,7 @@ func (p *forwardingPause) open(role region.Role) *plab.Allocator {
 			return extent, true
 		}
 		// The common context has no node of its own, and comes out as numa.Any.
-		whole, ok := p.takeRegion(region.Request{Role: role, Node: numa.Node(role.Context - 1), Exhaustive: true, Grow: true})
+		whole, ok := p.takeRegion(region.Request{Role: role, Node: numa.Node(role.Context - 1), Exhaustive: true})
 		if ok {
 			p.fresh = append(p.fresh, whole.Region)
 		}

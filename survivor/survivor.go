@@ -86,8 +86,9 @@ func (t *team) alignedOptions() plab.Options {
 	return options
 }
 
-// takeRegion claims the whole of a free region.
+// takeRegion claims the whole of a free region, which the heap grows by if it has to and can.
 func (t *team) takeRegion(request region.Request) (region.Extent, bool) {
+	request.Grow = true
 	id, ok := t.heap.Regions().Take(request)
 	if !ok {
 		return region.Extent{}, false

@@ -40,6 +40,9 @@ func (t *Tenurer) PromotionRegion() region.ID { return t.promotion }
 // Abandon forgets that region, for a collector that has freed it or is about to move its objects.
 func (t *Tenurer) Abandon() { t.promotion = region.None }
 
+// ContinueIn makes the given old region the one in which the next pause goes on promoting.
+func (t *Tenurer) ContinueIn(into region.ID) { t.promotion = into }
+
 // Tenuring is one pause's orders.
 type Tenuring struct {
 	// Set is the regions to evacuate. It must not have the [Tenurer.PromotionRegion].

@@ -51,6 +51,9 @@ func (c *Checker) FitsHeap(key, part string, size, heap units.Bytes) {
 	c.That(size >= 0 && size <= heap, key, "%s of %v does not fit a heap of %v; lower it or raise heap.size", part, size, heap)
 }
 
+// Size fails for a size that is negative, or too large for any heap.
+func (c *Checker) Size(key string, size units.Bytes) { Between(c, key, size, 0, 1024*units.TiB) }
+
 // Between fails unless value is from low to high. NaN fails.
 func Between[T cmp.Ordered](c *Checker, key string, value, low, high T) {
 	if inRange := value >= low && value <= high; !inRange {

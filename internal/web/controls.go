@@ -45,7 +45,7 @@ func standardControls(s scenario.Scenario, config sim.Config) []control {
 		values: s.Choices("collector"), spell: func(name string) string { return titles[name] },
 	}}
 	var own []control
-	rest := []control{{Key: jdkKey, Label: "JDK", Help: "Whose rules HotSpot's collectors follow.", Menu: true, values: []string{"17", "25"}}}
+	rest := []control{{Key: jdkKey, Label: "JDK", Help: "Whose rules HotSpot's collectors follow.", Menu: true, values: []string{"11", "17", "21", "25"}}}
 	for _, setting := range s.Settings() {
 		switch {
 		case setting.Control.Label == "":

@@ -5,7 +5,6 @@ import (
 
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/sim"
-	"github.com/regionsim/regionsim/survivor"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -36,26 +35,27 @@ type analytics struct {
 	survivors predictor
 }
 
-func newAnalytics(sigma float64, workers int) analytics {
+func newAnalytics(sigma float64, shared sim.Config) analytics {
 	from := func(first float64) predictor {
 		p := predictor{weight: analyticsWeight, sigma: sigma}
 		p.add(first)
 		return p
 	}
-	i := min(workers, len(firstByteCost)) - 1
+	i := min(shared.Workers, len(firstByteCost)) - 1
 	a := analytics{
 		constant: from(firstConstantCost), cards: from(0), perByte: from(firstByteCost[i]),
 		perYoung: from(firstYoungRegionCost[i]), perOld: from(firstOldRegionCost[i]),
 		regionsPerMilli: predictor{weight: analyticsWeight, sigma: sigma},
 		eden:            []predictor{from(firstSurvivalRate)}, survivors: from(firstSurvivalRate),
 	}
+	a.perByte.jitter = shared.Cost.JitterPercent / 100
 	a.sumEden()
 	return a
 }
 
-// recordEden learns the survival rates of one pause's eden regions, the newest first. Places that
-// this eden did not reach get the rate of its oldest region.
-func (a *analytics) recordEden(rates []float64) {
+// recordEden learns the survival rates of one pause's eden regions, the newest first. With fill, the
+// places that this eden did not reach get the rate of its oldest region.
+func (a *analytics) recordEden(rates []float64, fill bool) {
 	if len(rates) == 0 {
 		return
 	}
@@ -63,7 +63,9 @@ func (a *analytics) recordEden(rates []float64) {
 		a.eden = append(a.eden, predictor{weight: analyticsWeight, sigma: a.eden[0].sigma})
 	}
 	for i := range a.eden {
-		a.eden[i].add(rates[min(i, len(rates)-1)])
+		if fill || i < len(rates) {
+			a.eden[i].add(rates[min(i, len(rates)-1)])
+		}
 	}
 	a.sumEden()
 }
@@ -82,6 +84,14 @@ func (a *analytics) edenSurvival(regions int) float64 {
 		return a.edenSums[regions]
 	}
 	return a.edenSums[known] + float64(float64(regions-known)*(a.edenSums[known]-a.edenSums[known-1]))
+}
+
+// forecastEden is edenSurvival as the JDK's policy calls it.
+func (c *collector) forecastEden(regions int) float64 {
+	if c.rules.forecastsExtraRegion {
+		regions++
+	}
+	return c.analytics.edenSurvival(regions)
 }
 
 // predictCopy returns the time to evacuate young regions with the given survivors.
@@ -103,21 +113,19 @@ func (c *collector) takeStock() stock {
 	return stock{eden, c.young.survivorBytes, c.youngRegions(), c.humongousRegions()}
 }
 
-// learn feeds the predictors with one evacuation.
-func (c *collector) learn(p *sim.Pause, before stock, result survivor.Tenured) {
-	a, now := &c.analytics, c.vm.MutatorTime()
-	mutator := now - a.lastPause
-	a.lastPause = now
+// learn feeds the predictors with one evacuation, and returns the mutator's time since the last.
+func (c *collector) learn(p *sim.Pause, before stock) (mutator units.Millis) {
+	now := c.vm.MutatorTime()
+	mutator, c.analytics.lastPause = now-c.analytics.lastPause, now
 	c.learnSurvival(p, before)
+	if !p.EvacuationFailed {
+		c.learnCosts(p, before, mutator)
+	}
+	return mutator
+}
 
-	promoted := result.Old.Allocated + result.Old.DirectAllocated + result.Old.FailureUsed + result.Old.FailureWasted
-	if p.Kind == sim.Young {
-		c.ihop.recordAllocation(promoted+max(0, c.bytes(c.humongousRegions())-c.ihop.humongous), mutator)
-	}
-	c.ihop.humongous = c.bytes(c.humongousRegions())
-	if result.Failed {
-		return
-	}
+func (c *collector) learnCosts(p *sim.Pause, before stock, mutator units.Millis) {
+	a := &c.analytics
 	if mutator > 0 {
 		a.regionsPerMilli.add(float64(len(before.eden)) / float64(mutator))
 	}
@@ -126,7 +134,7 @@ func (c *collector) learn(p *sim.Pause, before stock, result survivor.Tenured) {
 	a.constant.add(float64(constant))
 	a.cards.add(costOf(sim.Work{Cards: p.Work.Cards}))
 	if copied := p.Work.CopiedBytes; copied > 0 {
-		a.perByte.add(costOf(sim.Work{CopiedBytes: copied, CopiedObjects: p.Work.CopiedObjects}) / float64(copied))
+		a.perByte.add(costOf(sim.Work{CopiedBytes: copied, CopiedObjects: p.Work.CopiedObjects, Refills: p.Work.Refills}) / float64(copied))
 	}
 	if before.young > 0 {
 		a.perYoung.add(costOf(sim.Work{Regions: 1}))
@@ -150,7 +158,8 @@ func (c *collector) learnSurvival(p *sim.Pause, before stock) {
 		rates[i] = float64(survived[id]) / float64(c.regions.Size())
 		ofSurvivors -= survived[id]
 	}
-	c.analytics.recordEden(rates)
+	// Marking and mixed pauses bring short edens, which say little about a long one.
+	c.analytics.recordEden(rates, p.Kind == sim.Young && c.cycle.state != marking && c.cycle.state != rebuilding)
 	if before.survivorBytes > 0 {
 		c.analytics.survivors.add(float64(ofSurvivors) / float64(before.survivorBytes))
 	}

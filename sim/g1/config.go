@@ -27,8 +27,19 @@ type Config struct {
 	PauseInterval units.Millis `yaml:"pause_interval_ms"`
 	// ConfidencePercent pads every prediction with a share of its deviation (G1ConfidencePercent).
 	ConfidencePercent int `yaml:"confidence_percent"`
-	// PreventiveGC pauses early when survivors might not fit. JDK 25 has none (G1UsePreventiveGC).
+	// PreventiveGC pauses early when survivors might not fit. Only JDK 17 does (G1UsePreventiveGC).
 	PreventiveGC bool `yaml:"preventive_gc"`
+
+	// MinHeapSize, unless it is 0, is the size that the heap may shrink to, in place of its initial size (MinHeapSize).
+	MinHeapSize units.Bytes `yaml:"min_heap_size"`
+	// GCTimeRatio is the mutator's time over that of pauses, below which the heap grows (GCTimeRatio).
+	GCTimeRatio int `yaml:"gc_time_ratio"`
+	// ExpandPercent is the share of what is uncommitted in a usual step of growth (G1ExpandByPercentOfAvailable).
+	ExpandPercent int `yaml:"expand_percent"`
+	// MinFreePercent and MaxFreePercent bound the free share of the heap after a marking
+	// (MinHeapFreeRatio, MaxHeapFreeRatio).
+	MinFreePercent int `yaml:"min_free_percent"`
+	MaxFreePercent int `yaml:"max_free_percent"`
 
 	// SurvivorRatio is the young size over the survivor size (SurvivorRatio).
 	SurvivorRatio int `yaml:"survivor_ratio"`
@@ -72,6 +83,8 @@ type Config struct {
 	MarkingPolicy  MarkingPolicy  `yaml:"-"`
 	MixedPolicy    MixedPolicy    `yaml:"-"`
 	TenuringPolicy TenuringPolicy `yaml:"-"`
+	// PretenuringPolicy, unless it is nil, picks allocation sites for the old generation. Its key is "pretenuring_policy".
+	PretenuringPolicy PretenuringPolicy `yaml:"-"`
 }
 
 // DefaultConfig returns HotSpot's defaults.
@@ -79,6 +92,7 @@ func DefaultConfig() Config {
 	return Config{
 		MinYoungPercent: 5, MaxYoungPercent: 60, ReservePercent: 10,
 		PauseTarget: 200, ConfidencePercent: 50, PreventiveGC: true,
+		GCTimeRatio: 12, ExpandPercent: 20, MinFreePercent: 40, MaxFreePercent: 70,
 		SurvivorRatio: 8, TargetSurvivorPercent: 50, MaxTenuringThreshold: 15,
 		IHOPPercent: 45, AdaptiveIHOP: true, IHOPSamples: 3,
 		MixedLivePercent: 85, HeapWastePercent: 5, MixedCountTarget: 8, MixedMaxPercent: 10,

@@ -19,9 +19,11 @@ const (
 	markingKey  = "marking_policy"
 	mixedKey    = "mixed_policy"
 	tenuringKey = "tenuring_policy"
+
+	pretenuringKey = "pretenuring_policy"
 )
 
-// The names of the policies' decisions in a pause.
+// The names of the decisions in a pause.
 const (
 	decidedEden      = "next eden"
 	decidedMarking   = "marking threshold"
@@ -29,13 +31,20 @@ const (
 	decidedTenuring  = "tenuring threshold"
 	decidedSurvivors = "survivor space"
 
+	decidedPretenured   = "sites newly pretenured"
+	decidedUnpretenured = "sites no longer pretenured"
+
+	// The heap may change its size in a pause, or for an allocation before it.
+	decidedHeap        = "heap size"
+	decidedHeapEarlier = "heap size before this pause"
+
 	decidedFirstEden    = "first eden"
 	decidedFirstMarking = "first marking threshold"
 )
 
 func (c *collector) heapView() HeapView {
 	return HeapView{
-		RegionSize: c.regions.Size(), Regions: c.regions.Len(), Free: c.free(),
+		RegionSize: c.regions.Size(), Regions: c.regions.Committed(), MaxRegions: c.regions.Len(), Free: c.free(),
 		Eden: c.regions.Count(region.Eden), Survivors: c.regions.Count(region.Survivor),
 		Old: c.regions.Count(region.Old), Humongous: c.humongousRegions(),
 		Clock: c.heap.Allocated().Bytes, MutatorTime: c.vm.MutatorTime(),
@@ -91,14 +100,15 @@ func (c *collector) consultYoung(outlook youngOutlook) error {
 
 // setThreshold fixes the occupancy at which marking starts, until it is next called.
 func (c *collector) setThreshold() error {
-	c.threshold = c.ihop.threshold()
+	own := c.ihop.threshold(c.heap.Committed())
+	c.threshold, c.overruled = own, false
 	if c.config.MarkingPolicy == nil {
 		return nil
 	}
 	d := c.config.MarkingPolicy.MarkingThreshold(MarkingView{
 		HeapView: c.heapView(), Occupancy: c.occupancy(), Live: c.live, InCycle: c.cycle.state != idle,
 		OldGrowth: c.ihop.allocationRate.predict(), CycleTime: units.Millis(c.ihop.markingTime.predict()),
-		HotSpotThreshold: c.threshold,
+		HotSpotThreshold: own,
 	})
 	if d.Threshold < 0 {
 		return refusal(markingKey, "chose a threshold of %d bytes, but it must be 0 or more", d.Threshold)
@@ -107,6 +117,7 @@ func (c *collector) setThreshold() error {
 	if c.threshold = min(d.Threshold, c.bytes(c.regions.Len())); c.threshold < d.Threshold {
 		remark = fmt.Sprintf("the policy's %s was lowered to the size of the heap", d.Threshold.Rounded())
 	}
+	c.overruled = d.Threshold != own
 	return c.record(markingKey, sim.InBytes(decidedMarking, c.threshold), d.Why, remark)
 }
 
@@ -150,7 +161,7 @@ func (c *collector) consultTenuring(orders *survivor.Tenuring) error {
 	if err := c.checkRegions(tenuringKey, "a survivor limit", d.SurvivorLimit); err != nil {
 		return err
 	}
-	orders.Threshold, orders.SurvivorLimit = d.Threshold, min(d.SurvivorLimit, c.free())
+	orders.Threshold, orders.SurvivorLimit = d.Threshold, min(d.SurvivorLimit, c.free()+c.uncommitted())
 	if err := c.record(tenuringKey, sim.Quantity{Name: decidedTenuring, Value: float64(d.Threshold)}, d.Why, ""); err != nil {
 		return err
 	}

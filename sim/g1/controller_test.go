@@ -43,6 +43,8 @@ func TestYoungSizing(t *testing.T) {
 		"upper bound":             {17, func(c *Config) { c.PauseTarget = 1000 }, youngOutlook{free: 250, survivors: 4}, 153, sim.LimitMaximum},
 		"room for survivors":      {17, func(*Config) {}, youngOutlook{free: 86, survivors: 4}, 53, sim.LimitFreeSpace},
 		"mixed pause next":        {17, func(*Config) {}, youngOutlook{free: 250, mixedNext: true}, 12, sim.LimitMixed},
+		"JDK 25 tests all free":   {25, func(*Config) {}, youngOutlook{free: 86, survivors: 4}, 74, sim.LimitFreeSpace},
+		"JDK 25 before mixed":     {25, func(*Config) {}, youngOutlook{free: 250, mixedNext: true, oldTime: 120}, 40, sim.LimitPauseTarget},
 		"new ratio":               {17, func(c *Config) { c.NewRatio = 3 }, youngOutlook{free: 250}, 64, sim.LimitFixed},
 		"fixed beats the reserve": {17, fixedYoung, youngOutlook{free: 30, survivors: 2}, 32, sim.LimitFixed},
 		"but not on JDK 25":       {25, fixedYoung, youngOutlook{free: 30, survivors: 2}, 19, sim.LimitFreeSpace},
@@ -50,7 +52,7 @@ func TestYoungSizing(t *testing.T) {
 		config := DefaultConfig()
 		c.adjust(&config)
 		sizer := newYoungSizer(config, sharedConfig(c.jdk))
-		c.outlook.predict = predict
+		c.outlook.predict, c.outlook.committed = predict, 256
 		sizer.resize(c.outlook)
 		require.Equal(t, c.target, sizer.target, name)
 		require.Equal(t, c.limit, sizer.limit, name)
@@ -63,9 +65,9 @@ func TestTheIHOPAdaptsAfterThreeCycles(t *testing.T) {
 	i := newIHOP(DefaultConfig(), sharedConfig(17))
 	i.young = 32 * units.MiB
 	for cycle := range 5 {
-		require.Equal(t, cycle < 3, i.threshold() == 256*units.MiB*45/100)
+		require.Equal(t, cycle < 3, i.threshold(256*units.MiB) == 256*units.MiB*45/100)
 		i.recordAllocation(10*units.MiB, 100)
 		i.markingTime.add(400)
 	}
-	require.InDelta(t, float64(256*units.MiB*85/100-40*units.MiB-32*units.MiB), float64(i.threshold()), 1)
+	require.InDelta(t, float64(256*units.MiB*85/100-40*units.MiB-32*units.MiB), float64(i.threshold(256*units.MiB)), 1)
 }

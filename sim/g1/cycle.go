@@ -1,6 +1,7 @@
 package g1
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/regionsim/regionsim/collectionset"
@@ -65,7 +66,7 @@ func (c *collector) needsMarking(request units.Bytes) bool {
 
 // reconsider calls off the cycle that a humongous allocation asked for, if the pause has freed enough.
 func (c *collector) reconsider(p *sim.Pause, humongousRequest units.Bytes) error {
-	if humongousRequest == 0 {
+	if humongousRequest == 0 || !c.rules.undoesCycles {
 		return nil
 	}
 	if err := c.setThreshold(); err != nil {
@@ -83,15 +84,13 @@ func (c *collector) advancePhase(p *sim.Pause) {
 	switch c.cycle.state {
 	case requested:
 		marked := c.heap.MarkSnapshot()
-		c.cycle = cycle{state: marking, start: now, due: now + c.vm.Config().Cost.MarkTime(marked), marked: marked}
+		cost := c.vm.Config().Cost
+		due := now + cost.MarkTime(marked)/units.Millis(cmp.Or(cost.MarkingCPUs, 1))
+		c.cycle = cycle{state: marking, start: now, due: due, marked: marked}
 		p.CycleStarted = true
 	case preparing:
 		c.cycle.state = mixing
 	case mixing:
-		if !c.cycle.timed {
-			c.ihop.markingTime.add(float64(now - c.cycle.start))
-			c.cycle.timed = true
-		}
 		if c.candidates.Len() == 0 {
 			c.cycle.state = idle
 		}
@@ -128,6 +127,9 @@ func (c *collector) remark(p *sim.Pause) error {
 			c.cycle.sparse = append(c.cycle.sparse, id)
 		}
 	}
+	if c.rules.resizesAtRemark {
+		c.resizeForFreeSpace(0)
+	}
 	c.cycle.state = rebuilding
 	c.cycle.due += units.Millis((c.cycle.due - c.cycle.start) * rebuildShare)
 	return nil
@@ -145,10 +147,11 @@ func (c *collector) cleanup(p *sim.Pause) error {
 	}
 	c.candidates = collectionset.NewGarbageFirst(regions, collectionset.GarbageFirstConfig{
 		RegionSize:     c.regions.Size(),
-		Waste:          c.heap.Config().Size * units.Bytes(c.config.HeapWastePercent) / 100,
+		Waste:          percentOf(c.heap.Committed(), c.config.HeapWastePercent),
 		Pauses:         c.config.MixedCountTarget,
-		MaxPerPause:    ceilDiv(c.regions.Len()*c.config.MixedMaxPercent, 100),
+		MaxPerPause:    ceilDiv(c.regions.Committed()*c.config.MixedMaxPercent, 100),
 		PruneByGarbage: c.rules.pruneByGarbage,
+		StopAtWaste:    !c.rules.prunesCandidates,
 	})
 	p.G1.Pruned = len(regions) - c.candidates.Len()
 	c.cycle.state, c.cycle.sparse = idle, nil

@@ -16,7 +16,7 @@ func Definition() spec.Definition {
 		{Name: sim.Cleanup, Title: "cleanup", Traits: spec.Marks},
 		{Name: sim.Full, Title: "full collection", Traits: spec.WholeHeap},
 	}
-	d.Settings, d.Explain = settings(), explain
+	d.Settings, d.Explain, d.Resizes = settings(), explain, true
 	d.Slots = []spec.Slot{
 		slot(youngKey, "Young policy", "The policy that sizes eden.",
 			func(c *Config) *YoungPolicy { return &c.YoungPolicy }),
@@ -26,14 +26,16 @@ func Definition() spec.Definition {
 			func(c *Config) *MixedPolicy { return &c.MixedPolicy }),
 		slot(tenuringKey, "Tenuring policy", "The policy that sets the tenuring threshold and the size of survivor space.",
 			func(c *Config) *TenuringPolicy { return &c.TenuringPolicy }),
+		slot(pretenuringKey, "Pretenuring policy", "The policy that picks the allocation sites whose objects start in old regions. HotSpot picks none.",
+			func(c *Config) *PretenuringPolicy { return &c.PretenuringPolicy }, sitesPolicy()),
 	}
 	d.JVM = spec.JVM{Flag: "-XX:+UseG1GC"}
 	return d
 }
 
 // slot returns the slot for one of the policies. Its default name leaves the field nil.
-func slot[P any](key, label, help string, field func(*Config) *P) spec.Slot {
-	s := spec.DefineSlot(key, "hotspot", field)
+func slot[P any](key, label, help string, field func(*Config) *P, policies ...spec.Policy) spec.Slot {
+	s := spec.DefineSlot(key, "hotspot", field, policies...)
 	s.Control.Label, s.Help = label, help
 	return s
 }

@@ -28,18 +28,22 @@ func (c *collector) evacuate(cause sim.Cause, humongousRequest units.Bytes) erro
 		result := c.tenurer.Evacuate(orders)
 		p.AddEvacuation(result.Evacuation, len(orders.Set))
 		p.SurvivorPLAB, p.OldPLAB = &result.Survivor, &result.Old
+		p.AddRefills()
 		c.ages = result.Ages
 		p.G1.AgeTable, p.G1.SurvivorOverflow = result.Ages[:], result.Overflow
 		p.Tenuring = c.tenuringOf(p.G1)
 		p.G1.HumongousReclaimed = before.humongous - c.humongousRegions()
 		c.retainFailed(result.Retained)
 
-		c.learn(p, before, result)
+		mutator := c.learn(p, before)
+		c.growForTime(p)
 		if err := c.reconsider(p, humongousRequest); err != nil {
 			return err
 		}
 		c.advancePhase(p)
-		return c.planMutator()
+		err = c.planMutator()
+		c.teachIHOP(p, mutator)
+		return err
 	})
 }
 
@@ -65,7 +69,7 @@ func (c *collector) planEvacuation(p *sim.Pause) (survivor.Tenuring, error) {
 func (c *collector) planTenuring(report *sim.G1Pause) (survivor.Tenuring, error) {
 	wanted := ceilDiv(c.young.target, c.config.SurvivorRatio)
 	desired := (c.bytes(wanted) * units.Bytes(c.config.TargetSurvivorPercent) / 100).Words().Bytes()
-	orders := survivor.Tenuring{Threshold: neverTenure, SurvivorLimit: min(wanted, c.free())}
+	orders := survivor.Tenuring{Threshold: neverTenure, SurvivorLimit: min(wanted, c.free()+c.uncommitted())}
 	if c.config.MaxTenuringThreshold != neverTenure {
 		orders.Threshold = c.ages.Threshold(desired, c.config.MaxTenuringThreshold)
 	}

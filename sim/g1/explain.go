@@ -16,7 +16,7 @@ type teller struct{ story.Story }
 
 func explain(config sim.Config, p *sim.Pause) []string {
 	s := teller{story.Story{Pause: p, Config: config}}
-	s.decisions(decidedFirstEden, decidedFirstMarking)
+	s.decisions(decidedFirstEden, decidedFirstMarking, decidedHeapEarlier, decidedPretenured, decidedUnpretenured)
 	switch p.Kind {
 	case sim.Young, sim.Mixed:
 		s.evacuation()
@@ -30,7 +30,7 @@ func explain(config sim.Config, p *sim.Pause) []string {
 	return s.Sentences
 }
 
-// decisions tells those of the policies' decisions that have one of the names, and reports whether
+// decisions tells the decisions that have one of the names, and reports whether
 // there were any.
 func (s *teller) decisions(names ...string) bool {
 	before := len(s.Sentences)
@@ -51,6 +51,7 @@ func (s *teller) evacuation() {
 	s.SayIf(s.EvacuationFailed, "Free regions ran out (an evacuation failure): objects with nowhere to go stayed in place, and their regions became old, garbage and all.")
 	s.CopyWaste()
 	s.SayIf(s.G1.HumongousReclaimed > 0, "Humongous arrays that nothing refers to were freed on the spot: %s.", s.Sized(s.G1.HumongousReclaimed))
+	s.decisions(decidedHeap)
 	s.cycle()
 	s.nextYoungSize()
 }
@@ -189,6 +190,7 @@ func (s *teller) remark() {
 	}
 	s.SayIf(len(empty) > 0, "Nothing was alive in %s, so %s without any copying.", prose.List(empty), s.FreeRegions())
 	s.SayIf(len(empty) == 0, "No old region was wholly dead, so none could be freed without copying.")
+	s.decisions(decidedHeap)
 	s.Say("Next, G1 rebuilds remembered sets for the old regions that look worth collecting.")
 }
 
@@ -213,6 +215,7 @@ func (s *teller) full() {
 	s.SayIf(humongous > 0 && s.RegionsAfter[region.Free] > 0 && (!rulesOf(s.Config.JDK).movesHumongous || s.Cause != sim.CauseLastResort),
 		"Live humongous objects stayed where they were, in %s, so the free regions may not be adjacent.", story.Regions(humongous))
 	s.SayIf(s.UsedAfter > 0, "Everything that survived is now old, and any marking in progress was dropped.")
+	s.decisions(decidedHeap)
 	s.markingRequest()
 	s.decisions(decidedEden)
 }

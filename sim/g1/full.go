@@ -9,12 +9,15 @@ import (
 )
 
 // full marks the whole heap and slides what is alive towards the low regions, all of it old
-// afterwards. Only the last resort bothers with regions that are nearly full.
-func (c *collector) full(cause sim.Cause) error {
+// afterwards. Only the last resort bothers with regions that are nearly full. Request is the
+// allocation that waits for it.
+func (c *collector) full(cause sim.Cause, request units.Bytes) error {
 	return c.pause(sim.Full, cause, func(p *sim.Pause) error {
 		humongous, maximal := c.humongousRegions(), cause == sim.CauseLastResort
 		c.vm.MarkCompact(p, sim.FullCollection{
-			Groups:        func([]region.ID) [][]region.ID { return [][]region.ID{c.sliding(maximal)} },
+			Groups: func([]region.ID) [][]region.ID {
+				return [][]region.ID{c.sliding(maximal || !c.rules.skipsDenseRegions)}
+			},
 			MoveHumongous: maximal && c.rules.movesHumongous,
 		})
 		p.G1.HumongousReclaimed = humongous - c.humongousRegions()
@@ -23,12 +26,13 @@ func (c *collector) full(cause sim.Cause) error {
 		c.cycle, c.candidates, c.retained, c.ages = cycle{}, collectionset.GarbageFirst{}, nil, survivor.AgeTable{}
 		c.analytics.lastPause, c.ihop.humongous = c.vm.MutatorTime(), c.bytes(c.humongousRegions())
 		c.live = p.Work.MarkedBytes
+		c.resizeForFreeSpace(request)
 		return c.planMutator()
 	})
 }
 
 // sliding returns the regions that a full collection compacts, and the free ones that it may fill.
-func (c *collector) sliding(maximal bool) []region.ID {
+func (c *collector) sliding(all bool) []region.ID {
 	dense := c.regions.Size() * units.Bytes(100-c.config.DeadPercent) / 100
 	var sliding []region.ID
 	for id := range region.ID(c.regions.Len()) {
@@ -36,7 +40,7 @@ func (c *collector) sliding(maximal bool) []region.ID {
 		if kind == region.Humongous || kind == region.HumongousTail || !c.regions.IsCommitted(id) {
 			continue
 		}
-		if maximal || c.heap.Usage(id).ObjectBytes <= dense {
+		if all || c.heap.Usage(id).ObjectBytes <= dense {
 			sliding = append(sliding, id)
 		}
 	}

@@ -2,13 +2,11 @@
 // takes, and where their survivors go. Its copying and its pause counts are compared with real
 // JVMs; its pause times come from the cost model.
 //
-// Four of its decisions can be given to policies of your own: see [YoungPolicy], [MarkingPolicy],
-// [MixedPolicy] and [TenuringPolicy].
+// Five of its decisions can be given to policies of your own: see [YoungPolicy], [MarkingPolicy],
+// [MixedPolicy], [TenuringPolicy] and [PretenuringPolicy].
 package g1
 
 import (
-	"math/bits"
-
 	"github.com/regionsim/regionsim/collectionset"
 	"github.com/regionsim/regionsim/heap"
 	"github.com/regionsim/regionsim/region"
@@ -17,32 +15,23 @@ import (
 	"github.com/regionsim/regionsim/units"
 )
 
-// HotSpot's ergonomics (HeapRegionBounds).
-const (
-	targetRegions      = 2048
-	minRegionSize      = units.MiB
-	maxErgonomicRegion = 32 * units.MiB
-	heapAlignment      = 2 * units.MiB
-)
-
 // New returns a simulator under G1, or a [*sim.SettingError].
 func New(shared sim.Config, config Config) (*sim.Simulator, error) {
 	geometry := &shared.Heap
 	if geometry.RegionSize == 0 {
-		wanted := min(max(geometry.Size/targetRegions, minRegionSize), maxErgonomicRegion)
-		geometry.RegionSize = 1 << bits.Len64(uint64(wanted-1))
+		geometry.RegionSize = rulesOf(shared.JDK).regionSize(*geometry)
 	}
 	if geometry.RegionSize >= minRegionSize && geometry.RegionSize.IsPowerOfTwo() && geometry.Size > 0 {
-		geometry.Size = geometry.Size.AlignUp(max(geometry.RegionSize, heapAlignment))
+		geometry.Size = aligned(geometry.Size, *geometry)
 	}
 	if err := geometry.Validate(); err != nil {
 		return nil, err
 	}
-	geometry.Size = geometry.Size.AlignUp(geometry.RegionSize)
+	geometry.Size, geometry.InitialSize = aligned(geometry.Size, *geometry), aligned(geometry.InitialSize, *geometry)
 	return sim.New(shared, sim.Plan{
 		Name:   "g1",
 		Kinds:  Definition().PauseKinds(),
-		Layout: heap.Layout{Humongous: true, YoungFromTop: true},
+		Layout: heap.Layout{Humongous: true, YoungFromTop: true, Resizes: true},
 		New:    func(vm *sim.VM) (sim.Collector, error) { return newCollector(vm, config) },
 	})
 }
@@ -55,6 +44,8 @@ type collector struct {
 	rules   rules
 	tenurer *survivor.Tenurer
 
+	sizer     heapSizer
+	shares    pauseShares
 	young     youngSizer
 	analytics analytics
 	ihop      ihop
@@ -64,26 +55,36 @@ type collector struct {
 	candidates collectionset.GarbageFirst
 	retained   []region.ID
 
-	// threshold is the occupancy at which marking starts, and live what the last marking found.
-	threshold, live units.Bytes
-	// decisions are those of the policies that no pause has reported yet.
+	// threshold is the occupancy at which marking starts, as last tested. It holds until the next
+	// pause only if overruled is set, by a policy that departed from HotSpot's rule.
+	threshold units.Bytes
+	overruled bool
+	// live is what the last marking found.
+	live units.Bytes
+	// decisions are those that no pause has reported yet.
 	decisions []sim.Decision
 	consulted bool
+	pauses    int
 }
 
-func newCollector(vm *sim.VM, config Config) (*collector, error) {
+func newCollector(vm *sim.VM, config Config) (sim.Collector, error) {
 	shared, h := vm.Config(), vm.Heap()
 	config, err := config.resolve(shared)
 	if err != nil {
 		return nil, err
 	}
-	return &collector{
+	c := &collector{
 		vm: vm, heap: h, regions: h.Regions(), config: config, rules: rulesOf(shared.JDK),
 		tenurer:   survivor.NewTenurer(h, config.PLAB, shared.Workers, shared.JDK),
+		sizer:     newHeapSizer(config, shared.Heap),
 		young:     newYoungSizer(config, shared),
-		analytics: newAnalytics(config.sigma(shared.JDK), shared.Workers),
+		analytics: newAnalytics(config.sigma(shared.JDK), shared),
 		ihop:      newIHOP(config, shared),
-	}, nil
+	}
+	if config.PretenuringPolicy != nil {
+		return &pretenurer{collector: c, verdicts: map[sim.Site]verdict{}}, nil
+	}
+	return c, nil
 }
 
 // planMutator sets the two limits that the mutator runs under until the next pause.
@@ -126,8 +127,10 @@ func (c *collector) MakeRoom(thread heap.Thread, size units.Bytes) error {
 		return err
 	}
 	demand := c.heap.Demand(thread, size)
-	humongous := demand.Large > 0
-	if humongous && c.needsMarking(size) {
+	if demand.Large > 0 && !c.overruled {
+		c.threshold = c.ihop.threshold(c.heap.Committed())
+	}
+	if demand.Large > 0 && c.needsMarking(size) {
 		c.cycle.state = requested
 		if err := c.evacuate(sim.CauseHumongous, size); err != nil {
 			return err
@@ -138,7 +141,8 @@ func (c *collector) MakeRoom(thread heap.Thread, size units.Bytes) error {
 			return err
 		}
 	}
-	return c.vm.Escalate(thread, size, c.full)
+	fits := func() bool { return c.growToMeet(c.heap.Demand(thread, size)) }
+	return c.vm.EscalateUntil(fits, func(cause sim.Cause) error { return c.full(cause, size) })
 }
 
 func (c *collector) causeToPause(demand heap.Demand) (sim.Cause, bool) {
@@ -146,7 +150,7 @@ func (c *collector) causeToPause(demand heap.Demand) (sim.Cause, bool) {
 	case c.needsPreventivePause(demand.Eden + demand.Large):
 		return sim.CausePreventive, true
 	case demand.Large > 0:
-		return sim.CauseHumongous, !c.heap.CanMeet(demand)
+		return sim.CauseHumongous, !c.growToMeet(demand)
 	default:
 		return sim.CauseEdenFull, c.youngRegions() >= c.young.target || c.free() == 0
 	}
@@ -161,8 +165,9 @@ func (c *collector) needsPreventivePause(taking int) bool {
 		padded := bytes * units.Bytes(100+c.config.PLAB.TargetWastePercent) / 100
 		return int((padded + c.regions.Size() - 1) / c.regions.Size())
 	}
-	survivors := c.young.survivorCopy + units.Bytes(c.analytics.edenSurvival(c.regions.Count(region.Eden))*float64(c.regions.Size()))
-	return regionsFor(survivors)+regionsFor(c.candidates.MinimumLive()) > c.free()-taking
+	survivors := c.young.survivorCopy + units.Bytes(c.forecastEden(c.regions.Count(region.Eden))*float64(c.regions.Size()))
+	// HotSpot subtracts unsigned numbers, so a request for more than is free never counts as a risk.
+	return taking <= c.free() && regionsFor(survivors)+regionsFor(c.candidates.MinimumLive()) > c.free()-taking
 }
 
 // Collect runs an explicit collection.
@@ -171,12 +176,12 @@ func (c *collector) Collect(scope sim.Scope) error {
 		return err
 	}
 	if scope == sim.CollectGlobal {
-		return c.full(sim.CauseExplicit)
+		return c.full(sim.CauseExplicit, 0)
 	}
-	if err := c.evacuate(sim.CauseExplicit, 0); err != nil || c.free() > 0 {
+	if err := c.evacuate(sim.CauseExplicit, 0); err != nil || c.free()+c.uncommitted() > 0 {
 		return err
 	}
-	return c.full(sim.CauseAllocationFailure)
+	return c.full(sim.CauseAllocationFailure, 0)
 }
 
 // pause wraps a pause's work in what all five kinds do.
@@ -186,6 +191,8 @@ func (c *collector) pause(kind sim.PauseKind, cause sim.Cause, work func(*sim.Pa
 		if err := work(p); err != nil {
 			return err
 		}
+		c.pauses++
+		c.timePause(p)
 		p.Decisions, c.decisions = c.decisions, nil
 		p.G1.NextYoungTarget, p.G1.YoungLimit = c.young.target, c.young.limit
 		p.G1.Candidates = c.candidates.Len()

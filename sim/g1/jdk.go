@@ -1,31 +1,102 @@
 package g1
 
+import (
+	"math/bits"
+
+	"github.com/regionsim/regionsim/heap"
+	"github.com/regionsim/regionsim/units"
+)
+
 // rules is what differs between the G1 of one JDK and another. Package plab has the differences in
 // how buffers are sized.
 type rules struct {
+	// regionsFromMeanHeap sizes regions by the mean of the initial and the maximum heap, and rounds down.
+	regionsFromMeanHeap bool
+	// eagerLimit is the default of G1EagerReclaimRemSetThreshold, for a region of so many MiB.
+	eagerLimit func(mib int) int
+
 	// preventivePauses come early, when the survivors might not fit (G1UsePreventiveGC).
 	preventivePauses bool
-	// reserveBeatsMinimum keeps eden out of half of the reserve, even if it is then below its lower bound.
-	reserveBeatsMinimum bool
+	// edenEntersReserve tests an eden against all free regions, and then lets it have up to half of the
+	// reserve, even if it is then below its lower bound.
+	edenEntersReserve bool
+	// sizesEdenForMixed gives eden the time that the old regions leave, and not its least size.
+	sizesEdenForMixed bool
+	// forecastsExtraRegion predicts the survivors of one region more than eden has.
+	forecastsExtraRegion bool
 	// confidenceIsTrust turns G1ConfidencePercent round: the higher it is, the less a prediction is padded.
 	confidenceIsTrust bool
+
+	// undoesCycles calls off the cycle that a humongous object started, if the pause freed enough.
+	undoesCycles bool
+	// prunesCandidates drops the worst candidates once. Otherwise mixed pauses stop when little garbage is left.
+	prunesCandidates bool
 	// pruneByGarbage drops the candidates with the least garbage, and not the least efficient.
 	pruneByGarbage bool
 	// retainsFailedRegions retries a sparse region that failed evacuation in the next pause.
 	retainsFailedRegions bool
+
+	// skipsDenseRegions lets a full collection leave nearly full regions where they are (MarkSweepDeadRatio).
+	skipsDenseRegions bool
 	// movesHumongous lets the last full collection before out-of-memory move humongous objects.
 	movesHumongous bool
-	// eagerCardsPerMiB of region size is the default of G1EagerReclaimRemSetThreshold.
-	eagerCardsPerMiB int
+
+	// timesEveryPause counts Remark and Cleanup in the share of time that makes the heap grow, and holds
+	// a pause against the time since the one before. Otherwise it is held against the mean of ten such times.
+	timesEveryPause bool
+	// resizesAtRemark applies the free ratios at Remark, and not only after a full collection.
+	resizesAtRemark bool
+	// resizesWithoutEden leaves eden out of what is in use then, and counts the waiting allocation.
+	resizesWithoutEden bool
 }
 
-// rulesOf returns a JDK's rules. JDK 11 has those of 17.
+// rulesOf returns a JDK's rules.
 func rulesOf(jdk int) rules {
-	if jdk >= 25 {
-		return rules{
-			reserveBeatsMinimum: true, confidenceIsTrust: true, pruneByGarbage: true,
-			retainsFailedRegions: true, movesHumongous: true, eagerCardsPerMiB: 10,
-		}
+	r := rules{
+		regionsFromMeanHeap:  jdk < 17,
+		eagerLimit:           func(mib int) int { return max(10, 8*mib) },
+		preventivePauses:     jdk == 17,
+		edenEntersReserve:    jdk >= 21,
+		sizesEdenForMixed:    jdk >= 21,
+		forecastsExtraRegion: jdk == 17 || jdk == 21,
+		confidenceIsTrust:    jdk >= 25,
+		undoesCycles:         jdk >= 17,
+		prunesCandidates:     jdk >= 17,
+		pruneByGarbage:       jdk >= 25,
+		retainsFailedRegions: jdk >= 25,
+		skipsDenseRegions:    jdk >= 17,
+		movesHumongous:       jdk >= 21,
+		timesEveryPause:      jdk >= 17,
+		resizesAtRemark:      jdk >= 17,
+		resizesWithoutEden:   jdk >= 25,
 	}
-	return rules{preventivePauses: true, eagerCardsPerMiB: 8}
+	switch jdk {
+	case 11:
+		r.eagerLimit = func(mib int) int { return 4 * bits.Len(uint(mib)) }
+	case 17:
+		r.eagerLimit = func(mib int) int { return 8 * mib }
+	case 21:
+		r.eagerLimit = func(mib int) int { return max(12, 8*mib) }
+	}
+	return r
+}
+
+// HotSpot's ergonomics (HeapRegionBounds).
+const (
+	targetRegions      = 2048
+	minRegionSize      = units.MiB
+	maxErgonomicRegion = 32 * units.MiB
+)
+
+// regionSize returns the size that the JVM picks when none is given.
+func (r rules) regionSize(geometry heap.Config) units.Bytes {
+	size := geometry.Size
+	if r.regionsFromMeanHeap && geometry.InitialSize > 0 {
+		size = (size + min(size, geometry.InitialSize)) / 2
+	}
+	wanted := uint64(min(max(size/targetRegions, minRegionSize), maxErgonomicRegion))
+	if r.regionsFromMeanHeap {
+		return 1 << (bits.Len64(wanted) - 1)
+	}
+	return 1 << bits.Len64(wanted-1)
 }

@@ -15,8 +15,10 @@ import (
 // returns it, with a reason, gives the same run as no policy.
 type HeapView struct {
 	RegionSize units.Bytes
-	// Regions is the size of the whole heap, and the five others add up to it.
+	// Regions is the present size of the whole heap, and the five others add up to it.
 	Regions, Free, Eden, Survivors, Old, Humongous int
+	// MaxRegions is the size that the heap may grow to.
+	MaxRegions int
 	// Clock is the bytes allocated so far, and MutatorTime how long that took, pauses left out.
 	Clock       units.Bytes
 	MutatorTime units.Millis
@@ -78,7 +80,8 @@ type MarkingView struct {
 	// CycleTime is the forecast of the mutator's time from the start of a cycle to its first mixed
 	// pause, or 0 until there has been one.
 	CycleTime units.Millis
-	// HotSpotThreshold is HotSpot's answer, the IHOP.
+	// HotSpotThreshold is HotSpot's answer, the IHOP. A policy that returns it also follows the IHOP as
+	// it moves before the next pause.
 	HotSpotThreshold units.Bytes
 }
 
@@ -141,5 +144,27 @@ type TenuringDecision struct {
 	// SurvivorLimit is the most survivor regions to fill; what does not fit is promoted. More than are
 	// free is lowered to that. A negative number, or more regions than the heap has, ends the run.
 	SurvivorLimit int
+	Why
+}
+
+// PretenuringPolicy decides which allocation sites put their objects straight into old regions. HotSpot
+// has no such rule. It is asked when a site first allocates after a pause, and its answer holds until
+// the next pause. Only a recording from version 2 on has sites.
+type PretenuringPolicy interface {
+	Pretenure(view PretenuringView) PretenuringDecision
+}
+
+// PretenuringView is what a [PretenuringPolicy] may know.
+type PretenuringView struct {
+	HeapView
+	Site sim.Site
+}
+
+// PretenuringDecision is the answer of a [PretenuringPolicy].
+type PretenuringDecision struct {
+	// Old allocates the site's objects in old regions, for as long as more than the reserve is free.
+	// Humongous objects stay humongous.
+	Old bool
+	// Why is needed only when the answer for a site changes. Each starts in eden.
 	Why
 }

@@ -14,7 +14,9 @@ const trustedSamples = 5
 // predictor forecasts a series by its decaying average, padded with a share of its deviation
 // (TruncatedSeq, G1Predictions).
 type predictor struct {
-	weight, sigma     float64
+	weight, sigma float64
+	// jitter is the deviation, as a share of the average, that real samples would have and these lack.
+	jitter            float64
 	samples           int
 	average, variance float64
 }
@@ -32,7 +34,7 @@ func (p *predictor) add(sample float64) {
 }
 
 func (p *predictor) predict() float64 {
-	deviation := math.Sqrt(p.variance)
+	deviation := math.Hypot(math.Sqrt(p.variance), p.jitter*p.average)
 	if p.samples < trustedSamples {
 		deviation = max(deviation, p.average*float64(trustedSamples-p.samples)/2)
 	}

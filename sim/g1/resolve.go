@@ -2,6 +2,7 @@ package g1
 
 import (
 	"cmp"
+	"fmt"
 
 	spec "github.com/regionsim/regionsim/collector"
 	"github.com/regionsim/regionsim/internal/setting"
@@ -16,7 +17,7 @@ func (c Config) resolve(shared sim.Config) (Config, error) {
 		return c, err
 	}
 	var check setting.Checker
-	c.checkYoung(&check, shared.Heap.Size)
+	c.checkSizes(&check)
 	c.checkPLAB(&check, shared)
 
 	if c.YoungSize != 0 {
@@ -25,14 +26,26 @@ func (c Config) resolve(shared sim.Config) (Config, error) {
 	c.PauseInterval = cmp.Or(c.PauseInterval, c.PauseTarget+1)
 	jdk := rulesOf(shared.JDK)
 	c.PreventiveGC = c.PreventiveGC && jdk.preventivePauses
-	c.EagerReclaimLimit = cmp.Or(c.EagerReclaimLimit, jdk.eagerCardsPerMiB*int(max(1, shared.Heap.RegionSize/units.MiB)))
+	c.EagerReclaimLimit = cmp.Or(c.EagerReclaimLimit, jdk.eagerLimit(int(max(1, shared.Heap.RegionSize/units.MiB))))
 	return c, check.Err()
 }
 
-func (c Config) checkYoung(check *setting.Checker, heapSize units.Bytes) {
-	check.FitsHeap("g1.young_size", "a young generation", c.YoungSize, heapSize)
-	check.FitsHeap("g1.min_young_size", "a young generation", c.MinYoungSize, heapSize)
-	check.FitsHeap("g1.max_young_size", "a young generation", c.MaxYoungSize, heapSize)
+// Warnings returns what is worth knowing about the settings before a run.
+func (c Config) Warnings(shared sim.Config) []string {
+	young := cmp.Or(c.YoungSize, c.MinYoungSize)
+	if young <= shared.Heap.Size {
+		return nil
+	}
+	return []string{fmt.Sprintf("a young generation of %s is larger than the heap of %s; as in the JVM, eden takes whatever is free",
+		young.Rounded(), shared.Heap.Size.Rounded())}
+}
+
+func (c Config) checkSizes(check *setting.Checker) {
+	check.Size("g1.young_size", c.YoungSize)
+	check.Size("g1.min_young_size", c.MinYoungSize)
+	check.Size("g1.max_young_size", c.MaxYoungSize)
+	check.Size("g1.min_heap_size", c.MinHeapSize)
+	setting.Between(check, "g1.min_free_percent", c.MinFreePercent, 0, c.MaxFreePercent)
 	setting.Between(check, "g1.min_young_percent", c.MinYoungPercent, 0, c.MaxYoungPercent)
 	check.That(c.PauseInterval == 0 || c.PauseInterval > c.PauseTarget && c.PauseInterval <= 2*setting.MaxMillis, "g1.pause_interval_ms",
 		"%v must be above g1.pause_target_ms, which is %v, and at most %d", c.PauseInterval, c.PauseTarget, 2*setting.MaxMillis)

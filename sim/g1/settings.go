@@ -10,7 +10,7 @@ import (
 
 // settings describes every key of a [Config]. Limits that depend on another key are in resolve.
 func settings() []spec.Setting {
-	return slices.Concat(youngSettings, tenuringSettings, oldSettings, plabSettings)
+	return slices.Concat(youngSettings, heapSettings, tenuringSettings, oldSettings, plabSettings)
 }
 
 var youngSettings = []spec.Setting{
@@ -51,7 +51,26 @@ var youngSettings = []spec.Setting{
 		Help: "Pads every prediction with this share of its deviation, or on JDK 25 with the rest of it.",
 	}, {
 		Key: "preventive_gc", Flags: []spec.Flag{{Name: "-XX:+G1UsePreventiveGC", JDKs: []int{17}}}, Often: "false",
-		Help: "Pause early when survivors might not fit. JDK 25 never does.",
+		Help: "Pause early when survivors might not fit. Only JDK 17 does.",
+	},
+}
+
+var heapSettings = []spec.Setting{
+	{
+		Key: "min_heap_size", Flags: spec.Flags("-XX:MinHeapSize"), Seldom: "heap/8 region",
+		Help: "Unless 0, the size that the heap may shrink to, in place of the size at which it starts.",
+	}, {
+		Key: "gc_time_ratio", Range: spec.AtLeast(0), Flags: spec.Flags("-XX:GCTimeRatio"), Seldom: "0 1 99",
+		Help: "The heap grows when pauses take more than 1 / (1 + this) of the time.",
+	}, {
+		Key: "expand_percent", Range: spec.Percent(), Flags: spec.Flags("-XX:G1ExpandByPercentOfAvailable"), Seldom: "0 100",
+		Help: "The share of the uncommitted heap that a usual step of growth adds.",
+	}, {
+		Key: "min_free_percent", Range: spec.Percent(), Flags: spec.Flags("-XX:MinHeapFreeRatio"), Seldom: "0 10",
+		Help: "After Remark or a full collection, the heap grows until this share of it is free.",
+	}, {
+		Key: "max_free_percent", Range: spec.Percent(), Flags: spec.Flags("-XX:MaxHeapFreeRatio"), Seldom: "40 100",
+		Help: "After Remark or a full collection, the heap shrinks until at most this share of it is free.",
 	},
 }
 

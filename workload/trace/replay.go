@@ -30,6 +30,9 @@ type Options struct {
 	// Perturb adds a young collection to a recording's run, at a moment that the seed picks within the
 	// first heap's worth of allocation. The other formats ignore it.
 	Perturb bool
+	// Literal plays a recording with nothing inferred: each death falls midway between its checkpoints,
+	// and no object keeps another alive. The other formats ignore it.
+	Literal bool
 }
 
 // Replay returns the workload for one run.
@@ -50,9 +53,12 @@ func (r *replay) Run(ctx context.Context, s *sim.Simulator) error {
 	if t.recording != nil {
 		r.warnings = slices.Clone(t.recording.Warnings)
 		if profile := probe.From(ctx); profile != nil {
-			profile.CheckpointGap = t.recording.CheckpointGap
+			profile.CheckpointGap, profile.BusyThreads = t.recording.CheckpointGap, t.recording.BusyThreads()
 		}
-		run := lifetimes.Replay{Recording: t.recording, Times: max(1, r.options.Replays), Perturb: r.options.Perturb, Report: r.done.Set}
+		run := lifetimes.Replay{
+			Recording: t.recording, Times: max(1, r.options.Replays),
+			Perturb: r.options.Perturb, Literal: r.options.Literal, Report: r.done.Set,
+		}
 		return run.Run(ctx, s)
 	}
 	text, err := t.text()

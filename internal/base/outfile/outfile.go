@@ -41,6 +41,17 @@ func CheckDistinct(path string, inputs ...string) error {
 	return nil
 }
 
+// Check fails where [Create] would, and leaves nothing behind. It is for work so long that the
+// command may well be killed before it has anything to write.
+func Check(path string, inputs ...string) error {
+	if info, err := os.Stat(path); err == nil && info.Mode()&fs.ModeNamedPipe != 0 {
+		return nil // closing it would end its reader
+	}
+	f, err := Create(path, inputs...)
+	f.Discard()
+	return err
+}
+
 // Create starts an output. It fails with a [*textio.Error] if path is one of the inputs or cannot
 // be written, so call it before any long work.
 func Create(path string, inputs ...string) (*File, error) {

@@ -1,4 +1,4 @@
-// Package probe lets a profile hear what a trace's replay knows and its operations do not show.
+// Package probe lets a profile or a calibration hear what a trace's replay knows and its operations do not show.
 package probe
 
 import (
@@ -7,7 +7,7 @@ import (
 	"github.com/regionsim/regionsim/units"
 )
 
-// Probe is carried by the context of a run that is being profiled.
+// Probe is carried by the context of a run that is being studied.
 type Probe struct {
 	// Guard replaces the bytes of unanchored objects that a replay keeps alive, which otherwise
 	// follow the heap's size.
@@ -16,6 +16,8 @@ type Probe struct {
 	Abandoned func(ref uint64)
 	// CheckpointGap is set by a recording to the median distance between its checkpoints.
 	CheckpointGap units.Bytes
+	// BusyThreads is set by a recording to the threads that allocate nine tenths of it, or 0 if it names none.
+	BusyThreads int
 }
 
 type key struct{}

@@ -48,11 +48,16 @@ var statedFlag = regexp.MustCompile(`-XX:(?:MaxGCPauseMillis|InitiatingHeapOccup
 	`MaxTenuringThreshold|G1ReservePercent|G1HeapWastePercent|G1MixedGCCountTarget|G1MixedGCLiveThresholdPercent|` +
 	`G1NewSizePercent|G1MaxNewSizePercent)=\d+`)
 
-// rulesOf picks the nearer of the two sets of rules that the simulator has.
+// rulesOf picks the nearest JDK that the simulator has, of those that take the region size.
 func rulesOf(version string, regionSize units.Bytes) int {
 	feature, _, _ := strings.Cut(version, ".")
-	if n, _ := strconv.Atoi(feature); n >= 21 || regionSize > 32*units.MiB {
+	switch n, _ := strconv.Atoi(feature); {
+	case n >= 23:
 		return 25
+	case n >= 19 || regionSize > 32*units.MiB:
+		return 21
+	case n >= 1 && n <= 13:
+		return 11
 	}
 	return 17
 }

@@ -63,6 +63,8 @@ func steadyValue(intervals []interval, of func(interval) units.Bytes) units.Byte
 func (j jvm) commandLine(young units.Bytes) string {
 	flags := []string{j.selection, "-Xmx" + j.heap.String()}
 	switch {
+	case j.initialHeap == 0 && j.jdk > 0:
+		flags = append(flags, "-Xms"+j.heap.String())
 	case j.initialHeap == 0:
 	case young != j.young: // an eden fixed at its mean would not fit the heap that the JVM began with
 		flags = append(flags, "-Xms"+max(j.initialHeap, j.peak).String())

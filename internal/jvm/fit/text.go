@@ -30,7 +30,7 @@ func (m *model) notes(t tuning) []string {
 		"Its pauses are not the log's.")
 	add(len(m.live) == 0, "The log does not show old objects dying, so the live set is a guess. "+
 		"Do not trust the scenario in a smaller heap.")
-	add(m.log.Longest().JVM.Legacy, "The log is from JDK 7 or 8, and the simulator follows JDK 17.")
+	add(m.log.Longest().JVM.Legacy, "The log is from JDK 7 or 8, and the simulator follows JDK 11.")
 	return notes
 }
 

@@ -82,6 +82,8 @@ type Pause struct {
 	// Start counts from an arbitrary moment, and is valid only if Timed.
 	Start, Duration units.Millis
 	Timed           bool
+	// Evacuation is the part of Duration in which the workers scanned roots and copied.
+	Evacuation units.Millis
 
 	Heap             Change
 	Committed        units.Bytes

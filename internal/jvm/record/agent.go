@@ -3,7 +3,7 @@ package record
 import (
 	"context"
 	"crypto/sha256"
-	_ "embed"
+	"embed"
 	"errors"
 	"fmt"
 	"os"
@@ -15,8 +15,18 @@ import (
 	"strings"
 )
 
-//go:embed agent/lifetimes.c
-var agentSource string
+//go:embed agent/*.c
+var agentFiles embed.FS
+
+// agentSource returns the agent's files as one text, each after those that it uses.
+func agentSource() string {
+	var source strings.Builder
+	for _, name := range []string{"journal", "sites", "collect", "lifetimes"} {
+		text, _ := agentFiles.ReadFile("agent/" + name + ".c")
+		source.Write(text)
+	}
+	return source.String()
+}
 
 // minJDK is the first release with SampledObjectAlloc (JEP 331).
 const minJDK = 11
@@ -59,7 +69,7 @@ func (c Command) Agent(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("no folder to keep the recorder in: %w", err)
 	}
-	key := sha256.Sum256([]byte(strings.Join([]string{agentSource, j.home, j.version, runtime.GOARCH}, "\x00")))
+	key := sha256.Sum256([]byte(strings.Join([]string{agentSource(), j.home, j.version, runtime.GOARCH}, "\x00")))
 	library := filepath.Join(cache, "regionsim", fmt.Sprintf("lifetimes-%x%s", key[:8], host().extension))
 	if _, err := os.Stat(library); err == nil {
 		return library, nil
@@ -83,7 +93,7 @@ func (j jdk) compile(ctx context.Context, library string) error {
 	cmd := exec.CommandContext(ctx, compiler[0], compiler[1:]...)
 	cmd.Args = append(cmd.Args, "-O2", "-shared", "-fPIC", "-I", include, "-I", filepath.Join(include, host().headers),
 		"-o", scratch, "-x", "c", "-", "-lm")
-	cmd.Stdin = strings.NewReader(agentSource)
+	cmd.Stdin = strings.NewReader(agentSource())
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("%s could not compile the recorder (%w); %s\n%s", compiler[0], err, host().install, output)
 	}

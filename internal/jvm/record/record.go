@@ -4,13 +4,10 @@ package record
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"runtime"
 	"syscall"
 	"time"
@@ -22,7 +19,7 @@ import (
 type Options struct {
 	// Interval is the mean allocation between two samples.
 	Interval units.Bytes
-	// Step is the allocation between two checkpoints. Zero follows the live set.
+	// Step is the allocation between two checkpoints. Zero gives checkpoints half of the time.
 	Step units.Bytes
 }
 
@@ -40,15 +37,16 @@ func (o Options) Validate() error {
 	return nil
 }
 
-// Slowdown says how much slower to expect the program to run. Checkpoints are nearly all of the
-// cost, and each takes time in proportion to the live set.
+// Slowdown says what recording will cost. With no step, checkpoints get half of the time, and
+// sampling takes up to as long again as the program, the more the faster it allocates.
 func (o Options) Slowdown() string {
-	const least, most = 4, 14 // time in checkpoints over the program's own, at 32 steps per live set
-	if o.Step == 0 {
-		return fmt.Sprintf("%d to %d times slower", 1+least, 1+most)
+	switch {
+	case o.Step != 0:
+		return fmt.Sprintf("the program stops for a full collection after every %s that it allocates, which can make it many times slower", o.Step.Rounded())
+	case o.Interval < DefaultInterval:
+		return "expect the program to run at least 2 times slower, and more the faster it allocates"
 	}
-	steps := float64(units.MiB) / float64(o.Step)
-	return fmt.Sprintf("%.3g to %.3g times slower with 32 MiB of live data, and more with more", 1+least*steps, 1+most*steps)
+	return "expect the program to run up to 4 times slower, and a second longer still"
 }
 
 // Streams are the program's standard input, output and error.
@@ -62,7 +60,7 @@ type Result struct {
 	// ExitCode is the program's own, or 128 plus the signal that killed it.
 	ExitCode int
 	Elapsed  time.Duration
-	// Recording is nil if the JVM ended before its first checkpoint.
+	// Recording has no samples if the JVM ended before its first checkpoint.
 	Recording *Recording
 }
 
@@ -72,14 +70,14 @@ const patience = 30 * time.Second
 // Run runs the command to its end. Cancelling ctx interrupts the program, and the recording then
 // holds what ran.
 func (c Command) Run(ctx context.Context, agent string, options Options, streams Streams) (Result, error) {
-	dir, err := os.MkdirTemp("", "regionsim-record-")
+	journal, err := os.CreateTemp("", "regionsim-journal-")
 	if err != nil {
-		return Result{}, err
+		return Result{}, fmt.Errorf("no place for the recorder's journal: %w", err)
 	}
-	defer os.RemoveAll(dir)
-	journal := filepath.Join(dir, "journal")
+	defer os.Remove(journal.Name()) // the agent removes it as it starts, where an open file may be removed
+	defer journal.Close()
 
-	load := fmt.Sprintf("-agentpath:%s=%d,%d,%s", agent, options.Interval, options.Step, journal)
+	load := fmt.Sprintf("-agentpath:%s=%d,%d,%s", agent, options.Interval, options.Step, journal.Name())
 	cmd := exec.CommandContext(ctx, c.Java, append([]string{load}, c.args...)...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = streams.In, streams.Out, streams.Err
 	cmd.Cancel, cmd.WaitDelay = func() error { return interrupt(cmd.Process) }, patience
@@ -88,8 +86,8 @@ func (c Command) Run(ctx context.Context, agent string, options Options, streams
 		return Result{}, err
 	}
 	result := Result{ExitCode: exitCode(cmd.ProcessState), Elapsed: time.Since(start)}
-	result.Recording, err = openJournal(journal, options.Interval)
-	if result.Recording != nil && (ctx.Err() != nil || result.ExitCode == 128+int(syscall.SIGINT)) {
+	result.Recording, err = readJournal(journal, options.Interval)
+	if err == nil && (ctx.Err() != nil || result.ExitCode == 128+int(syscall.SIGINT)) {
 		result.Recording.Partial = "the program was interrupted"
 	}
 	return result, err
@@ -108,15 +106,4 @@ func exitCode(state *os.ProcessState) int {
 		return 128 + int(status.Signal())
 	}
 	return state.ExitCode()
-}
-
-func openJournal(path string, interval units.Bytes) (*Recording, error) {
-	file, err := os.Open(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return readJournal(file, interval)
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -21,18 +22,24 @@ type Recording struct {
 	// Partial says why the recording stops short of the program's own end, if it does.
 	Partial string
 	// JVMCount is the bytes that the JVM says were allocated, or 0 if it did not say.
-	JVMCount      units.Bytes
-	Checkpoints   int
-	InCheckpoints time.Duration
+	JVMCount units.Bytes
+	// Fault is why the recorder stopped while the program went on, if it did.
+	Fault error
+	// Checkpoints were made, and Skipped are those that the JVM would not make.
+	Checkpoints, Skipped int
+	InCheckpoints        time.Duration
 
 	interval units.Bytes
 	samples  []sample
+	sites    []string
 	clock    thousandths
 }
 
 type sample struct {
-	size  units.Bytes
-	death units.Bytes // 0 if it was live at the end
+	size   units.Bytes
+	death  units.Bytes // 0 if it was live at the end
+	site   int32
+	thread uint16
 }
 
 // thousandths keeps counts and the clock exact, so that each birth is the sum of the rows above it.
@@ -50,6 +57,11 @@ func (r *Recording) Samples() int { return len(r.samples) }
 
 // Allocated returns the bytes that the samples stand for.
 func (r *Recording) Allocated() units.Bytes { return r.clock.bytes() }
+
+// HasVirtualThreads reports whether a virtual thread is among the samples.
+func (r *Recording) HasVirtualThreads() bool {
+	return slices.ContainsFunc(r.sites, func(name string) bool { return strings.Contains(name, "java.lang.VirtualThread") })
+}
 
 // Tolerance is how far, as a fraction, a sound recording may be from the JVM's own count.
 const Tolerance = 0.02
@@ -79,15 +91,19 @@ func (r *Recording) Write(w io.Writer, name string) error {
 
 func (r *Recording) writeCSV(w io.Writer) error {
 	out := bufio.NewWriter(w)
-	fmt.Fprintln(out, "birth,death,size,count")
+	fmt.Fprintln(out, "# regionsim-recording: 2")
+	fmt.Fprintln(out, "birth,death,size,count,thread,site")
 	var clock thousandths
 	for _, s := range r.samples {
 		death, count := "", r.count(s.size)
 		if s.death != 0 {
 			death = strconv.FormatInt(int64(s.death), 10)
 		}
-		fmt.Fprintf(out, "%d,%s,%d,%d.%03d\n", clock.bytes(), death, s.size, count/1000, count%1000)
+		fmt.Fprintf(out, "%d,%s,%d,%d.%03d,%d,%d\n", clock.bytes(), death, s.size, count/1000, count%1000, s.thread, s.site)
 		clock += thousandths(s.size) * count
+	}
+	for number, name := range r.sites {
+		fmt.Fprintf(out, "# site %d: %s\n", number, name)
 	}
 	if r.Partial != "" {
 		fmt.Fprintln(out, "# partial:", r.Partial)

@@ -22,7 +22,7 @@ func Profile(p profile.Profile) plot.Figure {
 	}
 	if p.CheckpointGap > 0 {
 		figure.Notes = []string{fmt.Sprintf("Deaths were found at checkpoints about %s apart, so survival at lower ages is not drawn, "+
-			"and the live size between them is an estimate.", p.CheckpointGap.Rounded())}
+			"so survival at lower ages and the live size between them are estimates.", p.CheckpointGap.Rounded())}
 	}
 	return figure
 }
@@ -66,9 +66,7 @@ func addShares(panel plot.Panel, at units.Bytes, shares ...float64) {
 func survivalPanel(p profile.Profile) plot.Panel {
 	panel := sharePanel("Age (bytes allocated)", "Still alive", byBytes, byObjects)
 	for _, s := range p.SurvivalFromFirstChange() {
-		if s.Age >= p.CheckpointGap {
-			addShares(panel, s.Age, s.Bytes, s.Objects)
-		}
+		addShares(panel, s.Age, s.Bytes, s.Objects)
 	}
 	return panel
 }

@@ -19,6 +19,8 @@ const (
 	barWidth  = 30
 	// textSamples is the most rows of live sizes in the text.
 	textSamples = 16
+	// textSites is the most rows of sites in the text.
+	textSites = 12
 )
 
 // WriteJSON writes the profile as one indented object.
@@ -46,6 +48,10 @@ func (p Profile) WriteCSV(w io.Writer) error {
 		add("size_objects", s.MaxSize, float64(s.Objects))
 		add("size_bytes", s.MaxSize, float64(s.Bytes))
 	}
+	for _, s := range p.Sites {
+		add("site_bytes "+string(s.Name), 0, float64(s.Bytes))
+		add("site_bytes "+string(s.Name), p.LastingAge, float64(s.Lasting))
+	}
 	for _, a := range p.pointerAges() {
 		add("pointer_holders", a.MaxAge, float64(a.Holders))
 		add("pointer_targets", a.MaxAge, float64(a.Targets))
@@ -70,7 +76,7 @@ func (p Profile) WriteText(w io.Writer) error {
 	fmt.Fprintf(&text, "At the end %s in %s\n", p.FinalLive.Rounded(), prose.Count(p.FinalLiveObjects, "object"))
 	if p.Allocations > 0 {
 		table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-		for _, write := range []func(io.Writer){p.writeLive, p.writeSurvival, p.writeSizes, p.writePointers} {
+		for _, write := range []func(io.Writer){p.writeLive, p.writeSurvival, p.writeSizes, p.writeSites, p.writePointers} {
 			write(table)
 		}
 		table.Flush()
@@ -114,7 +120,7 @@ func (p Profile) writeSurvival(w io.Writer) {
 	for _, s := range p.SurvivalFromFirstChange() {
 		remark := ""
 		if s.Age < p.CheckpointGap {
-			remark = " (not measured)"
+			remark = " (estimated)"
 		}
 		fmt.Fprintf(w, "  %s%s\t%s\t%-6s %s\n", s.Age.Rounded(), remark, prose.Percent(s.Objects), prose.Percent(s.Bytes), bar(s.Bytes))
 	}
@@ -125,6 +131,24 @@ func (p Profile) writeSizes(w io.Writer) {
 	for _, s := range p.Sizes {
 		objects, bytes := float64(s.Objects)/float64(p.Allocations), float64(s.Bytes)/float64(p.BytesAllocated)
 		fmt.Fprintf(w, "  %s\t%s\t%-6s %s\n", s.MaxSize.Rounded(), prose.Percent(objects), prose.Percent(bytes), bar(bytes))
+	}
+}
+
+func (p Profile) writeSites(w io.Writer) {
+	if len(p.Sites) == 0 {
+		return
+	}
+	var lasting units.Bytes
+	for _, s := range p.Sites {
+		lasting += s.Lasting
+	}
+	fmt.Fprintf(w, "\nSites whose objects outlive %s of allocation, and so get promoted\n", p.LastingAge.Rounded())
+	fmt.Fprint(w, "  lasting\tof all lasting\tof its own\tsite\n")
+	for _, s := range p.Sites[:min(textSites, len(p.Sites))] {
+		if s.Lasting > 0 {
+			fmt.Fprintf(w, "  %s\t%s\t%s\t%s\n", s.Lasting.Rounded(),
+				prose.Percent(float64(s.Lasting)/float64(lasting)), prose.Percent(float64(s.Lasting)/float64(s.Bytes)), s.Name)
+		}
 	}
 }
 

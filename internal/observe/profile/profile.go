@@ -33,6 +33,9 @@ type Profile struct {
 	Live     []LiveSample `json:"live"`
 	Survival []Survival   `json:"survival"`
 	Sizes    []SizeClass  `json:"sizes"`
+	// Sites is empty unless the workload says where it allocates.
+	Sites      []Site      `json:"sites"`
+	LastingAge units.Bytes `json:"lasting_age_bytes"`
 	// Pointers is nil if the workload stores none.
 	Pointers *Pointers `json:"pointers"`
 	// Notes say what a reader must know before trusting the figures.
@@ -112,6 +115,9 @@ func NewRun(s scenario.Scenario) (*Run, error) {
 	return &Run{run, t}, err
 }
 
+// SetLastingAge sets the age beyond which a site's objects count as lasting.
+func (r *Run) SetLastingAge(age units.Bytes) { r.tracer.sites.lastingAge = age }
+
 // Progress returns the share of the workload that has run. Any goroutine may call it.
 func (r *Run) Progress() float64 { return r.run.Progress() }
 
@@ -132,6 +138,7 @@ func (r *Run) Execute(ctx context.Context) (Profile, error) {
 	t.finish()
 	p := t.tally.profile()
 	p.CheckpointGap = heard.CheckpointGap
+	p.Sites, p.LastingAge = t.sites.ranked(), t.sites.lastingAge
 	p.Notes = p.notes(t.abandoned)
 	return p, nil
 }
@@ -139,9 +146,12 @@ func (r *Run) Execute(ctx context.Context) (Profile, error) {
 func (p Profile) notes(abandoned units.Bytes) []string {
 	notes := []string{}
 	if p.CheckpointGap > 0 {
-		notes = append(notes, fmt.Sprintf("This is a recording: a sample of objects, whose deaths were found at checkpoints about %s apart "+
-			"and put midway. Survival at lower ages follows from that rule and was not measured, and between checkpoints "+
+		notes = append(notes, fmt.Sprintf("This is a recording: a sample of objects, whose deaths were found at checkpoints about %s apart. "+
+			"Survival at lower ages rests on the samples that a checkpoint met young, and between checkpoints "+
 			"the live size, its peak included, is an estimate.", p.CheckpointGap.Rounded()))
+	}
+	if p.CheckpointGap > 0 && len(p.Sites) == 0 {
+		notes = append(notes, "The recording names no allocation sites. A new one, from regionsim record, would show which code makes the lasting objects.")
 	}
 	if p.Resolution > 1 {
 		notes = append(notes, fmt.Sprintf("The live size was taken every %s, so a brief peak may be missed by that much and one object.",

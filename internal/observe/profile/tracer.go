@@ -23,6 +23,7 @@ type tracer struct {
 	vm    *sim.VM
 	heap  *heap.Heap
 	tally *tally
+	sites siteTable
 
 	objects []object // by the heap's row, which is the low half of a Ref
 	held    []uint32 // the rows in use
@@ -51,7 +52,10 @@ type cohort struct {
 }
 
 func newTracer() *tracer {
-	return &tracer{tally: newTally(), objectLimit: leastGrowth, cohortLimit: leastGrowth, nextCollection: heapSize / 64}
+	return &tracer{
+		tally: newTally(), sites: siteTable{DefaultLastingAge, map[sim.Site]*Site{}},
+		objectLimit: leastGrowth, cohortLimit: leastGrowth, nextCollection: heapSize / 64,
+	}
 }
 
 func (t *tracer) plan() sim.Plan {

@@ -66,6 +66,8 @@ func (x *xlogWriter) logEvacuation(p *sim.Pause) (suffix string) {
 	switch {
 	case p.EvacuationFailed && x.config.JDK >= 25:
 		suffix = " (Evacuation Failure: Allocation)"
+	case p.EvacuationFailed && x.config.JDK >= 21:
+		suffix = " (Evacuation Failure)"
 	case p.EvacuationFailed:
 		x.log(logGC, "To-space exhausted")
 	}

@@ -3,6 +3,7 @@ package jvmflags
 import (
 	"fmt"
 	"maps"
+	"math"
 	"math/bits"
 	"regexp"
 	"slices"
@@ -20,6 +21,15 @@ var hotSpotRules = map[string]rule{
 	"NewSize":          sizeAs("mns"),
 	"MaxNewSize":       sizeAs("mnx"),
 	"G1HeapRegionSize": ranged(0, int64(512*units.MiB), regionSize),
+
+	"MaxRAM":               ranged(1, math.MaxInt64, memorySize),
+	"MaxRAMPercentage":     memoryPercentage("Max"),
+	"MinRAMPercentage":     memoryPercentage("Min"),
+	"InitialRAMPercentage": memoryPercentage("Initial"),
+	"MaxRAMFraction":       memoryFraction("Max"),
+	"MinRAMFraction":       memoryFraction("Min"),
+	"InitialRAMFraction":   memoryFraction("Initial"),
+	"ActiveProcessorCount": {apply: processorCount},
 
 	"ObjectAlignmentInBytes":   number("heap.object_alignment", 8, 256),
 	"SurvivorAlignmentInBytes": onlyIn(number("heap.survivor_alignment", 0, unbounded), 11),
@@ -42,12 +52,10 @@ var hotSpotRules = map[string]rule{
 // unmodelledFlags are well-known GC flags that the model lacks. [gcFlag] would catch them, but
 // their names are wanted for telling a slip of the finger from a flag that exists.
 var unmodelledFlags = strings.Fields(`
-	MinHeapSize SoftMaxHeapSize OldSize MaxRAM MaxRAMPercentage MinRAMPercentage InitialRAMPercentage
-	MaxRAMFraction MinRAMFraction InitialRAMFraction MinHeapFreeRatio MaxHeapFreeRatio GCTimeRatio GCTimeLimit
-	G1ExpandByPercentOfAvailable G1OldCSetGroupSize HeapSizePerGCThread ResizeTLAB TLABSize
+	SoftMaxHeapSize OldSize GCTimeLimit G1OldCSetGroupSize HeapSizePerGCThread ResizeTLAB TLABSize
 	TLABWasteTargetPercent TLABAllocationWeight TLABRefillWasteFraction TLABWasteIncrement
 	InitialTenuringThreshold InitialSurvivorRatio MinSurvivorRatio MaxGCMinorPauseMillis ResizeOldPLAB
-	OldPLABWeight ParallelRefProcEnabled ParallelCMSThreads UseNUMAInterleaving ActiveProcessorCount
+	OldPLABWeight ParallelRefProcEnabled ParallelCMSThreads UseNUMAInterleaving
 	ParallelGCMaxThreads ZTenuringThreshold`)
 
 var (
@@ -134,14 +142,16 @@ func (b ruleBook) misspelt(word string) string {
 	return ""
 }
 
-// regionSize rounds up to a power of two of at least 1m. Only JDK 25 goes above 32m.
+// regionSize rounds up to a power of two of at least 1m, or on JDK 11 down. JDK 11 and 17 stop at 32m.
 func regionSize(t *translator, value int64) {
 	size := units.Bytes(0)
-	if value > 0 {
+	if jdk, _ := t.context.Get("jdk"); jdk == "11" && value > 0 && !t.context.asReleased {
+		size = max(units.MiB, 1<<(bits.Len64(uint64(value))-1))
+	} else if value > 0 {
 		size = max(units.MiB, 1<<bits.Len64(uint64(value-1)))
 	}
 	if setting := t.set("heap.region_size", size.String()); size > 32*units.MiB {
-		setting.JDKs, setting.Binding = []int{25}, true
+		setting.JDKs, setting.Binding = []int{21, 25}, true
 	}
 }
 

@@ -67,7 +67,9 @@ type translator struct {
 	flag    string // the one in hand
 
 	maxHeap, initialHeap sized
+	floor                sized // what the heap may shrink to, if that is not its initial size
 	minYoung, maxYoung   sized
+	machine              machine
 	collectors           []string // HotSpot's, by flag name
 	turnedOff, policy    string
 	tables               []string
@@ -83,7 +85,7 @@ func translate(commandLine string, context Context) (Translation, error) {
 	if err != nil {
 		return Translation{}, err
 	}
-	t := translator{context: context, rules: rules}
+	t := translator{context: context, rules: rules, machine: machine{shares: map[string]share{}}}
 	t.ignoreUnrecognized = slices.Contains(words, "-XX:+IgnoreUnrecognizedVMOptions")
 	for _, t.flag = range words {
 		if err := t.option(t.flag); err != nil {
@@ -92,12 +94,15 @@ func translate(commandLine string, context Context) (Translation, error) {
 	}
 	t.nurseryAge()
 	t.resizeRanges()
+	t.workers()
+	t.sizeFromMemory()
 	if err := t.heapSize(); err != nil {
 		return Translation{}, err
 	}
 	if err := t.collector(); err != nil {
 		return Translation{}, err
 	}
+	t.heapFloor()
 	t.youngSize()
 	return t.Translation, nil
 }

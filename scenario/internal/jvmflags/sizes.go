@@ -31,7 +31,10 @@ func (t *translator) size(name, text string) error {
 	case "mx":
 		t.maxHeap = given
 	case "ms":
-		t.initialHeap = given
+		t.initialHeap, t.floor = given, sized{}
+		if strings.HasPrefix(t.flag, "-XX:") { // unlike -Xms, it leaves the minimum alone
+			t.floor = sized{t.flag, leastHeap}
+		}
 	case "mns":
 		t.minYoung = given
 	case "mnx":
@@ -69,6 +72,15 @@ func (t *translator) heapSize() error {
 		t.set(InitialSizeKey, "0")
 	}
 	return nil
+}
+
+const minHeapKey = "g1.min_heap_size"
+
+// heapFloor lets G1's heap shrink below its initial size, unless -Xms or MinHeapSize has set the minimum.
+func (t *translator) heapFloor() {
+	if t.flag = t.floor.flag; t.flag != "" && t.find(minHeapKey) == nil {
+		t.set(minHeapKey, t.floor.value.String())
+	}
 }
 
 // startingHeap returns the size at which Balanced's heap will start, or 0 if it is fixed.
@@ -145,7 +157,7 @@ func (t *translator) youngSize() {
 	if low.flag == "" && high.flag == "" {
 		return
 	}
-	t.flag = strings.Join(slices.Compact(strings.Fields(low.flag+" "+high.flag)), " ")
+	t.flag = joined(low.flag, high.flag)
 	if high.flag != "" && low.value > high.value {
 		high.value = low.value // HotSpot raises MaxNewSize to NewSize
 		if strings.Contains(t.flag, "-Xmns") || strings.Contains(t.flag, "-Xmnx") {

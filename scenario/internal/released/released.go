@@ -75,7 +75,7 @@ func HasKey(key string) bool {
 // Sets reports whether a JVM flag could set a key in the first release.
 func Sets(flag, key string) bool {
 	clearsAbsoluteBudget := strings.Contains(strings.ToLower(flag), "percentagebudget") && strings.HasSuffix(key, ".regions")
-	return HasKey(key) && !clearsAbsoluteBudget
+	return HasKey(key) && !clearsAbsoluteBudget && !strings.Contains(flag, "ActiveProcessorCount")
 }
 
 // Assumed returns the defaults that came with a JVM flag that gives a key this value.

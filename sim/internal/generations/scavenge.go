@@ -71,6 +71,9 @@ func (c *plan) evacuate(p *sim.Pause) (to *survivor.Bump, result survivor.Tenure
 	})
 	p.AddEvacuation(result.Evacuation, len(set))
 	p.SurvivorPLAB, p.OldPLAB = &result.Survivor, &result.Old
+	if c.rules.SurvivorPLAB > 0 {
+		p.AddRefills()
+	}
 	p.Tenuring = &sim.Tenuring{
 		Threshold: c.threshold, MaxThreshold: c.rules.MaxThreshold,
 		SurvivorSpace: c.rules.Survivor, DesiredSize: c.rules.DesiredSurvivors,

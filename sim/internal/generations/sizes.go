@@ -45,7 +45,7 @@ func (g Geometry) Divide(block string) (Sizes, error) {
 	var check setting.Checker
 	const smallest = 2 * units.KiB
 	setting.Between(&check, "heap.size", g.Heap, smallest, 1024*units.TiB)
-	check.FitsHeap(block+".young_size", "a young generation", g.Young, g.Heap)
+	check.Size(block+".young_size", g.Young)
 	if check.Err() != nil {
 		return Sizes{}, check.Err()
 	}

@@ -46,6 +46,9 @@ var details = []struct {
 	{"using ", lazy.Regexp(`^using ` + count + ` workers of \d+ for (?:evacuation|full)`), func(p *entry, m []string) {
 		p.Workers = int(number(m[1]))
 	}},
+	{"evacuate collection set", lazy.Regexp(`: ` + decimal + ` ?ms`), func(p *entry, m []string) {
+		p.Evacuation = units.Millis(number(m[1]))
+	}},
 	{"desired survivor", tenuringLine, (*entry).setTenuring},
 	{"age table", lazy.Regexp(``), func(p *entry, _ []string) { p.openAgeTable() }},
 	{"- age", ageLine, (*entry).setAge},

@@ -4,35 +4,24 @@
  *
  * The JVM samples allocated bytes as a Poisson process with mean INTERVAL. Every STEP bytes the
  * agent forces a full collection, a checkpoint, and notes which samples are gone. A STEP of 0
- * follows the live set. Weak references are polled because ObjectFree arrives asynchronously.
+ * follows the time that checkpoints take. Weak references are polled because ObjectFree arrives
+ * asynchronously.
  *
- * Only live samples stay in memory. The rest goes to the journal, which is flushed at every
- * checkpoint so that a crash loses one step at most. journal.go reads it.
+ * Only samples that were not yet found dead stay in memory. The rest goes to the journal, which is
+ * flushed at every checkpoint so that a crash loses one step at most.
  */
-#include <errno.h>
-#include <jvmti.h>
-#include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
-/* A journal entry is one 64-bit word: a value above a 3-bit tag. */
-enum Tag {
-  BIRTH,      /* the sample's size; samples are numbered from 0 */
-  DEATH,      /* the sample's number */
-  CHECKPOINT, /* the microseconds that it took; it closes the deaths before it */
-  END         /* the JVM's own count of allocated bytes, or 0 */
-};
-
-/* A checkpoint costs time in proportion to the live set, so a step that grows with the live set
- * keeps the slowdown level. */
-#define MIN_AUTO_STEP (1 << 20)
-#define STEPS_PER_LIVE_SET 32
+/* CHECKPOINT_SHARE of the time goes to checkpoints. More would place deaths more closely, and slow
+ * the program more. Options.Slowdown announces what it comes to. */
+#define CHECKPOINT_SHARE 0.5
+/* ALLOWANCE_NS may be spent ahead of that share, so that a brief program gets checkpoints too. */
+#define ALLOWANCE_NS 400e6
+/* LEAST_STEP is the mean allocation between checkpoints when time is no limit. */
+#define LEAST_STEP (1 << 20)
 
 typedef struct {
   jweak object;
   jlong number;
-  double bytes; /* all that the sample stands for */
 } Sample;
 
 static long long interval, step;
@@ -40,84 +29,91 @@ static jobject thread_bean;
 static jmethodID total_allocated;
 static jlong allocated_at_start;
 
-static jrawMonitorID lock; /* guards everything below */
-static FILE *journal;      /* NULL once recording has stopped */
 static Sample *live;
 static size_t live_count, live_capacity;
-static jlong samples;
-static double allocation_clock, next_checkpoint;
+static jlong samples, threads, last_origin = -1;
+static _Thread_local jlong thread_number = -1; /* a virtual thread has its carrier's */
+/* The next checkpoint waits for both clocks. */
+static double allocation_clock, due_bytes, due_ns;
 
-static void append(enum Tag tag, jlong value) {
-  jlong entry = value << 3 | tag;
-  fwrite(&entry, sizeof entry, 1, journal);
+static jlong now_ns(void) {
+  jlong now;
+  (*ti)->GetTime(ti, &now);
+  return now;
 }
 
-/* The program matters more than its recording, so a fault stops only the recording. */
-static void give_up(jvmtiEnv *ti, const char *why) {
-  fprintf(stderr, "regionsim: recording stopped: %s\n", why);
-  (*ti)->SetEventNotificationMode(ti, JVMTI_DISABLE, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, NULL);
-  fclose(journal);
-  journal = NULL;
+/* Returns a number from 0.5 to 1.5, so that checkpoints do not fall in with a rhythm of the program's. */
+static double jitter(void) {
+  static uint64_t draws;
+  return 0.5 + (mix(mix(0, ++draws), 0) >> 11) * 0x1p-53;
 }
 
-/* Checkpoints fall on multiples of the step. An eden is whole regions, so that is where simulated
- * pauses tend to fall too, and at a checkpoint liveness is known and not interpolated. */
-static void schedule(double live_bytes) {
-  double length = step ? step : MIN_AUTO_STEP;
-  while (!step && 1.5 * length * STEPS_PER_LIVE_SET <= live_bytes) length *= 2;
-  next_checkpoint = (floor(allocation_clock / length) + 1) * length;
+static void schedule(jlong start, jlong end) {
+  if (step) {
+    due_bytes = (floor(allocation_clock / step) + 1) * step;
+    return;
+  }
+  double own_time = (end - start) * (1 / CHECKPOINT_SHARE - 1) * jitter();
+  due_ns = fmax(due_ns, start - ALLOWANCE_NS) + (end - start) + own_time;
+  due_bytes = allocation_clock + fmax(LEAST_STEP, interval) * jitter();
 }
 
-/* Journals the samples that have died, and returns the bytes that the others stand for. */
-static double sweep(JNIEnv *jni) {
-  double live_bytes = 0;
+/* Journals the samples that have died. */
+static void sweep(JNIEnv *jni) {
   size_t kept = 0;
   for (size_t i = 0; i < live_count; i++) {
     if ((*jni)->IsSameObject(jni, live[i].object, NULL)) {
       append(DEATH, live[i].number);
       (*jni)->DeleteWeakGlobalRef(jni, live[i].object);
     } else {
-      live_bytes += live[i].bytes;
       live[kept++] = live[i];
     }
   }
   live_count = kept;
-  return live_bytes;
 }
 
-static void checkpoint(jvmtiEnv *ti, JNIEnv *jni) {
-  jlong start, end;
-  (*ti)->GetTime(ti, &start);
-  if ((*ti)->ForceGarbageCollection(ti) != JVMTI_ERROR_NONE) {
-    give_up(ti, "the JVM refused to collect");
+static void checkpoint(JNIEnv *jni) {
+  jlong start = now_ns();
+  int collected = collect(jni);
+  if (collected) sweep(jni);
+  jlong end = now_ns();
+  schedule(start, end);
+  append(collected ? CHECKPOINT : SKIPPED, (end - start) / 1000);
+  flush_journal();
+}
+
+static int grow_live(void) {
+  Sample *grown = realloc(live, (2 * live_capacity + 1024) * sizeof *live);
+  if (!grown) return 0;
+  live = grown;
+  live_capacity = 2 * live_capacity + 1024;
+  return 1;
+}
+
+static void track(JNIEnv *jni, jobject object, jlong size, jlong site) {
+  if (site < 0 || (live_count == live_capacity && !grow_live())) {
+    give_up(ENOMEM);
     return;
   }
-  schedule(sweep(jni));
-  (*ti)->GetTime(ti, &end);
-  append(CHECKPOINT, (end - start) / 1000);
-  if (fflush(journal) || ferror(journal)) give_up(ti, strerror(errno));
-}
-
-static void track(jvmtiEnv *ti, JNIEnv *jni, jobject object, jlong size) {
-  if (live_count == live_capacity) {
-    Sample *grown = realloc(live, (2 * live_capacity + 1024) * sizeof *live);
-    if (!grown) {
-      give_up(ti, "out of memory; raise --interval");
-      return;
-    }
-    live = grown;
-    live_capacity = 2 * live_capacity + 1024;
-  }
-  double bytes = size * round(-1000 / expm1(-(double)size / interval)) / 1000; /* as recording.go counts */
-  live[live_count++] = (Sample){(*jni)->NewWeakGlobalRef(jni, object), samples++, bytes};
-  allocation_clock += bytes;
+  if (thread_number < 0) thread_number = threads++ % (1 << THREAD_BITS);
+  jlong origin = site << THREAD_BITS | thread_number;
+  if (origin != last_origin) append(ORIGIN, last_origin = origin);
   append(BIRTH, size);
+  live[live_count++] = (Sample){(*jni)->NewWeakGlobalRef(jni, object), samples++};
+  allocation_clock += size * round(-1000 / expm1(-(double)size / interval)) / 1000; /* as recording.go counts */
 }
 
-static void JNICALL on_sample(jvmtiEnv *ti, JNIEnv *jni, jthread thread, jobject object, jclass class, jlong size) {
+static _Thread_local int in_agent; /* the canary's own allocation is no sample */
+
+static void JNICALL on_sample(jvmtiEnv *env, JNIEnv *jni, jthread thread, jobject object, jclass class, jlong size) {
+  if (in_agent) return;
+  Stack stack;
+  take_stack(&stack, class);
   (*ti)->RawMonitorEnter(ti, lock);
-  if (journal && allocation_clock >= next_checkpoint) checkpoint(ti, jni);
-  if (journal) track(ti, jni, object, size);
+  in_agent = 1;
+  if (journal && allocation_clock >= due_bytes && (step || now_ns() >= due_ns)) checkpoint(jni);
+  if (journal) track(jni, object, size, site_of(jni, &stack, class));
+  in_agent = 0;
   (*ti)->RawMonitorExit(ti, lock);
 }
 
@@ -140,23 +136,29 @@ static jlong allocated(JNIEnv *jni) {
 
 /* The main thread's first TLAB, megabytes long, predates sampling and would go unseen; a collection
  * retires it. Smaller TLABs are no cure: JDK 17 undersamples what is allocated outside one. */
-static void JNICALL on_start(jvmtiEnv *ti, JNIEnv *jni, jthread thread) {
+static void JNICALL on_start(jvmtiEnv *env, JNIEnv *jni, jthread thread) {
+  install_gate();
   find_counter(jni);
   (*jni)->ExceptionClear(jni);
+  canary = new_canary(jni);
   allocated_at_start = allocated(jni);
+  due_ns = now_ns() - ALLOWANCE_NS;
+  due_bytes = step ? step : LEAST_STEP;
   (*ti)->SetEventNotificationMode(ti, JVMTI_ENABLE, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, NULL);
   (*ti)->ForceGarbageCollection(ti);
 }
 
-static void JNICALL on_end(jvmtiEnv *ti, JNIEnv *jni) {
+static void JNICALL on_end(jvmtiEnv *env, JNIEnv *jni) {
   jlong total = allocated(jni) - allocated_at_start; /* runs Java code, so not under the lock */
   (*ti)->RawMonitorEnter(ti, lock);
-  if (journal) checkpoint(ti, jni);
+  in_agent = 1;
+  if (journal) checkpoint(jni);
   if (journal) {
     append(END, total > 0 ? total : 0);
-    fclose(journal);
-    journal = NULL;
+    flush_journal();
   }
+  if (journal) fclose(journal);
+  journal = NULL;
   (*ti)->RawMonitorExit(ti, lock);
 }
 
@@ -166,18 +168,13 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved) {
     fprintf(stderr, "regionsim: the agent's options are INTERVAL,STEP,JOURNAL\n");
     return JNI_ERR;
   }
-  /* "x": a child JVM that inherits this one's arguments runs unrecorded and leaves the journal alone. */
-  if (!(journal = fopen(options + path, "wbx"))) {
-    if (errno == EEXIST) return JNI_OK;
-    perror(options + path);
-    return JNI_ERR;
-  }
-  schedule(0);
-  jvmtiEnv *ti;
-  jvmtiCapabilities capabilities = {.can_generate_sampled_object_alloc_events = 1};
+  open_journal(options + path);
+  if (!journal) return JNI_OK;
+  jvmtiCapabilities capabilities = {.can_generate_sampled_object_alloc_events = 1, .can_get_line_numbers = 1};
   jvmtiEventCallbacks callbacks = {.SampledObjectAlloc = on_sample, .VMInit = on_start, .VMDeath = on_end};
   if ((*vm)->GetEnv(vm, (void **)&ti, JVMTI_VERSION_11) || (*ti)->AddCapabilities(ti, &capabilities) ||
-      (*ti)->CreateRawMonitor(ti, "lifetimes", &lock) || (*ti)->SetEventCallbacks(ti, &callbacks, sizeof callbacks) ||
+      (*ti)->CreateRawMonitor(ti, "lifetimes", &lock) || (*ti)->CreateRawMonitor(ti, "gate", &gate) ||
+      (*ti)->CreateRawMonitor(ti, "alarm", &alarm_bell) || (*ti)->SetEventCallbacks(ti, &callbacks, sizeof callbacks) ||
       (*ti)->SetHeapSamplingInterval(ti, (jint)interval) ||
       (*ti)->SetEventNotificationMode(ti, JVMTI_ENABLE, JVMTI_EVENT_VM_INIT, NULL) ||
       (*ti)->SetEventNotificationMode(ti, JVMTI_ENABLE, JVMTI_EVENT_VM_DEATH, NULL)) {

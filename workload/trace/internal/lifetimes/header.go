@@ -14,9 +14,14 @@ const (
 	deathColumn
 	sizeColumn
 	countColumn
+	threadColumn
+	siteColumn
+
+	// needed is the columns that every recording has.
+	needed = int(threadColumn)
 )
 
-var columnNames = [...]string{"birth", "death", "size", "count"}
+var columnNames = [...]string{"birth", "death", "size", "count", "thread", "site"}
 
 // maxTitleLines is how many lines, comments and blanks apart, may stand above the header.
 const maxTitleLines = 20
@@ -33,23 +38,35 @@ type layout struct {
 	repeated  string
 }
 
-// plainLayout is what the recorder writes.
-var plainLayout = layout{separator: ',', cells: 4, position: [...]int{0, 1, 2, 3}, found: 4}
+// plainLayouts are what the recorder writes, in each version of the format.
+var plainLayouts = []layout{
+	{separator: ',', cells: 4, position: [...]int{0, 1, 2, 3, -1, -1}, found: needed},
+	{separator: ',', cells: 6, position: [...]int{0, 1, 2, 3, 4, 5}, found: needed},
+}
 
-// parseHeader reads a line as a header, with whichever separator finds the most columns.
-func parseHeader(line []byte) layout {
+func (l layout) has(c column) bool { return l.position[c] >= 0 }
+
+// parseHeader reads a line as a header, with whichever separator finds the most columns. In
+// version 1, a column called thread or site is one of the user's own.
+func parseHeader(line []byte, version int) layout {
+	names := columnNames[:]
+	if version < 2 {
+		names = names[:needed]
+	}
 	var best layout
 	for _, separator := range ",;\t|" {
 		cells, err := splitCells(line, separator)
 		if err != nil {
 			continue
 		}
-		l := layout{separator: separator, cells: len(cells), position: [...]int{-1, -1, -1, -1}}
+		l := layout{separator: separator, cells: len(cells), position: [...]int{-1, -1, -1, -1, -1, -1}}
 		for i, cell := range cells {
-			switch c := slices.Index(columnNames[:], strings.ToLower(strings.Trim(cell, "# \t\r\n\u00a0"))); {
+			switch c := slices.Index(names, strings.ToLower(strings.Trim(cell, "# \t\r\n\u00a0"))); {
 			case c < 0:
 			case l.position[c] >= 0:
 				l.repeated = columnNames[c]
+			case c >= needed:
+				l.position[c] = i
 			default:
 				l.position[c] = i
 				l.found++
@@ -65,11 +82,11 @@ func parseHeader(line []byte) layout {
 
 // isHeader tells a header, if a faulty one, from a title.
 func (l layout) isHeader() bool {
-	return l.found == len(columnNames) || !l.commented && (l.found == 3 || l.found == 2 && l.position[birthColumn] >= 0)
+	return l.found == needed || !l.commented && (l.found == 3 || l.found == 2 && l.position[birthColumn] >= 0)
 }
 
 func (l layout) check() error {
-	if c := slices.Index(l.position[:], -1); c >= 0 {
+	if c := slices.Index(l.position[:needed], -1); c >= 0 {
 		return fmt.Errorf("the header has no column %q; a recording needs birth, death, size and count", columnNames[c])
 	}
 	if l.repeated != "" {
@@ -85,7 +102,7 @@ func Detect(head []byte) bool {
 		key, _, isComment := metadata(line)
 		switch {
 		case isBlank(line):
-		case key == markerKey, parseHeader(line).isHeader():
+		case key == markerKey, parseHeader(line, 1).isHeader():
 			return true
 		case isComment:
 		case titles == maxTitleLines, bytes.HasPrefix(line, []byte("description:")): // a scenario's may well list the columns

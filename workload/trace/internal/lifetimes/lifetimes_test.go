@@ -148,10 +148,10 @@ func TestIncompleteRecordingsWarn(t *testing.T) {
 func TestPlainRowsAgreeWithCells(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		line := []byte(rapid.StringMatching(`[0-9]{1,15},[0-9]{0,15},[0-9]{1,15},[0-9]{1,12}\.[0-9]{3}`).Draw(t, "line"))
-		want, err := (&cellParser{layout: plainLayout}).parse(line)
+		want, err := (&cellParser{layout: plainLayouts[0]}).parse(line)
 		require.NoError(t, err)
 		var got row
-		require.Equal(t, len(line), got.parsePlain(line))
+		require.Equal(t, len(line), got.parsePlain(line, false))
 		require.Equal(t, want, got)
 	})
 }

@@ -8,17 +8,19 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/regionsim/regionsim/heap"
+	"github.com/regionsim/regionsim/internal/base/prose"
 	"github.com/regionsim/regionsim/internal/base/textio"
 	"github.com/regionsim/regionsim/units"
 )
 
-// version is the newest format that this package reads.
-const version = 1
+// newestVersion is the newest format that this package reads.
+const newestVersion = 2
 
 type reader struct {
 	text     *textio.Reader
+	version  int
 	cells    cellParser
+	names    siteNames
 	rows     rowList
 	partial  bool
 	warnings []string
@@ -29,7 +31,7 @@ type reader struct {
 
 // Read parses a whole recording.
 func Read(text *textio.Reader) (*Recording, error) {
-	r := &reader{text: text}
+	r := &reader{text: text, version: 1, names: siteNames{}}
 	if err := r.readHeader(); err != nil {
 		return nil, err
 	}
@@ -45,8 +47,15 @@ func Read(text *textio.Reader) (*Recording, error) {
 	if err := r.checkEnd(end, checkpoints); err != nil {
 		return nil, err
 	}
-	recording := &Recording{name: text.Name(), CheckpointGap: medianGap(checkpoints), Warnings: r.warnings}
-	recording.cohorts, recording.length = cohortsOf(&r.rows, checkpoints, end)
+	recording := &Recording{name: text.Name(), CheckpointGap: medianGap(checkpoints)}
+	recording.fill(&r.rows, checkpoints, end, r.cells.layout)
+	if r.cells.layout.has(siteColumn) {
+		var unnamed int
+		if recording.sites, unnamed = r.names.of(recording.origins); unnamed > 0 {
+			r.warn("the lines that name %s are missing, so those go by their numbers", prose.Count(unnamed, "site"))
+		}
+	}
+	recording.Warnings = r.warnings
 	return recording, nil
 }
 
@@ -57,16 +66,19 @@ func (r *reader) skip(line []byte) (bool, error) {
 	case markerKey, "version":
 		number, err := strconv.Atoi(value)
 		if err != nil || number < 1 {
-			return true, r.text.Errorf("%.20q is not a format version; write %d", value, version)
+			return true, r.text.Errorf("%.20q is not a format version; write 1 or %d", value, newestVersion)
 		}
-		if number > version {
-			return true, r.text.Errorf("the recording has format version %d, newer than the version %d that this regionsim reads; upgrade regionsim", number, version)
+		if number > newestVersion {
+			return true, r.text.Errorf("the recording has format version %d, newer than the version %d that this regionsim reads; upgrade regionsim", number, newestVersion)
 		}
+		r.version = number
 	case "partial":
 		if !r.partial {
 			r.warn("the recording is partial (%.80q), so it covers only the start of the program", value)
 		}
 		r.partial = true
+	default:
+		r.names.add(key, value)
 	}
 	return isComment || isBlank(line), nil
 }
@@ -77,7 +89,7 @@ func (r *reader) warn(format string, args ...any) {
 
 func (r *reader) readHeader() error {
 	for titles := 0; titles <= maxTitleLines && r.text.Scan(); {
-		if l := parseHeader(r.text.Bytes()); l.isHeader() {
+		if l := parseHeader(r.text.Bytes(), r.version); l.isHeader() {
 			r.cells = cellParser{layout: l, decimalComma: l.separator == ';'}
 			if err := l.check(); err != nil {
 				return r.text.Errorf("%w", err)
@@ -96,12 +108,12 @@ func (r *reader) readHeader() error {
 }
 
 func (r *reader) readRows() error {
-	plain := r.cells.layout == plainLayout
+	plain := slices.Contains(plainLayouts, r.cells.layout)
 	for r.text.Scan() {
 		next, ok := row{}, false
 		if plain {
 			line := r.text.Bytes()
-			length := next.parsePlain(line)
+			length := next.parsePlain(line, r.cells.layout.has(siteColumn))
 			ok = length > 0 && length == len(line)
 		}
 		next.line = r.text.Line()
@@ -134,9 +146,9 @@ func (r *reader) readRows() error {
 // It leaves any other line, and any fault, to readRows.
 func (r *reader) readPlainRows() {
 	text := r.text.Buffered()
-	rest, next := text, row{line: r.text.Line()}
+	rest, next, withOrigin := text, row{line: r.text.Line()}, r.cells.layout.has(siteColumn)
 	for r.rows.len < maxRows {
-		length := next.parsePlain(rest)
+		length := next.parsePlain(rest, withOrigin)
 		if length == 0 || length == len(rest) || rest[length] != '\n' || next.check() != nil {
 			break
 		}
@@ -167,7 +179,7 @@ func (r *reader) readCells(next *row) (bool, error) {
 	case err == nil:
 		*next, next.line = parsed, number
 		return true, nil
-	case parseHeader(line).position == r.cells.layout.position: // printed again at the top of a page
+	case parseHeader(line, r.version).position == r.cells.layout.position: // printed again at the top of a page
 		return false, nil
 	}
 	return false, &textio.Error{File: r.text.Name(), Line: number, Err: err}
@@ -204,38 +216,4 @@ func (r *reader) checkEnd(end units.Bytes, checkpoints []units.Bytes) error {
 	}
 	r.warn("the recording seems cut off after line %d: its rows end at clock %s, but it has deaths up to %s", r.text.Line(), end.Rounded(), last.Rounded())
 	return nil
-}
-
-// Neighbouring rows share a few deaths, so a small table remembers what was found out about the latest.
-const (
-	recentBits   = 10
-	recentDeaths = 1 << recentBits
-)
-
-// slotOf is Fibonacci hashing, since checkpoints are about evenly spaced.
-func slotOf(death units.Bytes) uint64 { return uint64(death) * 0x9e3779b97f4a7c15 >> (64 - recentBits) }
-
-// checkpointsOf returns the distinct deaths, in order.
-func checkpointsOf(rows *rowList) []units.Bytes {
-	var deaths []units.Bytes
-	var recent [recentDeaths]units.Bytes // this spares most of the sort
-	for r := range rows.all() {
-		if seen := &recent[slotOf(r.death)]; *seen != r.death && r.death != heap.Never {
-			deaths, *seen = append(deaths, r.death), r.death
-		}
-	}
-	slices.Sort(deaths)
-	return slices.Compact(deaths)
-}
-
-func medianGap(checkpoints []units.Bytes) units.Bytes {
-	if len(checkpoints) == 0 {
-		return 0
-	}
-	gaps := slices.Clone(checkpoints)
-	for i, earlier := range checkpoints[:len(checkpoints)-1] {
-		gaps[i+1] -= earlier
-	}
-	slices.Sort(gaps)
-	return gaps[len(gaps)/2]
 }

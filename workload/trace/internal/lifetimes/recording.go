@@ -3,12 +3,13 @@
 package lifetimes
 
 import (
+	"bufio"
 	"encoding/binary"
 	"io"
 	"math/bits"
-	"slices"
 
 	"github.com/regionsim/regionsim/heap"
+	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -20,78 +21,63 @@ type Recording struct {
 	name    string
 	cohorts []heap.Cohort
 	length  units.Bytes // of all the cohorts
+	// midway has each cohort's death if nothing is inferred.
+	midway     []units.Bytes
+	structures []structure
+	// origins go with the cohorts. They are nil if the file has neither threads nor sites, and sites is if it has no sites.
+	origins []origin
+	sites   []sim.Site
 	// CheckpointGap is the median distance between checkpoints, or 0 if nothing died.
 	CheckpointGap units.Bytes
 	Warnings      []string
 }
 
-// Digest writes all that a replay depends on, for a hash. Sweep files hold that hash, so these bytes
-// must never change.
+// Digest writes what was recorded, for a hash. Sweep files hold that hash, so these bytes must never
+// change, and nothing that is inferred is among them.
 func (r *Recording) Digest(w io.Writer) error {
-	var buffer []byte
-	for batch := range slices.Chunk(r.cohorts, batchSize) {
-		buffer = buffer[:0]
-		for _, c := range batch {
-			for _, field := range [...]int64{int64(c.Size), c.Count, int64(c.Death)} {
-				buffer = binary.LittleEndian.AppendUint64(buffer, uint64(field))
-			}
+	out := bufio.NewWriterSize(w, 24*batchSize)
+	for i, c := range r.cohorts {
+		entry := out.AvailableBuffer()
+		for _, field := range [...]int64{int64(c.Size), c.Count, int64(r.midway[i])} {
+			entry = binary.LittleEndian.AppendUint64(entry, uint64(field))
 		}
-		if _, err := w.Write(buffer); err != nil {
-			return err
+		if r.origins != nil {
+			entry = binary.LittleEndian.AppendUint16(entry, r.origins[i].thread)
+			entry = append(append(entry, r.siteOf(i)...), 0)
 		}
+		_, _ = out.Write(entry) // Flush returns the error
 	}
-	return nil
+	return out.Flush()
 }
 
-// cohortsOf turns rows, in order of birth, into whole objects with a moment of death. The rows'
-// clock stops at end.
-func cohortsOf(rows *rowList, checkpoints []units.Bytes, end units.Bytes) ([]heap.Cohort, units.Bytes) {
-	cohorts := make([]heap.Cohort, 0, rows.len)
+// fill turns rows, in order of birth, into whole objects with a moment of death. The rows' clock stops at end.
+func (r *Recording) fill(rows *rowList, checkpoints []units.Bytes, end units.Bytes, columns layout) {
+	r.cohorts, r.midway = make([]heap.Cohort, 0, rows.len), make([]units.Bytes, 0, rows.len)
+	deaths := newObituary(rows, checkpoints, columns.has(siteColumn))
+	links := newLinker(rows, deaths, columns.has(siteColumn))
 	var carry fractions
-	var clock units.Bytes
-	sightings := sightings{checkpoints: checkpoints}
-	for r := range rows.all() {
-		if count := carry.round(r.size, r.count); count > 0 {
-			clock += r.size * units.Bytes(count)
-			// The row's objects are born one after another, and none can die before it is born.
-			cohorts = append(cohorts, heap.Cohort{Size: r.size, Count: count, Death: max(clock, r.likelyDeath(&sightings))})
+	for next := range rows.all() {
+		count := carry.round(next.size, next.count)
+		if count == 0 {
+			continue
+		}
+		r.length += next.size * units.Bytes(count)
+		death := deaths.deathOf(next)
+		links.consider(next, len(r.cohorts), death)
+		// The row's objects are born one after another, and none can die before it is born.
+		r.cohorts = append(r.cohorts, heap.Cohort{Size: next.size, Count: count, Death: max(r.length, death)})
+		r.midway = append(r.midway, max(r.length, deaths.midwayOf(next)))
+		if columns.has(siteColumn) || columns.has(threadColumn) {
+			r.origins = append(r.origins, next.origin)
 		}
 	}
+	r.structures = links.link(r.cohorts)
 	// Rounding may stop the clock a little early, which must not spare those who died at the last.
-	for i := range cohorts {
-		if cohorts[i].Death <= end {
-			cohorts[i].Death = min(cohorts[i].Death, clock)
+	for i := range r.cohorts {
+		if r.midway[i] <= end {
+			r.midway[i], r.cohorts[i].Death = min(r.midway[i], r.length), min(r.cohorts[i].Death, r.length)
 		}
 	}
-	return cohorts, clock
-}
-
-// likelyDeath is the middle of the interval in which the object died: after its birth and the
-// checkpoint that last saw it, and before the one that missed it.
-func (r *row) likelyDeath(s *sightings) units.Bytes {
-	if r.death == heap.Never {
-		return heap.Never
-	}
-	lastSeen := max(r.birth, s.before(r.death))
-	return lastSeen + (r.death-lastSeen)/2
-}
-
-// sightings finds the checkpoint before a death.
-type sightings struct {
-	checkpoints []units.Bytes
-	recent      [recentDeaths]struct{ death, before units.Bytes }
-}
-
-// before returns 0 for the first checkpoint.
-func (s *sightings) before(death units.Bytes) units.Bytes {
-	known := &s.recent[slotOf(death)]
-	if known.death != death {
-		known.death, known.before = death, 0
-		if i, _ := slices.BinarySearch(s.checkpoints, death); i > 0 {
-			known.before = s.checkpoints[i-1]
-		}
-	}
-	return known.before
 }
 
 // fractions is the bytes that rounding still owes, for each power of two of size. Carrying bytes

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/regionsim/regionsim/heap"
 	"github.com/regionsim/regionsim/internal/base/textio"
@@ -23,6 +22,8 @@ type Replay struct {
 	// Perturb asks for one young collection at a random moment early in the run. It moves every later
 	// pause against the program, and leaves the program as it is.
 	Perturb bool
+	// Literal infers nothing: deaths fall midway between checkpoints, and there are no structures.
+	Literal bool
 	// Report is told the share done from time to time.
 	Report func(done float64)
 
@@ -51,46 +52,80 @@ func (r *Replay) Run(ctx context.Context, s *sim.Simulator) error {
 
 func (r *Replay) play(ctx context.Context, round int) error {
 	// Deaths are absolute, and the simulator may have run something else before.
-	start, done := r.sim.Clock(), 0
+	start, structures := r.sim.Clock(), r.structures
 	latest := heap.Never - start
 	if round < r.Times-1 { // what was alive at exit makes way for the next round
 		latest = r.length
 	}
+	if r.Literal {
+		structures = nil
+	}
 	shifted := make([]heap.Cohort, 0, batchSize)
-	for batch := range slices.Chunk(r.cohorts, batchSize) {
+	for from, to := 0, 0; from < len(r.cohorts); from = to {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if start > 0 || r.Times > 1 {
-			batch = append(shifted[:0], batch...)
-			for i := range batch {
-				batch[i].Death = start + min(batch[i].Death, latest)
-			}
+		for ; len(structures) > 0 && structures[0].next == from; structures = structures[1:] {
+			r.sim.LinkCohorts(start + structures[0].death)
 		}
-		if err := r.allocate(batch); err != nil {
+		to = min(from+batchSize, len(r.cohorts))
+		if len(structures) > 0 {
+			to = min(to, structures[0].next)
+		}
+		batch := r.cohorts[from:to]
+		if start > 0 || r.Times > 1 || r.Literal {
+			batch = r.shift(append(shifted[:0], batch...), from, start, latest)
+		}
+		if err := r.allocate(batch, from); err != nil {
 			return err
 		}
-		done += len(batch)
-		r.Report((float64(round) + float64(done)/float64(len(r.cohorts))) / float64(r.Times))
+		r.Report((float64(round) + float64(to)/float64(len(r.cohorts))) / float64(r.Times))
 	}
 	return nil
 }
 
-// allocate goes row by row while the perturbation is still to come.
-func (r *Replay) allocate(batch []heap.Cohort) error {
-	for ; r.pauseAt != heap.Never && len(batch) > 0; batch = batch[1:] {
-		if err := r.allocateAround(batch[0]); err != nil {
+// shift moves the deaths of a copy of the cohorts from the given one on to the simulator's clock.
+func (r *Replay) shift(batch []heap.Cohort, from int, start, latest units.Bytes) []heap.Cohort {
+	for i := range batch {
+		if r.Literal {
+			batch[i].Death = r.midway[from+i]
+		}
+		batch[i].Death = start + min(batch[i].Death, latest)
+	}
+	return batch
+}
+
+// allocate hands the simulator as many cohorts at a time as it can. They go one by one while the
+// perturbation is still to come, and if the collector wants their sites.
+func (r *Replay) allocate(batch []heap.Cohort, from int) error {
+	for len(batch) > 0 {
+		n, err := 1, error(nil)
+		switch {
+		case r.pauseAt != heap.Never:
+			err = r.allocateAround(from, batch[0])
+		case r.sim.HeedsSites():
+			err = r.allocateOne(from, batch[0])
+		default:
+			n = r.sameThread(from, len(batch))
+			err = r.sim.AllocateCohorts(r.threadOf(from), batch[:n])
+		}
+		if err != nil {
 			return err
 		}
+		batch, from = batch[n:], from+n
 	}
-	return r.sim.AllocateCohorts(0, batch)
+	return nil
+}
+
+func (r *Replay) allocateOne(index int, c heap.Cohort) error {
+	return r.sim.AllocateAt(r.siteOf(index), r.threadOf(index), c)
 }
 
 // allocateAround allocates a cohort, with the perturbation before the object that it falls in.
-func (r *Replay) allocateAround(c heap.Cohort) error {
+func (r *Replay) allocateAround(index int, c heap.Cohort) error {
 	before := c
 	before.Count = min(c.Count, int64((r.pauseAt-r.sim.Clock())/c.Size))
-	if err := r.sim.AllocateCohorts(0, []heap.Cohort{before}); err != nil || before.Count == c.Count {
+	if err := r.allocateOne(index, before); err != nil || before.Count == c.Count {
 		return err
 	}
 	r.pauseAt = heap.Never
@@ -98,5 +133,5 @@ func (r *Replay) allocateAround(c heap.Cohort) error {
 		return err
 	}
 	c.Count -= before.Count
-	return r.sim.AllocateCohorts(0, []heap.Cohort{c})
+	return r.allocateOne(index, c)
 }

@@ -26,6 +26,8 @@ type row struct {
 	birth, death, size units.Bytes
 	count              float64
 	line               int
+	origin
+	kind int32
 }
 
 // bytes is how far the row moves the recording's clock.
@@ -49,7 +51,7 @@ func (r *row) check() error {
 
 // parsePlain reads the start of a text as the recorder writes a row, many times faster than
 // [cellParser]. It returns the row's length, or 0 if it is not one.
-func (r *row) parsePlain(text []byte) (length int) {
+func (r *row) parsePlain(text []byte, withOrigin bool) (length int) {
 	const most = 15 // digits, so that a float64 is exact
 	birth, a := digitsAt(text, 0)
 	death, b := digitsAt(text, a+1)
@@ -64,6 +66,20 @@ func (r *row) parsePlain(text []byte) (length int) {
 		death = heap.Never
 	}
 	r.birth, r.death, r.size, r.count = birth, death, size, float64(1000*whole+thousandths)/1000
+	if withOrigin {
+		return r.parsePlainOrigin(text, end)
+	}
+	return end
+}
+
+func (r *row) parsePlainOrigin(text []byte, at int) (length int) {
+	const most = 8 // digits, so that neither number overflows
+	thread, a := digitsAt(text, at+1)
+	site, end := digitsAt(text, a+1)
+	if end == a+1 || a == at+1 || text[at] != ',' || text[a] != ',' || max(a-at, end-a) > most || thread >= heap.MaxThreads || site >= maxSites {
+		return 0
+	}
+	r.origin = origin{site: int32(site), thread: uint16(thread)}
 	return end
 }
 
@@ -98,7 +114,9 @@ func (p *cellParser) parse(line []byte) (r row, err error) {
 	}
 	var text [len(columnNames)]string
 	for c, position := range p.layout.position {
-		if position < len(cells) {
+		if position < 0 {
+			text[c] = "0"
+		} else if position < len(cells) {
 			text[c] = strings.TrimSpace(cells[position])
 		} else if column(c) != deathColumn {
 			return r, fmt.Errorf("the row ends before its %s; it is torn or cut off", columnNames[c])
@@ -122,7 +140,20 @@ func (p *cellParser) parse(line []byte) (r row, err error) {
 			return r, err
 		}
 	}
-	return r, nil
+	r.origin, err = p.origin(text[threadColumn], text[siteColumn])
+	return r, err
+}
+
+func (p *cellParser) origin(threadText, siteText string) (origin, error) {
+	thread, err := p.whole(threadColumn, threadText)
+	if err != nil {
+		return origin{}, err
+	}
+	site, err := p.whole(siteColumn, siteText)
+	if err == nil && (thread >= heap.MaxThreads || site >= maxSites) {
+		err = fmt.Errorf("threads are numbered up to the limit of %d, and sites up to %d", heap.MaxThreads-1, maxSites-1)
+	}
+	return origin{site: int32(site), thread: uint16(thread)}, err
 }
 
 var (
@@ -164,7 +195,7 @@ func (p *cellParser) whole(c column, text string) (units.Bytes, error) {
 	case strings.ContainsAny(text, "eE"):
 		return 0, fmt.Errorf("the %s, %.30s, is in scientific notation, which drops digits; format the column as whole numbers", columnNames[c], text)
 	case value != float64(int64(value)):
-		return 0, fmt.Errorf("the %s, %.30s, is not a whole number of bytes; write it without separators", columnNames[c], text)
+		return 0, fmt.Errorf("the %s, %.30s, is not a whole number; write it without separators", columnNames[c], text)
 	}
 	return units.Bytes(value), nil
 }

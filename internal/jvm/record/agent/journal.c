@@ -1,0 +1,71 @@
+/* The journal, which journal.go reads: 64-bit words, each a value above a 3-bit tag.
+ *
+ * agent.go compiles the files of this folder as one, with this file first.
+ */
+#include <errno.h>
+#include <jvmti.h>
+#include <math.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum Tag {
+  BIRTH,      /* the sample's size; samples are numbered from 0 */
+  DEATH,      /* the sample's number */
+  CHECKPOINT, /* the microseconds that it took; it closes the deaths before it */
+  END,        /* the JVM's own count of allocated bytes, or 0 */
+  ORIGIN,     /* the site above the 16 bits of the thread, for the births that follow */
+  SITE,       /* the length of the next site's name, which follows in whole words; sites are numbered from 0 */
+  SKIPPED,    /* the microseconds lost on a checkpoint that the JVM would not make */
+  STATUS      /* the first word: 0, or the errno with which the recording stopped */
+};
+
+#define THREAD_BITS 16
+
+static jvmtiEnv *ti;
+static jrawMonitorID lock; /* guards the journal, and every variable whose comment does not say otherwise */
+static FILE *journal;      /* NULL once recording has stopped */
+
+static void append(enum Tag tag, jlong value) {
+  jlong entry = value << 3 | tag;
+  fwrite(&entry, sizeof entry, 1, journal);
+}
+
+static void append_text(enum Tag tag, const char *text) {
+  static const char padding[sizeof(jlong)];
+  size_t length = strlen(text);
+  append(tag, length);
+  fwrite(text, 1, length, journal);
+  fwrite(padding, 1, -length % sizeof padding, journal);
+}
+
+/* The program matters more than its recording, so a fault stops only the recording. The first word
+ * can still be rewritten when the disk is full. */
+static void give_up(int error) {
+  (*ti)->SetEventNotificationMode(ti, JVMTI_DISABLE, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, NULL);
+  fflush(journal);
+  rewind(journal);
+  append(STATUS, error ? error : EIO);
+  fclose(journal);
+  journal = NULL;
+}
+
+static void flush_journal(void) {
+  if (fflush(journal) || ferror(journal)) give_up(errno);
+}
+
+/* Takes over the empty file that the command made, and removes its name, so that nothing is left
+ * behind however the two end. A child JVM that inherits this one's arguments finds the file gone or
+ * begun, and runs unrecorded. */
+static void open_journal(const char *path) {
+  if (!(journal = fopen(path, "r+b"))) return;
+  if (fseek(journal, 0, SEEK_END) || ftell(journal) != 0) {
+    fclose(journal);
+    journal = NULL;
+    return;
+  }
+  remove(path);
+  append(STATUS, 0);
+  fflush(journal);
+}
