@@ -7,21 +7,21 @@ import (
 	"github.com/regionsim/regionsim/internal/jvm/fit"
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
 	"github.com/regionsim/regionsim/scenario"
+	"github.com/regionsim/regionsim/sim"
 )
 
-// calibrate gives the scenario the cost model of a real log. It returns the number of workers that
-// the log had, or 0 if there is no log.
-func (a *app) calibrate(ctx context.Context, s *scenario.Scenario, paths []string) (workers int, err error) {
+// calibrate gives the scenario the cost model of a real log. It returns nil if there is no log.
+func (a *app) calibrate(ctx context.Context, s *scenario.Scenario, paths []string) (*fit.Calibration, error) {
 	if len(paths) == 0 {
-		return 0, nil
+		return nil, nil
 	}
 	log, err := a.readLog(ctx, paths)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
 	calibration, err := fit.CalibrateFor(ctx, *s, log)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
 	for _, warning := range calibration.Warnings {
 		a.warn("--calibrate: %s", warning)
@@ -31,17 +31,41 @@ func (a *app) calibrate(ctx context.Context, s *scenario.Scenario, paths []strin
 			"for a tight heap, calibrate on a log that has some")
 	}
 	s.Cost = calibration.Cost
-	return calibration.Workers, nil
+	return &calibration, nil
+}
+
+// knownCost returns the costs by which a calibrated sweep is known, or nil without a calibration. Those
+// that a flag has changed since stay as they are.
+func knownCost(cost sim.CostModel, c *fit.Calibration) *sim.CostModel {
+	if c == nil {
+		return nil
+	}
+	restore(&cost.AllocationRate, c.Cost.AllocationRate, c.ByRegression.AllocationRate)
+	restore(&cost.MarkRate, c.Cost.MarkRate, c.ByRegression.MarkRate)
+	restore(&cost.CopyRate, c.Cost.CopyRate, c.ByRegression.CopyRate)
+	restore(&cost.Pause, c.Cost.Pause, c.ByRegression.Pause)
+	restore(&cost.Region, c.Cost.Region, c.ByRegression.Region)
+	restore(&cost.ObjectNanos, c.Cost.ObjectNanos, c.ByRegression.ObjectNanos)
+	return &cost
+}
+
+func restore[V comparable](value *V, calibrated, known V) {
+	if *value == calibrated {
+		*value = known
+	}
 }
 
 // compareWorkers speaks up because the workers are a setting, which calibration leaves alone.
-func (a *app) compareWorkers(logged int, s scenario.Scenario) {
-	simulated := s.Workers
+func (a *app) compareWorkers(c *fit.Calibration, s scenario.Scenario) {
+	if c == nil {
+		return
+	}
+	logged, simulated := c.Workers, s.Workers
 	if string(s.Collector) == gclog.Serial.Name { // it has one worker, whatever the setting
 		simulated = 1
 	}
 	switch {
-	case logged == 0 || logged == simulated:
+	case logged == simulated:
 	case simulated != s.Workers:
 		a.warn("--calibrate: the log's pauses had %d workers and this collector has one, so its pause times are scaled", logged)
 	default:

@@ -87,6 +87,7 @@ func (f *experimentFlags) design(args []string) (design experiment.Design, err e
 		return design, err
 	}
 	design.Base, err = f.scenario.compose(args)
+	design.KnownCost = knownCost(design.Base.Cost, f.scenario.calibration)
 	return design, err
 }
 

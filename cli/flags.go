@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/regionsim/regionsim/internal/base/prose"
+	"github.com/regionsim/regionsim/internal/jvm/fit"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/workload/trace"
 )
@@ -25,6 +26,8 @@ type scenarioFlags struct {
 	jvmFlags    []string
 	calibrate   []string
 	shorthands  []*shorthand
+	// calibration is set once a log has been read for it.
+	calibration *fit.Calibration
 }
 
 // shorthand is a flag that stands for --set with one key.
@@ -112,8 +115,7 @@ func (f *scenarioFlags) compose(args []string) (scenario.Scenario, error) {
 	if err != nil {
 		return s, err
 	}
-	loggedWorkers, err := f.app.calibrate(ctx, &s, f.calibrate)
-	if err != nil {
+	if f.calibration, err = f.app.calibrate(ctx, &s, f.calibrate); err != nil {
 		return s, err
 	}
 	if jdk := f.cmd.Flags().Lookup("jdk"); jdk != nil && jdk.Changed { // it decides what some flags mean
@@ -129,7 +131,7 @@ func (f *scenarioFlags) compose(args []string) (scenario.Scenario, error) {
 	if err := f.applyKeys(&s); err != nil {
 		return s, err
 	}
-	f.app.compareWorkers(loggedWorkers, s)
+	f.app.compareWorkers(f.calibration, s)
 	return s, nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -33,8 +34,9 @@ func churn(t *testing.T) (line []string, recording string) {
 	t.Setenv("XDG_CACHE_HOME", dir)
 	t.Setenv("TMPDIR", dir)
 	classes := t.TempDir()
-	source := filepath.Join(corpus.Root(t), "testdata", "java", "Churn.java")
-	if output, err := exec.Command("javac", "--release", "17", "-d", classes, source).CombinedOutput(); bytes.Contains(output, []byte("release")) {
+	javac := exec.Command("javac", "--release", "17", "-d", classes, "Churn.java", "Compress.java")
+	javac.Dir = filepath.Join(corpus.Root(t), "testdata", "java")
+	if output, err := javac.CombinedOutput(); bytes.Contains(output, []byte("release")) {
 		t.Skipf("recording needs JDK 17 or later: %s", output)
 	} else {
 		require.NoError(t, err, "%s", output)
@@ -68,6 +70,7 @@ func TestRecord(t *testing.T) {
 		assert.Empty(t, warnings)
 		assert.InEpsilon(t, float64(40*units.MiB), float64(summary.BytesAllocated), 0.05)
 		assert.InEpsilon(t, (40.0/16+0.125)*float64(units.MiB), float64(summary.FinalBytes), 0.12, "one array in 16, and the rings")
+		assert.Regexp(t, `lasting +of all lasting.*\n.* byte\[\] at Churn\.`, command(t, "profile", recording).stdout)
 	})
 
 	t.Run("the exit code passes through", func(t *testing.T) {
@@ -81,6 +84,45 @@ func TestRecord(t *testing.T) {
 		assert.Equal(t, 1, code, stderr)
 		kept, _ := os.ReadFile(recording)
 		assert.Equal(t, "earlier", string(kept))
+	})
+
+	t.Run("a thread in a critical section does not keep the dead alive", func(t *testing.T) {
+		code, stderr := record(t.Context(), io.Discard, "Compress")
+		require.Zero(t, code, stderr)
+		var profile struct {
+			Peak float64 `json:"peak_live_bytes"`
+		}
+		require.NoError(t, json.Unmarshal([]byte(command(t, "profile", recording, "--format", "json").stdout), &profile))
+		assert.Less(t, profile.Peak, 4e6, "the ring holds 2 MB")
+	})
+
+	t.Run("a journal that cannot be written leaves an earlier recording alone", func(t *testing.T) {
+		if runtime.GOOS == "windows" {
+			t.Skip("the limit on a file's size is set by a shell")
+		}
+		require.NoError(t, os.WriteFile(recording, []byte("earlier"), 0o600))
+		args := slices.Concat([]string{"-c", `ulimit -f 200 && exec regionsim "$@"`, "sh"}, line, []string{"Churn", "1", "40", "0"})
+		output, err := exec.CommandContext(t.Context(), "sh", args...).CombinedOutput()
+		assert.EqualError(t, err, "exit status 1")
+		assert.Contains(t, string(output), "could not keep its journal")
+		kept, _ := os.ReadFile(recording)
+		assert.Equal(t, "earlier", string(kept))
+	})
+
+	t.Run("nothing is left for a kill to leave behind", func(t *testing.T) {
+		if runtime.GOOS == "windows" {
+			t.Skip("Windows removes no file that is open")
+		}
+		cmd := exec.CommandContext(t.Context(), "regionsim", append(line, "Churn", "1", "4", "echo")...)
+		stdin, _ := cmd.StdinPipe()
+		stdout, _ := cmd.StdoutPipe()
+		require.NoError(t, cmd.Start())
+		_, _ = bufio.NewReader(stdout).ReadString('\n')
+		require.NoError(t, cmd.Process.Kill())
+		stdin.Close()
+		_ = cmd.Wait()
+		left, _ := filepath.Glob(filepath.Join(filepath.Dir(recording), "*regionsim-*"))
+		assert.Empty(t, left)
 	})
 
 	t.Run("Ctrl-C leaves a partial recording", func(t *testing.T) {

@@ -40,7 +40,7 @@ func TestTheDemoFitsAScreenAndShowsEverything(t *testing.T) {
 }
 
 func TestDynamicSelectionHasWorkInH2(t *testing.T) {
-	pauses := command(t, "run", "h2", "--format", "jsonl").stdout
+	pauses := command(t, "run", "h2", "--region-size", "128k", "--format", "jsonl").stdout
 	assert.Contains(t, pauses, `"reason":"rate-of-return"`)
 	assert.Contains(t, pauses, `"reason":"core-sample"`)
 }

@@ -48,10 +48,22 @@ func (t *Table) Uncommit(n int) int {
 		id := t.free.Previous(t.Len() - 1)
 		t.unlist(ID(id))
 		t.uncommitted.Add(id)
+		t.touched.Remove(id)
 		t.committed--
 	}
 	return n
 }
+
+func (t *Table) touch(id ID) {
+	if !t.touched.Has(int(id)) {
+		t.touched.Add(int(id))
+		t.firstUses++
+	}
+}
+
+// FirstUses counts the times that a region was put to use for the first time since it was committed,
+// which is when the operating system has to find its pages.
+func (t *Table) FirstUses() int { return t.firstUses }
 
 // PeakCommitted returns the most regions that have been committed at one time.
 func (t *Table) PeakCommitted() int { return t.peakCommitted }

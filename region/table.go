@@ -33,6 +33,9 @@ type Table struct {
 
 	uncommitted              bitset.Set
 	committed, peakCommitted int
+	// touched is the regions that have been used since they were committed.
+	touched   bitset.Set
+	firstUses int
 }
 
 // MaxCount is the most regions that a table may have.
@@ -59,6 +62,7 @@ func ReserveTable(count int, size units.Bytes, machine numa.Config) *Table {
 	for node := range t.freeOn {
 		t.freeOn[node].Grow(count)
 	}
+	t.touched.Grow(count)
 	t.uncommitted.Grow(count)
 	for id := range count {
 		t.uncommitted.Add(id)
@@ -147,6 +151,7 @@ func (t *Table) Assign(id ID, role Role) {
 	if old == Free {
 		t.unlist(id)
 		t.inUse.Add(int(id))
+		t.touch(id)
 	} else {
 		t.counts[old]--
 		t.ofKind[old].Remove(int(id))

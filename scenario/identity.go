@@ -134,6 +134,9 @@ func (s Scenario) uncountedFlags() []string {
 		}
 		for _, setting := range line.Settings {
 			origin, _ := s.origins.find(setting.Key)
+			if strings.HasPrefix(setting.Key, "cost.") { // the first release passed over AlwaysPreTouch
+				continue
+			}
 			flags = append(flags, strings.Fields(setting.Flag)...)
 			if released.HasKey(setting.Key) && !setting.Revision.Added && cmp.Or(origin, &layer{}).flag == setting.Flag {
 				counted = append(counted, strings.Fields(setting.Flag)...)

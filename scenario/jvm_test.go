@@ -1,6 +1,7 @@
 package scenario_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -94,14 +95,14 @@ func TestFlagsOfOneJDK(t *testing.T) {
 }
 
 func TestWarningsAboutIdleFlags(t *testing.T) {
-	s := read(t, tinyWork+"jvm_flags: -Xmn8m -XX:SurvivorRatio=2 -XX:+UseNUMA -XX:GCTimeRatio=9\n")
+	s := read(t, tinyWork+"jvm_flags: -Xmn8m -XX:SurvivorRatio=2 -XX:+UseNUMA -XX:GCTimeLimit=9\n")
 	assert.Equal(t, []string{
-		"GC flags that are not modelled, and so have no effect: -XX:GCTimeRatio=9, -XX:+UseNUMA (set numa.nodes to the machine's nodes)",
+		"GC flags that are not modelled, and so have no effect: -XX:GCTimeLimit=9, -XX:+UseNUMA (set numa.nodes to the machine's nodes)",
 		"the collector is balanced, so these settings for g1, serial and parallel have no effect: -XX:SurvivorRatio=2",
 	}, s.Warnings())
 	require.NoError(t, s.Set("collector", "g1"))
 	require.NoError(t, s.Set("numa.nodes", "2"))
-	assert.Equal(t, []string{"GC flags that are not modelled, and so have no effect: -XX:GCTimeRatio=9"}, s.Warnings())
+	assert.Equal(t, []string{"GC flags that are not modelled, and so have no effect: -XX:GCTimeLimit=9"}, s.Warnings())
 }
 
 func TestAFileThatForgetsToPickItsCollectorIsWarned(t *testing.T) {
@@ -166,5 +167,18 @@ func TestWhatOpenJ9RefusesRunsWithAWarning(t *testing.T) {
 		require.NoError(t, s.Validate())
 		require.Len(t, s.Warnings(), 1, flags)
 		assert.Contains(t, s.Warnings()[0], "a real OpenJ9 refuses "+flags+": ")
+	}
+}
+
+func TestAHeapWhoseStartIsNotGivenIsFixedAndSaysSo(t *testing.T) {
+	for flags, warns := range map[string]bool{"-Xmx1g": true, "-Xms1g -Xmx1g": false, "-Xms64m -Xmx1g": false, "-Xmx1g -XX:MaxRAM=4g": false} {
+		s := read(t, tinyWork+"jvm_flags: -XX:+UseG1GC "+flags+"\n")
+		assert.Equal(t, warns, strings.Contains(strings.Join(s.Warnings(), ""), "give the start with -Xms"), flags)
+	}
+}
+
+func TestAYoungGenerationAboveTheHeapStarts(t *testing.T) {
+	for _, collector := range []string{"G1", "Serial", "Parallel"} {
+		assert.NoError(t, read(t, tinyWork+"jvm_flags: -XX:+Use"+collector+"GC -Xmx64m -Xmn128m\n").Validate(), collector)
 	}
 }

@@ -38,7 +38,7 @@ func DefaultConfig() Config {
 		NUMA: numa.Config{Nodes: 1, PageSize: 4 * units.KiB},
 		Cost: CostModel{
 			AllocationRate: 256 * units.MiB, MarkRate: 512 * units.MiB, CopyRate: units.GiB,
-			Pause: 0.5, Region: 0.01, ObjectNanos: 60, CardNanos: 100, BarrierNanos: 2, RefillNanos: 50, MarkingCPUs: 1,
+			Pause: 0.5, Region: 0.01, ObjectNanos: 60, CardNanos: 100, BarrierNanos: 2, RefillNanos: 200, MarkingCPUs: 1,
 		},
 		OverheadLimit: OverheadLimit{FreePercent: 100},
 	}

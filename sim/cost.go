@@ -7,7 +7,8 @@ import (
 
 // CostModel turns bytes into time. The mutator runs at AllocationRate, and a pause takes
 //
-//	Pause + (regions*Region + copied/CopyRate + marked/MarkRate + objects*ObjectNanos + cards*CardNanos + refills*RefillNanos) / workers
+//	Pause + (regions*Region + copied/CopyRate + marked/MarkRate + objects*ObjectNanos + cards*CardNanos
+//		+ refills*RefillNanos + touched/TouchRate) / workers
 //
 // Rates are in bytes a second.
 type CostModel struct {
@@ -31,6 +32,9 @@ type CostModel struct {
 	// RefillNanos is the cost of each trip from a worker's buffer to the shared region: for a new buffer,
 	// or for one object.
 	RefillNanos float64 `yaml:"refill_ns"`
+	// TouchRate is how fast one of G1's workers gets the pages of a region that has never been used. Zero
+	// makes them free, as with AlwaysPreTouch.
+	TouchRate units.Bytes `yaml:"touch_rate"`
 	// MarkingCPUs is the processors that G1's concurrent marking gets, each at MarkRate. It is below 1
 	// on a machine whose processors are all busy. Zero is 1.
 	MarkingCPUs float64 `yaml:"marking_cpus"`
@@ -56,6 +60,8 @@ type Work struct {
 	Cards int64 `json:"cards"`
 	// Refills is the trips from a buffer to the shared region. The PLAB counters report them.
 	Refills int `json:"-"`
+	// TouchedBytes is the regions that were copied into and had never been used.
+	TouchedBytes units.Bytes `json:"-"`
 }
 
 // PauseTime returns the length of a pause in which the workers share the given work.
@@ -65,6 +71,9 @@ func (c CostModel) PauseTime(work Work, workers int) units.Millis {
 		float64(float64(work.Refills)*c.RefillNanos)
 	parallel := units.Millis(units.Millis(work.Regions)*c.Region) + timeAt(c.CopyRate, work.CopiedBytes) +
 		c.MarkTime(work.MarkedBytes) + units.Millis(nanos/1e6)
+	if c.TouchRate > 0 {
+		parallel += timeAt(c.TouchRate, work.TouchedBytes)
+	}
 	return c.Pause + parallel/units.Millis(max(1, workers))
 }
 
@@ -101,6 +110,7 @@ func (c CostModel) check(check *setting.Checker) {
 	setting.Between(check, "cost.card_ns", c.CardNanos, 0, longest)
 	setting.Between(check, "cost.barrier_ns", c.BarrierNanos, 0, longest)
 	setting.Between(check, "cost.refill_ns", c.RefillNanos, 0, longest)
+	setting.Between(check, "cost.touch_rate", c.TouchRate, 0, fastest)
 	setting.Between(check, "cost.marking_cpus", c.MarkingCPUs, 0, MaxWorkers)
 	setting.Between(check, "cost.startup_ms", c.Startup, 0, setting.MaxMillis)
 	check.Size("cost.startup_size", c.StartupSize)

@@ -81,7 +81,7 @@ var faults = []fault{
 	},
 	{
 		name: "early out-of-memory", file: "sim/g1/g1.go", collector: scenario.G1,
-		code: "return c.vm.Escalate(", replacement: "if PLANTED && demand.Large > 1 { return sim.ErrOutOfMemory }; $0",
+		code: "return c.vm.EscalateUntil(", replacement: "if PLANTED && demand.Large > 1 { return sim.ErrOutOfMemory }; $0",
 		caught: `out-of-memory: `,
 	},
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/regionsim/regionsim/internal/base/textio"
 	"github.com/regionsim/regionsim/scenario"
+	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -41,6 +42,9 @@ type Design struct {
 	Heap string
 	// MinHeap, unless 0, is what a multiple is taken of, and saves the search.
 	MinHeap units.Bytes
+	// KnownCost, unless nil, stands for the base's cost model in the fingerprint. It keeps a calibrated
+	// experiment's identity when calibration improves.
+	KnownCost *sim.CostModel
 	// Shard, unless zero, is the only part that will run. The other parts' combinations are not checked.
 	Shard Shard
 	// Progress, unless nil, is told the share of the combinations that has been checked.

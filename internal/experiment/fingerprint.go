@@ -52,6 +52,9 @@ func (e *Experiment) identify() (*identity, error) {
 	base := e.design.Base
 	base.Description, base.Lesson, base.Workload.Trace = "", nil, "" // a trace counts by its content
 	base.Seed = 0
+	if known := e.design.KnownCost; known != nil {
+		base.Cost = *known
+	}
 	settings, flags, err := base.Identity()
 	if err != nil {
 		return nil, err

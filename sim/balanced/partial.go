@@ -107,7 +107,6 @@ func (c *collector) copyForward(p *sim.Pause, set, compactOnly []collectionset.C
 	p.AddEvacuation(forwarded.Evacuation, len(set))
 	if !p.Balanced.MarkOnly {
 		p.SurvivorPLAB = &forwarded.PLAB
-		p.AddRefills()
 	}
 	c.mark.aborted = c.mark.running && (c.mark.aborted || forwarded.Failed)
 	return forwarded

@@ -134,7 +134,9 @@ func (c *collector) learnCosts(p *sim.Pause, before stock, mutator units.Millis)
 	a.constant.add(float64(constant))
 	a.cards.add(costOf(sim.Work{Cards: p.Work.Cards}))
 	if copied := p.Work.CopiedBytes; copied > 0 {
-		a.perByte.add(costOf(sim.Work{CopiedBytes: copied, CopiedObjects: p.Work.CopiedObjects, Refills: p.Work.Refills}) / float64(copied))
+		copying := p.Work
+		copying.Regions, copying.Cards, copying.MarkedBytes = 0, 0, 0
+		a.perByte.add(costOf(copying) / float64(copied))
 	}
 	if before.young > 0 {
 		a.perYoung.add(costOf(sim.Work{Regions: 1}))

@@ -38,10 +38,6 @@ func (s state) phase() sim.G1Phase {
 	}
 }
 
-// rebuildShare is the time from Remark to Cleanup, as a share of the marking time. Rebuilding
-// remembered sets walks the live objects again, but in address order.
-const rebuildShare = 1.0 / 3
-
 // cycle is one concurrent marking. Its times are the mutator's, since a pause stops the marking threads too.
 type cycle struct {
 	state      state
@@ -131,7 +127,7 @@ func (c *collector) remark(p *sim.Pause) error {
 		c.resizeForFreeSpace(0)
 	}
 	c.cycle.state = rebuilding
-	c.cycle.due += units.Millis((c.cycle.due - c.cycle.start) * rebuildShare)
+	c.cycle.due += units.Millis((c.cycle.due - c.cycle.start) * c.rules.rebuildShare)
 	return nil
 }
 

@@ -25,7 +25,9 @@ func (c *collector) evacuate(cause sim.Cause, humongousRequest units.Bytes) erro
 		if err != nil {
 			return err
 		}
+		used := c.regions.FirstUses()
 		result := c.tenurer.Evacuate(orders)
+		p.Work.TouchedBytes = c.bytes(c.regions.FirstUses() - used)
 		p.AddEvacuation(result.Evacuation, len(orders.Set))
 		p.SurvivorPLAB, p.OldPLAB = &result.Survivor, &result.Old
 		p.AddRefills()

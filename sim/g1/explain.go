@@ -70,6 +70,9 @@ func (s *teller) whyEvacuation() {
 			prose.Number(s.RegionsBefore[region.Free]))
 	case young < s.G1.YoungTarget:
 		s.Say("Eden needed another region and none was free.")
+	case s.NUMA != nil && slices.Contains(s.NUMA.EdenBefore, 0) && s.RegionsBefore[region.Eden] < len(s.NUMA.EdenBefore):
+		s.Say("A thread needed an eden region on its NUMA node, and the young generation had reached its target of %s with fewer of them than there are nodes.",
+			s.Sized(s.G1.YoungTarget))
 	default:
 		s.Say("Eden was full: the young generation had reached its target of %s.", s.Sized(s.G1.YoungTarget))
 	}

@@ -7,8 +7,11 @@
 package g1
 
 import (
+	"fmt"
+
 	"github.com/regionsim/regionsim/collectionset"
 	"github.com/regionsim/regionsim/heap"
+	"github.com/regionsim/regionsim/internal/base/prose"
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/survivor"
@@ -65,6 +68,8 @@ type collector struct {
 	decisions []sim.Decision
 	consulted bool
 	pauses    int
+	// cutShort counts the pauses that came because a NUMA node had no eden region.
+	cutShort int
 }
 
 func newCollector(vm *sim.VM, config Config) (sim.Collector, error) {
@@ -137,6 +142,9 @@ func (c *collector) MakeRoom(thread heap.Thread, size units.Bytes) error {
 		}
 	}
 	if cause, needed := c.causeToPause(demand); needed {
+		if cause == sim.CauseEdenFull && len(c.heap.Eden()) < c.vm.Config().NUMA.Nodes && c.edenIsMostlyEmpty() {
+			c.cutShort++
+		}
 		if err := c.evacuate(cause, 0); err != nil {
 			return err
 		}
@@ -154,6 +162,23 @@ func (c *collector) causeToPause(demand heap.Demand) (sim.Cause, bool) {
 	default:
 		return sim.CauseEdenFull, c.youngRegions() >= c.young.target || c.free() == 0
 	}
+}
+
+func (c *collector) edenIsMostlyEmpty() bool {
+	var used units.Bytes
+	for _, id := range c.heap.Eden() {
+		used += c.heap.Usage(id).Used
+	}
+	return 2*used < c.bytes(len(c.heap.Eden()))
+}
+
+// Warnings tells of a storm of pauses, which a real JVM would have too.
+func (c *collector) Warnings() []string {
+	if 2*c.cutShort <= c.pauses {
+		return nil
+	}
+	return []string{fmt.Sprintf("eden has fewer regions than the %d NUMA nodes, so %s came with it mostly empty, when a thread's node had none; "+
+		"give the young generation more regions than there are nodes", c.vm.Config().NUMA.Nodes, prose.Count(c.cutShort, "pause"))}
 }
 
 // needsPreventivePause reports whether taking more regions would leave too few for the survivors.

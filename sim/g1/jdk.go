@@ -27,6 +27,9 @@ type rules struct {
 	// confidenceIsTrust turns G1ConfidencePercent round: the higher it is, the less a prediction is padded.
 	confidenceIsTrust bool
 
+	// rebuildShare is the time from Remark to Cleanup, as a share of the marking time. Rebuilding remembered
+	// sets walks the live objects again, but in address order. It was measured on six programs.
+	rebuildShare units.Millis
 	// undoesCycles calls off the cycle that a humongous object started, if the pause freed enough.
 	undoesCycles bool
 	// prunesCandidates drops the worst candidates once. Otherwise mixed pauses stop when little garbage is left.
@@ -60,6 +63,7 @@ func rulesOf(jdk int) rules {
 		sizesEdenForMixed:    jdk >= 21,
 		forecastsExtraRegion: jdk == 17 || jdk == 21,
 		confidenceIsTrust:    jdk >= 25,
+		rebuildShare:         1.0 / 2,
 		undoesCycles:         jdk >= 17,
 		prunesCandidates:     jdk >= 17,
 		pruneByGarbage:       jdk >= 25,
@@ -69,6 +73,9 @@ func rulesOf(jdk int) rules {
 		timesEveryPause:      jdk >= 17,
 		resizesAtRemark:      jdk >= 17,
 		resizesWithoutEden:   jdk >= 25,
+	}
+	if jdk >= 21 {
+		r.rebuildShare = 1.0 / 3
 	}
 	switch jdk {
 	case 11:

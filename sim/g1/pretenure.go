@@ -74,13 +74,14 @@ func (p *pretenurer) consult(site sim.Site) (old bool, err error) {
 
 // Warnings says so if the policy has had no effect.
 func (p *pretenurer) Warnings() []string {
+	warnings := p.collector.Warnings()
 	switch {
 	case len(p.verdicts) == 0:
-		return []string{"g1.pretenuring_policy had no effect: the workload names no allocation sites; a new recording from regionsim record does"}
+		return append(warnings, "g1.pretenuring_policy had no effect: the workload names no allocation sites; a new recording from regionsim record does")
 	case !p.chosen:
-		return []string{"g1.pretenuring_policy had no effect: it chose none of the workload's sites, which regionsim profile lists"}
+		return append(warnings, "g1.pretenuring_policy had no effect: it chose none of the workload's sites, which regionsim profile lists")
 	}
-	return nil
+	return warnings
 }
 
 // sitesConfig has the settings of the built-in policy, which pretenures the sites that a profile has shown.

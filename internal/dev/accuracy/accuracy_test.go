@@ -17,7 +17,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/regionsim/regionsim/internal/dev/tsv"
-	"github.com/regionsim/regionsim/internal/jvm/fit"
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
 	"github.com/regionsim/regionsim/internal/jvm/gclog/logfile"
 	"github.com/regionsim/regionsim/scenario"
@@ -56,12 +55,6 @@ func realLog(t *testing.T, program, config string) *gclog.Log {
 	log, err := logfile.Open(data + program + "/" + config + ".log.gz")
 	require.NoError(t, err)
 	return log
-}
-
-func calibrated(t *testing.T, program, config string) sim.CostModel {
-	calibration, err := fit.Calibrate(realLog(t, program, config))
-	require.NoError(t, err)
-	return calibration.Cost
 }
 
 // replay runs a scenario with the flags that the real JVM had.

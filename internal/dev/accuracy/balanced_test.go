@@ -111,6 +111,7 @@ func replayAllBalanced(t *testing.T) (plain, calibrated []balancedRun) {
 	for _, program := range programs {
 		s, err := scenario.Load(openJ9Data + program + "/lifetimes.csv.gz")
 		require.NoError(t, err)
+		s.Workload.Literal = true // as the JVM played it
 		log, err := logfile.Open(openJ9Data + program + "/projected.xml.gz")
 		require.NoError(t, err)
 		calibration, err := fit.Calibrate(log)

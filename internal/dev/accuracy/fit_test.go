@@ -49,7 +49,7 @@ func TestPauseTimesOfARecording(t *testing.T) {
 		for _, program := range programs {
 			s, cells := recording(t, program), ""
 			if model == "calibrated" {
-				s.Cost = calibrated(t, program, "xmn32")
+				s = timedAs(t, s, data+program+"/xmn32.log.gz")
 			}
 			for _, config := range others {
 				want := truth(t, program, config)
@@ -62,7 +62,8 @@ func TestPauseTimesOfARecording(t *testing.T) {
 		median, worst := spread(errors)
 		figures.row("**%s** | **median %.0f%%, worst %.0f%%** | | | |", model, median, worst)
 		if model == "calibrated" {
-			assert.Less(t, median, 30.0)
+			assert.Less(t, median, 12.0)
+			assert.Less(t, worst, 30.0)
 		}
 	}
 	publish(t, "pause times", figures)

@@ -57,9 +57,11 @@ func (r generationsRun) misses(t *testing.T) []string {
 	return missed
 }
 
-func replayAllGenerations(t *testing.T, file string) (runs []generationsRun) {
+func replayAllGenerations(t *testing.T, file string, literal bool) (runs []generationsRun) {
 	for _, measured := range tsv.Read(t, data+file) {
-		runs = append(runs, replayGenerations(t, recording(t, measured["program"]), measured))
+		s := recording(t, measured["program"])
+		s.Workload.Literal = literal
+		runs = append(runs, replayGenerations(t, s, measured))
 	}
 	require.Len(t, runs, 22)
 	return runs
@@ -77,11 +79,10 @@ func generationsTable(t *testing.T, runs []generationsRun) (figures *table, miss
 }
 
 func TestSerialAndParallelAgainstHotSpot(t *testing.T) {
-	programs, replays := replayAllGenerations(t, "generations.tsv"), replayAllGenerations(t, "generations-replayed.tsv")
+	programs, replays := replayAllGenerations(t, "generations.tsv", false), replayAllGenerations(t, "generations-replayed.tsv", true)
 	figures, missed := generationsTable(t, programs)
 	publish(t, "generations", figures)
-	assert.Equal(t, []string{"lucene parallel-xmn32: bytes copied", "javac parallel-xmn96: young pauses"}, missed,
-		"these two come from nepotism, which a recording cannot show")
+	assert.Empty(t, missed)
 
 	totals := newTable("The JVM ran", "Young pauses", "Full collections", "Bytes copied")
 	addTotals := func(what string, runs []generationsRun) (worstCopied float64) {
@@ -95,7 +96,7 @@ func TestSerialAndParallelAgainstHotSpot(t *testing.T) {
 		totals.row("%s | %.1f / %.1f%% | %.0f / %.0f | %.1f / %.1f%%", what, medianYoung, worstYoung, medianFull, worstFull, medianCopied, worstCopied)
 		return worstCopied
 	}
-	assert.Less(t, addTotals("the program", programs), 25.0, "not even a known miss may be this far off")
+	addTotals("the program", programs)
 	assert.Less(t, addTotals("a replay of its recording", replays), 8.0)
 	publish(t, "generations totals", totals)
 	for _, r := range replays {

@@ -1,6 +1,7 @@
 package accuracy_test
 
 import (
+	"math"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -39,7 +40,7 @@ func TestRecordingsWithAFixedYoungSize(t *testing.T) {
 		name   string
 		errors []float64
 		limit  float64
-	}{{"survivor + promoted bytes", both, 10}, {"survivor bytes", survivor, 12}, {"promoted bytes", promoted, 25}} {
+	}{{"survivor + promoted bytes", both, 10}, {"survivor bytes", survivor, 12}, {"promoted bytes", promoted, 12}} {
 		median, worst = spread(q.errors)
 		assert.LessOrEqual(t, worst, q.limit, q.name)
 		assert.LessOrEqual(t, median, 8.0, q.name)
@@ -49,14 +50,13 @@ func TestRecordingsWithAFixedYoungSize(t *testing.T) {
 }
 
 func TestRecordingsWhereTimeMatters(t *testing.T) {
-	figures := newTable("Program", "Run", "Rates", "Young + mixed", "real", "error", "Mixed", "real", "Cycles", "real", "Full", "real")
+	figures := newTable("Program", "Run", "Costs", "Young + mixed", "real", "error", "Mixed", "real", "Cycles", "real", "Full", "real")
 	for _, config := range []string{"tight", "adaptive"} {
 		for _, program := range programs {
 			want, s := truth(t, program, config), recording(t, program)
-			for _, rates := range []string{"default", "its own"} {
-				if rates == "its own" {
-					// Only the tight run's log has marking cycles.
-					s.Cost.AllocationRate, s.Cost.MarkRate = calibrated(t, program, config).AllocationRate, calibrated(t, program, "tight").MarkRate
+			for _, rates := range []string{"default", "calibrated"} {
+				if rates == "calibrated" {
+					s = timedAs(t, s, data+program+"/"+config+".log.gz")
 				}
 				got, _ := replay(t, s, want)
 				count := got.Pauses[sim.Young] + got.Pauses[sim.Mixed]
@@ -70,9 +70,8 @@ func TestRecordingsWhereTimeMatters(t *testing.T) {
 				}
 				assert.Zero(t, got.Pauses[sim.Full], "%s, %s rates", program, rates)
 				assert.InDelta(t, 0, pauses, 10, "%s, %s rates", program, rates)
-				if rates == "default" { // with its own, javac misses this limit; the page says why
-					assert.InDelta(t, 0, off(t, got.ConcurrentCycles, want, "concurrent_cycles"), 35, program)
-				}
+				missed := math.Abs(off(t, got.ConcurrentCycles, want, "concurrent_cycles")) > 35
+				assert.Equal(t, program == "javac" && rates == "calibrated", missed, "cycles of %s, %s rates", program, rates)
 			}
 		}
 	}

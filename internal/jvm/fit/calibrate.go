@@ -10,9 +10,12 @@ import (
 
 // Calibration is a cost model drawn from a log.
 type Calibration struct {
-	// Cost has no negative part. It prices pauses, regions and bytes, since a log counts neither
-	// objects nor cards. A rate that the log does not show keeps its default, as does the barrier.
+	// Cost has no negative part. A log alone prices pauses, regions and bytes, since it counts neither
+	// objects nor cards. What it does not show keeps its default.
 	Cost sim.CostModel
+	// ByRegression is the costs from the lengths of the pauses and cycles alone, as the first release drew
+	// them. A stored sweep is known by these.
+	ByRegression sim.CostModel
 	// Workers shared the work of the log's pauses.
 	Workers int
 	// GuessedMarking is set if G1's concurrent marking was not seen, so that its speed is drawn from copying.
@@ -45,7 +48,7 @@ func Calibrate(log *gclog.Log) (Calibration, error) {
 		}
 		c.Warnings = append(c.Warnings, warning)
 	}
-	c.Cost = pauseCosts(intervals, incrementCosts(run), c.Workers, run.JVM.RegionSize)
+	c.Cost, c.ByRegression = pauseCosts(intervals, incrementCosts(run), c.Workers, run.JVM.RegionSize)
 	switch log.Collector {
 	case gclog.G1:
 		c.calibrateMarking(run, showsSpaces(intervals))
@@ -61,6 +64,10 @@ func Calibrate(log *gclog.Log) (Calibration, error) {
 	if c.Cost.AllocationRate = min(gclog.AllocationRate(run.Pauses), fastest); c.Cost.AllocationRate == 0 {
 		c.Cost.AllocationRate = defaults.AllocationRate
 		c.Warnings = append(c.Warnings, "the log has no times, so the allocation rate is the default; log with the uptime decorator")
+	}
+	c.ByRegression.AllocationRate, c.ByRegression.MarkRate = c.Cost.AllocationRate, c.Cost.MarkRate
+	if log.Collector == gclog.G1 {
+		c.ByRegression.MarkRate = cmp.Or(concurrentMarkRate(run), defaults.MarkRate)
 	}
 	return c, nil
 }

@@ -35,6 +35,18 @@ func (c *Calibration) calibrateMarking(run gclog.Run, knowsCopying bool) {
 	}
 }
 
+// missNanos is about one cache miss, which is what marking an object costs.
+const missNanos = 60
+
+// boundMarking corrects a guessed marking rate, once the mean size of an object is known. A pause that
+// scans many cards makes copying look up to twice as slow as it is, and so marking too.
+func (c *Calibration) boundMarking(objectSize float64) {
+	if c.GuessedMarking {
+		byMisses := units.Bytes(min(objectSize*1e9/missNanos, float64(fastest)))
+		c.Cost.MarkRate = min(max(c.Cost.MarkRate, byMisses), 2*c.Cost.MarkRate)
+	}
+}
+
 // concurrentMarkRate returns the bytes marked over the mutator's time from Concurrent Start to Remark, or 0
 // if no cycle got that far. What a cycle marked is at most the occupancy at its start, and at most
 // what the next collection of old regions left.

@@ -18,7 +18,7 @@ const clearFit = 0.9
 
 // pauseCosts prices young pauses by the bytes that they copied and the regions that they collected. idle
 // are the lengths of pauses that did neither.
-func pauseCosts(intervals []interval, idle []float64, workers int, regionSize units.Bytes) sim.CostModel {
+func pauseCosts(intervals []interval, idle []float64, workers int, regionSize units.Bytes) (best, byRegression sim.CostModel) {
 	var t timings
 	for _, in := range typical(intervals) {
 		t.lengths, t.copied = append(t.lengths, float64(in.Duration)), append(t.copied, float64(in.Copied())/float64(units.MiB))
@@ -28,18 +28,15 @@ func pauseCosts(intervals []interval, idle []float64, workers int, regionSize un
 		}
 	}
 	if !showsSpaces(intervals) || stat.Mean(t.copied, nil) <= 0 {
-		return sim.CostModel{Pause: units.Millis(stat.Mean(t.lengths, nil)), CopyRate: fastest}
+		flat := sim.CostModel{Pause: units.Millis(stat.Mean(t.lengths, nil)), CopyRate: fastest}
+		return flat, flat
 	}
-	line := t.regress(idle)
-	if r := stat.Correlation(t.copied, t.lengths, nil); len(t.overheads) >= minPauses && (len(t.lengths) < ample || !(r*r >= clearFit)) {
-		line = t.byPhases(workers)
+	byRegression = t.regress(idle).model(workers)
+	r := stat.Correlation(t.copied, t.lengths, nil)
+	if believed := len(t.lengths) >= ample && r*r >= clearFit; believed || len(t.overheads) < minPauses {
+		return byRegression, byRegression
 	}
-	rate := 1000 * float64(units.MiB) / (line.perMiB * float64(workers))
-	return sim.CostModel{
-		Pause:    units.Millis(line.constant),
-		CopyRate: units.Bytes(max(1, min(rate, float64(fastest)))),
-		Region:   units.Millis(line.perRegion * float64(workers)),
-	}
+	return t.byPhases(workers).model(workers), byRegression
 }
 
 // timings are some pauses, in milliseconds and MiB. overheads is their time outside evacuation, if the log shows it.
@@ -47,6 +44,15 @@ type timings struct{ lengths, copied, regions, overheads []float64 }
 
 // costLine is the milliseconds of a pause, with all its workers at it.
 type costLine struct{ constant, perMiB, perRegion float64 }
+
+func (l costLine) model(workers int) sim.CostModel {
+	rate := 1000 * float64(units.MiB) / (l.perMiB * float64(workers))
+	return sim.CostModel{
+		Pause:    units.Millis(l.constant),
+		CopyRate: units.Bytes(max(1, min(rate, float64(fastest)))),
+		Region:   units.Millis(l.perRegion * float64(workers)),
+	}
+}
 
 // byPhases takes the constant from the phases around evacuation. Evacuation has a fixed part too, the
 // scan of the roots, which the log does not time; it is taken to be as long again. The rest is copying.

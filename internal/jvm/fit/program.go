@@ -19,7 +19,7 @@ import (
 const objectWeight = 256
 
 // CalibrateFor is [Calibrate] for a scenario that plays the logged program. If that is a recording and
-// the log is G1's, the two together also tell the cost of objects from that of bytes, and the slow start
+// the log is G1's, the two together also tell the costs of objects and of fresh pages from that of bytes, and the slow start
 // from the steady pace.
 func CalibrateFor(ctx context.Context, s scenario.Scenario, log *gclog.Log) (Calibration, error) {
 	c, err := Calibrate(log)
@@ -35,47 +35,71 @@ func CalibrateFor(ctx context.Context, s scenario.Scenario, log *gclog.Log) (Cal
 		return c, nil
 	}
 	var heard probe.Probe
-	size, err := meanSurvivor(probe.With(ctx, &heard), s, run, c)
+	work, err := youngWork(probe.With(ctx, &heard), s, run, c)
 	// There are about as many GC workers as processors.
 	if c.GuessedMarking && heard.BusyThreads > 0 && heard.BusyThreads+markingThreads(run) <= run.JVM.Workers {
 		c.Cost.MarkingCPUs = float64(markingThreads(run))
 	}
-	if size > 0 {
+	if work.CopiedObjects > 0 {
+		size := float64(work.CopiedBytes) / float64(work.CopiedObjects)
+		c.boundMarking(size)
+		c.splitOffTouching(run, float64(work.TouchedBytes)/float64(work.CopiedBytes))
 		perByte := 1 / float64(c.Cost.CopyRate) / (1 + objectWeight/size)
 		c.Cost.CopyRate, c.Cost.ObjectNanos = min(units.Bytes(1/perByte), fastest), min(1e9*objectWeight*perByte, 1e6)
 	}
 	return c, err
 }
 
-// meanSurvivor returns the mean size of the objects that the recording has copied with the log's young
-// size, or 0 if it copies none. The heap is roomy, since only young pauses count.
-func meanSurvivor(ctx context.Context, recorded scenario.Scenario, run gclog.Run, c Calibration) (float64, error) {
+// slowestTouch bounds the cost of fresh pages, at about 6 microseconds for one of 4 KiB. System time
+// beyond that has another cause.
+const slowestTouch = 640 * units.MiB
+
+// splitOffTouching takes the time that the log's pauses spent in the kernel for page faults, and out of
+// the cost of copying. Fresh is the bytes of new regions for each byte copied. A heap that has grown or
+// wrapped round copies into regions that have been used before, and so does without it.
+func (c *Calibration) splitOffTouching(run gclog.Run, fresh float64) {
+	var system, copying float64
+	for _, in := range intervalsOf(run) {
+		system += float64(in.System)
+		copying += 1000 * float64(in.Copied()) / float64(c.Cost.CopyRate)
+	}
+	if !run.FromStart || run.JVM.PreTouch || system == 0 || fresh == 0 {
+		return
+	}
+	perByte := 1 / float64(c.Cost.CopyRate)
+	touching := min(perByte*min(system/copying, 0.5), fresh/float64(slowestTouch))
+	c.Cost.TouchRate = units.Bytes(min(fresh/touching, float64(fastest)))
+	c.Cost.CopyRate = min(units.Bytes(1/(perByte-touching)), fastest)
+}
+
+// youngWork returns what the recording's young pauses do with the log's young size and largest heap.
+func youngWork(ctx context.Context, recorded scenario.Scenario, run gclog.Run, c Calibration) (copied sim.Work, err error) {
 	intervals := intervalsOf(run)
 	j := g1Of(run, intervals, c.Workers)
 	s := scenario.Default()
 	if err := s.ApplyJVMFlags(j.commandLine(max(j.regionSize, units.Bytes(meanEden(intervals))))); err != nil {
-		return 0, nil //nolint:nilerr // the costs by the byte still stand
+		return copied, nil //nolint:nilerr // the costs by the byte still stand
 	}
-	s.Heap.Size, s.Heap.InitialSize, s.JDK = 2*s.Heap.Size, 0, j.jdk
+	s.Heap.InitialSize, s.JDK = 0, j.jdk
 	simulator, err := g1.New(s.Config, s.G1)
 	if err != nil {
-		return 0, nil //nolint:nilerr // as above
+		return copied, nil //nolint:nilerr // as above
 	}
-	var copied sim.Work
 	simulator.Observe(func(p *sim.Pause) error {
 		if p.Kind == sim.Full { // the recording has outgrown the log's heap
 			return errEnough
 		}
 		if p.Kind == sim.Young {
 			copied.CopiedBytes, copied.CopiedObjects = copied.CopiedBytes+p.Work.CopiedBytes, copied.CopiedObjects+p.Work.CopiedObjects
+			copied.TouchedBytes += p.Work.TouchedBytes
 		}
 		return nil
 	}, 0)
 	t, _ := recorded.Trace() // it has been opened already
 	if _, err := simulator.Run(ctx, t.Replay(trace.Options{})); err != nil && !errors.Is(err, errEnough) {
-		return 0, err
+		return copied, err
 	}
-	return float64(copied.CopiedBytes) / float64(max(1, copied.CopiedObjects)), nil
+	return copied, nil
 }
 
 var errEnough = errors.New("the trial has seen enough")

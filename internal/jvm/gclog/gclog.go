@@ -45,6 +45,8 @@ type JVM struct {
 	RegionSize, InitialHeap, MaxHeap units.Bytes
 	// Workers is ParallelGCThreads or -Xgcthreads.
 	Workers int
+	// PreTouch is set if the JVM touched the pages of its heap as it committed them.
+	PreTouch bool
 	// PauseTarget is MaxGCPauseMillis, which a unified log shows only in passing.
 	PauseTarget units.Millis
 }
@@ -84,6 +86,8 @@ type Pause struct {
 	Timed           bool
 	// Evacuation is the part of Duration in which the workers scanned roots and copied.
 	Evacuation units.Millis
+	// System is the time that all threads spent in the kernel in the pause, to 10 ms.
+	System units.Millis
 
 	Heap             Change
 	Committed        units.Bytes

@@ -6,7 +6,9 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -82,15 +84,21 @@ func journalOf(entries ...[2]int64) []byte {
 }
 
 // With an interval of 1000, an object of 1000 bytes is sampled with a chance of 1-1/e, or 1/1.582.
-var twoSteps = journalOf(
-	[2]int64{tagBirth, 1000}, [2]int64{tagBirth, 50000}, [2]int64{tagDeath, 0}, [2]int64{tagCheckpoint, 7},
-	[2]int64{tagBirth, 1000}, [2]int64{tagDeath, 1}, [2]int64{tagCheckpoint, 7}, [2]int64{tagEnd, 50000},
+var twoSteps = slices.Concat(
+	journalOf([2]int64{tagStatus, 0}, [2]int64{tagSite, 13}), []byte("[B\tLa/B;\tf,\t7\x00\x00\x00"), journalOf([2]int64{tagOrigin, 3}),
+	journalOf(
+		[2]int64{tagBirth, 1000}, [2]int64{tagBirth, 50000}, [2]int64{tagDeath, 0}, [2]int64{tagCheckpoint, 7},
+		[2]int64{tagBirth, 1000}, [2]int64{tagDeath, 1}, [2]int64{tagCheckpoint, 7}, [2]int64{tagEnd, 50000},
+	),
 )
+
+// preamble is the words of twoSteps before its first birth.
+const preamble = 5
 
 func csvOf(t *testing.T, r *Recording, name string) string {
 	var file bytes.Buffer
 	require.NoError(t, r.Write(&file, name))
-	assert.Equal(t, name == "app.csv", bytes.HasPrefix(file.Bytes(), []byte("birth")))
+	assert.Equal(t, name == "app.csv", bytes.HasPrefix(file.Bytes(), []byte("# regionsim")))
 	reader, err := textio.NewReader(name, &file)
 	require.NoError(t, err)
 	defer reader.Close()
@@ -103,28 +111,48 @@ func TestAJournalBecomesARecording(t *testing.T) {
 	r, err := readJournal(bytes.NewReader(twoSteps), 1000)
 	require.NoError(t, err)
 	for _, name := range []string{"app.csv", "app.csv.GZ", "app.csv.zst"} {
-		assert.Equal(t, "birth,death,size,count\n0,51582,1000,1.582\n1582,53164,50000,1.000\n51582,,1000,1.582\n", csvOf(t, r, name))
+		assert.Equal(t, "# regionsim-recording: 2\nbirth,death,size,count,thread,site\n"+
+			"0,51582,1000,1.582,3,0\n1582,53164,50000,1.000,3,0\n51582,,1000,1.582,3,0\n# site 0: byte[] at a.B.f_:7\n", csvOf(t, r, name))
 	}
 	assert.InDelta(t, 0.06328, r.Deviation(), 1e-9)
 }
 
 func TestACutJournalKeepsItsWholeSteps(t *testing.T) {
-	for cut := range 7 * 8 {
+	for cut := range (preamble + 7) * wordSize {
 		r, err := readJournal(bytes.NewReader(twoSteps[:cut]), 1000)
 		require.NoError(t, err)
-		if cut < 4*8 {
-			assert.Nil(t, r)
+		if cut < (preamble+4)*wordSize {
+			assert.Zero(t, r.Samples())
 			continue
 		}
-		assert.Regexp(t, `^birth.*\n0,51582,1000,1.582\n1582,,50000,1.000\n# partial: `, csvOf(t, r, "app.csv"))
+		assert.Regexp(t, `site\n0,51582,1000,1.582,3,0\n1582,,50000,1.000,3,0\n# site.*\n# partial: `, csvOf(t, r, "app.csv"))
 	}
+}
+
+func TestASkippedCheckpointIsNotTakenForOne(t *testing.T) {
+	journal := slices.Concat(twoSteps[:(preamble+4)*wordSize], journalOf([2]int64{tagBirth, 1000}, [2]int64{tagSkipped, 7}, [2]int64{tagEnd, 9}))
+	r, err := readJournal(bytes.NewReader(journal), 1000)
+	require.NoError(t, err)
+	assert.Equal(t, []int{2, 1, 1}, []int{r.Samples(), r.Checkpoints, r.Skipped})
+	assert.Contains(t, r.Partial, "last checkpoint")
+}
+
+func TestTheAgentsFaultIsKept(t *testing.T) {
+	r, err := readJournal(bytes.NewReader(slices.Concat(journalOf([2]int64{tagStatus, int64(syscall.ENOSPC)}), twoSteps[wordSize:])), 1000)
+	require.NoError(t, err)
+	assert.ErrorIs(t, r.Fault, syscall.ENOSPC)
+}
+
+func TestSiteNames(t *testing.T) {
+	assert.Equal(t, "java.lang.String[][]", siteName("[[Ljava/lang/String;\t"))
+	assert.Equal(t, "a.B$$Lambda at a.B.main", siteName("La/B$$Lambda.0x000012;\tLa/B;\tmain\t0"))
 }
 
 func FuzzJournal(f *testing.F) {
 	f.Add(twoSteps)
 	f.Fuzz(func(t *testing.T, journal []byte) {
 		r, err := readJournal(bytes.NewReader(journal), DefaultInterval)
-		if err != nil || r == nil {
+		if err != nil || r.Samples() == 0 {
 			return
 		}
 		for _, s := range r.samples {

@@ -21,7 +21,7 @@ func Profile(p profile.Profile) plot.Figure {
 		figure.Panels = append(figure.Panels, pointerPanel(*p.Pointers))
 	}
 	if p.CheckpointGap > 0 {
-		figure.Notes = []string{fmt.Sprintf("Deaths were found at checkpoints about %s apart, so survival at lower ages is not drawn, "+
+		figure.Notes = []string{fmt.Sprintf("Deaths were found at checkpoints about %s apart, "+
 			"so survival at lower ages and the live size between them are estimates.", p.CheckpointGap.Rounded())}
 	}
 	return figure

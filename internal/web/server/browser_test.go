@@ -139,7 +139,7 @@ func testNoPause(chromium context.Context, t *testing.T) {
 
 func testSlider(chromium context.Context, t *testing.T) {
 	s := builtin(t, "generations")
-	s.G1.YoungSize = 12 * units.MiB
+	s.Collector, s.Balanced.EdenSize = scenario.Balanced, 12*units.MiB
 	page := openTab(chromium, t, startServer(t, serverOf(t, s)).URL)
 	page.shows(".facts", "16 MiB heap")
 	page.press(`[id="set-heap.size"]`, kb.ArrowRight)
@@ -158,7 +158,7 @@ func testSlider(chromium context.Context, t *testing.T) {
 	}, 20*time.Second, 20*time.Millisecond)
 
 	page.press(`[id="set-heap.size"]`, kb.Home)
-	page.shows("#problem", "These settings cannot run: Eden and survivors:")
+	page.shows("#problem", "These settings cannot run: Eden")
 	page.click("#reset")
 	page.shows(".facts", "16 MiB heap")
 }

@@ -23,18 +23,19 @@ var hotSpotRules = map[string]rule{
 	"G1HeapRegionSize": ranged(0, int64(512*units.MiB), regionSize),
 
 	"MaxRAM":               ranged(1, math.MaxInt64, memorySize),
-	"MaxRAMPercentage":     memoryPercentage("Max"),
-	"MinRAMPercentage":     memoryPercentage("Min"),
-	"InitialRAMPercentage": memoryPercentage("Initial"),
-	"MaxRAMFraction":       memoryFraction("Max"),
-	"MinRAMFraction":       memoryFraction("Min"),
-	"InitialRAMFraction":   memoryFraction("Initial"),
+	"MaxRAMPercentage":     memoryPercentage(maxShare),
+	"MinRAMPercentage":     memoryPercentage(minShare),
+	"InitialRAMPercentage": memoryPercentage(initialShare),
+	"MaxRAMFraction":       memoryFraction(maxShare),
+	"MinRAMFraction":       memoryFraction(minShare),
+	"InitialRAMFraction":   memoryFraction(initialShare),
 	"ActiveProcessorCount": {apply: processorCount},
 
 	"ObjectAlignmentInBytes":   number("heap.object_alignment", 8, 256),
 	"SurvivorAlignmentInBytes": onlyIn(number("heap.survivor_alignment", 0, unbounded), 11),
 	"UseCompactObjectHeaders":  onlyIn(toggled(compactHeaders), 25),
 	"ParallelGCThreads":        number("workers", 1, unbounded),
+	"AlwaysPreTouch":           toggled(preTouch),
 	"UseNUMA":                  toggled(useNUMA),
 
 	// The model has one marking thread, uses every worker, and allocates straight into eden.
@@ -160,6 +161,14 @@ func compactHeaders(t *translator, on bool) {
 		t.set("heap.min_object_size", "8")
 	} else {
 		t.set("heap.min_object_size", "16")
+	}
+}
+
+func preTouch(t *translator, on bool) {
+	if on {
+		t.set("cost.touch_rate", "0")
+	} else {
+		t.unset("cost.touch_rate")
 	}
 }
 

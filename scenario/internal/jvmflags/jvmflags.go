@@ -85,7 +85,7 @@ func translate(commandLine string, context Context) (Translation, error) {
 	if err != nil {
 		return Translation{}, err
 	}
-	t := translator{context: context, rules: rules, machine: machine{shares: map[string]share{}}}
+	t := translator{context: context, rules: rules}
 	t.ignoreUnrecognized = slices.Contains(words, "-XX:+IgnoreUnrecognizedVMOptions")
 	for _, t.flag = range words {
 		if err := t.option(t.flag); err != nil {

@@ -38,9 +38,15 @@ func (s share) of(memory units.Bytes, usual float64) units.Bytes {
 // machine is what the flags say of the computer, from which a JVM draws its defaults.
 type machine struct {
 	memory, processors sized
-	// shares are by the first word of their flags: Max, Min and Initial.
-	shares map[string]share
+	shares             [3]share
 }
+
+// The shares, by the first word of their flags.
+const (
+	maxShare = iota
+	minShare
+	initialShare
+)
 
 func memorySize(t *translator, value int64) { t.machine.memory = sized{t.flag, units.Bytes(value)} }
 
@@ -54,20 +60,20 @@ func processorCount(t *translator, text string) error {
 	}).apply(t, text)
 }
 
-func memoryPercentage(name string) rule {
+func memoryPercentage(which int) rule {
 	return rule{apply: func(t *translator, text string) error {
 		percent, err := strconv.ParseFloat(text, 64)
 		if inRange := percent >= 0 && percent <= 100; err != nil || !inRange {
 			return fmt.Errorf("this needs a number from 0 to 100, not %.40q", text)
 		}
-		t.machine.shares[name] = share{t.flag, percent}
+		t.machine.shares[which] = share{t.flag, percent}
 		return nil
 	}}
 }
 
 // memoryFraction is the older spelling, in which 4 means 25%.
-func memoryFraction(name string) rule {
-	return ranged(1, unbounded, func(t *translator, value int64) { t.machine.shares[name] = share{t.flag, 100 / float64(value)} })
+func memoryFraction(which int) rule {
+	return ranged(1, unbounded, func(t *translator, value int64) { t.machine.shares[which] = share{t.flag, 100 / float64(value)} })
 }
 
 // workers applies ActiveProcessorCount, unless the line gives the GC threads itself.
@@ -93,10 +99,10 @@ func (t *translator) sizeFromMemory() {
 	}
 	start := t.initialHeap
 	if start.flag == "" {
-		start = sized{joined(m.memory.flag, m.shares["Initial"].flag), t.defaultStart()}
+		start = sized{joined(m.memory.flag, m.shares[initialShare].flag), t.defaultStart()}
 	}
 	if t.maxHeap.flag == "" {
-		t.maxHeap = sized{joined(m.memory.flag, m.shares["Max"].flag, m.shares["Min"].flag), max(t.defaultMaximum(), t.initialHeap.value)}
+		t.maxHeap = sized{joined(m.memory.flag, m.shares[maxShare].flag, m.shares[minShare].flag), max(t.defaultMaximum(), t.initialHeap.value)}
 	}
 	if t.initialHeap.flag == "" {
 		t.initialHeap = sized{start.flag, min(start.value, t.maxHeap.value)}
@@ -106,23 +112,22 @@ func (t *translator) sizeFromMemory() {
 
 // skipShares names the percentages that would have sized the heap, had the memory been known.
 func (t *translator) skipShares() {
-	for _, name := range []string{"Max", "Min", "Initial"} {
-		overridden := name == "Initial" && t.initialHeap.flag != "" || name != "Initial" && t.maxHeap.flag != ""
-		if flag := t.machine.shares[name].flag; flag != "" && !overridden {
+	for which, size := range [...]sized{maxShare: t.maxHeap, minShare: t.maxHeap, initialShare: t.initialHeap} {
+		if flag := t.machine.shares[which].flag; flag != "" && size.flag == "" {
 			t.skipAs(flag + " (give the machine's or the container's memory with -XX:MaxRAM=SIZE)")
 		}
 	}
 }
 
 func (t *translator) defaultMaximum() units.Bytes {
-	memory, most := t.machine.memory.value, t.machine.shares["Max"]
+	memory, most := t.machine.memory.value, t.machine.shares[maxShare]
 	if t.policy != "" { // OpenJ9
 		if most.flag != "" {
 			return most.of(memory, 0)
 		}
 		return min(max(memory/4, min(memory/2, 512*units.MiB)), 25*units.GiB)
 	}
-	if small := t.machine.shares["Min"].of(memory, 50); small < smallHeap {
+	if small := t.machine.shares[minShare].of(memory, 50); small < smallHeap {
 		return max(small, leastHeap).AlignUp(2 * units.MiB)
 	}
 	return max(most.of(memory, 25), smallHeap).AlignUp(2 * units.MiB)
@@ -133,7 +138,7 @@ func (t *translator) defaultStart() units.Bytes {
 	if t.policy != "" {
 		usual = 0
 	}
-	return max(t.smallestHeap(), t.machine.shares["Initial"].of(t.machine.memory.value, usual))
+	return max(t.smallestHeap(), t.machine.shares[initialShare].of(t.machine.memory.value, usual))
 }
 
 // smallestHeap is the size that HotSpot's heap may shrink to, if no flag gives one.

@@ -31,6 +31,7 @@ var headerLines = []struct {
 		func(jvm *gclog.JVM, value string) { jvm.MaxHeap = whole(value) * units.MiB }},
 	{"parallel workers", lazy.Regexp(logged + `parallel workers: ` + count),
 		func(jvm *gclog.JVM, value string) { jvm.Workers = int(number(value)) }},
+	{"pre-touch", lazy.Regexp(logged + `pre-touch: (enabled)`), func(jvm *gclog.JVM, _ string) { jvm.PreTouch = true }},
 	{"version: ", lazy.Regexp(logged + `version: (\d[\d.]{0,20})\S* \((?:release|\w*debug)\)$`),
 		func(jvm *gclog.JVM, value string) { jvm.Version = value }},
 	{" jre (", lazy.Regexp(` vm \(.*\) for .* jre \(.*?(1\.[678]\.[\d_]{1,10})`),

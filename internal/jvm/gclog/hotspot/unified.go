@@ -24,6 +24,7 @@ const pauseName = `^pause (young|mixed|initial mark|full|remark|cleanup)((?: \((
 var (
 	pauseBegin = lazy.Regexp(pauseName + `$`)
 	pauseEnd   = lazy.Regexp(pauseName + ` ` + heapChange().String() + `(?: \([^)]*\))? ` + decimal + ` ?ms`)
+	cpuLine    = lazy.Regexp(`^user=\S+ sys=` + decimal + `s`)
 	cycleBegin = lazy.Regexp(`^concurrent (?:mark )?cycle(?:$|[^ ])`)
 )
 
@@ -107,6 +108,10 @@ func (p *Parser) readMessage(decorators string, id int, message string) {
 	case strings.HasPrefix(message, "concurrent "):
 		if cycleBegin().MatchString(message) {
 			p.log.ConcurrentCycles++
+		}
+	case strings.HasPrefix(message, "user="): // it follows its pause's last line
+		if m, last := cpuLine().FindStringSubmatch(message), p.last(); m != nil && last != nil && last.ID == id {
+			last.System = units.Millis(1000 * number(m[1]))
 		}
 	default:
 		p.readDetail(id, message)

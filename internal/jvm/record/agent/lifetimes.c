@@ -33,8 +33,9 @@ static Sample *live;
 static size_t live_count, live_capacity;
 static jlong samples, threads, last_origin = -1;
 static _Thread_local jlong thread_number = -1; /* a virtual thread has its carrier's */
-/* The next checkpoint waits for both clocks. */
-static double allocation_clock, due_bytes, due_ns;
+static double allocation_clock, last_checkpoint;
+/* The next checkpoint waits for its time, and then for its place on the allocation clock, which is 0 until then. */
+static double due_ns, due_bytes;
 
 static jlong now_ns(void) {
   jlong now;
@@ -42,20 +43,27 @@ static jlong now_ns(void) {
   return now;
 }
 
-/* Returns a number from 0.5 to 1.5, so that checkpoints do not fall in with a rhythm of the program's. */
-static double jitter(void) {
+/* Returns a number from 0 to 1. */
+static double draw(void) {
   static uint64_t draws;
-  return 0.5 + (mix(mix(0, ++draws), 0) >> 11) * 0x1p-53;
+  return (mix(mix(0, ++draws), 0) >> 11) * 0x1p-53;
 }
 
 static void schedule(jlong start, jlong end) {
-  if (step) {
-    due_bytes = (floor(allocation_clock / step) + 1) * step;
-    return;
+  last_checkpoint = allocation_clock;
+  due_bytes = step ? (floor(allocation_clock / step) + 1) * step : 0;
+  due_ns = fmax(due_ns, start - ALLOWANCE_NS) + (end - start) / CHECKPOINT_SHARE;
+}
+
+/* A checkpoint that came as soon as there was time for it would favour the stretches in which the
+ * program allocates slowly, and could fall in with a rhythm of the program's. So it comes a random
+ * number of bytes later. The time that this takes counts towards the next. */
+static int is_due(void) {
+  if (!due_bytes && now_ns() >= due_ns) {
+    double least = fmax(LEAST_STEP, interval);
+    due_bytes = fmax(allocation_clock, last_checkpoint + least / 2) + draw() * fmax(least, allocation_clock - last_checkpoint);
   }
-  double own_time = (end - start) * (1 / CHECKPOINT_SHARE - 1) * jitter();
-  due_ns = fmax(due_ns, start - ALLOWANCE_NS) + (end - start) + own_time;
-  due_bytes = allocation_clock + fmax(LEAST_STEP, interval) * jitter();
+  return due_bytes && allocation_clock >= due_bytes;
 }
 
 /* Journals the samples that have died. */
@@ -111,7 +119,7 @@ static void JNICALL on_sample(jvmtiEnv *env, JNIEnv *jni, jthread thread, jobjec
   take_stack(&stack, class);
   (*ti)->RawMonitorEnter(ti, lock);
   in_agent = 1;
-  if (journal && allocation_clock >= due_bytes && (step || now_ns() >= due_ns)) checkpoint(jni);
+  if (journal && is_due()) checkpoint(jni);
   if (journal) track(jni, object, size, site_of(jni, &stack, class));
   in_agent = 0;
   (*ti)->RawMonitorExit(ti, lock);

@@ -37,15 +37,17 @@ func cohorts(t *testing.T, text string) []heap.Cohort {
 	return recording.cohorts
 }
 
-func TestDeathsFallInTheMiddleOfTheirInterval(t *testing.T) {
-	require.Equal(t, []heap.Cohort{
-		{Size: 100, Count: 1, Death: 500},        // between its birth and the first checkpoint
-		{Size: 100, Count: 1, Death: 2000},       // between the two checkpoints
-		{Size: 100, Count: 8, Death: 1000},       // the middle, 600, is before its last object is born
-		{Size: 500, Count: 1, Death: heap.Never}, // alive at exit
-		{Size: 100, Count: 1, Death: 2250},       // born after the first checkpoint
-		{Size: 1400, Count: 1, Death: heap.Never},
-	}, cohorts(t, header+"0,1000,100,1\n100,3000,100,1\n200,1000,100,8\n1000,,500,1\n1500,3000,100,1\n1600,,1400,1\n"))
+func TestLiteralDeathsFallInTheMiddleOfTheirInterval(t *testing.T) {
+	recording, err := read(header + "0,1000,100,1\n100,3000,100,1\n200,1000,100,8\n1000,,500,1\n1500,3000,100,1\n1600,,1400,1\n")
+	require.NoError(t, err)
+	require.Equal(t, []units.Bytes{
+		500,        // between its birth and the first checkpoint
+		2000,       // between the two checkpoints
+		1000,       // the middle, 600, is before its last object is born
+		heap.Never, // alive at exit
+		2250,       // born after the first checkpoint
+		heap.Never,
+	}, recording.midway)
 }
 
 // A large object that is rounded down every time must not be made up for in small ones.
@@ -104,7 +106,9 @@ func TestSpreadsheetForms(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	const first = header + "0,,16,1.000\n"
 	for text, want := range map[string]string{
-		"# regionsim-recording: 2\n" + first: "in:1: the recording has format version 2, newer",
+		"# regionsim-recording: 3\n" + first: "in:1: the recording has format version 3, newer",
+		header2 + "0,,16,1.000,65536,0\n":    "in:3: threads are numbered up to",
+		header2 + "0,,16,1.000,0":            "in:3: the row ends before its site",
 		"# version: two\n" + first:           "in:1: \"two\" is not a format version",
 		"birth,death,size\n0,,16\n":          `in:1: the header has no column "count"`,
 		"birth,death,size,count,size\n":      `two columns "size"`,
@@ -148,10 +152,14 @@ func TestIncompleteRecordingsWarn(t *testing.T) {
 func TestPlainRowsAgreeWithCells(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		line := []byte(rapid.StringMatching(`[0-9]{1,15},[0-9]{0,15},[0-9]{1,15},[0-9]{1,12}\.[0-9]{3}`).Draw(t, "line"))
-		want, err := (&cellParser{layout: plainLayouts[0]}).parse(line)
+		version := rapid.IntRange(1, 2).Draw(t, "version")
+		if version == 2 {
+			line = append(line, rapid.StringMatching(`,[0-9]{1,4},[0-9]{1,6}`).Draw(t, "origin")...)
+		}
+		want, err := (&cellParser{layout: plainLayouts[version-1]}).parse(line)
 		require.NoError(t, err)
 		var got row
-		require.Equal(t, len(line), got.parsePlain(line, false))
+		require.Equal(t, len(line), got.parsePlain(line, version == 2))
 		require.Equal(t, want, got)
 	})
 }
