@@ -40,7 +40,7 @@ func pinnedRuns(t *testing.T) map[string]scenario.Scenario {
 		add("demo", "collector", collector)
 		add("../../cli/testdata/released/shop.yaml", "collector", collector)
 	}
-	for _, jdk := range []string{"11", "17", "25"} {
+	for _, jdk := range []string{"11", "17", "21", "25"} {
 		add("h2", "jdk", jdk, "jvm_flags", "-XX:+UseG1GC -Xms16m -Xmx64m")
 	}
 	add("h2", "jvm_flags", "-Xgcpolicy:balanced -Xmx96m")

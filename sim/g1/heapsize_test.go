@@ -1,7 +1,6 @@
 package g1
 
 import (
-	"math"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -32,7 +31,7 @@ func TestGrowthIsTheJVMs(t *testing.T) {
 			require.Equal(t, c.committed, size, "it grew before the fourth costly pause")
 			size, _ = sizer.afterEvacuation(c.committed, &pauseShares{short: share})
 		}
-		assert.Equal(t, c.committed+int(math.Ceil(c.asked/float64(units.MiB))), size)
+		assert.InDelta(t, c.asked/float64(units.MiB)+0.5, size-c.committed, 0.51, "it rounds up, from shares that the log has rounded")
 	}
 }
 

@@ -52,7 +52,7 @@ func TestPastedCommandLines(t *testing.T) {
 		`/opt/my\ jdk/bin/java -Dpath=a\ b -Xmx1g Main`,
 		`export JAVA_OPTS="-Xss1m -Xmx1g"`,
 		"JAVA_HOME=/opt/java JAVA_TOOL_OPTIONS=-Xmx1g java Main",
-		"-Xmx1g -XX:+AlwaysPreTouch -XX:ConcGCThreads=1 -XX:-UseTLAB -XX:+UnlockExperimentalVMOptions",
+		"-Xmx1g -XX:-AlwaysPreTouch -XX:ConcGCThreads=1 -XX:-UseTLAB -XX:+UnlockExperimentalVMOptions",
 		"-Xmx1g -XX:+PrintGCDetails -XX:+HeapDumpOnOutOfMemoryError -XX:MaxMetaspaceSize=1g -Xmso256k -Xmixed",
 		"-XX:+UseZGC -XX:-UseZGC\u00a0-Xmx1g",
 	} {
@@ -99,11 +99,11 @@ func TestOneBoundLoosensAFixedYoungSize(t *testing.T) {
 }
 
 func TestUnmodelledFlagsAreListed(t *testing.T) {
-	got, err := Translate("-Xms64m -Xmx1g -XX:GCTimeRatio=9 -XX:G1PeriodicGCInterval=5 -XX:+UseTLAB -XX:+UseTLAB "+
+	got, err := Translate("-Xms64m -Xmx1g -XX:GCTimeLimit=9 -XX:G1PeriodicGCInterval=5 -XX:+UseTLAB -XX:+UseTLAB "+
 		"-Xmine1m -Xgc:concurrentScavenge,targetPausetime=5 -Xtgc:file=tgc.log @options -XX:TieredStopAtLevel=1", defaults)
 	require.NoError(t, err)
 	assert.Equal(t, []string{
-		"-XX:GCTimeRatio=9", "-XX:G1PeriodicGCInterval=5", "-XX:+UseTLAB", "-Xmine1m", "-Xgc:concurrentScavenge",
+		"-XX:GCTimeLimit=9", "-XX:G1PeriodicGCInterval=5", "-XX:+UseTLAB", "-Xmine1m", "-Xgc:concurrentScavenge",
 		"-Xtgc:file=tgc.log", "@options (not expanded)",
 	}, got.Unmodelled)
 }

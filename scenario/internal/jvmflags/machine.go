@@ -114,7 +114,7 @@ func (t *translator) sizeFromMemory() {
 func (t *translator) skipShares() {
 	for which, size := range [...]sized{maxShare: t.maxHeap, minShare: t.maxHeap, initialShare: t.initialHeap} {
 		if flag := t.machine.shares[which].flag; flag != "" && size.flag == "" {
-			t.skipAs(flag + " (give the machine's or the container's memory with -XX:MaxRAM=SIZE)")
+			t.skipAs(flag + " (add -XX:MaxRAM=SIZE, the machine's memory)")
 		}
 	}
 }

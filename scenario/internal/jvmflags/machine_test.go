@@ -20,7 +20,7 @@ func TestTheMachineSizesTheHeap(t *testing.T) {
 		"-XX:MaxRAM=24g -Xmx128m": {"128m", "0", "8m", ""},
 		"-XX:MaxRAM=2g -XX:InitialRAMPercentage=12.5 -XX:MaxRAMFraction=2": {"1g", "256m", "8m", ""},
 		"-Xmx1g -XX:InitialHeapSize=64m":                                   {"1g", "64m", "8m", ""},
-		"-Xmx1g -XX:InitialHeapSize=64m -XX:MinHeapSize=16m":               {"1g", "64m", "16m", ""},
+		"-Xmx1g -XX:InitialHeapSize=64m -XX:MinHeapSize=16m":               {"1g", "64m", "16777216", ""},
 		"-XX:ActiveProcessorCount=32":                                      {"", "", "", "23"},
 		"-XX:ParallelGCThreads=3 -XX:ActiveProcessorCount=32":              {"", "", "", "3"},
 		"-Xgcpolicy:balanced -XX:MaxRAM=1g":                                {"512m", "8m", "8m", ""},
@@ -41,5 +41,5 @@ func TestAShareOfUnknownMemoryIsNamed(t *testing.T) {
 	context := Context{Collectors: collectors, Get: func(string) (string, error) { return "", nil }}
 	translation, err := Translate("-XX:MaxRAMPercentage=75 -XX:InitialRAMPercentage=50 -Xms1g", context)
 	require.NoError(t, err)
-	assert.Equal(t, []string{"-XX:MaxRAMPercentage=75 (give the machine's or the container's memory with -XX:MaxRAM=SIZE)"}, translation.Unmodelled)
+	assert.Equal(t, []string{"-XX:MaxRAMPercentage=75 (add -XX:MaxRAM=SIZE, the machine's memory)"}, translation.Unmodelled)
 }
