@@ -10,6 +10,7 @@ import (
 	"github.com/regionsim/regionsim/internal/base/textio"
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
 	"github.com/regionsim/regionsim/internal/jvm/gclog/logfile"
+	"github.com/regionsim/regionsim/internal/observe/chart"
 )
 
 func (a *app) logCommand() *cobra.Command {
@@ -17,7 +18,8 @@ func (a *app) logCommand() *cobra.Command {
 		Use:   "log FILE...",
 		Short: "Summarise a real GC log",
 		Long: `log reads a real GC log and prints its pauses by kind, the allocation and
-promotion rates, the bytes copied, survival by age and the live set.
+promotion rates, the bytes copied, survival by age and the live set. --plot draws
+the heap, the pauses and the rates over time.
 
 It reads OpenJ9's verbose log of Balanced; HotSpot's unified log (JDK 9 and later,
 any decorators) of G1, Serial and Parallel; and G1's PrintGCDetails (JDK 7 and 8).
@@ -26,24 +28,39 @@ with the program's output, and - is standard input. The fullest logs come from
   -Xverbosegclog:gc.xml
   -Xlog:gc*,gc+age=trace,gc+plab=debug:file=gc.log`,
 		Example: `  regionsim log gc.log
-  regionsim log gc.log* --format json`,
+  regionsim log gc.log* --format json
+  regionsim log gc.log --plot gc.png`,
 		Args: cobra.MinimumNArgs(1),
 	}
 	output := addFormats(cmd, "text or json", formatText, formatJSON)
+	var charts chartFlags
+	charts.addPlotFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		picture, err := charts.create(paths, "")
+		if err != nil {
+			return err
+		}
+		defer picture.discard()
 		log, err := a.readLog(cmd.Context(), paths)
 		if err != nil {
 			return err
 		}
-		if output.chosen == formatJSON {
-			return log.Summary().WriteJSON(a.stdout)
+		if err := writeLogSummary(a.resultsWith(picture), log.Summary(), output); err != nil || picture == nil {
+			return err
 		}
-		var text strings.Builder
-		_ = log.Summary().WriteText(&text)
-		_, err = io.WriteString(a.stdout, printable(text.String()))
-		return err
+		return picture.draw(chart.Log(log))
 	}
 	return cmd
+}
+
+func writeLogSummary(out io.Writer, summary gclog.Summary, output *formatFlag) error {
+	if output.chosen == formatJSON {
+		return summary.WriteJSON(out)
+	}
+	var text strings.Builder
+	_ = summary.WriteText(&text)
+	_, err := io.WriteString(out, printable(text.String()))
+	return err
 }
 
 // readLog reads the files of one GC log, and prints its warnings.

@@ -23,7 +23,11 @@ func (p Panel) build(names []string) (*plot.Plot, error) {
 	grid.Horizontal.Color, grid.Vertical.Color = gridColor, gridColor
 	chart.Add(grid)
 	for i, line := range p.Lines {
-		if err := p.addLine(chart, line.Points, penFor(slices.Index(names, line.Name)), i); err != nil {
+		pen := penFor(slices.Index(names, line.Name))
+		if line.Faint {
+			pen = pen.faint()
+		}
+		if err := p.addLine(chart, line.Points, pen, i); err != nil {
 			return nil, err
 		}
 	}

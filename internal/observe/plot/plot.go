@@ -61,6 +61,8 @@ type Panel struct {
 type Line struct {
 	Name   string
 	Points []Point
+	// Faint draws the line lighter than the legend shows it, to lay it over another of the same name.
+	Faint bool
 }
 
 // Point is a value with the interval from Low to High, which is drawn if Low is below High.

@@ -16,7 +16,7 @@ func sample(names ...string) Figure {
 	panel := Panel{XLabel: "Heap size (MiB)", YLabel: "Pause (ms)"}
 	for i, name := range names {
 		y := float64(i)
-		panel.Lines = append(panel.Lines, Line{name, []Point{
+		panel.Lines = append(panel.Lines, Line{Name: name, Points: []Point{
 			{X: 16, Y: math.NaN()}, {X: 32, Y: y + 9, Low: y + 8, High: y + 10}, {X: 64, Y: y + 4},
 		}})
 	}
@@ -48,7 +48,7 @@ func TestPNGAndPDF(t *testing.T) {
 }
 
 func TestAwkwardDataIsDrawn(t *testing.T) {
-	line := func(points ...Point) []Line { return []Line{{"a", points}} }
+	line := func(points ...Point) []Line { return []Line{{Name: "a", Points: points}} }
 	for name, panel := range map[string]Panel{
 		"no line":        {},
 		"no curve":       {LogX: true},

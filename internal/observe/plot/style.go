@@ -42,6 +42,14 @@ func penFor(index int) pen {
 	}
 }
 
+// faint lets what lies beneath show through. The wider line keeps a pale colour visible.
+func (p pen) faint() pen {
+	ink := color.NRGBAModel.Convert(p.line.Color).(color.NRGBA)
+	ink.A = 90
+	p.line.Color, p.marker.Color, p.line.Width = ink, ink, 2*p.line.Width
+	return p
+}
+
 func lettering(size vg.Length) text.Style {
 	return text.Style{Color: color.Black, Font: font.From(plot.DefaultFont, size), Handler: plot.DefaultTextHandler}
 }
