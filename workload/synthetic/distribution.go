@@ -24,6 +24,8 @@ type Distribution struct {
 	Immortal bool `yaml:"immortal"`
 	// Phase is a lifetime that ends with the phase.
 	Phase bool `yaml:"phase"`
+	// Until is a lifetime that ends when the workload has allocated so much in all.
+	Until *units.Bytes `yaml:"until"`
 
 	// Min and Max, unless zero, replace any value beyond them.
 	Min units.Bytes `yaml:"min"`

@@ -10,9 +10,11 @@ import (
 	"github.com/regionsim/regionsim/units"
 )
 
-// Two lifetimes are not lengths. Both lie beyond any clock.
+// Some lifetimes are not lengths, and lie beyond any clock. One that ends at a moment of the
+// workload is untilStart plus that moment.
 const (
 	forever    units.Bytes = 1 << 61
+	untilStart             = forever + 1
 	untilPhase units.Bytes = 1 << 62
 )
 
@@ -42,6 +44,7 @@ func (d Distribution) kind(at setting.Key) (string, error) {
 		"constant": d.Constant != nil, "uniform": d.Uniform != nil, "exponential": d.Exponential != nil,
 		"lognormal": d.LogNormal != nil, "weibull": d.Weibull != nil, "pareto": d.Pareto != nil,
 		"mixture": len(d.Mixture) > 0, "survival": len(d.Survival) > 0, "immortal": d.Immortal, "phase": d.Phase,
+		"until": d.Until != nil,
 	})
 }
 
@@ -77,7 +80,7 @@ func (d Distribution) pieces(at setting.Key, depth int) ([]piece, error) {
 func (d Distribution) clamp(p piece) piece {
 	return piece{p.share, func(at float64) units.Bytes {
 		value := max(p.quantile(at), min(d.Min, forever))
-		if d.Max > 0 && value != untilPhase {
+		if d.Max > 0 && value <= forever {
 			return min(value, d.Max, forever)
 		}
 		return value
@@ -90,8 +93,10 @@ func (d Distribution) onePiece(at setting.Key) (piece, error) {
 		return fixed(1, forever), nil
 	case d.Phase:
 		return fixed(1, untilPhase), nil
-	case d.Constant != nil && *d.Constant < 0:
+	case d.Constant != nil && *d.Constant < 0, d.Until != nil && *d.Until < 0:
 		return piece{}, at.Errorf("cannot be negative")
+	case d.Until != nil:
+		return fixed(1, untilStart+min(*d.Until, maxLength)), nil
 	case d.Constant != nil:
 		return fixed(1, min(*d.Constant, forever)), nil
 	case d.Uniform != nil && (d.Uniform.Min < 0 || d.Uniform.Max < d.Uniform.Min):

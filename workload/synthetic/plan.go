@@ -153,7 +153,7 @@ func sizeLaw(d Distribution, at setting.Key) (law, error) {
 	for i, p := range l.pieces {
 		switch median := p.quantile(0.5); {
 		case median >= forever:
-			return l, at.Errorf("immortal, phase and a survival curve that stays above zero are lifetimes, not sizes")
+			return l, at.Errorf("immortal, phase, until and a survival curve that stays above zero are lifetimes, not sizes")
 		case median == 0 || median > maxSize:
 			return l, at.Errorf("a size must be from 1 byte to %s", maxSize.Rounded())
 		}

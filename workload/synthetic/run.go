@@ -179,6 +179,8 @@ func (r *run) death(clock, lifetime units.Bytes) units.Bytes {
 		return clock + lifetime
 	case lifetime == untilPhase:
 		return max(clock, r.phaseEnd)
+	case lifetime >= untilStart:
+		return max(clock, r.start+lifetime-untilStart)
 	}
 	return heap.Never
 }

@@ -57,6 +57,8 @@ func TestWhatIsAliveAtTheEnd(t *testing.T) {
 	}{
 		"constant lifetime":     {[]phase{lasting(2*m, population{Size: bytes(64), Lifetime: bytes(6400)})}, 100, 6400},
 		"end of phase":          {[]phase{lasting(256*k, population{Size: bytes(64), Lifetime: distribution{Phase: true}})}, 0, 0},
+		"before a moment":       {[]phase{counted(1000, population{Lifetime: distribution{Until: new(3 * m)}}), churn}, 1000, 32000},
+		"after a moment":        {[]phase{churn, counted(1000, population{Lifetime: distribution{Until: new(3 * m)}}), churn}, 0, 0},
 		"count":                 {[]phase{counted(1000, population{Lifetime: immortal}), churn}, 1000, 32000},
 		"lists":                 {[]phase{counted(3, population{Lifetime: immortal, List: &synthetic.List{Length: 500}}), churn}, 1500, 48000},
 		"lists die whole":       {[]phase{counted(9, population{Lifetime: bytes(16001), List: &synthetic.List{Length: 500}})}, 1000, 32000},

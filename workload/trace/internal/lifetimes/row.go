@@ -114,11 +114,12 @@ func (p *cellParser) parse(line []byte) (r row, err error) {
 	}
 	var text [len(columnNames)]string
 	for c, position := range p.layout.position {
-		if position < 0 {
+		switch {
+		case position < 0:
 			text[c] = "0"
-		} else if position < len(cells) {
+		case position < len(cells):
 			text[c] = strings.TrimSpace(cells[position])
-		} else if column(c) != deathColumn {
+		case column(c) != deathColumn:
 			return r, fmt.Errorf("the row ends before its %s; it is torn or cut off", columnNames[c])
 		}
 	}
