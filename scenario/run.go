@@ -133,7 +133,7 @@ func (r *Run) Progress() float64 { return r.workload.Progress() }
 
 // Warnings returns what [Run.Execute] met that was odd but not fatal, such as zombie references.
 func (r *Run) Warnings() []string {
-	return slices.Concat(r.workload.Warnings(), r.Simulator.Warnings(), r.scenario.Fitted.warnings(r.scenario.Definition(), r.Simulator.Summary()))
+	return slices.Concat(r.workload.Warnings(), r.Simulator.Warnings(), r.scenario.fittedWarnings(r.Simulator.Summary()))
 }
 
 // thenCollect is a workload followed by a global collection.

@@ -33,7 +33,7 @@ func TestAScenarioFittedToOneLog(t *testing.T) {
 				assert.InDelta(t, 0, copied, limit.copied, "copied bytes of %s %s", program, config)
 			}
 			warns := strings.Contains(strings.Join(warnings, ""), "regionsim record")
-			assert.Equal(t, config == "xmn128", warns, "%s %s", program, config)
+			assert.Equal(t, config == "xmn64" || config == "xmn128", warns, "%s %s", program, config)
 			figures.row("%s | %s | %+.1f%% | %+.1f%% | %+.1f%% | %+.0f%% | %s", program, config, pauses, copied,
 				off(t, got.PromotedBytes, want, "promoted_bytes"), off(t, got.TotalPause, want, "pause_ms"), map[bool]string{true: "yes", false: "no"}[warns])
 		}

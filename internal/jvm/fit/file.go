@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"text/template"
 
 	"github.com/regionsim/regionsim/internal/base/prose"
@@ -19,6 +20,7 @@ var layout string
 // The scenario is written from a template, because its comments are half of its worth.
 var fileTemplate = template.Must(template.New("scenario").Funcs(template.FuncMap{
 	"quote":   strconv.Quote,
+	"list":    list,
 	"number":  number[units.Millis],
 	"percent": func(share float64) string { return number(100 * share) },
 	"size":    func(b units.Bytes) units.Bytes { return roundSize(float64(b)) },
@@ -26,6 +28,14 @@ var fileTemplate = template.Must(template.New("scenario").Funcs(template.FuncMap
 		return "# " + string(bytes.ReplaceAll(bytes.TrimSpace([]byte(prose.Wrap("", text, 98))), []byte("\n"), []byte("\n# ")))
 	},
 }).Parse(layout))
+
+func list(items []string) string {
+	quoted := make([]string, len(items))
+	for i, item := range items {
+		quoted[i] = strconv.Quote(item)
+	}
+	return "[" + strings.Join(quoted, ", ") + "]"
+}
 
 // number writes four digits, and no exponent.
 func number[T ~float64](value T) string {
@@ -50,6 +60,9 @@ type filePhase struct {
 	Allocate    units.Bytes
 	Collect     bool
 	Populations []population
+	// Phases, if there are any, take the place of Populations and run Repeat times.
+	Phases []filePhase
+	Repeat int
 }
 
 type population struct {
@@ -57,13 +70,24 @@ type population struct {
 	Share    float64
 	Size     units.Bytes
 	Lifetime string
+	// Count, unless it is 0, takes the place of Share.
+	Count int64
 }
 
-func (m *model) file(t tuning, w workload, fit *Fit) file {
+// warmup leaves the phase before the log out of a run's figures.
+func (m *model) warmup(whole window) units.Bytes {
+	if whole.lead == 0 {
+		return 0
+	}
+	return whole.lead + m.jvm.regionSize
+}
+
+func (m *model) file(t tuning, whole window, fit *Fit) file {
 	f := file{
 		Fit: fit, Collector: m.log.Collector, JDK: m.jvm.jdk, Flags: m.jvm.commandLine(t.young),
-		Cost: m.calibration.Cost, Warmup: w.warmup, Phases: w.phases,
+		Cost: m.calibration.Cost, Warmup: m.warmup(whole), Phases: whole.phases,
 	}
+	f.Cost.MarkingCPUs *= t.marking
 	for _, path := range m.log.Files {
 		f.Logs = append(f.Logs, filepath.Base(path))
 	}

@@ -2,13 +2,14 @@
 // recording of the same program.
 //
 // The log is cut into phases. For each, a survival curve is fitted to the age tables or the bytes
-// copied, and the live set says how long tenured objects stay. The scenario is then simulated, and
-// scaled until it copies what the log did.
+// copied. Long-lived objects get the lifetimes that make them follow the log's live set. The scenario
+// is then simulated, and scaled until it copies what the log did.
 package fit
 
 import (
 	"context"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/regionsim/regionsim/internal/base/textio"
@@ -22,6 +23,8 @@ type Fit struct {
 	YAML []byte
 	// Real is the log's longest run, and Simulated the scenario's.
 	Real, Simulated Totals
+	Live            LiveSet
+	Verdict         Verdict
 	// MinAge and MaxAge bound the ages, in bytes allocated, at which the log saw survival.
 	MinAge, MaxAge units.Bytes
 	// Notes say where the scenario departs from the JVM, and Advice how to make a better log.
@@ -31,6 +34,9 @@ type Fit struct {
 
 	collector *gclog.Collector
 	basis     gclog.Basis
+	// slight is a total of bytes copied that is lost in a log's rounding to whole regions.
+	slight  units.Bytes
+	resizes bool
 }
 
 // ample is the number of young pauses from which a log is long enough to trust.
@@ -46,7 +52,12 @@ type model struct {
 	calibration Calibration
 	phases      []phase
 	length      float64
-	live        []gclog.LiveSample
+	// levels is the occupancy after each pause, and samples those levels that show the live set.
+	// reclaimed has the samples for which old objects were moved.
+	levels, samples []level
+	reclaimed       []gclog.LiveSample
+	// fullest is the most that any pause left.
+	fullest float64
 	// inherited is what the old generation held when a log that starts late begins.
 	inherited      units.Bytes
 	real           Totals
@@ -67,7 +78,7 @@ func Scenario(ctx context.Context, log *gclog.Log, progress func(share float64))
 	if err := s.polish(ctx); err != nil {
 		return nil, err
 	}
-	return s.best, nil
+	return s.best, m.conclude(s.best, s.bestTuning)
 }
 
 func modelOf(log *gclog.Log) (*model, error) {
@@ -87,13 +98,13 @@ func modelOf(log *gclog.Log) (*model, error) {
 	if log.Collector == gclog.Balanced && lifeTableOf(m.intervals)[0].Met == 0 {
 		return nil, m.errorf("no partial collection shows what it copied forward, so there is no survival to fit")
 	}
-	m.jvm, m.phases = jvmOf(run, m.intervals, calibration.Workers), phasesOf(m.intervals)
-	for _, phase := range m.phases {
-		m.length += phase.length
-	}
-	m.live = liveSamplesOf(run, m.length)
-	if first := m.intervals[0]; !run.FromStart {
-		m.inherited = max(0, first.Heap.After-first.Survivor.After)
+	m.levels, m.reclaimed = levelsOf(run), run.LiveSamples()
+	m.samples, m.fullest = samplesOf(m.levels, afterMarking), slices.MaxFunc(m.levels, byTotal).total
+	// The log ends with a pause, and the scenario must get as far.
+	m.length = m.levels[len(m.levels)-1].clock + float64(m.intervals[len(m.intervals)-1].eden)/2
+	m.jvm, m.phases = jvmOf(run, m.intervals, calibration.Workers), phasesOf(m.intervals, m.length)
+	if !run.FromStart {
+		m.inherited = units.Bytes(m.levels[0].total)
 	}
 	m.real = totalsOf(run)
 	m.minAge, m.maxAge = m.ages()

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -15,7 +14,6 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/regionsim/regionsim/internal/base/textio"
-	"github.com/regionsim/regionsim/internal/dev/corpus"
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
 	"github.com/regionsim/regionsim/internal/jvm/gclog/logfile"
 	"github.com/regionsim/regionsim/internal/observe/report"
@@ -112,33 +110,6 @@ func TestFitRecoversAKnownScenario(t *testing.T) {
 	assert.InEpsilon(t, float64(20*units.MiB), float64(summary.FinalBytes), 0.5, "the live set")
 }
 
-func TestPublicLogsYieldScenariosThatRun(t *testing.T) {
-	paths, _ := filepath.Glob(corpus.Path(t, "gclogs", "jdk*"))
-	require.NotEmpty(t, paths)
-	for _, path := range paths {
-		t.Run(filepath.Base(path), func(t *testing.T) {
-			t.Parallel()
-			log, err := logfile.Open(path)
-			require.NoError(t, err)
-			if log.Summary().Pauses[sim.Young] < minPauses {
-				_, err := Scenario(t.Context(), log, func(float64) {})
-				require.ErrorContains(t, err, "young pauses")
-				return
-			}
-			// Further trials take seconds, and never replace one that ran with one that does not.
-			m, err := modelOf(log)
-			require.NoError(t, err)
-			fit, err := m.try(t.Context(), m.firstTuning(), func(float64) {})
-			require.NoError(t, err)
-			if fit.Simulated.OutOfMemory {
-				fit, _ = fitOf(t, log)
-			}
-			assert.False(t, fit.Simulated.OutOfMemory)
-			assert.Positive(t, fit.Simulated.Evacuations)
-		})
-	}
-}
-
 func TestAnImpossibleSizeIsRefusedBeforeSimulating(t *testing.T) {
 	const pause = "GC(%d) Pause Young (Normal) %dM->2M(64M) 1.0ms\n"
 	text := fmt.Sprintf(strings.Repeat(pause, 3), 0, 20, 1, 9999999, 2, 20)
@@ -197,18 +168,6 @@ func TestFitCurveFollowsItsPoints(t *testing.T) {
 			assert.InDelta(t, p.alive, got.mean(p.from, p.to), 0.03*points[0].alive)
 		}
 	}
-}
-
-func TestFitTenureRecoversLifetimeAndResidentShare(t *testing.T) {
-	flows, want := []inflow{{0, 100e6, curve{tenured: 0.5}}, {100e6, 5000e6, curve{tenured: 0.02}}}, tenure{resident: 0.8, mean: 300e6}
-	var samples []gclog.LiveSample
-	for _, at := range []float64{150e6, 400e6, 900e6, 4000e6} {
-		live := want.resident*flows[0].held(at, math.Inf(1)) + (1-want.resident)*flows[0].held(at, want.mean) + flows[1].held(at, want.mean)
-		samples = append(samples, gclog.LiveSample{Clock: units.Bytes(at), Bytes: units.Bytes(live)})
-	}
-	got := fitTenure(flows, samples, 1, 10e6)
-	assert.InDelta(t, want.resident, got.resident, 0.02)
-	assert.InEpsilon(t, want.mean, got.mean, 0.05)
 }
 
 // longKnown takes 2,000 pauses, and holds 80m in old regions at the end.

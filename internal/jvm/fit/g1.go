@@ -10,21 +10,23 @@ import (
 	"strings"
 
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
+	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/sim/g1"
 	"github.com/regionsim/regionsim/units"
 )
 
 // What is particular to a log of G1.
 
-// g1Of gives the heap the most that was committed, as a fixed size.
 func g1Of(run gclog.Run, intervals []interval, workers int) jvm {
 	j := jvm{selection: "-XX:+UseG1GC", peak: peakCommitted(run)}
-	j.heap = j.peak
-	for _, in := range intervals {
-		j.resized = j.resized || in.Committed != intervals[0].Committed
+	limit := cmp.Or(run.JVM.MaxHeap, statedSize(run.JVM.Flags, "MaxHeapSize"))
+	j.heap = max(j.peak, limit)
+	j.regionSize = cmp.Or(run.JVM.RegionSize, statedRegionSize(run.JVM.Flags), min(max(powerOfTwoAbove(j.heap/2048), units.MiB), 32*units.MiB))
+	if first := firstCommitted(run); first < j.heap {
+		j.initialHeap, j.guessedMaxHeap = first, limit == 0
+	} else {
+		j.resized = slices.ContainsFunc(intervals, func(in interval) bool { return in.Committed < j.heap })
 	}
-	j.resized = j.resized || j.heap < run.JVM.MaxHeap
-	j.regionSize = cmp.Or(run.JVM.RegionSize, min(max(powerOfTwoAbove(j.heap/2048), units.MiB), 32*units.MiB))
 	j.jdk, j.largeObject = rulesOf(run.JVM.Version, j.regionSize), j.regionSize
 	j.young = j.fixedYoung(intervals)
 	j.flags = []string{"-XX:G1HeapRegionSize=" + j.regionSize.String(), fmt.Sprint("-XX:ParallelGCThreads=", workers)}
@@ -36,11 +38,38 @@ func g1Of(run gclog.Run, intervals []interval, workers int) jvm {
 		j.flags = append(j.flags, "-XX:-G1UseAdaptiveIHOP")
 	}
 	for _, flag := range statedFlag.FindAllString(run.JVM.Flags, -1) {
-		if !slices.Contains(j.flags, flag) {
-			j.flags = append(j.flags, flag)
-		}
+		j.takeStated(flag)
 	}
 	return j
+}
+
+// takeStated adds a flag of the log's header, in place of what was worked out for it.
+func (j *jvm) takeStated(flag string) {
+	name, _, _ := strings.Cut(flag, "=")
+	if probe := scenario.Default(); probe.ApplyJVMFlags(j.selection+" "+flag) != nil {
+		j.refused = append(j.refused, flag)
+		return
+	}
+	j.flags = append(slices.DeleteFunc(j.flags, func(other string) bool { return strings.HasPrefix(other, name+"=") }), flag)
+}
+
+// statedSize returns the value of a flag in the header of a log of JDK 7 or 8, or 0.
+func statedSize(flags, name string) units.Bytes {
+	for flag := range strings.FieldsSeq(flags) {
+		if value, ok := strings.CutPrefix(flag, "-XX:"+name+"="); ok {
+			size, _ := units.ParseBytes(value)
+			return size
+		}
+	}
+	return 0
+}
+
+// statedRegionSize rounds down to a power of two, as those releases do.
+func statedRegionSize(flags string) units.Bytes {
+	if size := statedSize(flags, "G1HeapRegionSize"); size > 0 {
+		return min(max(powerOfTwoAbove(size+1)/2, units.MiB), 32*units.MiB)
+	}
+	return 0
 }
 
 // statedFlag matches the flags of a JDK 7 or 8 header that mean the same in the simulator.
@@ -81,7 +110,7 @@ func tenuringFlags(intervals []interval, regionSize units.Bytes) []string {
 	var ratios, percents, thresholds []float64
 	for i, in := range intervals {
 		if in.DesiredSurvivors > 0 {
-			thresholds = append(thresholds, float64(in.MaxThreshold))
+			thresholds = append(thresholds, float64(min(in.MaxThreshold, gclog.MaxAge))) // JDK 7 takes more, but cannot count that far
 		}
 		if i == 0 || in.SurvivorLimit == 0 || in.ID != intervals[i-1].ID+1 {
 			continue

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
+	"github.com/regionsim/regionsim/sim/g1"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -19,6 +20,8 @@ type jvm struct {
 	// real one did not.
 	initialHeap units.Bytes
 	resized     bool
+	// guessedMaxHeap is set if the heap grew, and the log does not give its limit.
+	guessedMaxHeap bool
 	// young is the young generation, or Balanced's eden. It is zero if the collector chose it.
 	young units.Bytes
 	// largeObject is a size that the collector does not allocate in eden.
@@ -45,6 +48,11 @@ func peakCommitted(run gclog.Run) units.Bytes {
 	return peak
 }
 
+// firstCommitted returns the heap's size at the first pause that gives it.
+func firstCommitted(run gclog.Run) units.Bytes {
+	return run.Pauses[slices.IndexFunc(run.Pauses, func(p gclog.Pause) bool { return p.Committed > 0 })].Committed
+}
+
 func powerOfTwoAbove(b units.Bytes) units.Bytes { return 1 << bits.Len64(uint64(max(1, b)-1)) }
 
 // steadyValue returns what a size was in all but a few intervals, or 0 if it changed.
@@ -60,14 +68,22 @@ func steadyValue(intervals []interval, of func(interval) units.Bytes) units.Byte
 	return usual
 }
 
+// roomFor returns the heap in which the JVM could have had a young generation of the given size.
+func (j jvm) roomFor(young units.Bytes) units.Bytes {
+	if j.jdk == 0 {
+		return j.peak
+	}
+	return min(j.peak, (young * 100 / units.Bytes(g1.DefaultConfig().MaxYoungPercent)).AlignUp(j.regionSize))
+}
+
 func (j jvm) commandLine(young units.Bytes) string {
 	flags := []string{j.selection, "-Xmx" + j.heap.String()}
 	switch {
 	case j.initialHeap == 0 && j.jdk > 0:
 		flags = append(flags, "-Xms"+j.heap.String())
 	case j.initialHeap == 0:
-	case young != j.young: // an eden fixed at its mean would not fit the heap that the JVM began with
-		flags = append(flags, "-Xms"+max(j.initialHeap, j.peak).String())
+	case young != j.young: // a young size fixed at its mean might not fit the heap that the JVM began with
+		flags = append(flags, "-Xms"+max(j.initialHeap, j.roomFor(young)).String())
 	default:
 		flags = append(flags, "-Xms"+j.initialHeap.String())
 	}

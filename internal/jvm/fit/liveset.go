@@ -1,106 +1,221 @@
 package fit
 
 import (
-	"math"
+	"slices"
+	"sort"
 
+	"github.com/regionsim/regionsim/internal/base/lazy"
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
+	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/units"
 )
 
-// inflow is a span of the allocation clock over which one survival curve holds.
-type inflow struct {
-	from, to float64
-	curve
+// What a log shows of the live set. Each pause bounds it from above, and only one that follows a
+// collection of old regions, a sample, says how much of the occupancy is garbage.
+
+// evidence is how much a level says about the live set.
+type evidence int
+
+const (
+	unsampled evidence = iota
+	// afterMarking leaves some garbage: what died since the marking began, or was not worth moving.
+	afterMarking
+	afterFull
+)
+
+// level is the bytes in the heap at one moment of the allocation clock.
+type level struct {
+	clock float64
+	// total includes large, the objects that do not go through eden.
+	total, large float64
+	evidence     evidence
+	// unjudged is the part of a sample that came after its marking began, and may be alive or not.
+	unjudged float64
+	// requested is set after a full collection that the program or a tool asked for.
+	requested bool
 }
 
-// held returns the tenured bytes that remain at a moment, if their lifetimes are exponential with
-// the given mean.
-func (f inflow) held(at, mean float64) float64 {
-	if at <= f.from {
+// requestedCause matches the causes of a full collection that have nothing to do with a full heap.
+var requestedCause = lazy.Regexp(`system\.gc|explicit|diagnostic|heap dump|heap inspection|jvmti|metadata`)
+
+// levelsOf returns the occupancy after each pause that emptied eden.
+func levelsOf(run gclog.Run) []level {
+	var levels []level
+	var clock, large, marked units.Bytes
+	var last *gclog.Pause
+	for i := range run.Pauses {
+		p := &run.Pauses[i]
+		marked = markedAfter(p, marked)
+		if clock += p.Allocated; p.Committed == 0 || !p.Evacuates() && !p.IsFull() {
+			continue
+		}
+		if run.JVM.Legacy {
+			large = legacyLarge(p, last, large)
+		} else {
+			large = p.Humongous.After
+		}
+		l := level{clock: float64(clock), total: float64(p.Heap.After), large: float64(min(large, p.Heap.After))}
+		l.requested = p.IsFull() && requestedCause().MatchString(p.Cause)
+		if marked > 0 && followsFruitlessCycle(run.Pauses, i) {
+			l.evidence, l.unjudged = afterMarking, max(0, l.total-float64(marked))
+		}
+		levels, last = append(levels, l), p
+	}
+	markSamples(levels, run.LiveSamples())
+	return levels
+}
+
+// markedAfter follows the bytes that G1's latest cycle began with and has not freed.
+func markedAfter(p *gclog.Pause, marked units.Bytes) units.Bytes {
+	switch {
+	case p.Phase == sim.PhaseConcurrentStart:
+		return p.Heap.After
+	case p.Kind == sim.Remark || p.Kind == sim.Cleanup:
+		return marked - (p.Heap.Before - p.Heap.After)
+	}
+	return marked
+}
+
+// legacyLarge estimates the humongous bytes after a pause of JDK 7 or 8, which does not log them:
+// they are the growth of the old generation that came from outside eden.
+func legacyLarge(p, last *gclog.Pause, before units.Bytes) units.Bytes {
+	old := p.Heap.After - p.Survivor.After
+	switch {
+	case p.Basis == gclog.FromHeap && p.Evacuates():
 		return 0
+	case last == nil:
+		return max(0, min(old-p.Promoted, p.Allocated-p.Eden.Before))
+	case p.Kind != sim.Young:
+		return units.Bytes(float64(before) * min(1, float64(p.Heap.After)/float64(max(1, last.Heap.After))))
 	}
-	end := min(at, f.to)
-	if math.IsInf(mean, 1) {
-		return f.tenured * (end - f.from)
-	}
-	return f.tenured * mean * (math.Exp((end-at)/mean) - math.Exp((f.from-at)/mean))
+	growth := old - (last.Heap.After - last.Survivor.After) - p.Promoted
+	arrived := max(0, p.Heap.Before-p.Eden.Before-last.Heap.After)
+	return max(0, min(before+min(growth, arrived), old))
 }
 
-// transientAt returns the transient bytes that remain at a moment.
-func (f inflow) transientAt(at float64) float64 {
-	return f.transientBelow(at-f.from) - f.transientBelow(at-f.to)
+// followsFruitlessCycle reports whether a young pause is the first after a marking cycle of G1's
+// that led to no mixed pause. G1 then found too little garbage to be worth collecting.
+func followsFruitlessCycle(pauses []gclog.Pause, i int) bool {
+	if i == 0 || pauses[i-1].Kind != sim.Cleanup || !pauses[i].Follows || pauses[i].Phase == sim.PhasePrepareMixed {
+		return false
+	}
+	return !slices.ContainsFunc(pauses[i:min(i+2, len(pauses))], func(p gclog.Pause) bool {
+		return p.Kind == sim.Mixed || p.IsFull()
+	})
 }
 
-// tenure says when long-lived objects die: the share resident of the first phase's never does, as
-// a program's start-up data, and the others after an exponential time with the given mean.
-type tenure struct {
-	resident, mean float64
-}
-
-var immortal = tenure{resident: 1, mean: math.Inf(1)}
-
-// fitTenure finds the tenure that best gives the live set, scaled by a factor. With no sample of
-// the live set nothing was seen to die. Means are tried on a grid; resident then has a closed form.
-func fitTenure(flows []inflow, samples []gclog.LiveSample, factor, eden float64) tenure {
-	if len(samples) == 0 {
-		return immortal
-	}
-	tenured := make([]float64, len(samples))
-	for i, sample := range samples {
-		tenured[i] = factor * float64(sample.Bytes)
-		for _, flow := range flows {
-			tenured[i] -= flow.transientAt(float64(sample.Clock))
-		}
-	}
-	best, least := immortal, math.Inf(1)
-	const step = 1.05
-	for mean := 2 * eden; mean < 20*flows[len(flows)-1].to; mean *= step {
-		var xx, xy, yy float64 // x is what a resident share of 1 would add, y what is missing without it
-		for i, sample := range samples {
-			at, y := float64(sample.Clock), tenured[i]
-			for _, flow := range flows {
-				y -= flow.held(at, mean)
+func markSamples(levels []level, samples []gclog.LiveSample) {
+	for _, sample := range samples {
+		at := sort.Search(len(levels), func(i int) bool { return levels[i].clock >= float64(sample.Clock) })
+		for ; at < len(levels) && levels[at].clock == float64(sample.Clock); at++ {
+			if levels[at].total == float64(sample.Bytes) {
+				levels[at].evidence = max(levels[at].evidence, afterMarking+evidence(one(sample.Exact)))
 			}
-			x := flows[0].held(at, math.Inf(1)) - flows[0].held(at, mean)
-			xx, xy, yy = xx+x*x, xy+x*y, yy+y*y
-		}
-		resident := min(1, max(0, xy/max(1, xx)))
-		if misfit := yy - 2*resident*xy + resident*resident*xx; misfit < least {
-			best, least = tenure{resident, mean}, misfit
 		}
 	}
-	return best
 }
 
-// liveSamplesOf returns none if all are from start-up, which says nothing of later deaths.
-func liveSamplesOf(run gclog.Run, length float64) []gclog.LiveSample {
-	samples := run.LiveSamples()
-	if len(samples) == 0 || float64(samples[len(samples)-1].Clock) < length/20 {
-		return nil
+// judged returns what a sample says is alive, at most.
+func (l level) judged() float64 { return l.total - l.unjudged }
+
+// samplesOf returns the levels that have at least the given evidence, less what they have not judged.
+func samplesOf(levels []level, least evidence) []level {
+	var samples []level
+	for _, l := range levels {
+		if l.evidence >= least {
+			l.total, l.unjudged = l.judged(), 0
+			samples = append(samples, l)
+		}
 	}
 	return samples
 }
 
-// thinned returns evenly spaced samples, few enough that fitting to them takes no time.
-func thinned(samples []gclog.LiveSample) []gclog.LiveSample {
-	const most = 256
-	if len(samples) <= most {
-		return samples
+// liveLevels turns occupancy into an estimate of the live set at the same moments. Samples are
+// scaled by the tuning first.
+func liveLevels(occupancy []level, t tuning, fromStart bool) []level {
+	live := slices.Clone(occupancy)
+	var sampled []int
+	for i, l := range occupancy {
+		if l.evidence > unsampled {
+			sampled = append(sampled, i)
+		}
 	}
-	kept := make([]gclog.LiveSample, most)
-	for i := range kept {
-		kept[i] = samples[i*(len(samples)-1)/(most-1)]
+	for n, i := range sampled {
+		total := occupancy[i].judged()
+		if occupancy[i].evidence == afterMarking {
+			// One sample above both of its neighbours is more likely garbage than a burst.
+			before, after := occupancy[sampled[max(0, n-1)]], occupancy[sampled[min(len(sampled)-1, n+1)]]
+			large := occupancy[i].large
+			total = min(total, max(before.judged(), after.judged()))
+			total = min(total, large) + t.live*max(0, total-large)
+		}
+		live[i].total = total * t.room
+		live[i].large = min(live[i].large*t.room, live[i].total)
 	}
-	return kept
+	for _, part := range []func(*level) *float64{func(l *level) *float64 { return &l.total }, func(l *level) *float64 { return &l.large }} {
+		interpolate(series{live, occupancy, part}, sampled, fromStart, t.room)
+	}
+	return live
+}
+
+// series is one figure of the levels.
+type series struct {
+	live, occupancy []level
+	part            func(*level) *float64
+}
+
+func (s series) held(i int) float64 { return *s.part(&s.occupancy[i]) }
+func (s series) at(i int) *float64  { return s.part(&s.live[i]) }
+
+// interpolate fills in the live set between the samples and after the last. There, only growth past
+// all earlier occupancy is taken to be alive, since the rest is the garbage that always builds up.
+func interpolate(s series, sampled []int, fromStart bool, scale float64) {
+	from, base := -1, 0.0
+	if !fromStart && len(sampled) > 0 {
+		base = min(scale*s.held(0), *s.at(sampled[0]))
+	}
+	for _, to := range sampled {
+		s.bridge(from, to, base)
+		from, base = to, *s.at(to)
+	}
+	highest := base
+	for i := range s.live {
+		if i < from {
+			highest = max(highest, s.held(i))
+		} else if i > from {
+			*s.at(i) = min(scale*s.held(i), base+scale*max(0, s.held(i)-highest))
+		}
+	}
+}
+
+// bridge lets the live set grow when the heap did, so that a quick load stays quick.
+func (s series) bridge(from, to int, base float64) {
+	rises := make([]float64, to-from+1)
+	for i := from + 1; i <= to; i++ {
+		before := base
+		if i > 0 {
+			before = s.held(i - 1)
+		}
+		rises[i-from] = rises[i-from-1] + max(0, s.held(i)-before)
+	}
+	change := *s.at(to) - base
+	for i := from + 1; i < to; i++ {
+		share := float64(i-from) / float64(to-from)
+		if change > 0 && rises[to-from] > 0 {
+			share = rises[i-from] / rises[to-from]
+		}
+		*s.at(i) = min(s.held(i), base+share*change)
+	}
 }
 
 // tailRoom gives the transient share at most a quarter of the live set, where that is known.
 func (m *model) tailRoom() float64 {
-	if len(m.live) == 0 {
-		return math.Inf(1)
-	}
 	var sizes []float64
-	for _, sample := range m.live {
-		sizes = append(sizes, float64(sample.Bytes))
+	for _, sample := range m.samples {
+		sizes = append(sizes, sample.total-sample.large)
+	}
+	if len(sizes) == 0 {
+		return forever
 	}
 	return max(1, median(sizes)/4)
 }

@@ -9,9 +9,10 @@ import (
 // phase is a stretch of the log in which about the same share of eden survived.
 type phase struct {
 	length float64
-	// humongous is the share of bytes in humongous objects, and humongousLife their mean lifetime.
-	humongous, humongousLife float64
-	points                   []point
+	// humongous is the share of bytes in humongous objects.
+	humongous float64
+	points    []point
+	bursts    bursts
 }
 
 // eden returns the mean size of the phase's eden, which its first point spans.
@@ -20,7 +21,8 @@ func (p phase) eden() float64 { return p.points[0].to }
 // leastAlive keeps a curve defined for a phase in which nothing was seen to survive.
 const leastAlive = 1e-5
 
-func phasesOf(intervals []interval) []phase {
+// phasesOf cuts the given allocation into phases. The last gets what comes after the last interval.
+func phasesOf(intervals []interval, length float64) []phase {
 	pooled := lifeTableOf(intervals)
 	hasAges := pooled[0].Met > 0
 	series := make([]float64, len(intervals))
@@ -38,11 +40,11 @@ func phasesOf(intervals []interval) []phase {
 	var phases []phase
 	from := 0
 	for _, to := range segment(series) {
-		phases = append(phases, phaseOf(intervals[from:to], pooled))
-		from = to
+		p := phaseOf(intervals[from:to], pooled)
+		p.bursts = burstsOf(intervals[from:to], series[from:to])
+		phases, from, length = append(phases, p), to, length-p.length
 	}
-	// The log ends with a pause, and the scenario must get as far.
-	phases[len(phases)-1].length += float64(intervals[len(intervals)-1].eden) / 2
+	phases[len(phases)-1].length += length
 	return phases
 }
 
@@ -58,9 +60,7 @@ func phaseOf(intervals []interval, pooled gclog.LifeTable) phase {
 	p := phase{length: sum(intervals, func(in interval) units.Bytes { return in.length })}
 	const negligible = 0.002
 	if share := sum(intervals, func(in interval) units.Bytes { return in.humongous }) / p.length; share > negligible {
-		// Little's law: what is held is the rate of arrival times the stay.
-		held := sum(intervals, func(in interval) units.Bytes { return in.Humongous.After }) / float64(len(intervals))
-		p.humongous, p.humongousLife = min(share, 0.99), held/share
+		p.humongous = min(share, 0.99)
 	}
 	switch {
 	case intervals[0].Balanced != nil:

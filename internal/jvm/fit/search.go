@@ -8,7 +8,7 @@ import (
 
 // maxTrials bounds the trials that explore, and maxPolishes those that follow under Balanced.
 const (
-	maxTrials   = 8
+	maxTrials   = 9
 	maxPolishes = 3
 )
 
@@ -61,6 +61,13 @@ func (s *search) explore(ctx context.Context) error {
 		stale++
 		if better || fit.farOff() {
 			stale = 0
+		}
+		if s.trials == 1 && s.mayBeBrief() { // the log cannot tell the two apart without simulation
+			t.brief = true
+			if _, _, err := s.trial(ctx, t); err != nil {
+				return err
+			}
+			t, fit = s.bestTuning, s.best
 		}
 		next := s.retune(t, fit.Simulated)
 		if next == t {

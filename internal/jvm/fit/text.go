@@ -28,8 +28,8 @@ func (m *model) notes(t tuning) []string {
 	add(m.log.UnsatisfiedAllocations > 0, "The real JVM ran out of memory, and the scenario is fitted so as not to.")
 	add(m.inherited > 0, "The log starts in the middle of a run, so a first phase fills the old generation. "+
 		"Its pauses are not the log's.")
-	add(len(m.live) == 0, "The log does not show old objects dying, so the live set is a guess. "+
-		"Do not trust the scenario in a smaller heap.")
+	add(t.room < 1, "The live set is %.0f%% below the log's, because with all of it the scenario ran out of memory.", 100*(1-t.room))
+	add(m.jvm.guessedMaxHeap, "The log does not say how far its heap could grow, so the limit is the most that was committed.")
 	add(m.log.Longest().JVM.Legacy, "The log is from JDK 7 or 8, and the simulator follows JDK 11.")
 	return notes
 }
@@ -64,7 +64,7 @@ func (m *model) advice() []string {
 		add(len(advice) == 0, "The log has every -Xlog option that helps: gc*,gc+age=trace,gc+plab=debug.")
 	}
 	add(!m.intervals[0].Timed, "A time decorator, such as uptime, would show the allocation rate, which is now the default.")
-	add(len(m.live) == 0, "A log with "+wordsOf(m.log.Collector).reclaiming+" (jcmd PID GC.run) would show the live set.")
+	add(len(m.samples) == 0, "A log with "+wordsOf(m.log.Collector).reclaiming+" (jcmd PID GC.run) would show the live set.")
 	add(len(m.intervals) < ample, fmt.Sprintf("A log with at least %d %s pauses would be less a matter of chance.", ample, m.log.Collector.Young))
 	return advice
 }
@@ -90,19 +90,28 @@ func (f *Fit) WriteText(w io.Writer) error {
 	var out strings.Builder
 	out.WriteString("How the scenario reproduces its own log\n\n")
 	f.writeComparison(&out)
-	reach := fmt.Sprintf("The log saw survival at ages of %s to %s of allocation. A run that collects far more or less "+
-		"often than every %[1]s extrapolates, and warns; `regionsim record` has no such limit.", f.MinAge.Rounded(), f.MaxAge.Rounded())
 	if f.Sampled > 0 {
 		out.WriteString("\n" + prose.Wrap("  ", fmt.Sprintf("The log is long, so the scenario's figures are scaled up from excerpts of it, "+
 			"with %s in all. `regionsim run` simulates the whole.", prose.Count(f.Sampled, "pause")), textWidth))
 	}
-	if f.Simulated.OutOfMemory {
-		reach = "The scenario runs out of memory, so the figures above stop short. " + reach
-	}
-	writeList(&out, "Reach", append([]string{reach}, f.Notes...))
+	writeList(&out, "Where it departs from the JVM", f.Notes)
 	writeList(&out, "For a better fit", f.Advice)
+	writeList(&out, "Verdict: it can answer for", f.Verdict.Answered)
+	writeList(&out, "Verdict: it cannot answer for these, and a run that asks warns", f.unanswered())
 	_, err := io.WriteString(w, out.String())
 	return err
+}
+
+func (f *Fit) unanswered() []string {
+	var items []string
+	for _, q := range f.Verdict.Unanswered {
+		items = append(items, q.About+": "+q.Because)
+	}
+	if !f.Simulated.OutOfMemory {
+		items = append(items, fmt.Sprintf("any other eden: the log saw survival only at ages of %s to %s of allocation; "+
+			"`regionsim record` has no such limit", f.MinAge.Rounded(), f.MaxAge.Rounded()))
+	}
+	return items
 }
 
 func (f *Fit) writeComparison(out io.Writer) {
@@ -130,6 +139,16 @@ func (f *Fit) writeComparison(out io.Writer) {
 		}
 		counts(string(f.collector.Full)+" collections", r.Fulls, s.Fulls)
 	}
+	if live := f.Live; live.Logged > 0 {
+		name := "peak live set"
+		if !live.Exact {
+			name += " (at most)"
+		}
+		sizes(name, live.Logged, live.Held, gclog.FromHeap)
+	}
+	if f.resizes {
+		sizes("largest heap", r.Committed, s.Committed, gclog.FromHeap)
+	}
 	fmt.Fprintf(out, row, "total pause time", prose.Duration(r.Paused), prose.Duration(s.Paused), deviation(s.Paused, r.Paused))
 }
 
@@ -141,6 +160,9 @@ func deviation[T int | units.Bytes | units.Millis](simulated, logged T) string {
 }
 
 func writeList(out *strings.Builder, title string, items []string) {
+	if len(items) == 0 {
+		return
+	}
 	fmt.Fprintf(out, "\n%s\n", title)
 	for _, item := range items {
 		out.WriteString(prose.Wrap("  - ", item, textWidth))

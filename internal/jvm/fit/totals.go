@@ -15,8 +15,11 @@ type Totals struct {
 	// nothing: there Survived was copied out of eden, and Promoted out of other regions.
 	Survived, Promoted units.Bytes
 	Paused             units.Millis
-	OutOfMemory        bool
+	// Committed is the largest that the heap became.
+	Committed   units.Bytes
+	OutOfMemory bool
 
+	mixed int
 	// left adds up the heap's occupancy after the pauses that collected old regions.
 	left           units.Bytes
 	oldCollections int
@@ -33,6 +36,7 @@ type event struct {
 	kind                      sim.PauseKind
 	length                    units.Millis
 	survived, promoted, after units.Bytes
+	committed                 units.Bytes
 	markEnded, swept          bool
 }
 
@@ -43,13 +47,13 @@ func (e event) isFull() bool   { return e.kind == sim.Full || e.kind == sim.Glob
 func (e event) reclaims() bool { return e.kind == sim.Mixed || e.isFull() || e.swept }
 
 func (t *Totals) add(e event) {
-	t.Paused += e.length
+	t.Paused, t.Committed = t.Paused+e.length, max(t.Committed, e.committed)
 	if e.reclaims() {
 		t.left, t.oldCollections = t.left+e.after, t.oldCollections+1
 	}
 	switch {
 	case e.kind == sim.Mixed:
-		t.Evacuations, t.Survived = t.Evacuations+1, t.Survived+e.survived
+		t.Evacuations, t.mixed, t.Survived = t.Evacuations+1, t.mixed+1, t.Survived+e.survived
 	case e.evacuates():
 		t.Evacuations, t.Survived, t.Promoted = t.Evacuations+1, t.Survived+e.survived, t.Promoted+e.promoted
 	case e.kind == sim.Remark || e.markEnded:
@@ -65,6 +69,7 @@ func totalsOf(run gclog.Run) Totals {
 	for i := range run.Pauses {
 		p := &run.Pauses[i]
 		e := event{kind: p.Kind, length: p.Duration, survived: p.Survived, promoted: p.Promoted, after: p.Heap.After}
+		e.committed = p.Committed
 		if b := p.Balanced; b != nil {
 			e.survived, e.promoted = b.FromEden.Copied, b.FromOthers.Copied
 			e.swept, e.markEnded = marked && p.Committed > 0, b.MarkEnded
@@ -78,6 +83,7 @@ func totalsOf(run gclog.Run) Totals {
 
 func simulatedEvent(p *sim.Pause) event {
 	e := event{kind: p.Kind, length: p.Duration, survived: p.Copied.Survivor, promoted: p.Copied.Promoted, after: p.UsedAfter}
+	e.committed = p.CommittedAfter
 	if b := p.Balanced; b != nil {
 		e.survived, e.promoted, e.swept, e.markEnded = b.FromEden.Copied, b.FromOthers.Copied, b.Swept, b.MarkEnded
 	}

@@ -2,6 +2,7 @@ package fit
 
 import (
 	"math"
+	"slices"
 
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
 	"github.com/regionsim/regionsim/units"
@@ -9,14 +10,37 @@ import (
 
 // tuning is what simulation adjusts, because a log shows it only through the collector's rules.
 type tuning struct {
-	// survival scales what outlives eden, tenure what lives longer, and live the live set.
-	survival, tenure, live float64
+	// survival scales what outlives eden, and tenure what lives longer.
+	survival, tenure float64
+	// live scales the samples of the live set that hold some garbage, and room all of them, which is
+	// only for a scenario that runs out of memory.
+	live, room float64
+	// brief chooses between two programs that have the same live set and promotion. In one all old
+	// objects turn over slowly. In the other, with brief set, most stay and the rest turn over quickly,
+	// in batches if the log has bursts.
+	brief bool
+	// marking scales the speed of G1's concurrent marking.
+	marking float64
 	// young is the fixed young size, or 0 to let the collector choose.
 	young units.Bytes
 }
 
+func (m *model) mayBeBrief() bool {
+	return len(m.samples) > 0 || slices.ContainsFunc(m.phases, func(p phase) bool { return p.bursts.period > 0 })
+}
+
 func (m *model) firstTuning() tuning {
-	return tuning{survival: 1, tenure: 1, live: 1, young: m.jvm.young}
+	t := tuning{survival: 1, tenure: 1, live: 1, room: 1, marking: 1, young: m.jvm.young}
+	// The log's rate counts humongous objects as marked. The scenario's have no pointers, and cost nothing.
+	var total, large float64
+	for _, sample := range m.samples {
+		total, large = total+sample.total, large+min(sample.large, sample.total)
+	}
+	if total > 0 && m.log.Collector == gclog.G1 {
+		least := float64(len(m.samples)) * float64(m.jvm.regionSize)
+		t.marking = min(1, max(total-large, least)/total)
+	}
+	return t
 }
 
 // How far, as a ratio's logarithm, a figure may be from the log's before it is adjusted.
@@ -49,7 +73,20 @@ func nudge(simulated, logged units.Bytes, slack float64) float64 {
 // in survivor space steady over a wide range of survival, and the search must cross that.
 func (f *Fit) farOff() bool {
 	const far = 0.25
-	return f.Simulated.OutOfMemory || f.basis > gclog.FromHeap && distance(f.Simulated.Copied(), f.Real.Copied()) > far
+	return f.Simulated.OutOfMemory || f.basis > gclog.FromHeap && f.apart(f.Simulated.Copied(), f.Real.Copied()) > far
+}
+
+func (m *model) slight() units.Bytes {
+	if m.basis == gclog.Exact {
+		return m.jvm.regionSize
+	}
+	const regionsInPause = 0.25
+	return units.Bytes(regionsInPause * float64(m.real.Evacuations) * float64(m.jvm.regionSize))
+}
+
+// apart is the distance between two totals of bytes. Those that are slight count for little.
+func (f *Fit) apart(simulated, logged units.Bytes) float64 {
+	return distance(simulated+f.slight, logged+f.slight)
 }
 
 func (f *Fit) misfit() float64 {
@@ -57,7 +94,10 @@ func (f *Fit) misfit() float64 {
 		return math.MaxFloat64
 	}
 	s, r := f.Simulated, f.Real
-	misfit := 2*distance(s.Evacuations, r.Evacuations) + distance(s.Promoted, r.Promoted)/4 + distance(s.Fulls, r.Fulls)/10
+	misfit := 2*distance(s.Evacuations, r.Evacuations) + f.apart(s.Promoted, r.Promoted)/4 + distance(s.Committed, r.Committed)/4
+	if f.Sampled == 0 { // excerpts are too short to count these
+		misfit += distance(s.Fulls, r.Fulls)/10 + distance(s.Markings+1, r.Markings+1)/8 + distance(s.mixed+1, r.mixed+1)/16
+	}
 	if f.collector == gclog.Balanced { // the split of its copying is rougher than the total
 		misfit += distance(s.Survived, r.Survived)/4 + distance(s.Copied(), r.Copied())
 	}
@@ -65,26 +105,41 @@ func (f *Fit) misfit() float64 {
 		misfit += distance(s.held(), r.held())
 	}
 	if f.basis > gclog.FromHeap {
-		misfit += distance(s.Copied(), r.Copied())
+		misfit += f.apart(s.Copied(), r.Copied())
 	}
 	return misfit
 }
 
+// leastLive is the least share of a sample that is taken to be alive. Lowering it lets the scenario
+// match the occupancy after mixed pauses more closely, and risks a live set that is too small.
+const leastLive = 0.85
+
+// lighter returns a tuning that needs less memory. Each call takes off more than the one before.
+func (m *model) lighter(t tuning) tuning {
+	const firstCut = 0.96
+	t.live, t.room = leastLive, t.room*t.room*firstCut
+	if len(m.samples) == 0 {
+		t.tenure *= 0.75
+	}
+	return t
+}
+
 // retune returns the tuning to try next, or the same if the simulation is close enough.
 func (m *model) retune(t tuning, s Totals) tuning {
-	const shrink = 0.75
 	r := m.real
-	if s.OutOfMemory || s.Fulls > 2*r.Fulls+1 { // the log's live set was an upper bound
-		t.live *= shrink
-		if len(m.live) == 0 {
-			t.tenure *= shrink
-		}
-		if s.OutOfMemory {
-			return t
-		}
-	} else if len(m.live) > 0 && s.held() > 0 && distance(s.held(), r.held()) > heldSlack {
+	if s.OutOfMemory {
+		return m.lighter(t)
+	}
+	if s.Fulls > 2*r.Fulls+1 {
+		t.live = max(leastLive, t.live*math.Sqrt(leastLive))
+	} else if s.held() > 0 && r.held() > 0 && distance(s.held(), r.held()) > heldSlack {
 		// Mixed pauses leave garbage, so occupancy moves less than the live set does.
-		t.live *= math.Pow(correction(s.held(), r.held()), 1.5)
+		t.live = min(1, max(leastLive, t.live*math.Pow(correction(s.held(), r.held()), 1.5)))
+	}
+	if r.Markings > 0 && 2*s.Markings > 3*r.Markings && 2*s.Markings > s.Evacuations {
+		// Cycles follow one another at once, each with a pause of its own, so their length sets the pace.
+		t.marking *= correction(s.Markings, r.Markings)
+		return t
 	}
 	if m.jvm.young == 0 && distance(s.Evacuations, r.Evacuations) > pauseSlack {
 		was := t.young
@@ -102,19 +157,30 @@ func (m *model) retune(t tuning, s Totals) tuning {
 	case m.basis >= gclog.FromAges: // the shape of the curve was measured
 		promoted = copied
 	}
-	t.survival, t.tenure = t.survival*copied, t.tenure*promoted
+	t.survival, t.tenure = bounded(t.survival*copied, 1, maxScaling), bounded(t.tenure*promoted, 1, maxScaling)
 	return t
+}
+
+// A tuning may take survival maxScaling times away from the log's, and the young size maxResizing
+// times. Beyond that it would only make up for something else that the scenario lacks.
+const (
+	maxScaling  = 8
+	maxResizing = 2
+)
+
+func bounded(value, centre, factor float64) float64 {
+	return min(max(value, centre/factor), centre*factor)
 }
 
 // pinnedYoung fixes the young size where the collector's own choice, which depends on the clock
 // and on goals that the log may not show, gives the wrong number of pauses.
 func (m *model) pinnedYoung(young units.Bytes, s Totals) units.Bytes {
-	size := float64(young) / correction(s.Evacuations, m.real.Evacuations)
-	if young == 0 {
-		size = m.length / float64(m.real.Evacuations)
-		if m.log.Collector != gclog.Balanced { // HotSpot's young size includes the survivors
-			size += float64(m.real.Survived) / float64(m.real.Evacuations)
-		}
+	size := m.length / float64(m.real.Evacuations)
+	if m.log.Collector != gclog.Balanced { // HotSpot's young size includes the survivors
+		size += float64(m.real.Survived) / float64(m.real.Evacuations)
+	}
+	if young > 0 {
+		size = bounded(float64(young)/correction(s.Evacuations, m.real.Evacuations), size, maxResizing)
 	}
 	const mostOfHeap = 0.9
 	regions := math.Round(min(size, mostOfHeap*float64(m.jvm.heap)) / float64(m.jvm.regionSize))

@@ -97,6 +97,10 @@ type LiveSample struct {
 	Exact bool
 }
 
+// StartUpShare divides the clock of a run's last sample of the live set. Samples from before that are
+// of start-up, such as the full collections that a growing metaspace brings on.
+const StartUpShare = 20
+
 // LiveSamples returns what the run shows of its live set: nothing, if it never collected old regions.
 func (r *Run) LiveSamples() []LiveSample {
 	var samples []LiveSample

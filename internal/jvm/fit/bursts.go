@@ -1,0 +1,78 @@
+package fit
+
+import (
+	"math"
+	"slices"
+
+	"github.com/regionsim/regionsim/units"
+)
+
+// bursts says how survivors bunch up within a phase: the program now and then builds a batch of
+// objects, holds it, and drops it whole. The same survivors spread evenly would fit in survivor space
+// and die there, where a batch overflows it, is promoted, and leaves empty regions.
+type bursts struct {
+	// period is the allocation from one batch to the next, and 0 if there are none.
+	period float64
+	// batch is the bytes of one, and held the allocation from its start to its death.
+	batch, held float64
+	// weight is the share of the phase's survivors that are in batches.
+	weight float64
+}
+
+// A pause is in a burst if it found burstHeight times the mean survival. A phase has bursts if there
+// are minBursts, with minBurstWeight of its survivors between them.
+const (
+	burstHeight    = 1.5
+	minBursts      = 3
+	minBurstWeight = 0.5
+)
+
+// burstsOf takes the share of eden that survived each interval.
+func burstsOf(intervals []interval, survival []float64) bursts {
+	var survivors, eden, length float64
+	for i, in := range intervals {
+		survivors += survival[i] * float64(in.eden)
+		eden, length = eden+float64(in.eden), length+float64(in.length)
+	}
+	usual, high := median(slices.Clone(survival)), burstHeight*survivors/eden
+	var count, span, excess float64
+	for i, in := range intervals {
+		if survival[i] <= high {
+			continue
+		}
+		if i == 0 || survival[i-1] <= high {
+			count++
+		}
+		span, excess = span+float64(in.eden), excess+(survival[i]-usual)*float64(in.eden)
+	}
+	if count < minBursts || excess < minBurstWeight*survivors {
+		return bursts{}
+	}
+	// Each batch meets a pause, so it lives for about an eden, and longer if it meets more of them.
+	return bursts{length / count, excess / count, max(span/count, excess/count), min(1, excess/survivors)}
+}
+
+// shape turns an even phase into a cycle of a burst and a lull. A batch takes the place of
+// temporaries, so the other populations keep their bytes.
+func (b bursts) shape(p filePhase, size units.Bytes) filePhase {
+	if b.period == 0 || p.Collect || float64(p.Allocate) < b.period {
+		return p
+	}
+	p.Repeat = int(math.Round(float64(p.Allocate) / b.period))
+	cycle := p.Allocate / units.Bytes(p.Repeat)
+	batch := population{Name: "batch", Count: max(1, int64(b.batch/float64(size))), Size: size, Lifetime: "phase"}
+	even := slices.Clone(p.Populations)
+	dying := slices.IndexFunc(even, func(pop population) bool { return pop.Name == temporaryName || pop.Name == transientName })
+	share := b.batch / float64(cycle)
+	if dying < 0 || even[dying].Share <= share || b.held >= float64(cycle) {
+		return p
+	}
+	even[dying].Share -= share
+	held := units.Bytes(b.held).AlignUp(units.KiB)
+	p.Phases = []filePhase{
+		{Name: "burst", Allocate: held, Populations: append([]population{batch}, even...)},
+		{Name: "lull", Allocate: max(1, cycle-held).AlignUp(units.KiB), Populations: even},
+	}
+	p.Populations = nil
+	return p
+}

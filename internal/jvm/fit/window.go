@@ -1,0 +1,157 @@
+package fit
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/regionsim/regionsim/units"
+)
+
+// window is a stretch of a workload, written as the phases of a scenario.
+type window struct {
+	phases []filePhase
+	// lead is the length of a first phase that builds what is alive when the stretch begins.
+	lead units.Bytes
+}
+
+// window writes the workload from one moment to another. Its first phase mixes in the given garbage.
+func (m *model) window(w workload, from, to, garbage float64) window {
+	var out window
+	if from > 0 || m.inherited > 0 {
+		fill := m.fill(w, from, garbage)
+		out.phases, out.lead = []filePhase{fill}, fill.Allocate
+	}
+	for i, knot := range w.knots[1:] {
+		start := w.knots[i].clock
+		if length := min(to, knot.clock) - max(from, start); length >= 1 {
+			flow := w.flows[w.phaseAt((start+knot.clock)/2)]
+			phase := filePhase{Name: fmt.Sprint("phase-", i+1), Allocate: units.Bytes(length), Collect: knot.requested && knot.clock <= to}
+			phase.Populations = m.populations(w, start, flow.curve, float64(out.lead)-from)
+			out.phases = append(out.phases, flow.bursts.shape(phase, m.objectSize()))
+		}
+	}
+	return out
+}
+
+// negligibleShare is too little of the bytes to write a population for.
+const negligibleShare = 1e-7
+
+// populations are those of the step that starts at a moment. Shift turns a moment of the workload
+// into one of the window.
+func (m *model) populations(w workload, start float64, c curve, shift float64) []population {
+	lasting := m.cohorts(w, shift, func(s stream) float64 {
+		if s.from != start {
+			return 0
+		}
+		return s.share
+	})
+	left := max(0, 1-totalShare(lasting))
+	transient := population{
+		Name: transientName, Share: min(left, c.transient), Size: m.objectSize(),
+		Lifetime: fmt.Sprintf("{weibull: {scale: %s, shape: %.3g}}", roundSize(c.scale), c.shape),
+	}
+	temporary := population{Name: temporaryName, Share: left - transient.Share, Size: m.objectSize(), Lifetime: "0"}
+	return significant(append([]population{temporary, transient}, lasting...))
+}
+
+const temporaryName, transientName = "temporary", "transient"
+
+func totalShare(populations []population) (total float64) {
+	for _, p := range populations {
+		total += p.Share
+	}
+	return total
+}
+
+func significant(populations []population) []population {
+	return slices.DeleteFunc(populations, func(p population) bool { return p.Share <= negligibleShare })
+}
+
+// cohorts has a population for each size and lifetime, with the sum of what its streams weigh.
+func (m *model) cohorts(w workload, shift float64, weigh func(stream) float64) []population {
+	var cohorts []population
+	add := func(streams []stream, size units.Bytes, turning, kept string) {
+		for _, s := range streams {
+			p := population{Name: kept, Share: weigh(s), Size: size, Lifetime: "immortal"}
+			switch {
+			case p.Share <= 0:
+				continue
+			case s.until < forever:
+				until := units.Bytes(s.until + shift).AlignUp(units.KiB)
+				p.Name, p.Lifetime = fmt.Sprintf("%s-until-%s", kept, until), fmt.Sprintf("{until: %s}", until)
+			case s.mean < forever:
+				p.Name, p.Lifetime = turning, exponential(s.mean)
+			}
+			if at := slices.IndexFunc(cohorts, func(c population) bool { return c.Name == p.Name }); at >= 0 {
+				cohorts[at].Share += p.Share
+			} else {
+				cohorts = append(cohorts, p)
+			}
+		}
+	}
+	add(w.small, m.objectSize(), "tenured", "resident")
+	add(w.large, m.jvm.largeObject, "humongous", "humongous-resident")
+	return cohorts
+}
+
+func exponential(mean float64) string {
+	switch {
+	case mean == forever:
+		return "immortal"
+	case mean < 1:
+		return "0"
+	}
+	return fmt.Sprintf("{exponential: {mean: %s}}", roundSize(mean))
+}
+
+// fill is a phase that leaves the live set of a moment, mixed with garbage. That is simple because
+// exponential lifetimes have no memory.
+func (m *model) fill(w workload, at, garbage float64) filePhase {
+	size := m.objectSize()
+	garbage += float64(size) // a phase cannot be empty
+	length := w.liveAt(at) + garbage
+	weigh := func(s stream) float64 { return s.held(at) * makeUp(length, s.mean) }
+	life := m.transientLife(w, at)
+	others := []population{
+		{Name: "garbage", Share: garbage, Size: size, Lifetime: "phase"},
+		{Name: transientName, Share: w.transientAt(at) * makeUp(length, life), Size: size, Lifetime: exponential(life)},
+	}
+	total := totalShare(others) + totalShare(m.cohorts(w, 0, weigh))
+	fill := filePhase{Name: "before-the-log", Allocate: units.Bytes(total).AlignUp(max(size, units.Bytes(m.grain()))), Collect: garbage == float64(size)}
+	fill.Populations = append(others, m.cohorts(w, float64(fill.Allocate)-at, weigh)...)
+	for i := range fill.Populations {
+		fill.Populations[i].Share /= total
+	}
+	fill.Populations = significant(fill.Populations)
+	return fill
+}
+
+// maxMakeUp bounds how much more of a cohort a fill allocates than it should leave.
+const maxMakeUp = 2
+
+// makeUp returns how many times its size must be allocated of a cohort, since some of it dies while
+// a fill of the given length goes on.
+func makeUp(length, life float64) float64 {
+	if life == forever {
+		return 1
+	}
+	return min(maxMakeUp, length/life/-math.Expm1(-length/life))
+}
+
+// transientLife stands in for the transient lifetimes, which do have a memory. It is the mean that
+// leaves as much of them after the settling pauses as the curve does.
+func (m *model) transientLife(w workload, at float64) float64 {
+	later := at + settling*m.phases[w.phaseAt(at)].eden()
+	var transient, lasting float64
+	for _, flow := range w.flows {
+		if flow.from < at {
+			flow.to = min(flow.to, at)
+			transient, lasting = transient+flow.transientAt(at), lasting+flow.transientAt(later)
+		}
+	}
+	if transient <= lasting {
+		return forever
+	}
+	return (later - at) / math.Log((transient+1)/(max(0, lasting)+1))
+}
