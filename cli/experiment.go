@@ -104,7 +104,7 @@ func (f *experimentFlags) plan(ctx context.Context, design experiment.Design) (*
 	for _, warning := range e.BaseWarnings() {
 		f.app.warn("%s", warning)
 	}
-	f.inputs = slices.Concat(e.Inputs(), f.scenario.calibrate)
+	f.inputs = slices.Concat(e.Inputs(), f.scenario.ownInputs())
 	if f.toFile() {
 		probe, err := outfile.Create(f.output, f.inputs...)
 		if err != nil {

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -26,6 +28,8 @@ type scenarioFlags struct {
 	jvmFlags    []string
 	calibrate   []string
 	shorthands  []*shorthand
+	// argumentFiles has the text of each @FILE that has been read.
+	argumentFiles map[string]string
 	// calibration is set once a log has been read for it.
 	calibration *fit.Calibration
 }
@@ -51,7 +55,7 @@ func (s *shorthand) Set(value string) error {
 }
 
 func (a *app) addScenarioFlags(cmd *cobra.Command) *scenarioFlags {
-	f := &scenarioFlags{app: a, cmd: cmd}
+	f := &scenarioFlags{app: a, cmd: cmd, argumentFiles: map[string]string{}}
 	collectors := a.toolkit.Choices("collector")
 	usage := fmt.Sprintf("%s (default %s)", prose.Alternatives(collectors), scenario.Default().Collector)
 	f.option("collector", "collector", "NAME", usage, collectors...)
@@ -60,7 +64,7 @@ func (a *app) addScenarioFlags(cmd *cobra.Command) *scenarioFlags {
 	f.option("seed", "seed", "N", "seed of everything random (default 1)")
 	f.option("jdk", "jdk", "N", "whose HotSpot rules to follow: 11, 17, 21 or 25 (default 17)", "11", "17", "21", "25")
 	cmd.Flags().StringArrayVar(&f.sets, "set", nil, "set any scenario key by its dotted path, as `KEY=VALUE`; repeatable")
-	cmd.Flags().StringArrayVar(&f.jvmFlags, "jvm-flags", nil, "HotSpot or OpenJ9 `FLAGS`, or a whole java command line, in quotes")
+	cmd.Flags().StringArrayVar(&f.jvmFlags, "jvm-flags", nil, "HotSpot or OpenJ9 `FLAGS`, or a whole java command line, in quotes; @FILE reads them from a file")
 	cmd.Flags().StringArrayVar(&f.calibrate, "calibrate", nil, "take the allocation rate and the cost model from a real GC `LOG`; repeat it for rotated files")
 	f.toggle("verify", "verify", "check the whole heap around every pause")
 	f.toggle("final-gc", "final_gc", "end with a global collection")
@@ -118,17 +122,16 @@ func (f *scenarioFlags) compose(args []string) (scenario.Scenario, error) {
 	if f.calibration, err = f.app.calibrate(ctx, &s, f.calibrate); err != nil {
 		return s, err
 	}
-	if jdk := f.cmd.Flags().Lookup("jdk"); jdk != nil && jdk.Changed { // it decides what some flags mean
-		if err := s.SetFrom("--jdk", "jdk", jdk.Value.String()); err != nil {
+	isJDK := func(key string) bool { return strings.EqualFold(strings.TrimSpace(key), "jdk") }
+	if err := f.applyKeys(&s, isJDK); err != nil { // it decides what some flags mean
+		return s, err
+	}
+	for _, value := range f.jvmFlags {
+		if err := f.applyJVMFlags(&s, value); err != nil {
 			return s, err
 		}
 	}
-	for _, commandLine := range f.jvmFlags {
-		if err := s.ApplyJVMFlags(commandLine); err != nil {
-			return s, usageErrorf("--jvm-flags: %w", err)
-		}
-	}
-	if err := f.applyKeys(&s); err != nil {
+	if err := f.applyKeys(&s, func(string) bool { return true }); err != nil {
 		return s, err
 	}
 	f.app.compareWorkers(f.calibration, s)
@@ -148,7 +151,12 @@ func (f *scenarioFlags) warnOfIdlePolicies(s scenario.Scenario) {
 
 // inputs returns every file that a command reads, which none of its outputs may replace.
 func (f *scenarioFlags) inputs(s scenario.Scenario) []string {
-	return append(s.Inputs(), f.calibrate...)
+	return append(s.Inputs(), f.ownInputs()...)
+}
+
+// ownInputs returns the files that the flags name.
+func (f *scenarioFlags) ownInputs() []string {
+	return slices.AppendSeq(slices.Clone(f.calibrate), maps.Keys(f.argumentFiles))
 }
 
 const stdinName = "standard input"
@@ -178,17 +186,20 @@ func namedLikeScenario(path string) bool {
 	return strings.HasSuffix(path, ".yaml") || strings.HasSuffix(path, ".yml") || strings.HasSuffix(path, ".json")
 }
 
-// applyKeys applies --set and its shorthands in the order in which they were written.
-func (f *scenarioFlags) applyKeys(s *scenario.Scenario) error {
+// applyKeys applies --set and its shorthands, for the wanted keys, in the order in which they were written.
+func (f *scenarioFlags) applyKeys(s *scenario.Scenario, wanted func(key string) bool) error {
 	for i := 0; i <= len(f.sets); i++ {
 		for _, short := range f.shorthands {
-			if value := *short.value; value != "" && min(short.after, len(f.sets)) == i {
+			if value := *short.value; value != "" && min(short.after, len(f.sets)) == i && wanted(short.key) {
 				if err := s.SetFrom("--"+short.flag, short.key, value); err != nil {
 					return err
 				}
 			}
 		}
-		if i < len(f.sets) {
+		if i == len(f.sets) {
+			break
+		}
+		if key, _, _ := strings.Cut(f.sets[i], "="); wanted(key) {
 			if err := applySet(s, f.sets[i]); err != nil {
 				return err
 			}

@@ -57,5 +57,9 @@ func (s Scenario) Builtin(name string) (Scenario, error) {
 		return Scenario{}, err
 	}
 	name, _ = suggest.Choice(name, Builtins())
-	return s.parse(name, "", string(text))
+	s, err = s.parse(name, "", string(text))
+	for l := s.origins; l != nil; l = l.below { // nothing shares them yet
+		l.builtin = true
+	}
+	return s, err
 }

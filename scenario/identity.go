@@ -127,6 +127,9 @@ func (s Scenario) isJVMFlag(flag string) bool {
 // uncountedFlags returns the GC flags, as written, that decide no key of the first release.
 func (s Scenario) uncountedFlags() []string {
 	var flags, counted []string
+	if picked, _ := s.origins.find(collectorKey); picked != nil && picked.implied {
+		flags = append(flags, s.Definition().JVM.Flag)
+	}
 	for _, line := range s.jvmLines {
 		for _, label := range line.Unmodelled {
 			flag, _, _ := strings.Cut(label, " ")

@@ -10,9 +10,10 @@ import (
 )
 
 // ApplyJVMFlags takes a HotSpot or OpenJ9 command line, with or without the launcher and the
-// program. The flags that are written override the scenario. A collector flag also brings that
-// JVM's defaults, which override nothing that has been set. [Scenario.Warnings] lists the GC flags
-// that have no effect. After an error the scenario is as it was.
+// program, or the text of a file that keeps such flags. It opens no file itself. The flags that are
+// written override the scenario, and G1's own pick G1 unless a collector has been named. A collector
+// flag also brings that JVM's defaults, which override nothing that has been set. [Scenario.Warnings]
+// lists the GC flags that have no effect. After an error the scenario is as it was.
 func (s *Scenario) ApplyJVMFlags(commandLine string) error {
 	changed := *s
 	if err := changed.applyJVMFlags(commandLine, &layer{}); err != nil {
@@ -31,6 +32,14 @@ func (s *Scenario) applyJVMFlags(commandLine string, file *layer) error {
 	})
 	if err != nil {
 		return file.errorAt(line, err)
+	}
+	if implied := translation.Implied; implied != nil && !s.namesCollector() {
+		s.origins = &layer{
+			file: file.file, lines: keys.Lines{collectorKey: line}, below: s.origins,
+			implied: true, revision: jvmflags.Revision{Added: true}, replaced: string(s.Collector),
+		}
+		s.Collector = Collector(implied.Name)
+		translation.Defaults = append(translation.Defaults, jvmflags.DefaultsOf(implied.JVM)...)
 	}
 	assumed, err := s.assume(translation.Defaults)
 	if err != nil {
@@ -56,6 +65,12 @@ func (s *Scenario) applyJVMFlags(commandLine string, file *layer) error {
 	}
 	s.jvmLines = append(slices.Clip(s.jvmLines), jvmLine{commandLine, translation, assumed})
 	return nil
+}
+
+// namesCollector reports whether the user has chosen one. A built-in scenario's is only a default.
+func (s Scenario) namesCollector() bool {
+	origin, _ := s.origins.find(collectorKey)
+	return origin != nil && !origin.builtin || s.Collector != Default().Collector
 }
 
 // assumption is a JVM's default that took effect, and the value that it replaced.
@@ -105,6 +120,13 @@ func releases(jdks []int) string {
 }
 
 func (s Scenario) checkJVMFlags() error {
+	for _, line := range s.jvmLines {
+		for _, gate := range line.Gates {
+			if gate.Admits(s.JDK) != gate.Taken {
+				return s.refuse("jdk", "%s was read for another JDK than %d; give jdk before the flags, as --jdk does", gate.Line, s.JDK)
+			}
+		}
+	}
 	for _, setting := range s.foreignFlags() {
 		if setting.Binding {
 			return s.refuse(setting.Key, "JDK %d refuses %s; only JDK %s takes it, so set jdk too", s.JDK, setting.Value, releases(setting.JDKs))

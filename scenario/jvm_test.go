@@ -1,6 +1,7 @@
 package scenario_test
 
 import (
+	"cmp"
 	"strings"
 	"testing"
 
@@ -181,4 +182,55 @@ func TestAYoungGenerationAboveTheHeapStarts(t *testing.T) {
 	for _, collector := range []string{"G1", "Serial", "Parallel"} {
 		assert.NoError(t, read(t, tinyWork+"jvm_flags: -XX:+Use"+collector+"GC -Xmx64m -Xmn128m\n").Validate(), collector)
 	}
+}
+
+func TestG1sOwnFlagsPickItUnlessACollectorIsNamed(t *testing.T) {
+	const flag = "-XX:G1ReservePercent=20"
+	for text, want := range map[string]scenario.Collector{
+		"": "g1", "collector: balanced\n": "balanced", "jvm_flags: -Xgcpolicy:balanced\n": "balanced", "collector: serial\n": "serial",
+	} {
+		s := read(t, tinyWork+text)
+		require.NoError(t, s.ApplyJVMFlags(flag))
+		assert.Equal(t, want, s.Collector, text)
+	}
+	assert.Equal(t, scenario.G1, read(t, tinyWork+"jvm_flags: "+flag+"\n").Collector)
+
+	implied := builtin(t, "h2")
+	require.NoError(t, implied.ApplyJVMFlags(flag))
+	named := implied
+	require.NoError(t, named.Set("collector", "balanced"))
+	assert.Contains(t, strings.Join(named.Warnings(), ""), "no effect: "+flag)
+
+	// Stored sweeps keep their settings, and the flags tell the two runs apart.
+	impliedSettings, impliedFlags, err := implied.Identity()
+	require.NoError(t, err)
+	namedSettings, namedFlags, err := named.Identity()
+	require.NoError(t, err)
+	assert.Equal(t, namedSettings, impliedSettings)
+	assert.NotEqual(t, namedFlags, impliedFlags)
+}
+
+func TestEveryRefusalNamesTheFlagThatWasWritten(t *testing.T) {
+	base, refused := builtin(t, "h2"), 0
+	for _, d := range base.Collectors() {
+		stems := []string{"-Xmx", "-Xms", "-Xmn", "-Xmns", "-Xmnx", "-XX:G1HeapRegionSize=", "-XXgc:regionSizeWithOverride=", "-XX:MaxRAM="}
+		for _, setting := range d.Settings {
+			for _, flag := range setting.Flags {
+				if !strings.HasPrefix(flag.Name, "-Xm") && !strings.HasPrefix(flag.Name, "-XX:+") {
+					stems = append(stems, flag.Name+"=")
+				}
+			}
+		}
+		for _, stem := range stems {
+			for _, value := range []string{"0", "1", "99", "4k", "512m"} {
+				s := base
+				err := s.ApplyJVMFlags(d.JVM.Flag + " " + stem + value)
+				if err = cmp.Or(err, s.Validate()); err != nil {
+					refused++
+					assert.ErrorContains(t, err, stem+value, d.Name)
+				}
+			}
+		}
+	}
+	assert.Greater(t, refused, 50)
 }

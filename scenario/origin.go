@@ -3,6 +3,7 @@ package scenario
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/regionsim/regionsim/internal/base/textio"
@@ -19,6 +20,8 @@ type layer struct {
 	flag  string
 	lines keys.Lines
 	below *layer
+	// builtin marks the file of a built-in scenario, and implied a collector that only its flags picked.
+	builtin, implied bool
 
 	// revision is that of a JVM flag, and replaced the value that its key had before, if it has one.
 	revision jvmflags.Revision
@@ -61,6 +64,26 @@ func (l *layer) blame(key string) (*layer, int) {
 	return nil, 0
 }
 
+var dottedKey = regexp.MustCompile(`\b[a-z]\w*(?:\.[a-z]\w*)+`)
+
+// blameAmong is blame for a refusal that may name other keys than its own. Where the user did not
+// write that key, the fault is with one of the others.
+func (l *layer) blameAmong(refusal *sim.SettingError) (*layer, int) {
+	own, line := l.blame(refusal.Key)
+	if own != nil && !own.builtin {
+		return own, line
+	}
+	others := dottedKey.FindAllString(refusal.Problem, -1)
+	for newer := l; newer != nil && newer != own; newer = newer.below {
+		for _, key := range others {
+			if at, ok := newer.lines[key]; ok {
+				return newer, at
+			}
+		}
+	}
+	return own, line
+}
+
 // errorAt reports a fault at one line of the layer's file, or in its flag.
 func (l *layer) errorAt(line int, err error) error {
 	var fault *yamltree.Error
@@ -81,7 +104,7 @@ func (s Scenario) locate(prefix string, err error) error {
 		return err
 	}
 	setting = &sim.SettingError{Key: strings.Trim(prefix+"."+setting.Key, "."), Problem: setting.Problem}
-	if origin, line := s.origins.blame(setting.Key); origin != nil {
+	if origin, line := s.origins.blameAmong(setting); origin != nil {
 		return origin.errorAt(line, setting)
 	}
 	return &textio.Error{File: s.file, Err: setting}

@@ -13,8 +13,23 @@ import (
 
 // Warnings returns what is worth knowing before a run: above all, the flags that have no effect.
 func (s Scenario) Warnings() []string {
-	return slices.Concat(s.unmodelledWarnings(), s.idleWarnings(), s.unpickedWarnings(), s.jdkWarnings(), s.openJ9Warnings(),
-		s.startWarnings(), s.collectorWarnings())
+	return slices.Concat(s.unappliedWarnings(), s.unmodelledWarnings(), s.idleWarnings(), s.unpickedWarnings(), s.jdkWarnings(),
+		s.openJ9Warnings(), s.startWarnings(), s.collectorWarnings())
+}
+
+// unappliedWarnings names the flags that a real JVM would not have heeded.
+func (s Scenario) unappliedWarnings() []string {
+	var warnings []string
+	for _, line := range s.jvmLines {
+		warnings = append(warnings, line.Unapplied...)
+		for _, setting := range line.Settings {
+			origin, _ := s.origins.find(setting.Key)
+			if origin != nil && origin.flag == setting.Flag && setting.Borrowed(s.Definition().JVM) {
+				warnings = append(warnings, fmt.Sprintf("a real JVM heeds %s only under G1; here it sets %s under %s too", setting.Flag, setting.Key, s.Collector))
+			}
+		}
+	}
+	return warnings
 }
 
 func (s Scenario) unmodelledWarnings() []string {

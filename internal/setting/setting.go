@@ -61,6 +61,13 @@ func Between[T cmp.Ordered](c *Checker, key string, value, low, high T) {
 	}
 }
 
+// NotAbove fails unless a value is from 0 to that of another key. It names both, since the user may
+// have set only the other.
+func NotAbove[T ~int | ~float64](c *Checker, key string, value T, limitKey string, limit T) {
+	c.That(value <= limit, key, "%v is above %s, which is %v", value, limitKey, limit)
+	Between(c, key, value, 0, limit)
+}
+
 // OutOfRange fails for a value that is not from low to high.
 func (c *Checker) OutOfRange(key string, value, low, high any) {
 	c.That(false, key, "%v is out of range; use %v to %v", value, low, high)

@@ -50,15 +50,15 @@ func (c Config) checkTogether(heapSize, regionSize units.Bytes) error {
 	check.FitsHeap("balanced.max_eden_size", "an eden", c.MaxEdenSize, heapSize)
 	check.That(c.MaxEdenSize == 0 || c.MinEdenSize <= c.MaxEdenSize, "balanced.min_eden_size",
 		"%v is above balanced.max_eden_size, which is %v", c.MinEdenSize, c.MaxEdenSize)
-	setting.Between(&check, "balanced.min_gc_percent", c.MinGCPercent, 0, c.MaxGCPercent)
+	setting.NotAbove(&check, "balanced.min_gc_percent", c.MinGCPercent, "balanced.max_gc_percent", c.MaxGCPercent)
 
 	mark := c.GlobalMark
 	check.That(mark.RatioPartial == 1 || mark.RatioMark == 1, "balanced.global_mark.ratio_mark",
 		"one side of the ratio %d:%d must be 1", mark.RatioPartial, mark.RatioMark)
 	setting.Between(&check, "balanced.global_mark.headroom", mark.Headroom, 0, heapSize)
 
-	setting.Between(&check, "balanced.resize.min_free_percent", c.Resize.MinFreePercent, 0, c.Resize.MaxFreePercent)
-	setting.Between(&check, "balanced.resize.min_gc_percent", c.Resize.MinGCPercent, 0, c.Resize.MaxGCPercent)
+	setting.NotAbove(&check, "balanced.resize.min_free_percent", c.Resize.MinFreePercent, "balanced.resize.max_free_percent", c.Resize.MaxFreePercent)
+	setting.NotAbove(&check, "balanced.resize.min_gc_percent", c.Resize.MinGCPercent, "balanced.resize.max_gc_percent", c.Resize.MaxGCPercent)
 
 	setting.Between(&check, "balanced.min_plab_size", c.MinPLABSize, 0, regionSize)
 	check.That(c.MaxPLABSize == 0 || c.MinPLABSize <= c.MaxPLABSize, "balanced.min_plab_size",

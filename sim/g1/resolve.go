@@ -45,8 +45,8 @@ func (c Config) checkSizes(check *setting.Checker) {
 	check.Size("g1.min_young_size", c.MinYoungSize)
 	check.Size("g1.max_young_size", c.MaxYoungSize)
 	check.Size("g1.min_heap_size", c.MinHeapSize)
-	setting.Between(check, "g1.min_free_percent", c.MinFreePercent, 0, c.MaxFreePercent)
-	setting.Between(check, "g1.min_young_percent", c.MinYoungPercent, 0, c.MaxYoungPercent)
+	setting.NotAbove(check, "g1.min_free_percent", c.MinFreePercent, "g1.max_free_percent", c.MaxFreePercent)
+	setting.NotAbove(check, "g1.min_young_percent", c.MinYoungPercent, "g1.max_young_percent", c.MaxYoungPercent)
 	check.That(c.PauseInterval == 0 || c.PauseInterval > c.PauseTarget && c.PauseInterval <= 2*setting.MaxMillis, "g1.pause_interval_ms",
 		"%v must be above g1.pause_target_ms, which is %v, and at most %d", c.PauseInterval, c.PauseTarget, 2*setting.MaxMillis)
 }

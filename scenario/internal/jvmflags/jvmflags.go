@@ -40,6 +40,12 @@ type Translation struct {
 	Dropped []Setting
 	// Unmodelled lists the GC flags that the simulator cannot honour.
 	Unmodelled []string
+	// Unapplied has sentences on the GC flags in the text that the JVM would not have read.
+	Unapplied []string
+	// Gates are those of the GC flags that hold only for some releases.
+	Gates []Gate
+	// Implied is the collector that the flags are for, if they name none and only one has them.
+	Implied *collector.Definition
 	// Refused says which flags a real OpenJ9 would not start with, and why. They run here all the same.
 	Refused []string
 	// NUMA is the flag, if any, that asks for NUMA placement. The nodes are the machine's.
@@ -80,12 +86,11 @@ func translate(commandLine string, context Context) (Translation, error) {
 	if len(commandLine) > maxLength {
 		return Translation{}, fmt.Errorf("a command line may have at most %d KiB", maxLength>>10)
 	}
-	rules := newRuleBook(context.Collectors)
-	words, err := options(commandLine, rules)
+	t := translator{context: context, rules: newRuleBook(context.Collectors)}
+	words, err := t.options(commandLine)
 	if err != nil {
 		return Translation{}, err
 	}
-	t := translator{context: context, rules: rules}
 	t.ignoreUnrecognized = slices.Contains(words, "-XX:+IgnoreUnrecognizedVMOptions")
 	for _, t.flag = range words {
 		if err := t.option(t.flag); err != nil {
@@ -102,14 +107,23 @@ func translate(commandLine string, context Context) (Translation, error) {
 	if err := t.collector(); err != nil {
 		return Translation{}, err
 	}
+	t.implyCollector(words)
 	t.heapFloor()
 	t.youngSize()
 	return t.Translation, nil
 }
 
-var sizeOption = regexp.MustCompile(`^-X?(mx|ms|mn[sx]?)([^a-zA-Z].*)?$`)
+var (
+	sizeOption = regexp.MustCompile(`^-X?(mx|ms|mn[sx]?)([^a-zA-Z].*)?$`)
+	// unknownValue is a variable that nothing set, or the hole in a template.
+	unknownValue = regexp.MustCompile(`\$[\w{(]|%\w+%|\{\{`)
+)
 
 func (t *translator) option(word string) error {
+	if unknownValue.MatchString(word) && t.rules.isGCFlag(word) {
+		t.skipAs(word + " (not expanded)")
+		return nil
+	}
 	if match := sizeOption.FindStringSubmatch(word); match != nil {
 		return t.size(match[1], match[2])
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -60,13 +61,44 @@ func (t *translator) collector() error {
 	case picked != nil:
 		t.flag = picked.JVM.Flag
 		t.set("collector", picked.Name)
-		for _, key := range slices.Sorted(maps.Keys(picked.JVM.Defaults)) {
-			t.assume(key, picked.JVM.Defaults[key])
+		for _, setting := range DefaultsOf(picked.JVM) {
+			t.assume(setting.Key, setting.Value)
 		}
 	case t.turnedOff != "":
 		return fmt.Errorf("%s: this leaves no collector; %s", t.turnedOff, t.simulated())
 	}
 	return nil
+}
+
+// DefaultsOf returns the settings that come with a collector's flag.
+func DefaultsOf(jvm collector.JVM) []Setting {
+	var defaults []Setting
+	for _, key := range slices.Sorted(maps.Keys(jvm.Defaults)) {
+		defaults = append(defaults, Setting{Key: key, Value: jvm.Defaults[key], Flag: jvm.Flag})
+	}
+	return defaults
+}
+
+// onlyG1 matches the flags that mean that a line is for G1. Parallel has a pause target too, but only
+// when it is named.
+var onlyG1 = regexp.MustCompile(`^-XX:[+-]?(?:G1[A-Z]|InitiatingHeapOccupancyPercent|MaxGCPauseMillis|GCPauseIntervalMillis)`)
+
+// implyCollector finds the collector of a line that names none, unless it has OpenJ9's options too.
+func (t *translator) implyCollector(flags []string) {
+	isOpenJ9s := func(flag string) bool { return strings.HasPrefix(flag, "-Xgc:") || strings.HasPrefix(flag, "-XXgc:") }
+	if t.find("collector") != nil || !slices.ContainsFunc(flags, onlyG1.MatchString) || slices.ContainsFunc(flags, isOpenJ9s) {
+		return
+	}
+	for i, d := range t.context.Collectors {
+		if d.JVM.Flag == "-XX:+"+hotSpotsOwn {
+			t.Implied = &t.context.Collectors[i]
+		}
+	}
+}
+
+// Borrowed reports whether a flag is G1's own and sets a key of another collector's run all the same.
+func (s Setting) Borrowed(by collector.JVM) bool {
+	return s.Key == "heap.region_size" && onlyG1.MatchString(s.Flag) && by.Flag != "-XX:+"+hotSpotsOwn
 }
 
 // simulated is a clause that lists the collectors that a flag can pick.

@@ -3,111 +3,172 @@ package jvmflags
 import (
 	"errors"
 	"regexp"
-	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
-
-// continuation is the end of a line that goes on, in sh (\), cmd (^) or PowerShell (`). YAML folds
-// the line end itself into a space, so one before a flag counts too.
-var continuation = regexp.MustCompile("[\\\\^`](?:[ \t]*\r?\n|\\s*$|\\s+(-))")
-
-// split cuts a command line into words as a shell would. A backslash escapes only a space or a
-// quote, so that Windows paths stay whole.
-func split(text string) ([]string, error) {
-	var words []string
-	var word strings.Builder
-	var quote rune
-	runes := []rune(continuation.ReplaceAllString(text, " $1") + " ")
-	for i := 0; i < len(runes); i++ {
-		switch r := runes[i]; {
-		case r == '\\' && quote != '\'' && escapes(runes[i+1:], quote):
-			i++
-			word.WriteRune(runes[i])
-		case quote != 0 && r == quote:
-			quote = 0
-		case quote == 0 && (r == '"' || r == '\''):
-			quote = r
-		case quote == 0 && unicode.IsSpace(r):
-			if word.Len() > 0 {
-				words = append(words, word.String())
-			}
-			word.Reset()
-		default:
-			word.WriteRune(r)
-		}
-	}
-	if quote != 0 {
-		return nil, errors.New("a " + string(quote) + " quote is never closed")
-	}
-	return words, nil
-}
-
-// escapes reports whether a backslash takes away the meaning of what follows it. The one in
-// "C:\lib\" does not: no quote is left to close the word.
-func escapes(rest []rune, quote rune) bool {
-	if quote != 0 {
-		return rest[0] == quote && slices.Contains(rest[1:], quote)
-	}
-	return len(rest) > 1 && strings.ContainsRune(` "'`, rest[0])
-}
 
 var (
-	launcher   = regexp.MustCompile(`(?i)(^|[/\\])javaw?(\.exe)?$`)
-	assignment = regexp.MustCompile(`(?s)^\w+=(.*)$`)
+	// continuation is the end of a line that goes on, in sh (\), cmd (^) or PowerShell (`). YAML folds
+	// the line end itself into a space, so one before a flag counts too.
+	continuation = regexp.MustCompile("^[\\\\^`](?:[ \t]*\n|\\s*$|\\s+(-))")
+	// lineComment starts a comment where a statement would: in cmd, an ini file, Groovy and XML.
+	lineComment = regexp.MustCompile(`^(?i:@?rem\s|::|;|//\s|//-)`)
+	// markup is an XML comment, or a tag without attributes, or the end of one with them.
+	markup = regexp.MustCompile(`^(?:<!--(?s:.*?)(?:-->|$)|</?[a-zA-Z][\w.:-]*>|/>)`)
 
-	// takesArgument lists the launcher's options whose value is the next word.
-	takesArgument = strings.Fields(`-cp -classpath --class-path -p --module-path --upgrade-module-path
-		--add-modules --limit-modules --add-exports --add-opens --add-reads --patch-module
-		--enable-native-access --source`)
+	lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "")
 )
 
-// options returns the words that the JVM itself would read: not the launcher and what leads up to
-// it, nor the program and its arguments.
-func options(text string, rules ruleBook) ([]string, error) {
-	words, err := split(text)
-	if err != nil {
-		return nil, err
-	}
-	var found []string
-	start := 0
-	if len(words) > 0 && !strings.HasPrefix(words[0], "-") {
-		start = 1 + slices.IndexFunc(words, func(w string) bool { return launcher.MatchString(w) && !assignment.MatchString(w) })
-	}
-	for _, word := range words[:start] {
-		found = append(found, variableOptions(word)...)
-	}
-	for i := start; i < len(words); i++ {
-		switch word := words[i]; {
-		case slices.Contains(takesArgument, word):
-			i++
-		case word == "-jar":
-			// The launcher reads on until it meets the jar's name.
-			if i+1 < len(words) && !strings.HasPrefix(words[i+1], "-") {
-				return found, nil
-			}
-		case word == "-m" || word == "--module" || strings.HasPrefix(word, "--module="):
-			return found, nil
-		case strings.ContainsAny(word[:1], "-@$%") || rules.misspelt(word) != "":
-			found = append(found, strings.TrimPrefix(word, "-J"))
-		case start == 0 && (word == "export" || word == "set" || assignment.MatchString(word)):
-			found = append(found, variableOptions(word)...)
-		case start == 0 && len(found) == 0:
-			return nil, errors.New(abbreviate(word) + " is neither a JVM flag nor the java command; flags start with -, as in -Xmx1g")
-		default:
-			return found, nil
-		}
-	}
-	return found, nil
+// statement is the words of one line, or of several that continue each other.
+type statement []string
+
+// lexer cuts text into words as a shell would, and drops comments and the punctuation of lists. A
+// backslash escapes only a space or a quote, so that Windows paths stay whole.
+type lexer struct {
+	rest       string
+	word       strings.Builder
+	current    statement
+	statements []statement
+	unclosed   error
 }
 
-// variableOptions returns the flags in a word such as JAVA_OPTS="-Xmx1g -Xmn32m".
-func variableOptions(word string) []string {
-	match := assignment.FindStringSubmatch(word)
-	if match == nil {
-		return nil
+// split returns the statements of a text. They are of use even with the error of a quote left open.
+func split(text string) ([]statement, error) {
+	l := lexer{rest: lineEnds.Replace(strings.ToValidUTF8(text, ""))}
+	for l.rest != "" {
+		if !l.skipComment() && !l.skipSeparator() {
+			l.readWordPart()
+		}
 	}
-	return slices.DeleteFunc(strings.Fields(match[1]), func(w string) bool { return !strings.HasPrefix(w, "-") })
+	l.endStatement()
+	return l.statements, l.unclosed
+}
+
+func (l *lexer) endWord() {
+	if l.word.Len() > 0 {
+		l.current = append(l.current, l.word.String())
+	}
+	l.word.Reset()
+}
+
+func (l *lexer) endStatement() {
+	if l.endWord(); len(l.current) > 0 {
+		l.statements = append(l.statements, l.current)
+	}
+	l.current = nil
+}
+
+func (l *lexer) skipComment() bool {
+	if l.word.Len() > 0 || l.rest[0] != '#' && (len(l.current) > 0 || !lineComment.MatchString(l.rest)) {
+		return false
+	}
+	comment, _, _ := strings.Cut(l.rest, "\n")
+	l.rest = l.rest[len(comment):]
+	return true
+}
+
+// skipSeparator moves over whatever ends a word or a statement.
+func (l *lexer) skipSeparator() bool {
+	r, size := utf8.DecodeRuneInString(l.rest)
+	after := l.rest[size:]
+	last := after == "" || strings.ContainsAny(after[:1], " \t\n")
+	switch {
+	case r == '\n', r == ';' && last, (r == '&' || r == '|') && l.word.Len() == 0:
+		l.endStatement()
+	case unicode.IsSpace(r), l.word.Len() == 0 && strings.ContainsRune("[({", r):
+	case strings.ContainsRune("])}", r) && (last || strings.ContainsAny(after[:1], "])},;")):
+	case r == ',' && (last || strings.ContainsAny(after[:1], `"'{`) || strings.HasPrefix(after, "-X")):
+	case strings.ContainsRune("\\^`", r) && continuation.MatchString(l.rest):
+		after = l.rest[len(strings.TrimSuffix(continuation.FindString(l.rest), "-")):]
+	case (r == '<' || r == '/') && markup.MatchString(l.rest):
+		after = l.rest[len(markup.FindString(l.rest)):]
+	default:
+		return false
+	}
+	l.endWord()
+	l.rest = after
+	return true
+}
+
+func (l *lexer) take(length int) {
+	l.word.WriteString(l.rest[:length])
+	l.rest = l.rest[length:]
+}
+
+func (l *lexer) readWordPart() {
+	switch c := l.rest[0]; {
+	case c == '"' || c == '\'':
+		l.readQuoted(c)
+	case c == '\\' && len(l.rest) > 1 && strings.ContainsAny(l.rest[1:2], ` "':=`):
+		l.rest = l.rest[1:]
+		l.take(1)
+	case strings.HasPrefix(l.rest, "${"):
+		l.take(max(1, 1+closerOf(l.rest, '{', '}')))
+	case strings.HasPrefix(l.rest, "$("):
+		l.take(max(1, 1+closerOf(l.rest, '(', ')')))
+	case strings.HasPrefix(l.rest, "=(") && closerOf(l.rest, '(', ')') > 0: // an array of the shell
+		end := closerOf(l.rest, '(', ')')
+		l.word.WriteString("=" + l.rest[len("=("):end])
+		l.rest = l.rest[end+1:]
+	default:
+		_, size := utf8.DecodeRuneInString(l.rest)
+		l.take(size)
+	}
+}
+
+// maxBracketed bounds the search for a closing bracket, which is repeated for each opening one.
+const maxBracketed = 8 << 10
+
+// closerOf returns the index of the bracket that closes the first one, or -1.
+func closerOf(text string, opener, closer byte) int {
+	depth := 0
+	for i := range min(len(text), maxBracketed) {
+		if text[i] == opener {
+			depth++
+		} else if text[i] == closer {
+			if depth--; depth == 0 {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+// readQuoted reads through the closing quote. One that follows a letter and is not closed on its
+// line is an apostrophe.
+func (l *lexer) readQuoted(quote byte) {
+	end := closingQuote(l.rest, quote)
+	previous, _ := utf8.DecodeLastRuneInString(l.word.String())
+	switch {
+	case unicode.IsLetter(previous) && (end < 0 || strings.Contains(l.rest[:end], "\n")):
+		l.take(1)
+	case end < 0:
+		l.unclosed = errors.New("a " + string(quote) + " quote is never closed")
+		l.take(1)
+	default:
+		inside := l.rest[1:end]
+		if quote == '"' {
+			inside = strings.ReplaceAll(inside, `\"`, `"`)
+		}
+		l.word.WriteString(inside)
+		l.rest = l.rest[end+1:]
+	}
+}
+
+// closingQuote returns the index of the quote that closes the one that text starts with, or -1. The
+// backslash in "C:\lib\" escapes nothing: no quote is left to close the word.
+func closingQuote(text string, quote byte) int {
+	end := -1
+	for i := 1; i < len(text); i++ {
+		if text[i] != quote {
+			continue
+		}
+		if end = i; quote == '\'' || text[i-1] != '\\' {
+			break
+		}
+	}
+	return end
 }
 
 // abbreviate keeps a message short whatever was pasted.
