@@ -23,8 +23,9 @@ the heap, the pauses and the rates over time.
 
 It reads OpenJ9's verbose log of Balanced; HotSpot's unified log (JDK 9 and later,
 any decorators) of G1, Serial and Parallel; and G1's PrintGCDetails (JDK 7 and 8).
-Give rotated files together, in any order. They may be compressed, cut off or mixed
-with the program's output, and - is standard input. The fullest logs come from
+Give rotated files together, in any order. They may be compressed, cut off, mixed
+with the program's output, or wrapped by docker, kubectl, journalctl or syslog, and
+- is standard input. The fullest logs come from
   -Xverbosegclog:gc.xml
   -Xlog:gc*,gc+age=trace,gc+plab=debug:file=gc.log`,
 		Example: `  regionsim log gc.log

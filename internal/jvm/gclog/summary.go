@@ -160,9 +160,13 @@ func (s *Summary) addHotSpot(pauses []Pause) {
 		}
 	}
 	promoted = max(0, promoted)
-	s.Allocated, s.Promoted = &allocated, &promoted
-	s.Estimated = []string{"bytes_allocated"}
-	if from[Exact] < evacuations {
+	if hasSizes(pauses) {
+		s.Allocated, s.Estimated = &allocated, append(s.Estimated, "bytes_allocated")
+	}
+	if s.Allocated != nil && showsPromotion(pauses) {
+		s.Promoted = &promoted
+	}
+	if s.Promoted != nil && from[Exact] < evacuations {
 		s.Estimated = append(s.Estimated, "promoted_bytes")
 	}
 	// A pause or two at the cut of a file may have lost its details.
@@ -181,8 +185,37 @@ func (s *Summary) addHotSpot(pauses []Pause) {
 	}
 }
 
+// hasSizes reports whether most collections give the heap's occupancy. JDK 8's remark never does.
+func hasSizes(pauses []Pause) bool {
+	sized, unsized := 0, 0
+	for i := range pauses {
+		if p := &pauses[i]; p.Committed > 0 {
+			sized++
+		} else if p.Kind != sim.Remark {
+			unsized++
+		}
+	}
+	return sized > 0 && sized >= unsized
+}
+
+// showsPromotion is false if there are young pauses, and none has its spaces or follows another.
+func showsPromotion(pauses []Pause) bool {
+	young := false
+	for i := range pauses {
+		if p := &pauses[i]; p.Kind == sim.Young {
+			if p.Basis > FromHeap || p.Follows && i > 0 && pauses[i-1].Kind == sim.Young {
+				return true
+			}
+			young = true
+		}
+	}
+	return !young
+}
+
 func (s *Summary) addRates(pauses []Pause) {
-	s.AllocationRate = AllocationRate(pauses)
+	if s.Allocated != nil || s.collector == Balanced { // its rate rests only on the pauses that have the figure
+		s.AllocationRate = AllocationRate(pauses)
+	}
 	if s.AllocationRate > 0 && s.Promoted != nil {
 		s.PromotionRate = units.Bytes(float64(s.AllocationRate) * float64(*s.Promoted) / float64(*s.Allocated))
 	}

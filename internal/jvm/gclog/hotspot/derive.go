@@ -27,6 +27,9 @@ func (r *run) derive(generational bool) gclog.Run {
 	for i := range r.entries {
 		p := &r.entries[i]
 		p.toBytes(r.jvm.RegionSize)
+		if p.agesUnread {
+			p.Ages = nil
+		}
 		// A cycle's id may lie between two pauses, and an undone cycle's too.
 		p.Follows = previous != nil && p.ID <= newestID+3
 		if p.Follows && p.Timed && previous.Timed {

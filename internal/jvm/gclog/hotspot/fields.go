@@ -90,7 +90,10 @@ func legacyStamp(prefix string) gclog.Stamp {
 var (
 	heapChange   = lazy.Regexp(size + `->` + size + `\(` + size + `\)`)
 	tenuringLine = lazy.Regexp(`desired survivor size ` + exact + ` bytes, new threshold (\d\d?) \(max (?:threshold )?(\d\d?)\)`)
-	ageLine      = lazy.Regexp(`^ *- age +(\d\d?): +` + exact + ` bytes,`)
+	ageLine      = lazy.Regexp(`- age\s+(\d\d?):\s+` + exact + ` bytes,`)
+	// likeAgeLine and likeSpacesLine match those lines even after damage.
+	likeAgeLine    = lazy.Regexp(`\bage\W.*\bbytes\W.*\btotal\b|- age +\d+:`)
+	likeSpacesLine = lazy.Regexp(`eden:.*survivors:`)
 )
 
 func (p *entry) setHeap(before, after, committed string) {

@@ -124,15 +124,17 @@ func (p *Parser) closeLegacy(text string) {
 // they choose the next threshold.
 func (p *Parser) readLegacyAges(text string) bool {
 	tenuring, age := matchIf(text, "desired survivor", tenuringLine), matchIf(text, "- age", ageLine)
-	if tenuring == nil && age == nil {
-		return false
-	}
-	filler := p.lastEvacuation()
-	if tenuring != nil {
+	switch {
+	case tenuring != nil:
 		p.legacy.pause.setTenuring(tenuring)
-		filler.openAgeTable()
-	} else {
-		filler.setAge(age)
+		p.lastEvacuation().openAgeTable()
+	case age != nil:
+		p.lastEvacuation().setAge(age)
+	case matchIf(text, "age", likeAgeLine) != nil:
+		p.lastEvacuation().agesUnread = true
+		p.log.DetailNotUnderstood(p.file)
+	default:
+		return false
 	}
 	return true
 }
@@ -164,6 +166,8 @@ func (p *Parser) readLegacyDetail(text string) {
 		pause.Survivor, pause.hasSpaces = gclog.Change{Before: sizeOf(m[4]), After: sizeOf(m[5])}, true
 		pause.setHeap(m[6], m[7], m[8])
 		pause.old = gclog.Change{Before: pause.Heap.Before - pause.Eden.Before - pause.Survivor.Before, After: pause.Heap.After - pause.Survivor.After}
+	} else if matchIf(text, "eden:", likeSpacesLine) != nil {
+		p.log.DetailNotUnderstood(p.file)
 	}
 }
 

@@ -43,16 +43,16 @@ type entry struct {
 	inRegions   bool // the spaces are still counts of regions, whose size may not be known yet
 	generations bool // the spaces are those of Serial or Parallel, to the KiB
 	plabLines   int
+	agesUnread  bool // a row of its age table could not be read, so the rest would mislead
 }
 
 func numbered(id int) entry { return entry{Pause: gclog.Pause{ID: id}} }
 
 var pauseWithoutID = lazy.Regexp(`\bpause [a-z]+.*\d[kmg]->`)
 
-// ReadLine reads the line that a file is at.
-func (p *Parser) ReadLine(file *textio.Reader) error {
+// ReadLine reads a line from the place that a file is at.
+func (p *Parser) ReadLine(file *textio.Reader, text string) error {
 	p.file = file
-	text := strings.ReplaceAll(file.Text(), "\u00a0", " ") // as pasted from a web page
 	line := lower(text)
 	if err := p.identify(line); err != nil {
 		return err

@@ -22,10 +22,11 @@ type unifiedState struct {
 const pauseName = `^pause (young|mixed|initial mark|full|remark|cleanup)((?: \((?:[^()]|\(\))*\))*)`
 
 var (
-	pauseBegin = lazy.Regexp(pauseName + `$`)
-	pauseEnd   = lazy.Regexp(pauseName + ` ` + heapChange().String() + `(?: \([^)]*\))? ` + decimal + ` ?ms`)
-	cpuLine    = lazy.Regexp(`^user=\S+ sys=` + decimal + `s`)
-	cycleBegin = lazy.Regexp(`^concurrent (?:mark )?cycle(?:$|[^ ])`)
+	pauseBegin      = lazy.Regexp(pauseName + `$`)
+	pauseEnd        = lazy.Regexp(pauseName + ` ` + heapChange().String() + `(?: \([^)]*\))? ` + decimal + ` ?ms`)
+	cpuLine         = lazy.Regexp(`^user=\S+ sys=` + decimal + `s`)
+	likeRegionsLine = lazy.Regexp(`^(?:eden|survivor|old|humongous) regions:`)
+	cycleBegin      = lazy.Regexp(`^concurrent (?:mark )?cycle(?:$|[^ ])`)
 )
 
 // details are the lines inside a pause, by their first words.
@@ -127,6 +128,13 @@ func (p *Parser) readDetail(id int, message string) {
 			detail.set(p.pauseNumbered(id), m)
 			return
 		}
+	}
+	switch {
+	case matchIf(message, "- age", likeAgeLine) != nil:
+		p.pauseNumbered(id).agesUnread = true
+		p.log.DetailNotUnderstood(p.file)
+	case matchIf(message, " regions:", likeRegionsLine) != nil:
+		p.log.DetailNotUnderstood(p.file)
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
 	"github.com/regionsim/regionsim/internal/jvm/gclog/hotspot"
 	"github.com/regionsim/regionsim/internal/jvm/gclog/openj9"
+	"github.com/regionsim/regionsim/internal/jvm/gclog/unwrap"
 )
 
 // Open reads the given files as by [Read].
@@ -33,10 +34,14 @@ func Open(paths ...string) (*gclog.Log, error) {
 // [*textio.Error].
 func Read(files ...*textio.Reader) (*gclog.Log, error) {
 	var r reader
-	for _, file := range r.inOrderWritten(files) {
+	var file *textio.Reader
+	for _, file = range r.inOrderWritten(files) {
 		if err := r.readFile(file); err != nil {
 			return nil, err
 		}
+	}
+	if err := r.readLines(file, r.unwrapper.Rest()); err != nil {
+		return nil, err
 	}
 	return r.finish()
 }
@@ -44,23 +49,21 @@ func Read(files ...*textio.Reader) (*gclog.Log, error) {
 // reader shows each line to both parsers, since any amount of a program's own output may come
 // before the first line that tells which JVM it ran on.
 type reader struct {
-	hotspot  hotspot.Parser
-	openj9   openj9.Parser
-	refusal  error // HotSpot's
-	files    []string
-	warnings []string
+	unwrapper unwrap.Unwrapper
+	sources   sources
+	hotspot   hotspot.Parser
+	openj9    openj9.Parser
+	refusal   error // HotSpot's
+	files     []string
+	warnings  []string
 }
 
 func (r *reader) readFile(file *textio.Reader) error {
 	file.Truncate = true // a line past the limit is the program's own
 	r.files = append(r.files, file.Name())
 	for file.Scan() {
-		taken, err := r.openj9.ReadLine(file)
-		if err != nil {
+		if err := r.readLines(file, r.unwrapper.Lines(file.Raw())); err != nil {
 			return err
-		}
-		if !taken && r.refusal == nil {
-			r.refusal = r.hotspot.ReadLine(file)
 		}
 	}
 	if errors.Is(file.Err(), textio.ErrCutOff) {
@@ -68,6 +71,22 @@ func (r *reader) readFile(file *textio.Reader) error {
 		return nil
 	}
 	return file.Err()
+}
+
+func (r *reader) readLines(file *textio.Reader, lines []unwrap.Line) error {
+	for _, line := range lines {
+		if err := r.sources.follow(file, line); err != nil {
+			return err
+		}
+		taken, err := r.openj9.ReadLine(file, line.Text)
+		if err != nil {
+			return err
+		}
+		if !taken && r.refusal == nil {
+			r.refusal = r.hotspot.ReadLine(file, string(line.Text))
+		}
+	}
+	return nil
 }
 
 // choose returns the log of the JVM that wrote the files, or nil if neither did. Beside pauses of
@@ -91,8 +110,9 @@ func (r *reader) finish() (*gclog.Log, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.warnings = append(r.warnings, r.sources.warnings()...)
 	if log != nil {
-		r.warnings = slices.Concat(r.warnings, log.Warnings, log.Sentences())
+		r.warnings = slices.Concat(r.warnings, mixedRunsWarning(log), log.Warnings, log.Sentences())
 	}
 	switch {
 	case hasPauses(log):
@@ -116,9 +136,10 @@ func (r *reader) inOrderWritten(files []*textio.Reader) []*textio.Reader {
 	wall, uptime := true, true
 	for _, file := range files {
 		head, _ := file.Peek() // reading reports the error
-		opening, found := openj9.Opening(head)
+		text := unwrap.Text(head)
+		opening, found := openj9.Opening(text)
 		if !found {
-			opening, found = hotspot.Opening(head)
+			opening, found = hotspot.Opening(text)
 		}
 		if !found {
 			continue

@@ -73,10 +73,9 @@ func matters(name []byte) bool {
 	return ok
 }
 
-// ReadLine reads the line that a file is at, and reports whether it is the log's.
-func (p *Parser) ReadLine(file *textio.Reader) (taken bool, err error) {
+// ReadLine reads a line from the place that a file is at, and reports whether it is the log's.
+func (p *Parser) ReadLine(file *textio.Reader, line []byte) (taken bool, err error) {
 	p.file = file
-	line := bytes.ReplaceAll(file.Bytes(), []byte("\u00a0"), []byte(" ")) // as pasted from a web page
 	p.scanner.scan(line, matters, p.read)
 	return p.recognised && bytes.HasPrefix(bytes.TrimSpace(line), []byte("<")), p.refusal
 }
