@@ -163,6 +163,9 @@ func TestNoRealFlagIsANearMiss(t *testing.T) {
 func FuzzTranslate(f *testing.F) {
 	f.Add(`java -XX:+UseG1GC -Xmx1g -Xmn32m -cp "a b" \` + "\n -XX:G1HeapRegionSize=3m Main")
 	f.Add("JAVA_OPTS='-Xgcpolicy:balanced -XXgc:tarokPGCtoGMP=1:2,tarokNurseryMaxAge=9 -Xtgc:numa -Xms1k'")
+	for _, text := range kept {
+		f.Add(text)
+	}
 	f.Fuzz(func(t *testing.T, line string) {
 		got, err := Translate(line, defaults)
 		if err != nil {

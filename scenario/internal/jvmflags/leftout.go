@@ -77,7 +77,7 @@ func (l *leftOut) oneJVM(all []*group) []*group {
 		switch {
 		case g.replaced:
 			l.noteGroup("a later "+abbreviate(g.name)+" replaces", g)
-		case g.command && command != nil && g != command:
+		case g.command && command != nil && !slices.Equal(g.flags, command.flags):
 			l.noteGroup("belong to a second java command", g)
 		case g.role() != "" && chosen != nil && g.role() != chosen.role():
 			l.noteGroup("are in "+abbreviate(g.name)+", for another JVM than "+abbreviate(chosen.name), g)
@@ -145,7 +145,7 @@ var (
 	mentionedFlag = regexp.MustCompile(`(?:^|[^\w])(?:-J)?(-X(?:X?gc:[\w=,:.]+|[^\s"',;<>()\[\]{}\\]+))`)
 	commentLine   = regexp.MustCompile(`(?m)(?:^|\s)#.*$`)
 	// heapSetting is a size that a start script turns into a flag.
-	heapSetting = regexp.MustCompile(`(?i)(?:^|\s)([\w.-]*(?:heap(?:_?(?:new|max|min)?_?size)?|(?:executor|driver)[.-]memory|(?:max|init)memory))(?:=|:? )\d+[kmgt]?b?\b`)
+	heapSetting = regexp.MustCompile(`(?i)(?:^|\s)([\w.-]*(?:heap(?:[._]?(?:new|max|min|initial)?_?size)?|(?:executor|driver)[.-]memory|(?:max|init)memory))(?:=|:? )\d+[kmgt]?b?\b`)
 )
 
 // noteTheRest is the net under the scanner: it looks for GC flags anywhere but in comments.

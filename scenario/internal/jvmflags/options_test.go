@@ -1,6 +1,7 @@
 package jvmflags
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -18,12 +19,17 @@ var onJDK17 = Context{Heap: defaults.Heap, Collectors: collectors, Get: func(key
 
 // kept has G1, a heap of 1g and four workers, as people keep them. ´ stands for a backquote.
 var kept = map[string]string{
-	"argument file":     "# java options, don't edit\n-XX:+UseG1GC # it's java's default\n\n# heap\n-Xmx1g\n#-Xmx2g\n\"-XX:ParallelGCThreads=4\"\n-cp\nlib\nMain\n",
-	"Windows":           "\ufeff# heap\r\n-XX:+UseG1GC\r\n-Xmx1g\r\n-XX:ParallelGCThreads=4\r\n",
-	"apostrophes":       "-Downer=O'Brien\n-XX:+UseG1GC\n-Xmx1g\n-Dother=O'Neil\n-XX:ParallelGCThreads=4",
-	"spaces in a value": "-XX:+UseG1GC\n-XX:OnOutOfMemoryError=\"kill -9 %p\"\n--add-opens java.base/java.io=ALL-UNNAMED\n-Xmx1g\n-XX:ParallelGCThreads=4",
-	"unquoted command":  "-XX:+UseG1GC\n-XX:OnOutOfMemoryError=kill -9 %p\n-Xmx1g\n-XX:ParallelGCThreads=4",
-	"gates":             "14-:-XX:+UseG1GC\n17:-Xmx1g\n11-21:-XX:ParallelGCThreads=4\n8:-XX:+PrintGCDetails\n-Djava.io.tmpdir=${ES_TMPDIR}",
+	"argument file":        "# java options, don't edit\n-XX:+UseG1GC # it's java's default\n\n# heap\n-Xmx1g\n#-Xmx2g\n\"-XX:ParallelGCThreads=4\"\n-cp\nlib\nMain\n",
+	"Windows":              "\ufeff# heap\r\n-XX:+UseG1GC\r\n-Xmx1g\r\n-XX:ParallelGCThreads=4\r\n",
+	"apostrophes":          "-Downer=O'Brien\n-XX:+UseG1GC\n-Xmx1g\n-Dother=O'Neil\n-XX:ParallelGCThreads=4",
+	"spaces in a value":    "-XX:+UseG1GC\n-XX:OnOutOfMemoryError=\"kill -9 %p\"\n--add-opens java.base/java.io=ALL-UNNAMED\n-Xmx1g\n-XX:ParallelGCThreads=4",
+	"unquoted command":     "-XX:+UseG1GC\n-XX:OnOutOfMemoryError=kill -9 %p\n-Xmx1g\n-XX:ParallelGCThreads=4",
+	"spaces in paths":      `java -javaagent:"/a b/c.jar" -XX:HeapDumpPath="/a b" -Dx="a -jar b" -XX:+UseG1GC -Xmx1g -XX:ParallelGCThreads=4 Main`,
+	"spaces in a variable": "A=\"-Dx='a b' -XX:+UseG1GC\"\nCMD=\"java $A -Xmx1g -XX:ParallelGCThreads=4 Main\"\nnohup $CMD &",
+	"close comments":       "-XX:+UseG1GC#gc\n-Xmx1g#heap\n-XX:CompileCommand=exclude,A#b -XX:ParallelGCThreads=4",
+	"all in quotes":        `"-XX:+UseG1GC -Xmx1g -XX:ParallelGCThreads=4"`,
+	"Kotlin":               `tasks.test { jvmArgs("-Xmx1g", "-XX:+UseG1GC", "-XX:ParallelGCThreads=4") }`,
+	"gates":                "14-:-XX:+UseG1GC\n17:-Xmx1g\n11-21:-XX:ParallelGCThreads=4\n8:-XX:+PrintGCDetails\n-Djava.io.tmpdir=${ES_TMPDIR}",
 	"script": `#!/bin/sh
 		# Don't run java as root.
 		HEAP=1g
@@ -103,6 +109,8 @@ func TestAFlagThatIsNotAppliedIsNamed(t *testing.T) {
 		"--driver-java-options '-Xmn8m -ea' --conf spark.executor.extraJavaOptions=-Xmx1g": "than spark.executor.extraJavaOptions: -Xmn8m",
 		"SOLR_HEAP=4g\nOPTS=-Xmx1g":                                                        "and the like: SOLR_HEAP=4g",
 		"H=8m\njava -Xmx1g Main -Xmn$H":                                                    "the jar: -Xmn$H",
+		`-Dx="a -Xmx2g" -Xmx1g`:                                                            "the jar: -Xmx2g",
+		`[ "$A" = big ] && OPTS=-Xmx1g`:                                                    "as if each held: -Xmx1g",
 		"UseG1GC -Xmx1g":                                                                   "do not start with -XX: UseG1GC",
 		"if [ -n \"$BIG\" ]; then\n  OPTS=-Xmx1g\nfi":                                      "as if each held: -Xmx1g",
 		"OPTS=\"-Xmx1g -Xmn${YOUNG}\"":                                                     "-Xmn${YOUNG} (not expanded)",
@@ -111,7 +119,7 @@ func TestAFlagThatIsNotAppliedIsNamed(t *testing.T) {
 		got, err := Translate(text, onJDK17)
 		require.NoError(t, err, text)
 		assert.Equal(t, "heap.size=1g", spelled(got.Settings), text)
-		warnings := append(got.Unapplied, got.Unmodelled...)
+		warnings := slices.Concat(got.Unapplied, got.Unmodelled)
 		if assert.Len(t, warnings, 1, text) {
 			assert.True(t, strings.HasSuffix(warnings[0], want), "%s: %s", text, warnings[0])
 		}

@@ -55,6 +55,8 @@ type scanner struct {
 	// conditions counts the open ifs and cases of a script, and conditional has the flags within them.
 	conditions  int
 	conditional []string
+	// tested is set in a statement that is a test, and guarded in the next, as in [ -n "$A" ] && B=1.
+	tested, guarded bool
 }
 
 var (
@@ -65,7 +67,7 @@ var (
 	holderName = regexp.MustCompile(`(?i)^(?:--)?[a-z_][\w.-]*(?:opts|options|args|arguments|flags|tune)[\w.-]*$`)
 	// otherOption is an option of docker or the like, which may have a value.
 	otherOption = regexp.MustCompile(`^(?:--[a-z][\w-]*|-[a-z])$`)
-	unexpanded  = regexp.MustCompile(`^(?:@.|\$[{(]?[a-zA-Z_]|%\w+%)`)
+	unexpanded  = regexp.MustCompile(`^(?:@.|\$[{(]?[a-zA-Z_][^/]*$|%\w+%)`)
 	jvmOption   = regexp.MustCompile(`^(?:-J)?-X|^\d{1,3}(?:-\d{0,3})?:-`)
 
 	// takesArgument lists the launcher's options whose value is the next word.
@@ -73,7 +75,7 @@ var (
 		--add-modules --limit-modules --add-exports --add-opens --add-reads --patch-module
 		--enable-native-access --source`)
 	// onlyMentions lists the commands of a script that speak of flags and pass none on.
-	onlyMentions = strings.Fields(`if elif case while echo printf grep sed test -z -n`)
+	onlyMentions = strings.Fields(`if elif case while echo printf grep sed test`)
 )
 
 func (s *scanner) scan(statements []statement) {
@@ -101,6 +103,9 @@ func (s *scanner) followControl(words statement) bool {
 		s.conditions++
 	case "fi", "esac":
 		s.conditions = max(0, s.conditions-1)
+	}
+	if s.depth == 0 {
+		s.guarded, s.tested = s.tested, words[0] == "test"
 	}
 	return slices.Contains(onlyMentions, words[0])
 }
@@ -143,16 +148,19 @@ func (s *scanner) read(word string, rest []string) {
 		return
 	}
 	text := s.expand(word)
-	isProperty := strings.HasPrefix(word, "-D") && s.launched()
-	if strings.ContainsAny(text, " \t\n") && !isProperty && !hasSpacedValue.MatchString(text) {
+	if strings.ContainsAny(text, " \t\n") && !isOneFlag(word) {
 		s.readText(text, !strings.HasPrefix(word, "$"))
 	} else if text = strings.TrimSpace(text); text != "" {
 		s.readPlain(text, rest)
 	}
 }
 
-// hasSpacedValue is one flag, such as -XX:OnError=kill -9 %p, and no list of them.
-var hasSpacedValue = regexp.MustCompile(`^-XX:On\w+=\S*(?:\s+(?:[^-\s]|-[^XD\s])\S*)*$`)
+var flagList = regexp.MustCompile(`^-(?:X\S*|server|ea)\s+[-$\\]`)
+
+// isOneFlag tells a flag whose value has spaces, such as -XX:OnError="kill -9 %p", from several in quotes.
+func isOneFlag(word string) bool {
+	return isFlag(word) && (!flagList.MatchString(word) || strings.HasPrefix(word, "-XX:On"))
+}
 
 // launched reports whether the words in hand follow a java command.
 func (s *scanner) launched() bool { return s.group.command && s.place != outside }
@@ -240,7 +248,7 @@ func (s *scanner) readBare() {
 
 func (s *scanner) add(flag string) {
 	s.group.flags = append(s.group.flags, flag)
-	if s.conditions > 0 {
+	if s.conditions > 0 || s.guarded {
 		s.conditional = append(s.conditional, flag)
 	}
 }

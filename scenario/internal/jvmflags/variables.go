@@ -3,6 +3,7 @@ package jvmflags
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -53,10 +54,21 @@ func (s *scanner) expand(word string) string {
 			return unquoted(m[2])
 		}
 		g.used = true
-		value := cmp.Or(strings.Join(g.flags, " "), g.value, unquoted(m[2]))
+		value := cmp.Or(g.text(), g.value, unquoted(m[2]))
 		s.expanded += len(value)
 		return value
 	})
+}
+
+// text spells the flags so that they are split into the same words again.
+func (g *group) text() string {
+	words := slices.Clone(g.flags)
+	for i, flag := range words {
+		if strings.Contains(flag, " ") {
+			words[i] = `"` + strings.ReplaceAll(flag, `"`, `\"`) + `"`
+		}
+	}
+	return strings.Join(words, " ")
 }
 
 func unquoted(text string) string { return strings.Trim(text, `"'`) }

@@ -17,6 +17,11 @@ var (
 	// markup is an XML comment, or a tag without attributes, or the end of one with them.
 	markup = regexp.MustCompile(`^(?:<!--(?s:.*?)(?:-->|$)|</?[a-zA-Z][\w.:-]*>|/>)`)
 
+	// shellTest is the bracket that stands for the command test.
+	shellTest = regexp.MustCompile(`^\[\[? +(?:! |-[a-z] |"?x?\$)`)
+	// wholeFlag is a flag of which a # cannot be a part.
+	wholeFlag = regexp.MustCompile(`^-X(?:m[a-z]+\d+\w?|X:[+-]\w+|X:\w+=[\d.]+\w?)$`)
+
 	lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "")
 )
 
@@ -31,6 +36,7 @@ type lexer struct {
 	current    statement
 	statements []statement
 	unclosed   error
+	unbalanced bool
 }
 
 // split returns the statements of a text. They are of use even with the error of a quote left open.
@@ -59,8 +65,11 @@ func (l *lexer) endStatement() {
 	l.current = nil
 }
 
+func (l *lexer) atStart() bool { return l.word.Len() == 0 && len(l.current) == 0 }
+
 func (l *lexer) skipComment() bool {
-	if l.word.Len() > 0 || l.rest[0] != '#' && (len(l.current) > 0 || !lineComment.MatchString(l.rest)) {
+	hash := l.rest[0] == '#' && (l.word.Len() == 0 || wholeFlag.MatchString(l.word.String()))
+	if !hash && (!l.atStart() || !lineComment.MatchString(l.rest)) {
 		return false
 	}
 	comment, _, _ := strings.Cut(l.rest, "\n")
@@ -76,7 +85,9 @@ func (l *lexer) skipSeparator() bool {
 	switch {
 	case r == '\n', r == ';' && last, (r == '&' || r == '|') && l.word.Len() == 0:
 		l.endStatement()
-	case unicode.IsSpace(r), l.word.Len() == 0 && strings.ContainsRune("[({", r):
+	case r == '[' && l.atStart() && shellTest.MatchString(l.rest):
+		l.word.WriteString("test")
+	case unicode.IsSpace(r), l.word.Len() == 0 && strings.ContainsRune("[({", r), r == '(' && strings.HasPrefix(after, `"-`):
 	case strings.ContainsRune("])}", r) && (last || strings.ContainsAny(after[:1], "])},;")):
 	case r == ',' && (last || strings.ContainsAny(after[:1], `"'{`) || strings.HasPrefix(after, "-X")):
 	case strings.ContainsRune("\\^`", r) && continuation.MatchString(l.rest):
@@ -104,11 +115,11 @@ func (l *lexer) readWordPart() {
 		l.rest = l.rest[1:]
 		l.take(1)
 	case strings.HasPrefix(l.rest, "${"):
-		l.take(max(1, 1+closerOf(l.rest, '{', '}')))
+		l.take(max(1, 1+l.closer('{', '}')))
 	case strings.HasPrefix(l.rest, "$("):
-		l.take(max(1, 1+closerOf(l.rest, '(', ')')))
-	case strings.HasPrefix(l.rest, "=(") && closerOf(l.rest, '(', ')') > 0: // an array of the shell
-		end := closerOf(l.rest, '(', ')')
+		l.take(max(1, 1+l.closer('(', ')')))
+	case strings.HasPrefix(l.rest, "=(") && l.closer('(', ')') > 0: // an array of the shell
+		end := l.closer('(', ')')
 		l.word.WriteString("=" + l.rest[len("=("):end])
 		l.rest = l.rest[end+1:]
 	default:
@@ -117,21 +128,21 @@ func (l *lexer) readWordPart() {
 	}
 }
 
-// maxBracketed bounds the search for a closing bracket, which is repeated for each opening one.
-const maxBracketed = 8 << 10
-
-// closerOf returns the index of the bracket that closes the first one, or -1.
-func closerOf(text string, opener, closer byte) int {
+// closer returns the index of the bracket that closes the next one, or -1. After one that is never
+// closed it searches no more, which would take quadratic time.
+func (l *lexer) closer(opening, closing byte) int {
 	depth := 0
-	for i := range min(len(text), maxBracketed) {
-		if text[i] == opener {
+	for i := 0; i < len(l.rest) && !l.unbalanced; i++ {
+		switch l.rest[i] {
+		case opening:
 			depth++
-		} else if text[i] == closer {
+		case closing:
 			if depth--; depth == 0 {
 				return i
 			}
 		}
 	}
+	l.unbalanced = true
 	return -1
 }
 

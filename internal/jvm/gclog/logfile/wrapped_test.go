@@ -60,7 +60,7 @@ var wrappings = map[string]wrapping{
 	"no host":          before("Jan 01 00:00:00.123456 java[812]: "),
 	"journalctl, JSON": func(line string) string { return `{"_PID":"812","MESSAGE":` + quoted(line) + `}` },
 	"journalctl, bytes": func(line string) string {
-		return `{"MESSAGE":` + strings.ReplaceAll(fmt.Sprint([]byte("\x1b[0m"+line)), " ", ",") + `}`
+		return `{"MESSAGE":` + strings.ReplaceAll(fmt.Sprintf("%d", []byte("\x1b[0m"+line)), " ", ",") + `}`
 	},
 	"json-pretty":      func(line string) string { return "{\n\t\"MESSAGE\" : " + quoted(line) + ",\n\t\"_PID\" : \"812\"\n}" },
 	"export":           before("\n_PID=812\nMESSAGE="),
