@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"os"
 	"regexp"
 	"strings"
@@ -64,6 +65,9 @@ func (f *scenarioFlags) readArgumentFile(path string) (string, error) {
 	text, err := file.ReadAll(maxArgumentFile)
 	if err != nil {
 		return "", err
+	}
+	if len(bytes.TrimSpace(text)) == 0 {
+		f.app.warn("@%s is empty, so it sets nothing", path)
 	}
 	f.argumentFiles[path] = string(text)
 	return string(text), nil

@@ -42,6 +42,9 @@ func Runs(runs ...LabelledRun) plot.Figure {
 		}
 		figure.Notes = append(figure.Notes, note+".")
 	}
+	if slices.ContainsFunc(runs, func(run LabelledRun) bool { return len(run.Pauses) > 2*pauseColumns }) {
+		figure.Notes = append(figure.Notes, "Where pauses are too dense to draw, only the shortest and the longest are shown.")
+	}
 	if !axis.timed {
 		figure.Notes = append(figure.Notes, "The log has no time stamps, so the clock is the bytes allocated.")
 	}

@@ -29,6 +29,7 @@ var kept = map[string]string{
 	"close comments":       "-XX:+UseG1GC#gc\n-Xmx1g#heap\n-XX:CompileCommand=exclude,A#b -XX:ParallelGCThreads=4",
 	"all in quotes":        `"-XX:+UseG1GC -Xmx1g -XX:ParallelGCThreads=4"`,
 	"Kotlin":               `tasks.test { jvmArgs("-Xmx1g", "-XX:+UseG1GC", "-XX:ParallelGCThreads=4") }`,
+	"colour":               "\x1b[01;31m\x1b[K-XX:+UseG1GC\x1b[m\x1b[K -Xmx1g -XX:ParallelGCThreads=4",
 	"gates":                "14-:-XX:+UseG1GC\n17:-Xmx1g\n11-21:-XX:ParallelGCThreads=4\n8:-XX:+PrintGCDetails\n-Djava.io.tmpdir=${ES_TMPDIR}",
 	"script": `#!/bin/sh
 		# Don't run java as root.

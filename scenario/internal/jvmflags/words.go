@@ -22,6 +22,8 @@ var (
 	// wholeFlag is a flag of which a # cannot be a part.
 	wholeFlag = regexp.MustCompile(`^-X(?:m[a-z]+\d+\w?|X:[+-]\w+|X:\w+=[\d.]+\w?)$`)
 
+	// colour is what grep --color leaves around a match.
+	colour   = regexp.MustCompile(`\x1b\[[\d;]*[mK]`)
 	lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "")
 )
 
@@ -41,7 +43,7 @@ type lexer struct {
 
 // split returns the statements of a text. They are of use even with the error of a quote left open.
 func split(text string) ([]statement, error) {
-	l := lexer{rest: lineEnds.Replace(strings.ToValidUTF8(text, ""))}
+	l := lexer{rest: lineEnds.Replace(colour.ReplaceAllString(strings.ToValidUTF8(text, ""), ""))}
 	for l.rest != "" {
 		if !l.skipComment() && !l.skipSeparator() {
 			l.readWordPart()
