@@ -26,6 +26,7 @@ far from its young size, use record. The best logs come from
   -Xverbosegclog:gc.xml
   -Xlog:gc*,gc+age=trace,gc+plab=debug:file=gc.log`,
 		Example: `  regionsim fit gc.log -o app.yaml
+  regionsim fit gc.log -o app.yaml --plot fit.png
   regionsim run app.yaml --jvm-flags -Xmn64m`,
 		Args: cobra.MinimumNArgs(1),
 	}

@@ -33,6 +33,11 @@ type Question struct {
 	Unless []string `yaml:"unless"`
 }
 
+// String is the warning for a run that asks the question.
+func (q Question) String() string {
+	return fmt.Sprintf("this fitted scenario cannot answer for %s: %s", q.About, q.Because)
+}
+
 func (q Question) askedBy(s Scenario) bool {
 	changed := slices.ContainsFunc(q.Unless, func(setting string) bool {
 		key, fitted, _ := strings.Cut(setting, "=")
@@ -58,7 +63,7 @@ func (s Scenario) fittedWarnings(summary sim.Summary) []string {
 	warnings := s.Fitted.ageWarnings(s.Definition(), summary)
 	for _, q := range s.Fitted.Unanswered {
 		if q.askedBy(s) {
-			warnings = append(warnings, fmt.Sprintf("this fitted scenario cannot answer for %s: %s", q.About, q.Because))
+			warnings = append(warnings, q.String())
 		}
 	}
 	return warnings

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/regionsim/regionsim/internal/base/prose"
 	"github.com/regionsim/regionsim/scenario"
@@ -87,7 +88,7 @@ func (search Search) MinHeap(ctx context.Context, s scenario.Scenario) (MinHeap,
 	if err != nil {
 		return MinHeap{}, err
 	}
-	least.Warnings = warnings
+	least.Warnings = withHeapDoubts(warnings, s.Fitted, least.Size)
 	if refusal := withHeap(s, least.Size-least.Step).Validate(); refusal != nil {
 		least.Limit = "the collector rounds any heap up to this one"
 		if setting, ok := errors.AsType[*sim.SettingError](refusal); ok && least.Size > least.Step {
@@ -124,6 +125,19 @@ func peakLive(ctx context.Context, s scenario.Scenario) (units.Bytes, []string, 
 		}
 	}
 	return 0, nil, errNeverCompletes(size / 2)
+}
+
+// withHeapDoubts adds what a fitted scenario cannot say about a heap of the given size.
+func withHeapDoubts(warnings []string, fitted *scenario.Fitted, size units.Bytes) []string {
+	if fitted == nil {
+		return warnings
+	}
+	for _, q := range fitted.Unanswered {
+		if size < q.HeapBelow && !slices.Contains(warnings, q.String()) {
+			warnings = append(warnings, q.String())
+		}
+	}
+	return warnings
 }
 
 func errNeverCompletes(size units.Bytes) error {

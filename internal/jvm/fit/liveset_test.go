@@ -86,7 +86,7 @@ func TestAFitRunsOutOfMemoryWhereItsProgramDoes(t *testing.T) {
 			assert.False(t, doubts(fit, "a smaller heap"), "%v", fit.Verdict)
 			assert.Equal(t, fit.Real.Fulls, fit.Simulated.Fulls)
 			assert.Equal(t, sim.OutOfMemory, runWith(t, s, "-Xmx126m -Xms126m").Outcome)
-			assert.Equal(t, sim.Completed, runWith(t, s, "-Xmx190m -Xms190m").Outcome)
+			assert.Equal(t, sim.OK, runWith(t, s, "-Xmx190m -Xms190m").Outcome)
 		})
 	}
 }
@@ -117,7 +117,7 @@ func TestRealLogsOfAKnownLiveSet(t *testing.T) {
 			fit, s := fitOf(t, open(t, corpus.Path(t, "cases", "fit", name+".log.gz")))
 			assert.InEpsilon(t, float64(150*units.MiB), float64(fit.Live.Held), liveTolerance)
 			assert.Equal(t, sim.OutOfMemory, runWith(t, s, "-Xmx128m -Xms128m").Outcome)
-			assert.Equal(t, sim.Completed, runWith(t, s, "").Outcome)
+			assert.Equal(t, sim.OK, runWith(t, s, "").Outcome)
 			if name == "buffers-jdk8" { // a known miss: JDK 8 fails its evacuations there, and the rules are JDK 11's
 				assert.True(t, doubts(fit, "the number of pauses"))
 				return

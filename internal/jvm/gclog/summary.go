@@ -256,7 +256,7 @@ func AllocationRate(pauses []Pause) units.Bytes {
 // afterStartUp drops the samples that are far earlier than the last, such as the full collections
 // that a growing metaspace brings on.
 func afterStartUp(samples []LiveSample) []LiveSample {
-	for len(samples) > 0 && samples[0].Clock < samples[len(samples)-1].Clock/20 {
+	for len(samples) > 0 && samples[0].Clock < samples[len(samples)-1].Clock/StartUpShare {
 		samples = samples[1:]
 	}
 	return samples
