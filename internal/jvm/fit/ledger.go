@@ -106,6 +106,8 @@ func (l *ledger) meet(d demand, reserve float64) {
 		l.release(let, d.from+length/2)
 		l.strain += let + excessWeight*max(0, excess-let)
 		keep = min(share, max(0, reserve-l.kept)/length)
+		// The live set is better known than the share, which is a mean over a whole phase.
+		share = max(keep, share-max(0, excess-let)/lasting)
 	}
 	l.streams = append(l.streams, stream{d.from, d.to, share - keep, l.mean, forever}, stream{d.from, d.to, keep, forever, forever})
 	l.turnover, l.kept = earlier+(share-keep)*lasting, l.kept+keep*length
