@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"github.com/regionsim/regionsim/internal/web"
 	"github.com/regionsim/regionsim/internal/web/server"
 	"github.com/regionsim/regionsim/scenario"
+	"github.com/regionsim/regionsim/units"
 )
 
 const (
@@ -38,6 +40,7 @@ scenario file, a trace or a recording. Flags such as --heap apply to the SOURCEs
 	}
 	address := cmd.Flags().String("addr", defaultAddress, "listen on `HOST:PORT`; port 0 picks a free one")
 	flags := a.addScenarioFlags(cmd)
+	minHeap := addMinHeapFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		host, port, err := net.SplitHostPort(*address)
 		if _, notPort := strconv.ParseUint(port, 10, 16); err != nil || notPort != nil {
@@ -46,7 +49,7 @@ scenario file, a trace or a recording. Flags such as --heap apply to the SOURCEs
 		if len(args) == 0 && cmd.Flags().NFlag() > 0 && (cmd.Flags().NFlag() > 1 || !cmd.Flags().Changed("addr")) {
 			return usageErrorf("flags that change a scenario need a SOURCE to apply to, as in: regionsim serve h2 --heap 512m")
 		}
-		sources, err := a.servedSources(flags, args)
+		sources, err := a.servedSources(cmd.Context(), flags, args, minHeap.size)
 		if err != nil {
 			return err
 		}
@@ -66,10 +69,15 @@ scenario file, a trace or a recording. Flags such as --heap apply to the SOURCEs
 }
 
 // servedSources returns the user's sources, then the lessons, then the other built-in scenarios.
-func (a *app) servedSources(flags *scenarioFlags, args []string) ([]scenario.Scenario, error) {
+func (a *app) servedSources(ctx context.Context, flags *scenarioFlags, args []string, minHeap units.Bytes) ([]scenario.Scenario, error) {
+	multiple, err := flags.takeHeapMultiple()
+	if err != nil {
+		return nil, err
+	}
 	var first, last []scenario.Scenario
 	for _, arg := range args {
-		s, err := flags.load([]string{arg})
+		flags.heap = cmp.Or(multiple, flags.heap) // loading takes the multiple away, and each source needs it
+		s, err := flags.loadSized(ctx, []string{arg}, minHeap)
 		if err != nil {
 			return nil, err
 		}

@@ -28,17 +28,20 @@ var lessonEffects = map[string]struct {
 	measure          func(lessonRun) float64
 	appears, removed float64
 }{
-	"generations": {allocatedPerByteCopied, 10, 2},
-	"aging":       {middleAgedGarbageCollected, 0.9, 0},
-	"promotion":   {promotedEarlyShare, 0.1, 0},
-	"nepotism":    {garbageCopiedShare, 0.7, 0.01},
-	"plab-waste":  {plabWasteShare, 0.5, 0.12},
-	"plab-stuck":  {pausesAtSmallestOldPLAB, 0.9, 0.2},
-	"alignment":   {paddingShare, 0.55, 0},
-	"humongous":   {freeShareAtOutOfMemory, 0.5, 0},
-	"popular":     {pausesWithStrandedRegion, 8, 0},
-	"no-room":     {func(r lessonRun) float64 { return float64(r.EvacuationFailures) }, 2, 0},
-	"numa":        {remotePlacementShare, 0.1, 0},
+	"generations":  {allocatedPerByteCopied, 10, 2},
+	"aging":        {middleAgedGarbageCollected, 0.9, 0},
+	"promotion":    {promotedEarlyShare, 0.1, 0},
+	"nepotism":     {garbageCopiedShare, 0.7, 0.01},
+	"plab-waste":   {plabWasteShare, 0.5, 0.12},
+	"plab-stuck":   {pausesAtSmallestOldPLAB, 0.9, 0.2},
+	"alignment":    {paddingShare, 0.55, 0},
+	"humongous":    {freeShareAtOutOfMemory, 0.5, 0},
+	"popular":      {pausesWithStrandedRegion, 8, 0},
+	"no-room":      {func(r lessonRun) float64 { return float64(r.EvacuationFailures) }, 2, 0},
+	"numa":         {remotePlacementShare, 0.1, 0},
+	"tight-heap":   {func(r lessonRun) float64 { return r.MarkCons }, 3, 1},
+	"growing-heap": {func(r lessonRun) float64 { return r.count(grewTheHeap) }, 2, 0},
+	"tgc-table":    {func(r lessonRun) float64 { return r.count(choseByReturn) }, 5, 0},
 }
 
 func TestLessonsShowTheirEffectAndTheChangeRemovesIt(t *testing.T) {
@@ -68,6 +71,32 @@ func TestLessonsShowTheirEffectAndTheChangeRemovesIt(t *testing.T) {
 		})
 	}
 	assert.Len(t, lessons, len(lessonEffects))
+}
+
+// Some lessons name a pause or a size, which a change to the model could make wrong.
+func TestLessonsKeepTheirPromises(t *testing.T) {
+	run := func(name string, settings ...string) (lessonRun, *scenario.Lesson) {
+		s, err := scenario.Builtin(name)
+		require.NoError(t, err)
+		for pair := range slices.Chunk(settings, 2) {
+			require.NoError(t, s.Set(pair[0], pair[1]))
+		}
+		return runLesson(t, s), s.Lesson
+	}
+	generations, lesson := run("generations")
+	opening := generations.pauses[lesson.OpensAt]
+	assert.Less(t, opening.Work.CopiedBytes, opening.UsedBefore/10)
+	assert.Positive(t, opening.RegionsBefore[region.Old])
+
+	growing, _ := run("growing-heap")
+	assert.True(t, grewTheHeap(growing.pauses[4]) && grewTheHeap(growing.pauses[8]))
+
+	for collector, outcome := range map[string]sim.Outcome{"semispace": sim.OutOfMemory, "mark-sweep": sim.OK} {
+		tight, _ := run("tight-heap", "collector", collector, "heap.size", "6m")
+		assert.Equal(t, outcome, tight.Outcome, collector)
+	}
+	roomy, _ := run("tight-heap", "heap.size", "32m")
+	assert.Less(t, roomy.MarkCons, 0.25)
 }
 
 func runLesson(t *testing.T, s scenario.Scenario) lessonRun {
@@ -171,6 +200,12 @@ func pausesWithStrandedRegion(r lessonRun) float64 {
 			return s.Tracking == heap.Overflowed && s.Live < s.ObjectBytes/10
 		})
 	})
+}
+
+func grewTheHeap(p *sim.Pause) bool { return p.CommittedAfter > p.CommittedBefore }
+
+func choseByReturn(p *sim.Pause) bool {
+	return slices.ContainsFunc(p.CollectionSet, func(c collectionset.Choice) bool { return c.Reason == collectionset.ReasonRateOfReturn })
 }
 
 func remotePlacementShare(r lessonRun) float64 {

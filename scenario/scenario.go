@@ -128,6 +128,10 @@ type Lesson struct {
 	Story    string `yaml:"story"`
 	LookFor  string `yaml:"look_for"`
 	Change   Change `yaml:"change"`
+	// OpensAt is the pause that the page shows first.
+	OpensAt int `yaml:"opens_at"`
+	// ReadsTable puts the TGC table beside the map, in the place of the explanation.
+	ReadsTable bool `yaml:"reads_table"`
 }
 
 // Change is the one setting that changes a lesson's outcome, as [Scenario.Set] takes it.

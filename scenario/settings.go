@@ -32,7 +32,8 @@ var sharedSettings = []collector.Setting{
 	{
 		Key: "heap.size", Help: "The largest that the heap may be.",
 		Control: collector.Control{
-			Label: "Heap", Values: "heap/2 5*heap/8 3*heap/4 7*heap/8 heap 5*heap/4 3*heap/2 2*heap 3*heap 4*heap",
+			Label:  "Heap",
+			Values: "heap/64 heap/32 heap/16 heap/8 3*heap/16 heap/4 3*heap/8 heap/2 5*heap/8 3*heap/4 7*heap/8 heap 5*heap/4 3*heap/2 2*heap 3*heap 4*heap",
 		},
 	}, {
 		Key:     "heap.initial_size",

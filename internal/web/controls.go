@@ -22,6 +22,8 @@ type control struct {
 	Menu    bool     `json:"menu"`
 	Options []option `json:"options"`
 	Value   string   `json:"value"`
+	// Own is the value that the source gives it.
+	Own string `json:"own"`
 
 	values []string
 	spell  func(value string) string
@@ -51,7 +53,7 @@ func standardControls(s scenario.Scenario, config sim.Config) []control {
 		case setting.Control.Label == "":
 		case s.CollectorOf(setting.Key) != "":
 			own = append(own, controlOf(s, config, setting))
-		case setting.Key == "heap.size" || setting.Key == initialSizeKey:
+		case setting.Key == heapSizeKey || setting.Key == initialSizeKey:
 			first = append(first, controlOf(s, config, setting))
 		default:
 			rest = append(rest, controlOf(s, config, setting))
@@ -61,6 +63,8 @@ func standardControls(s scenario.Scenario, config sim.Config) []control {
 	own = slices.DeleteFunc(own, func(c control) bool { return c.Menu && len(c.values) < 2 })
 	return slices.Concat(first, own, rest)
 }
+
+const heapSizeKey = "heap.size"
 
 // The shared keys that only some collectors heed.
 const (
@@ -93,6 +97,13 @@ func controlOf(s scenario.Scenario, config sim.Config, setting collector.Setting
 		if change, err := canonical(s, scenario.Change{Key: c.Key, Value: value}); err == nil && !slices.Contains(c.values, change.Value) {
 			c.values = append(c.values, change.Value)
 		}
+	}
+	if c.Key == heapSizeKey {
+		// The slider goes down until memory runs out, but not below what the other settings need.
+		c.values = slices.DeleteFunc(c.values, func(size string) bool {
+			smaller := s
+			return magnitude(size) < float64(config.Heap.Size) && (smaller.Set(c.Key, size) != nil || smaller.Validate() != nil)
+		})
 	}
 	c.Menu = slices.ContainsFunc(c.values, func(value string) bool { return math.IsNaN(magnitude(value)) })
 	return c

@@ -89,12 +89,17 @@ type matrix struct {
 	Rows    [][]int64 `json:"rows"`
 }
 
-func detailOf(definition collector.Definition, config sim.Config, p *sim.Pause, table []tgc.Row) detail {
+func detailOf(definition collector.Definition, config sim.Config, s shot) detail {
+	p := s.Pause
 	d := detail{
 		Sentences: orEmpty(explain.Pause(definition, config, p).Sentences),
 		Before:    columnsOf(p.Before), Changed: []region.ID{},
-		Chosen: choicesOf(p.CollectionSet), Moves: movesOf(p), Table: rowsOf(table),
+		Chosen: choicesOf(p), Moves: movesOf(p), Table: rowsOf(s.table),
 		PLABs: append(buffersOf("Survivor", p.SurvivorPLAB), buffersOf("Old", p.OldPLAB)...),
+	}
+	if s.stranded > 0 {
+		d.Sentences = append(d.Sentences, "Regions that a failed copy left in place hold "+s.stranded.Rounded()+
+			" of garbage. The map shows it as dead; the collector has overwritten it with filler, so no other figure counts it.")
 	}
 	var changed []sim.RegionState
 	for id, after := range p.After {
@@ -128,10 +133,15 @@ func columnsOf(regions []sim.RegionState) columns {
 	return c
 }
 
-func choicesOf(set []collectionset.Choice) []choice {
+// choicesOf counts all the regions of a humongous object as chosen, where a collection set names
+// only the first.
+func choicesOf(p *sim.Pause) []choice {
 	choices := []choice{}
 	index := map[collectionset.Choice]int{}
-	for _, c := range set {
+	for _, c := range p.CollectionSet {
+		if p.Before[c.Region].Kind == region.HumongousTail {
+			continue
+		}
 		grounds := c
 		grounds.Region = region.None
 		i, known := index[grounds]
@@ -140,6 +150,9 @@ func choicesOf(set []collectionset.Choice) []choice {
 			choices = append(choices, choice{Reason: c.Reason, Why: explain.Choice(c)})
 		}
 		choices[i].Regions = append(choices[i].Regions, c.Region)
+		for id := c.Region + 1; int(id) < len(p.Before) && p.Before[id].Kind == region.HumongousTail; id++ {
+			choices[i].Regions = append(choices[i].Regions, id)
+		}
 	}
 	return choices
 }

@@ -19,4 +19,5 @@ export default [
       ],
     },
   },
+  { files: ["site/worker.js"], languageOptions: { globals: globals.worker } },
 ];

@@ -31,7 +31,7 @@ type frame struct {
 	// Detail is a deflated [detail]. The page inflates only the frame that it shows.
 	Detail []byte `json:"detail"`
 
-	// landmark marks the first pause of its kind and trouble, which thinning spares.
+	// landmark marks a frame that thinning spares.
 	landmark bool
 }
 
@@ -40,49 +40,94 @@ func (f frame) size() int {
 	return 160 + 4*len(f.Ages) + base64.StdEncoding.EncodedLen(len(f.Detail))
 }
 
-// film keeps a frame of every stride-th pause, and doubles the stride when they outgrow the budget.
+// shot is a pause from which a frame can be made.
+type shot struct {
+	*sim.Pause
+	table []tgc.Row
+	// stranded is the garbage that failed evacuations have left in place.
+	stranded units.Bytes
+}
+
+// outlasts compares durations as the page has them, so that the film and the charts agree on a tie.
+func (s shot) outlasts(other shot) bool {
+	return other.Pause == nil || toMicros(s.Duration) > toMicros(other.Duration)
+}
+
+// film keeps a frame of the longest of every stride pauses, and doubles the stride when the frames
+// outgrow the budget. It also keeps landmarks: the first pause of each kind, and those in trouble.
 type film struct {
 	definition     collector.Definition
 	config         sim.Config
 	stride, budget int
 
+	// frames is in the order of the pauses.
 	frames []frame
 	size   int
 	seen   []pauseClass
-	// skipped is the latest pause if it has no frame. It gets one if it turns out to be the last.
-	skipped      *sim.Pause
-	skippedTable []tgc.Row
+	// troubleSize is the bytes of the frames that were kept for their trouble, and troubleLost is set
+	// once one was not.
+	troubleSize int
+	troubleLost bool
+	// longest is of the present group of stride pauses, and gets its frame when the group ends.
+	longest shot
 
 	deflated bytes.Buffer
 	deflater *flate.Writer
 }
 
-// pauseClass is what pauses must share for only the first of them to be a landmark.
+// pauseClass is what pauses must share to be of one kind.
 type pauseClass struct {
 	kind    sim.PauseKind
 	trouble string
 }
 
-func (f *film) add(p *sim.Pause, table []tgc.Row) error {
-	own := pauseClass{p.Kind, troubleOf(f.definition, p)}
-	landmark := !slices.Contains(f.seen, own)
-	if landmark {
-		f.seen = append(f.seen, own)
-	} else if p.ID%f.stride != 0 {
-		f.skipped, f.skippedTable = p, table
+func (f *film) add(s shot) error {
+	if err := f.keepIfLandmark(s); err != nil {
+		return err
+	}
+	if s.outlasts(f.longest) {
+		f.longest = s
+	}
+	if (s.ID+1)%f.stride != 0 {
 		return nil
 	}
-	// Thinning comes first, so that it cannot drop the frame that may be the last.
-	for f.size > f.budget && f.stride <= p.ID {
+	err := f.keep(f.longest, false)
+	f.longest = shot{}
+	for f.size > f.budget && f.stride <= s.ID {
 		f.thin()
 	}
-	return f.keep(p, table, landmark)
+	return err
+}
+
+// keepIfLandmark gives trouble half of the budget at most, since a run may have nothing else.
+func (f *film) keepIfLandmark(s shot) error {
+	own := pauseClass{s.Kind, troubleOf(f.definition, s.Pause)}
+	switch {
+	case !slices.Contains(f.seen, own):
+		f.seen = append(f.seen, own)
+		return f.keep(s, true)
+	case own.trouble == "":
+		return nil
+	case f.troubleSize > f.budget/2:
+		f.troubleLost = true
+		return nil
+	}
+	before := f.size
+	err := f.keep(s, true)
+	f.troubleSize += f.size - before
+	return err
 }
 
 func (f *film) thin() {
 	f.stride *= 2
+	longest := map[int]frame{}
+	for _, each := range f.frames {
+		if best, found := longest[each.ID/f.stride]; !found || each.Duration > best.Duration {
+			longest[each.ID/f.stride] = each
+		}
+	}
 	f.frames = slices.DeleteFunc(f.frames, func(old frame) bool {
-		drop := !old.landmark && old.ID%f.stride != 0
+		drop := !old.landmark && longest[old.ID/f.stride].ID != old.ID
 		if drop {
 			f.size -= old.size()
 		}
@@ -90,22 +135,31 @@ func (f *film) thin() {
 	})
 }
 
-func (f *film) keep(p *sim.Pause, table []tgc.Row, landmark bool) error {
-	packed, err := f.deflate(detailOf(f.definition, f.config, p, table))
+// keep makes a frame of a shot, unless it is empty or has one.
+func (f *film) keep(s shot, landmark bool) error {
+	if s.Pause == nil {
+		return nil
+	}
+	at, kept := slices.BinarySearchFunc(f.frames, s.ID, func(each frame, id int) int { return each.ID - id })
+	if kept {
+		return nil
+	}
+	packed, err := f.deflate(detailOf(f.definition, f.config, s))
 	if err != nil {
 		return err
 	}
 	next := frame{
-		ID: p.ID, Kind: p.Kind, Clock: p.Clock, Duration: toMicros(p.Duration), Trouble: troubleOf(f.definition, p),
-		Ages: agesOf(p), Detail: packed, landmark: landmark,
+		ID: s.ID, Kind: s.Kind, Clock: s.Clock, Duration: toMicros(s.Duration), Trouble: troubleOf(f.definition, s.Pause),
+		Ages: agesOf(s.Pause), Detail: packed, landmark: landmark,
 	}
-	f.frames, f.size, f.skipped = append(f.frames, next), f.size+next.size(), nil
+	f.frames, f.size = slices.Insert(f.frames, at, next), f.size+next.size()
 	return nil
 }
 
-func (f *film) finish() ([]frame, error) {
-	if f.skipped != nil {
-		if err := f.keep(f.skipped, f.skippedTable, false); err != nil {
+// finish returns the frames, among them those of the given shots.
+func (f *film) finish(wanted ...shot) ([]frame, error) {
+	for _, s := range append(wanted, f.longest) {
+		if err := f.keep(s, true); err != nil {
 			return nil, err
 		}
 	}

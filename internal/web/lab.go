@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"time"
 
 	"github.com/regionsim/regionsim/internal/base/prose"
+	"github.com/regionsim/regionsim/internal/base/textio"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/sim"
 )
@@ -31,18 +33,45 @@ type listing struct {
 	Name   string `json:"name"`
 	Title  string `json:"title"`
 	Lesson bool   `json:"lesson"`
+	Stored
+}
+
+// Stored is a source as a static site holds it.
+type Stored struct {
+	// Text is the scenario file.
+	Text string `json:"text,omitempty"`
+	// Trace is the path, within the site, of the trace that it names.
+	Trace string `json:"trace,omitempty"`
 }
 
 // runRequest is what the page asks for. Source is only ever looked up in the lab's list.
 type runRequest struct {
 	Source   string            `json:"source"`
 	Settings map[string]string `json:"settings"`
+	// FileOnly asks for the settings as a scenario file, and for no run.
+	FileOnly bool `json:"fileOnly"`
 }
 
-// runResponse has a run, or else the reason why offered settings are impossible together.
+// runResponse has a run or a file, or else the reason why offered settings are impossible together.
 type runResponse struct {
 	Run     *run   `json:"run,omitempty"`
+	File    string `json:"file,omitempty"`
 	Problem string `json:"problem,omitempty"`
+	// Line is where the problem is in the source's own file, or 0.
+	Line int `json:"line,omitempty"`
+}
+
+// Refusal returns the response that tells the page of an error in the named source.
+func Refusal(source string, err error) []byte {
+	response, _ := json.Marshal(runResponse{Problem: err.Error(), Line: lineIn(source, err)}) // text and a number cannot fail
+	return response
+}
+
+func lineIn(source string, err error) int {
+	if fault, ok := errors.AsType[*textio.Error](err); ok && fault.File == source {
+		return fault.Line
+	}
+	return 0
 }
 
 // Lab is the logic of the page with controls: it runs the scenarios that it was given, as the page
@@ -51,6 +80,8 @@ type Lab struct {
 	// MaxTime and MaxPauses stop a run, of which the page then shows what there is.
 	MaxTime   time.Duration
 	MaxPauses int
+	// Edition tells this lab from any other that has been at the same address.
+	Edition string
 
 	sources  []*source
 	listings []listing
@@ -58,18 +89,28 @@ type Lab struct {
 
 // NewLab returns a lab whose page opens on the first of the scenarios.
 func NewLab(scenarios []scenario.Scenario) (*Lab, error) {
-	l := &Lab{MaxTime: maxRunTime, MaxPauses: maxRunPauses}
+	l := &Lab{MaxTime: maxRunTime, MaxPauses: maxRunPauses, Edition: rand.Text()}
 	lessons := 0
 	for _, each := range scenarios {
+		path := each.Name
 		each.Name = l.freeName(filepath.Base(each.Name))
 		source, err := newSource(each)
 		if err != nil {
 			return nil, err
 		}
-		entry := listing{Name: each.Name, Title: each.Name}
+		isNamesake := func(other scenario.Scenario) bool {
+			return other.Name != path && filepath.Base(other.Name) == filepath.Base(path)
+		}
+		if slices.ContainsFunc(scenarios, isNamesake) {
+			source.label = path
+		}
+		entry := listing{Name: each.Name, Title: source.label}
 		if each.Lesson != nil && each.Lesson.Title != "" {
 			lessons++
 			entry.Lesson, entry.Title = true, fmt.Sprintf("%d. %s", lessons, each.Lesson.Title)
+			if source.label != each.Name {
+				entry.Title += " (" + source.label + ")"
+			}
 		}
 		l.sources, l.listings = append(l.sources, source), append(l.listings, entry)
 	}
@@ -77,7 +118,23 @@ func NewLab(scenarios []scenario.Scenario) (*Lab, error) {
 }
 
 // WritePage writes the page, which asks for its runs with POST /run.
-func (l *Lab) WritePage(w io.Writer) error { return page{Sources: l.listings}.write(w) }
+func (l *Lab) WritePage(w io.Writer) error {
+	return page{Sources: l.listings, Edition: l.Edition}.write(w)
+}
+
+// WriteSitePage writes the page of a static site, which asks a worker for its runs. It holds each
+// source as it is stored, and the first one's run, to show while the simulator loads.
+func (l *Lab) WriteSitePage(ctx context.Context, w io.Writer, stored []Stored) error {
+	listings := slices.Clone(l.listings)
+	for i := range listings {
+		listings[i].Stored = stored[i]
+	}
+	first, err := l.run(ctx, l.sources[0], l.sources[0].scenario)
+	if err != nil {
+		return err
+	}
+	return page{Sources: listings, Edition: l.Edition, First: first}.write(w)
+}
 
 func (l *Lab) find(name string) *source {
 	if i := slices.IndexFunc(l.sources, func(each *source) bool { return each.scenario.Name == name }); i >= 0 {
@@ -110,16 +167,22 @@ func (l *Lab) Answer(ctx context.Context, body []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, err := l.run(ctx, configured)
-	if err != nil {
-		return json.Marshal(runResponse{Problem: source.problem(err)})
+	if request.FileOnly {
+		file, err := configured.YAML()
+		if err != nil {
+			return nil, err
+		}
+		return json.Marshal(runResponse{File: string(file)})
 	}
-	result.Controls = source.controlsFor(configured)
+	result, err := l.run(ctx, source, configured)
+	if err != nil {
+		return json.Marshal(runResponse{Problem: source.problem(err), Line: lineIn(request.Source, err)})
+	}
 	return json.Marshal(runResponse{Run: result})
 }
 
 // run runs a scenario until it ends, meets a bound, or ctx is cancelled.
-func (l *Lab) run(ctx context.Context, configured scenario.Scenario) (*run, error) {
+func (l *Lab) run(ctx context.Context, from *source, configured scenario.Scenario) (*run, error) {
 	ready, err := configured.NewRun()
 	if err != nil {
 		return nil, err
@@ -128,37 +191,42 @@ func (l *Lab) run(ctx context.Context, configured scenario.Scenario) (*run, erro
 	if err != nil {
 		return nil, err
 	}
-	notices, err := l.execute(ctx, ready)
+	stopped, err := l.execute(ctx, ready)
 	if err != nil {
 		return nil, err
 	}
-	result, err := recorder.finish(slices.Concat(configured.Warnings(), notices))
+	result, err := recorder.finish(slices.Concat(stopped, configured.Warnings(), ready.Warnings()))
 	if err != nil {
 		return nil, err
 	}
+	result.Name, result.Partial, result.Controls = from.label, stopped != nil, from.controlsFor(configured)
 	file, err := configured.YAML()
 	result.File = string(file)
 	return result, err
 }
 
-// execute returns the run's warnings. Meeting a bound is one of them: what ran is still shown.
+// execute returns a notice if the run met a bound. That is no error: what ran is still shown.
 func (l *Lab) execute(ctx context.Context, ready *scenario.Run) ([]string, error) {
-	ctx, cancel := context.WithTimeout(ctx, l.MaxTime)
+	deadline := time.Now().Add(l.MaxTime)
+	ctx, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
 	ready.Simulator.Observe(func(p *sim.Pause) error {
 		if p.ID+1 >= l.MaxPauses {
 			return errTooManyPauses
 		}
+		if time.Now().After(deadline) { // in WebAssembly no timer fires while the run goes on
+			return context.DeadlineExceeded
+		}
 		return ctx.Err()
 	}, 0)
 
-	const stopped = "Stopped after %s, the most that a served run may take. Download the settings and use regionsim run --html to see it all."
+	const stopped = "Stopped after %s, the most that a run in the page may take. Download the settings and use regionsim run --html to see it all."
 	switch _, err := ready.Execute(ctx); {
 	case errors.Is(err, errTooManyPauses):
 		return []string{fmt.Sprintf(stopped, prose.Count(l.MaxPauses, "pause"))}, nil
 	case errors.Is(err, context.DeadlineExceeded):
 		return []string{fmt.Sprintf(stopped, l.MaxTime)}, nil
 	default:
-		return ready.Warnings(), err
+		return nil, err
 	}
 }

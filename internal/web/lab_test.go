@@ -34,7 +34,7 @@ func endlessLab(t *testing.T) *Lab {
 }
 
 func ask(t testing.TB, lab *Lab, source string, settings map[string]string) (response runResponse) {
-	request, err := json.Marshal(runRequest{source, settings})
+	request, err := json.Marshal(runRequest{Source: source, Settings: settings})
 	require.NoError(t, err)
 	answer, err := lab.Answer(t.Context(), request)
 	require.NoError(t, err)

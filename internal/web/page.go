@@ -24,10 +24,13 @@ var (
 	markup string
 )
 
-// page is the data inside the HTML: one run for a report, or the sources of a served page.
+// page is the data inside the HTML: one run for a report, or the sources of a page with controls.
 type page struct {
-	Run      *run              `json:"run,omitempty"`
-	Sources  []listing         `json:"sources,omitempty"`
+	Run     *run      `json:"run,omitempty"`
+	Sources []listing `json:"sources,omitempty"`
+	Edition string    `json:"edition,omitempty"`
+	// First is the run of the first source. Only a static site has it.
+	First    *run              `json:"first,omitempty"`
 	Glossary map[string]string `json:"glossary"`
 }
 
@@ -58,14 +61,13 @@ func (p page) write(w io.Writer) error {
 	}
 	// A nonce drawn from the data keeps the page reproducible, and the data cannot contain it.
 	nonce := fmt.Sprintf("%x", sha256.Sum256(data))
-	served := p.Run == nil
 	return layout.Execute(w, struct {
-		Served        bool
-		Policy, Nonce string
-		Style         template.CSS
-		ImportMap     template.HTML
-		Data          template.JS
-	}{served, contentPolicy(nonce, served), nonce, template.CSS(style), template.HTML(imports), template.JS(data)})
+		Controls, Site bool
+		Policy, Nonce  string
+		Style          template.CSS
+		ImportMap      template.HTML
+		Data           template.JS
+	}{p.Run == nil, p.First != nil, p.contentPolicy(nonce), nonce, template.CSS(style), template.HTML(imports), template.JS(data)})
 }
 
 func glossary() map[string]string {
@@ -76,11 +78,15 @@ func glossary() map[string]string {
 	return meanings
 }
 
-// contentPolicy lets only the page's own script and style run, and a served page reach its server.
-func contentPolicy(nonce string, served bool) string {
-	policy := fmt.Sprintf("default-src 'none'; script-src 'nonce-%s'; style-src 'nonce-%[1]s'; img-src data:; "+
-		"base-uri 'none'; form-action 'none'", nonce)
-	if served {
+// contentPolicy lets only the page's own script and style run. A page with controls may reach the
+// server that it came from, and a static site may run the simulator.
+func (p page) contentPolicy(nonce string) string {
+	policy := fmt.Sprintf("default-src 'none'; img-src data:; base-uri 'none'; form-action 'none'; "+
+		"style-src 'nonce-%s'; script-src 'nonce-%[1]s'", nonce)
+	if p.First != nil {
+		policy += " 'wasm-unsafe-eval'; worker-src 'self'"
+	}
+	if p.Run == nil {
 		policy += "; connect-src 'self'"
 	}
 	return policy

@@ -189,7 +189,7 @@ func TestThinnedChartsKeepTheLongestPause(t *testing.T) {
 	}
 	assert.Equal(t, 8, s.stride)
 	assert.Len(t, s.points, 5*maxPoints/8)
-	assert.Equal(t, point{Clock: spike, Duration: 99}, s.points[spike/8])
+	assert.Equal(t, point{ID: spike, Clock: spike, Duration: 99}, s.points[spike/8])
 }
 
 func TestTooManyRegionsAreRefused(t *testing.T) {

@@ -1,5 +1,6 @@
 // Package web owns the page that shows a run: the recorder that gathers its data, the
-// self-contained report, and the lab that adds controls to it. Package server puts a lab on HTTP.
+// self-contained report, and the lab that adds controls to it. Package server puts a lab on HTTP,
+// and package site puts one in the browser.
 //
 // The page is plain HTML, CSS and JavaScript modules under assets. The types in assets/types.js
 // mirror the JSON written here.
@@ -41,10 +42,14 @@ type run struct {
 	Allocated   units.Bytes `json:"allocated"`
 	Pauses      int         `json:"pauses"`
 	OutOfMemory bool        `json:"outOfMemory"`
-	Notices     []string    `json:"notices"`
-	Totals      []total     `json:"totals"`
-	Points      []point     `json:"points"`
-	Frames      []frame     `json:"frames"`
+	// Partial is set if the run was stopped before its end.
+	Partial bool `json:"partial"`
+	// Longest is the pause that the total pause_max_ms measures.
+	Longest int      `json:"longest"`
+	Notices []string `json:"notices"`
+	Totals  []total  `json:"totals"`
+	Points  []point  `json:"points"`
+	Frames  []frame  `json:"frames"`
 
 	// Only a lab fills these.
 	Controls []control `json:"controls,omitempty"`
@@ -52,11 +57,13 @@ type run struct {
 }
 
 type lesson struct {
-	Question string `json:"question"`
-	Story    string `json:"story"`
-	LookFor  string `json:"lookFor"`
-	Key      string `json:"key"`
-	Value    string `json:"value"`
+	Question   string `json:"question"`
+	Story      string `json:"story"`
+	LookFor    string `json:"lookFor"`
+	Key        string `json:"key"`
+	Value      string `json:"value"`
+	OpensAt    int    `json:"opensAt"`
+	ReadsTable bool   `json:"readsTable"`
 }
 
 // Recorder gathers a page's data from a run, in bounded memory however long the run is.
@@ -68,9 +75,12 @@ type Recorder struct {
 	meter   *report.Meter
 	history tgc.History
 	// maxAge is the age at which regions stop aging, or the greatest so far where that is not known.
-	maxAge region.Age
-	series series
-	film   film
+	maxAge   region.Age
+	series   series
+	film     film
+	stranded stranded
+	// longest and last get a frame however the film is thinned.
+	longest, last shot
 }
 
 // Record starts recording a run of the scenario, which must not have begun.
@@ -81,7 +91,7 @@ func Record(s scenario.Scenario, simulator *sim.Simulator) (*Recorder, error) {
 	}
 	definition := s.Definition()
 	r := &Recorder{
-		scenario: s, simulator: simulator, config: config,
+		scenario: s, simulator: simulator, config: config, stranded: stranded{},
 		meter:  report.NewMeter(config, report.Options{Collector: definition, Warmup: s.Warmup, Census: true}),
 		series: series{definition: definition, stride: 1},
 		film:   film{definition: definition, config: config, stride: 1, budget: filmBudget},
@@ -107,7 +117,12 @@ func (r *Recorder) observe(p *sim.Pause) error {
 	if err := r.meter.Observe(p); err != nil {
 		return err
 	}
-	return r.film.add(p, r.history.Add(p))
+	r.last.table = r.history.Add(p)
+	r.last.Pause, r.last.stranded = r.stranded.recount(p)
+	if p.Clock >= r.scenario.Warmup && r.last.outlasts(r.longest) {
+		r.longest = r.last
+	}
+	return r.film.add(r.last)
 }
 
 func (r *Recorder) noteAges(p *sim.Pause) {
@@ -123,7 +138,7 @@ func (r *Recorder) noteAges(p *sim.Pause) {
 
 // finish returns the run so far, with the given notices ahead of the recorder's own.
 func (r *Recorder) finish(notices []string) (*run, error) {
-	frames, err := r.film.finish()
+	frames, err := r.film.finish(r.longest, r.last)
 	if err != nil {
 		return nil, err
 	}
@@ -139,8 +154,14 @@ func (r *Recorder) finish(notices []string) (*run, error) {
 		Notices: orEmpty(slices.Concat(notices, r.thinningNotices(len(frames), summary.PauseCount))),
 		Totals:  totalsOf(summary), Points: orEmpty(r.series.points), Frames: orEmpty(frames),
 	}
+	if r.longest.Pause != nil {
+		result.Longest = r.longest.ID
+	}
 	if l := s.Lesson; l != nil {
-		result.Lesson = &lesson{Question: l.Question, Story: l.Story, LookFor: l.LookFor, Key: l.Change.Key, Value: l.Change.Value}
+		result.Lesson = &lesson{
+			Question: l.Question, Story: l.Story, LookFor: l.LookFor, Key: l.Change.Key, Value: l.Change.Value,
+			OpensAt: l.OpensAt, ReadsTable: l.ReadsTable,
+		}
 	}
 	return result, nil
 }
@@ -153,9 +174,13 @@ func (r *Recorder) thinningNotices(frames, pauses int) []string {
 	if r.series.stride > 1 {
 		charts = fmt.Sprintf("The totals cover every pause, and the charts show the longest of every %s.", prose.Number(r.series.stride))
 	}
+	trouble := "those in trouble"
+	if r.film.troubleLost {
+		trouble = "the earlier of those in trouble"
+	}
 	return []string{fmt.Sprintf(
-		"Thinned to keep the page small: the map shows %s of %s (one in %s, the first of each kind, and the last). %s",
-		prose.Number(frames), prose.Count(pauses, "pause"), prose.Number(r.film.stride), charts)}
+		"Thinned to keep the page small: the map shows %s of %s (the longest of every %s, %s, the first of each kind, and the last). %s",
+		prose.Number(frames), prose.Count(pauses, "pause"), prose.Number(r.film.stride), trouble, charts)}
 }
 
 // orEmpty keeps a list from being written as null.

@@ -15,6 +15,7 @@ const maxPoints = 1 << 14
 
 // point is one pause as the charts need it.
 type point struct {
+	ID       int          `json:"id"`
 	Clock    units.Bytes  `json:"clock"`
 	Duration units.Millis `json:"ms"`
 	Before   units.Bytes  `json:"before"`
@@ -60,7 +61,7 @@ func longer(a, b point) point {
 
 func pointOf(definition collector.Definition, p *sim.Pause) point {
 	result := point{
-		Clock: p.Clock, Duration: toMicros(p.Duration), Before: p.UsedBefore, After: p.UsedAfter,
+		ID: p.ID, Clock: p.Clock, Duration: toMicros(p.Duration), Before: p.UsedBefore, After: p.UsedAfter,
 		CommittedBefore: p.CommittedBefore, CommittedAfter: p.CommittedAfter, Trouble: troubleOf(definition, p) != "",
 	}
 	for i := range p.After {

@@ -15,6 +15,8 @@ import (
 type source struct {
 	scenario scenario.Scenario
 	controls []control
+	// label is its name, or its whole path where another source has the same name.
+	label string
 }
 
 func newSource(s scenario.Scenario) (*source, error) {
@@ -45,13 +47,14 @@ func newSource(s scenario.Scenario) (*source, error) {
 		if err != nil {
 			return nil, err
 		}
+		c.Own = own
 		if c.Key == change.Key {
 			controls[i] = c.offering(own, change.Value)
 		} else {
 			controls[i] = c.offering(own)
 		}
 	}
-	return &source{s, controls}, nil
+	return &source{s, controls, s.Name}, nil
 }
 
 // canonical returns a change in the spelling that the controls use.

@@ -23,9 +23,10 @@ type total struct {
 var shownFigures = []struct{ name, label string }{
 	{"pause_count", "pauses"},
 	{"total_pause_ms", "time paused"},
+	{"pause_max_ms", "longest pause"},
 	{"gc_cpu_ms", "GC work"},
 	{"peak_committed_bytes", "largest heap"},
-	{"copied_bytes", "copied"},
+	{"copied_bytes", "copied in all"},
 	{"promoted_bytes", "promoted"},
 	{"promoted_early_bytes", "promoted early"},
 	{"direct_to_old_bytes", "direct to old"},

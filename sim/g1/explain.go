@@ -99,7 +99,8 @@ func (s *teller) youngAndOld() {
 func (s *teller) copies() {
 	var survivor, old units.Bytes
 	if s.SurvivorPLAB != nil && s.OldPLAB != nil {
-		survivor, old = s.SurvivorPLAB.Copied(), s.OldPLAB.Copied()
+		// Padding has a sentence of its own.
+		survivor, old = s.SurvivorPLAB.Copied()-s.SurvivorPLAB.Padding, s.OldPLAB.Copied()-s.OldPLAB.Padding
 	}
 	var places []string
 	if survivor > 0 {

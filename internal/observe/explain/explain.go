@@ -11,6 +11,7 @@ import (
 	"github.com/regionsim/regionsim/collector"
 	"github.com/regionsim/regionsim/internal/base/prose"
 	"github.com/regionsim/regionsim/internal/observe/story"
+	"github.com/regionsim/regionsim/region/numa"
 	"github.com/regionsim/regionsim/sim"
 )
 
@@ -30,8 +31,37 @@ func Pause(definition collector.Definition, config sim.Config, p *sim.Pause) Exp
 	} else {
 		s.tell()
 	}
+	s.nepotism()
+	s.placement()
 	s.SayIf(p.FloatingGarbage > 0, "The heap still holds %s of garbage that no collection has freed yet.", p.FloatingGarbage.Rounded())
 	return Explanation{Headline: s.headline(), Sentences: s.Sentences}
+}
+
+// nepotism tells of copied garbage, once it is a tenth of what was copied. Only the census, with
+// snapshots, can see it.
+func (s *generic) nepotism() {
+	if s.FloatingGarbage == 0 || s.Before == nil || !s.kind.Has(collector.Evacuates) || s.kind.Has(collector.WholeHeap) {
+		return
+	}
+	dead := s.Work.CopiedBytes
+	for _, c := range s.CollectionSet {
+		dead -= s.Before[c.Region].Live
+	}
+	s.SayIf(dead > 0 && dead >= s.Work.CopiedBytes/10 && !s.EvacuationFailed,
+		"Of what it copied, %s was already dead: dead objects in regions that were not collected still led to it (nepotism).", dead.Rounded())
+}
+
+// placement tells how many of the regions that were asked for on one NUMA node came from another.
+func (s *generic) placement() {
+	if s.NUMA == nil {
+		return
+	}
+	var remote int64
+	for node := range numa.Node(s.NUMA.Placement.Nodes()) {
+		remote += s.NUMA.Placement.Row(node).Requests - s.NUMA.Placement.Count(node, node)
+	}
+	s.SayIf(remote == 0, "So far, every region has come from the NUMA node that was asked for.")
+	s.SayIf(remote > 0, "So far, %s had to come from another NUMA node than the one that was asked for.", prose.Count(remote, "region"))
 }
 
 func (s *generic) headline() string {

@@ -77,7 +77,7 @@ func (s *generic) work() {
 		survivors = " to survivor space"
 	}
 	did("marked", s.Work.MarkedBytes, " of live objects")
-	did("copied", s.Copied.Survivor, survivors)
+	did("copied", s.Copied.Survivor-s.PLABs().Padding, survivors)
 	did("promoted", s.Copied.Promoted, " to the old generation")
 	did("copied", s.Copied.OldMoved, " to old regions")
 	did("slid", s.Copied.Compacted, " together")

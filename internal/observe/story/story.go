@@ -74,7 +74,8 @@ func (s *Story) FreeRegions() string {
 // gets a sentence.
 const notableWaste = 0.1
 
-// CopyWaste tells of the space that buffers and alignment cost, if that is notable.
+// CopyWaste tells of the space that buffers and alignment cost, if that is notable, and of a buffer
+// that was too small to use.
 func (s *Story) CopyWaste() {
 	plabs := s.PLABs()
 	waste, wasted := plabs.Waste(), plabs.WasteShare()
@@ -82,6 +83,10 @@ func (s *Story) CopyWaste() {
 	s.SayIf(notable, "The ends of the workers' copy buffers (PLABs) and of regions were left empty: %s, or %s of the space taken for copies.",
 		waste.Rounded(), prose.Percent(wasted))
 	s.SayIf(plabs.Padding > 0, "Aligning survivors to %d bytes cost %s of padding.", s.Config.Heap.SurvivorAlignment, plabs.Padding.Rounded())
+	if old := s.OldPLAB; old != nil && old.Size > 0 && old.DirectAllocated > 0 && old.Used == 0 {
+		s.Say("The old PLAB, at %s, was too small to be used, so all %s went past it, one object at a time.",
+			old.Size.Rounded(), old.DirectAllocated.Rounded())
+	}
 }
 
 // Sized spells a number of regions with their size: "4 regions (8 MiB)".

@@ -1,6 +1,6 @@
 // Charts of a whole run along the allocation clock. Runs that are compared share their scales.
 
-import { el, rem, surface } from "#dom";
+import { el, hideTip, rem, showTip, surface } from "#dom";
 import { bytes, largest, millis } from "#format";
 import { blend, colour, font } from "#theme";
 
@@ -21,6 +21,7 @@ import { blend, colour, font } from "#theme";
  * @property {number} top the highest value of the vertical axis
  * @property {[value: number, label: string][]} ticks
  * @property {(plot: Plot) => void} draw
+ * @property {(point: Point) => string} read the chart's values at one pause
  */
 
 /**
@@ -73,6 +74,8 @@ function occupancy({ points, resizes }, heap) {
     title: "Occupancy",
     keys: [...size, ["line", "in use"], ["old", "truly live"]],
     ...axis(heap, bytes),
+    read: ({ before, after, live, sizeAfter }) =>
+      `${bytes(before)} in use before, ${bytes(after)} after, ${bytes(live)} truly live${resizes ? `, in a heap of ${bytes(sizeAfter)}` : ""}`,
     draw({ pen, x, y }) {
       pen.fillStyle = colour("old");
       pen.beginPath();
@@ -123,6 +126,7 @@ function pauseTimes({ points }, longest) {
     title: "Pause times",
     keys: points.some((point) => point.trouble) ? [["trouble", "trouble"]] : [],
     ...axis(roundUp(longest, 10), millis),
+    read: ({ ms, trouble }) => `${millis(ms)}${trouble ? ", in trouble" : ""}`,
     draw({ pen, x, y, bar }) {
       for (const point of points) {
         pen.fillStyle = colour(point.trouble ? "alarm" : "old");
@@ -162,6 +166,7 @@ function copying({ points, promotes }, most) {
     title: "Copying",
     keys: layers.map(([, style, label]) => [style, label]),
     ...axis(roundUp(most, 2), bytes),
+    read: (point) => layers.map(([part, , label]) => `${bytes(point[part])} ${label}`).join(", "),
     draw({ pen, x, y, bar }) {
       for (const point of points) {
         let base = 0;
@@ -193,6 +198,10 @@ function byAge({ frames, tables }, held) {
     keys: [["ramp", tables ? "0 to 100% garbage" : "0 to 100% of it"]],
     top: ages,
     ticks: [0, Math.floor((ages - 1) / 2), ages - 1].map((age) => [age + 0.5, `age ${age}`]),
+    read({ id }) {
+      const shares = frames.find((frame) => frame.id === id)?.ages ?? [];
+      return shares.flatMap((share, age) => (share < 0 ? [] : [`${share}% at age ${age}`])).join(", ") || "No age holds anything";
+    },
     draw({ pen, x, y }) {
       const shades = Array.from({ length: 101 }, (_, share) => blend("cold", "hot", share / 100));
       let from = x(0);
@@ -218,6 +227,7 @@ function locality({ points }) {
     title: "Regions placed locally",
     keys: [["line", "so far"]],
     ...axis(100, (share) => `${share}%`),
+    read: ({ local }) => `${local}% so far`,
     draw({ pen, x, y }) {
       pen.strokeStyle = colour("muted");
       pen.lineWidth = 2;
@@ -228,19 +238,22 @@ function locality({ points }) {
   };
 }
 
-/** One chart, with a cursor at the present pause. Clicking or dragging on it seeks. */
+/** One chart, with a cursor at the present pause. It gives the values of a pause that is pointed at, and goes to one that is clicked. */
 export class Chart {
   #canvas = el("canvas", { role: "img" });
   #cursor = el("div", { class: "cursor" });
   #left = 0;
   #span = 1;
+  #bar = 1;
 
   /**
    * @param {Spec} spec
    * @param {{end: number, pauses: number}} extent the clock's last reading, and the bars to fit
-   * @param {(clock: number) => void} seek
+   * @param {Point[]} points the pauses that the map can show
+   * @param {(pause: number) => void} goTo
    */
-  constructor(spec, extent, seek) {
+  constructor(spec, extent, points, goTo) {
+    this.points = points;
     this.spec = spec;
     this.extent = extent;
     this.#canvas.ariaLabel = `${spec.title}, against bytes allocated`;
@@ -250,9 +263,29 @@ export class Chart {
       el("div", { class: "plot" }, this.#canvas, this.#cursor),
     );
     /** @param {MouseEvent} event */
-    const follow = (event) => event.buttons === 1 && seek(((event.offsetX - this.#left) / this.#span) * extent.end);
+    const follow = ({ offsetX, clientX, buttons }) => {
+      const point = this.#pointAt(offsetX);
+      if (!point) return;
+      const { top, height } = this.#canvas.getBoundingClientRect();
+      showTip(new DOMRect(clientX, top, 0, height), el("strong", {}, `Pause ${point.id}, at ${bytes(point.clock)} allocated`), el("p", {}, spec.read(point)));
+      if (buttons === 1) goTo(point.id);
+    };
+    this.#canvas.addEventListener("mouseleave", hideTip);
     this.#canvas.addEventListener("mousedown", follow);
     this.#canvas.addEventListener("mousemove", follow);
+  }
+
+  /**
+   * Returns the longest of the pauses whose bars are at x, as that is the one that shows, or else the nearest.
+   * @param {number} x
+   * @returns {Point | undefined}
+   */
+  #pointAt(x) {
+    /** @param {Point} point */
+    const distance = ({ clock }) => Math.abs(this.#left + (this.#span * clock) / this.extent.end - x);
+    const nearest = this.points.reduce((least, point) => Math.min(least, distance(point)), Infinity);
+    const reach = Math.max(nearest, this.#bar / 2 + 1);
+    return this.points.filter((point) => distance(point) <= reach).sort((a, b) => b.ms - a.ms)[0];
   }
 
   draw() {
@@ -262,12 +295,13 @@ export class Chart {
     const [top, bottom] = [text, height - 1.7 * text];
     this.#left = 4.6 * text;
     this.#span = width - this.#left - 6;
+    this.#bar = Math.min(12, Math.max(1, (0.6 * this.#span) / extent.pauses));
     /** @type {Plot} */
     const plot = {
       pen,
       x: (clock) => this.#left + (this.#span * clock) / extent.end,
       y: (value) => bottom - ((bottom - top) * value) / spec.top,
-      bar: Math.min(12, Math.max(1, (0.6 * this.#span) / extent.pauses)),
+      bar: this.#bar,
     };
     pen.font = font(text);
     pen.textAlign = "right";

@@ -89,3 +89,60 @@ export function explained(element, text) {
   element.addEventListener("focusout", hideTip);
   return element;
 }
+
+/**
+ * Makes the explained elements in a group one stop for Tab. The arrows up and down move among them.
+ * @template {HTMLElement} E
+ * @param {E} group
+ */
+export function oneTabStop(group) {
+  const members = /** @type {HTMLElement[]} */ ([...group.querySelectorAll(".explained")]);
+  members.forEach((member, i) => {
+    member.tabIndex = i === 0 ? 0 : -1;
+    member.addEventListener("keydown", (event) => {
+      const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+      if (step === undefined) return;
+      event.preventDefault();
+      members[i + step]?.focus();
+    });
+  });
+  return group;
+}
+
+/**
+ * Rebuilds a container's content, and gives the focus to what has taken the focused element's place.
+ * @param {HTMLElement} container
+ * @param {() => void} rebuild
+ */
+export function keepingFocus(container, rebuild) {
+  const focusable = () => /** @type {HTMLElement[]} */ ([...container.querySelectorAll("[tabindex], button")]);
+  /** @param {Element} element */
+  const nameOf = (element) => `${element.tagName} ${(element.querySelector("th, dt") ?? element).textContent}`;
+  const place = focusable().findIndex((element) => element === document.activeElement);
+  const name = place >= 0 && nameOf(focusable()[place]);
+  rebuild();
+  if (place < 0) return;
+  const now = focusable();
+  (now.find((element) => nameOf(element) === name) ?? now[Math.min(place, now.length - 1)])?.focus({ preventScroll: true });
+}
+
+/**
+ * Calls back when a menu changes. After a choice with the pointer the arrow keys go back to the
+ * player; one who chose with those keys keeps them.
+ * @param {HTMLSelectElement} menu
+ * @param {() => void} onChange
+ */
+export function onChoice(menu, onChange) {
+  let pointed = false;
+  menu.addEventListener("pointerdown", () => (pointed = true));
+  menu.addEventListener("keydown", () => (pointed = false));
+  menu.addEventListener("change", () => {
+    if (pointed) menu.blur();
+    onChange();
+  });
+}
+
+/** @param {unknown} error */
+export function messageOf(error) {
+  return error instanceof Error ? error.message : `${error}`;
+}

@@ -71,10 +71,10 @@ export class HeapMap {
    */
   #drawRegions(painter, scene) {
     const { run, detail, phase, colouring } = scene;
-    const spotlight = phase === "chosen" && detail.chosen.size > 0;
+    const spotlight = scene.lit ?? (phase === "chosen" && detail.chosen.size > 0 ? detail.chosen : undefined);
     regionsShown(scene).forEach((region, id) => {
       const cell = this.#cell(id);
-      const chosen = spotlight && detail.chosen.has(id);
+      const chosen = spotlight?.has(id);
       if (!region.committed) return painter.uncommitted(cell);
       painter.empty(cell);
       if (region.kind === "free") {
@@ -87,7 +87,7 @@ export class HeapMap {
       painter.contents(cell, lookOf(region, colouring, run), shares);
       painter.pen.globalAlpha = 1;
       if (chosen) painter.outline(cell, "chosen");
-      if (chosen && picked(detail, id)) painter.corner(cell, "picked");
+      if (chosen && !scene.lit && picked(detail, id)) painter.corner(cell, "picked");
       if (region.tracking === "overflowed") painter.corner(cell, "overflowed");
     });
   }
@@ -96,10 +96,10 @@ export class HeapMap {
    * @param {Painter} painter
    * @param {Scene} scene
    */
-  #drawMoves(painter, { run, detail, phase }) {
+  #drawMoves(painter, { run, detail, phase, lit }) {
     const moves = detail.moves.filter((move) => move.from !== move.to).sort((a, b) => b.bytes - a.bytes);
     const own = moves.filter((move) => move.from === this.#focus || move.to === this.#focus);
-    if (own.length === 0 && phase !== "after") return;
+    if (own.length === 0 && (phase !== "after" || lit)) return;
     const thickest = Math.min(3, this.#grid.pitch / 10);
     painter.pen.globalAlpha = own.length > 0 ? 0.9 : 0.45;
     for (const move of own.length > 0 ? own : onePerDestination(moves).slice(0, maxArrows)) {

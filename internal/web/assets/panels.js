@@ -1,24 +1,20 @@
 // The figures of one pause: where survivors went, the TGC or age table, PLABs and NUMA.
 
-import { el, explained } from "#dom";
+import { el, explained, oneTabStop } from "#dom";
 import { bytes, counted, largest, percent, sum } from "#format";
 import { flows } from "#scene";
 
 /** @import {Buffers, Detail, Matrix, Run, TableRow, Tenuring} from "#types" */
 
-/**
- * @param {Run} run
- * @param {Detail} detail
- * @param {Record<string, string>} glossary
- */
-export function panels(run, detail, glossary) {
+/** @param {Detail} detail */
+export function panels(detail) {
   const small = el("div", {},
     ...(detail.numa ?? []).map(numaMatrix),
     survivors(detail),
     detail.tenuring && ageTable(detail.tenuring),
     detail.plabs && plabTable(detail.plabs),
   );
-  return [small.hasChildNodes() && small, detail.table && tgcTable(run, detail.table, glossary)];
+  return small.hasChildNodes() && oneTabStop(small);
 }
 
 /** @param {Detail} detail */
@@ -59,19 +55,20 @@ function panel(name, title, note, ...children) {
  * holds regions gets rows of its own, under the ages that they belong to.
  * @param {Run} run
  * @param {TableRow[]} table
- * @param {Record<string, string>} glossary
+ * @param {Record<string, string> | undefined} glossary the rows' tips, unless their meaning is shown elsewhere
+ * @param {(row: string) => void} onPoint is told the row that is pointed at, or ""
  */
-function tgcTable(run, table, glossary) {
+export function tgcTable(run, table, glossary, onPoint) {
   const ages = run.maxAge + 1;
   const contexts = largest(table, (row) => row.cells.length) / ages;
-  const sections = [tgcSection("age", table.filter((row) => row.cells.length === ages), glossary)];
+  const sections = [tgcSection("age", table.filter((row) => row.cells.length === ages), glossary, onPoint)];
   for (let context = 0; contexts > 1 && context < contexts; context++) {
     const rows = table.map(({ label, cells }) => ({ label, cells: cells.slice(context * ages, (context + 1) * ages) }));
     const own = rows.filter((_, i) => table[i].cells.length > ages);
-    if (inUse(own, "RgCtB").includes(true)) sections.push(tgcSection(`context ${context}`, own, glossary));
+    if (inUse(own, "RgCtB").includes(true)) sections.push(tgcSection(`context ${context}`, own, glossary, onPoint));
   }
-  return panel("tgc", "TGC table", "One column for each age; underlined ages were collected. Point at a row to see what it means.",
-    el("div", { class: "scroll" }, el("table", {}, ...sections)),
+  return panel("tgc", "TGC table", "One column for each age; underlined ages were collected. Point at a row for its meaning and its regions.",
+    el("div", { class: "scroll" }, oneTabStop(el("table", {}, ...sections))),
   );
 }
 
@@ -87,15 +84,19 @@ function inUse(rows, label) {
 /**
  * @param {string} name
  * @param {TableRow[]} rows
- * @param {Record<string, string>} glossary
+ * @param {Record<string, string> | undefined} glossary
+ * @param {(row: string) => void} onPoint
  */
-function tgcSection(name, rows, glossary) {
+function tgcSection(name, rows, glossary, onPoint) {
   const styles = inUse(rows, "RcRgB").map((collected) => (collected ? "collected" : ""));
   return el("tbody", {},
     el("tr", {}, el("th", {}, name), ...rows[0].cells.map((_, age) => el("th", { scope: "col", class: styles[age] ?? "" }, `${age}`))),
     ...rows.map(({ label, cells }) => {
       const values = cells.map((cell, age) => el("td", { class: `${styles[age] ?? ""} ${cell === "0" ? "zero" : ""}` }, cell));
-      return explained(el("tr", {}, el("th", { scope: "row" }, label), ...values), `${label}: ${glossary[label]}`);
+      const row = el("tr", { class: "explained" }, el("th", { scope: "row" }, label), ...values);
+      for (const event of ["mouseenter", "focusin"]) row.addEventListener(event, () => onPoint(label));
+      for (const event of ["mouseleave", "focusout"]) row.addEventListener(event, () => onPoint(""));
+      return glossary ? explained(row, `${label}: ${glossary[label]}`) : row;
     }),
   );
 }

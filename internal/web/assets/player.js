@@ -77,12 +77,27 @@ export class Player {
   }
 
   /**
-   * Goes to the stop nearest to a reading of the clock.
-   * @param {number} clock
+   * Goes to a pause of one side, or the next one that was kept.
+   * @param {number} side
+   * @param {number} id
    */
-  seek(clock) {
+  goToPause(side, id, phase = this.phase) {
+    const index = this.stops.findIndex((stop) => stop.pausing[side] && (stop.frames[side]?.id ?? 0) >= id);
+    this.go(index < 0 ? this.stops.length - 1 : index, phase);
+  }
+
+  /**
+   * Goes to the stop nearest to one of earlier runs. Several pauses may have one clock, so among
+   * those it looks for the same pause.
+   * @param {Stop | undefined} earlier
+   */
+  seek(earlier) {
+    const clock = earlier?.clock ?? 0;
+    const side = earlier?.pausing.indexOf(true) ?? 0;
+    const id = earlier?.frames[side]?.id;
+    const same = this.stops.findIndex((stop) => stop.clock === clock && stop.pausing[side] && stop.frames[side]?.id === id);
     const distances = this.stops.map((stop) => Math.abs(stop.clock - clock));
-    this.go(distances.reduce((best, distance, i) => (distance < distances[best] ? i : best), 0));
+    this.go(same >= 0 ? same : distances.reduce((best, distance, i) => (distance < distances[best] ? i : best), 0));
   }
 
   /** Draws a bar for each stop, as tall as its pause is long. */
@@ -151,6 +166,7 @@ export class Player {
       Home: () => this.go(0, "before"),
       End: () => this.go(this.stops.length - 1, "after"),
       t: () => this.#nextTrouble(),
+      T: () => this.#nextTrouble(),
     };
     const action = keys[event.key];
     if (event.key === " ") this.#setPlaying(!this.#timer);
@@ -170,6 +186,7 @@ function inTrouble(stop) {
  * @param {KeyboardEvent} event
  */
 function belongsToControl({ target, key }) {
+  if (target instanceof HTMLTextAreaElement) return true;
   if (!(target instanceof Element) || key.startsWith("Page")) return false;
   return target.matches(key === " " ? "button, summary, select, [type=checkbox]" : "select, .control input");
 }

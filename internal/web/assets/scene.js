@@ -4,7 +4,8 @@ import { el } from "#dom";
 import { bytes, counted, percent, sum } from "#format";
 
 /** @import {Colouring, Detail, Phase, Region, Run} from "#types" */
-/** @typedef {{run: Run, detail: Detail, phase: Phase, colouring: Colouring}} Scene */
+/** Lit, if it is given, is the regions that stand out in place of the chosen ones.
+ * @typedef {{run: Run, detail: Detail, phase: Phase, colouring: Colouring, lit?: Set<number>}} Scene */
 
 /** @param {Scene} scene */
 export function regionsShown({ detail, phase }) {

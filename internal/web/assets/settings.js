@@ -1,4 +1,4 @@
-// The sliders and menus of a served page.
+// The sliders and menus of a page with controls.
 
 import { byId, el, explained, fill } from "#dom";
 
@@ -28,7 +28,7 @@ export class SettingsForm {
       fill(this.#element, ...controls.map((control) => this.#row(control)));
       if (focused) document.getElementById(focused)?.focus();
     }
-    for (const { key, value } of controls) this.#setters.get(key)?.(changes[key] ?? value, key in changes);
+    for (const { key, own } of controls) this.#setters.get(key)?.(changes[key] ?? own, key in changes);
   }
 
   /** @param {Control} control */
@@ -45,7 +45,8 @@ export class SettingsForm {
     const set = (value, changed) => {
       const index = options.findIndex((option) => option.value === value);
       input.value = `${index}`;
-      input.ariaValueText = output.value = options[index]?.label ?? value;
+      output.value = options[index]?.label ?? value;
+      if (!menu) input.ariaValueText = output.value;
       row.classList.toggle("changed", changed);
     };
     input.addEventListener("input", () => {

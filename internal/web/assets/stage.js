@@ -1,7 +1,8 @@
 // Keeps the panes in step with the player, and the address in step with both.
 
-import { byId, el, fill, hideTip } from "#dom";
+import { byId, el, fill, hideTip, keepingFocus, onChoice } from "#dom";
 import { stopsOf } from "#frames";
+import { foldIntro } from "#intro";
 import { Pane } from "#pane";
 import { phases, Player } from "#player";
 import { followTheme } from "#theme";
@@ -32,10 +33,7 @@ export class Stage {
   /** @param {Record<string, string>} glossary */
   constructor(glossary) {
     this.glossary = glossary;
-    this.#colouring.addEventListener("change", () => {
-      this.#colouring.blur();
-      this.#render();
-    });
+    onChoice(this.#colouring, () => this.#render());
     followTheme(byId("theme", HTMLButtonElement), () => this.#redraw());
     // Folding the lesson or the settings resizes the map, as resizing the window does.
     addEventListener("toggle", () => this.#redraw(), { capture: true });
@@ -50,26 +48,22 @@ export class Stage {
    */
   show(runs, address) {
     const player = this.#player;
-    const clock = player.stop?.clock ?? 0;
-    const surroundings = { runs, glossary: this.glossary, seek: (/** @type {number} */ to) => player.seek(to) };
-    this.#panes = runs.map((run) => new Pane(run, surroundings));
+    const earlier = player.stop;
+    this.#panes = runs.map((run, side) => new Pane(run, { runs, glossary: this.glossary, goTo: (pause) => player.goToPause(side, pause) }));
     this.#offerColourings(runs, address ? address.get("colour") : this.#colouring.value);
     player.load(stopsOf(runs));
     if (address) this.goTo(address);
-    else player.seek(clock);
+    else player.seek(earlier);
   }
 
   /**
-   * Goes to the pause that an address names, or the next one that was kept.
+   * Goes to the pause that an address names, or else to the one that the lesson opens at.
    * @param {URLSearchParams} address
    */
   goTo(address) {
-    const { stops } = this.#player;
     const side = Number(address.has("pause-b") && this.#panes.length > 1);
-    const id = Number(address.get(pauseParameters[side])) || 0;
-    const index = stops.findIndex((stop) => stop.pausing[side] && (stop.frames[side]?.id ?? 0) >= id);
-    const named = address.has(pauseParameters[side]);
-    this.#player.go(!named ? 0 : index < 0 ? stops.length - 1 : index, phases.find((phase) => phase === address.get("phase")) ?? "before");
+    const id = address.get(pauseParameters[side]) ?? this.#panes[0]?.run.lesson?.opensAt;
+    this.#player.goToPause(side, Number(id) || 0, phases.find((phase) => phase === address.get("phase")) ?? "before");
   }
 
   /**
@@ -110,26 +104,43 @@ export class Stage {
         if (panes !== this.#panes) continue;
         this.#mount();
         for (const pane of panes) pane.show(stop?.clock ?? 0, phase, /** @type {Colouring} */ (this.#colouring.value));
+        // The maps take the room that the text of both panes has left.
+        const room = Math.min(...panes.map((pane) => pane.roomForMap()));
+        for (const pane of panes) pane.drawMap(room);
       }
     } finally {
       this.#rendering = false;
     }
     clearTimeout(this.#addressTimer);
-    this.#addressTimer = setTimeout(() => this.#writeAddress(), addressDelayMillis);
+    this.#addressTimer = setTimeout(() => this.writeAddress(), addressDelayMillis);
   }
 
   /** Swaps new panes in only once they can be drawn, so that moving a slider does not flicker. */
   #mount() {
     if (this.#panes.every((pane) => pane.element.isConnected)) return;
     hideTip();
-    document.body.classList.toggle("comparing", this.#panes.length > 1);
-    fill(this.#element, ...this.#panes.map((pane) => pane.element));
+    const comparing = this.#panes.length > 1;
+    if (comparing !== document.body.classList.contains("comparing")) foldIntro(comparing);
+    document.body.classList.toggle("comparing", comparing);
+    keepingFocus(this.#element, () => fill(this.#element, ...this.#panes.map((pane) => pane.element)));
     this.#layOut();
   }
 
-  #writeAddress() {
+  focusMap() {
+    this.#panes[0]?.map.canvas.focus();
+  }
+
+  writeAddress() {
+    if (this.#panes.length > 0) history.replaceState(null, "", this.#address());
+  }
+
+  /** Makes what is on show a new step in the browser's history. */
+  pushAddress() {
+    history.pushState(null, "", this.#address());
+  }
+
+  #address() {
     const { stop, phase } = this.#player;
-    if (this.#panes.length === 0) return;
     const address = new URLSearchParams(this.extraAddress);
     if (stop) {
       const side = stop.pausing.indexOf(true);
@@ -137,6 +148,6 @@ export class Stage {
       address.set("phase", phase);
     }
     if (this.#colouring.selectedIndex > 0) address.set("colour", this.#colouring.value);
-    history.replaceState(null, "", `#${address}`);
+    return `#${address}`;
   }
 }

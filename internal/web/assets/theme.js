@@ -1,5 +1,7 @@
 // Light and dark, and the style sheet's colours for what is drawn on a canvas.
 
+const themeKey = "regionsim-theme";
+
 /** @type {Map<string, string>} */
 const colours = new Map();
 
@@ -40,7 +42,7 @@ export function font(size, weight = 400) {
 }
 
 /**
- * Follows the system's theme, which the button flips.
+ * Follows the system's theme until the button flips it. That choice outlasts a reload.
  * @param {HTMLElement} button
  * @param {() => void} redraw
  */
@@ -53,7 +55,28 @@ export function followTheme(button, redraw) {
     colours.clear();
     redraw();
   };
-  system.addEventListener("change", () => apply(system.matches));
-  button.addEventListener("click", () => apply(root.dataset.theme !== "dark"));
-  apply(system.matches);
+  const preferred = () => {
+    const chosen = withStorage((storage) => storage.getItem(themeKey));
+    return chosen ? chosen === "dark" : system.matches;
+  };
+  system.addEventListener("change", () => apply(preferred()));
+  button.addEventListener("click", () => {
+    const dark = root.dataset.theme !== "dark";
+    apply(dark);
+    withStorage((storage) => (dark === system.matches ? storage.removeItem(themeKey) : storage.setItem(themeKey, dark ? "dark" : "light")));
+  });
+  apply(preferred());
+}
+
+/**
+ * A browser may be set to refuse storage. The page then works, and forgets.
+ * @template Result
+ * @param {(storage: Storage) => Result} use
+ */
+function withStorage(use) {
+  try {
+    return use(localStorage);
+  } catch {
+    return undefined;
+  }
 }

@@ -1,14 +1,33 @@
 // The data that the Go side writes. Sizes are in bytes and times in milliseconds.
 
 /**
- * A report holds one run. A served page holds the sources that it may ask to run.
+ * A report holds one run. A page with controls holds the sources that it may ask to run.
  * @typedef {object} Page
  * @property {Run} [run]
  * @property {Source[]} [sources]
+ * @property {string} [edition] tells this server or site from an earlier one at its address
+ * @property {Run} [first] the run of the first source, on the static site
  * @property {Record<string, string>} glossary what each row of the TGC table means
  */
 
-/** @typedef {{name: string, title: string, lesson: boolean}} Source */
+/**
+ * Only the static site has the optional properties.
+ * @typedef {object} Source
+ * @property {string} name
+ * @property {string} title
+ * @property {boolean} lesson
+ * @property {string} [text] its scenario file
+ * @property {string} [trace] the path, within the site, of the trace that it names
+ * @property {File[]} [files] the files that it may read
+ * @property {boolean} [own] whether the user opened or edited it
+ * @property {boolean} [edited]
+ * @property {string[]} [notices]
+ * @property {string} [report] how well it matches the log that it was fitted to
+ */
+
+/** @typedef {{settings: Settings, fileOnly?: boolean}} Question */
+/** @typedef {{run?: Run, file?: string, document?: Pick<Source, "name" | "text" | "notices" | "report">, problem?: string, line?: number}} Answer */
+/** @typedef {{ask: (source: Source, question: Question, signal?: AbortSignal) => Promise<Answer>}} Backend */
 
 /**
  * @typedef {object} Run
@@ -27,6 +46,8 @@
  * @property {number} allocated
  * @property {number} pauses
  * @property {boolean} outOfMemory
+ * @property {boolean} partial whether it was stopped before its end
+ * @property {number} longest the longest pause
  * @property {string[]} notices
  * @property {Total[]} totals
  * @property {Point[]} points
@@ -35,14 +56,15 @@
  * @property {string} [file] the scenario file that gives this run
  */
 
-/** @typedef {{question: string, story: string, lookFor: string, key: string, value: string}} Lesson */
+/** @typedef {{question: string, story: string, lookFor: string, key: string, value: string, opensAt: number, readsTable: boolean}} Lesson */
 /** @typedef {{name: string, label: string, help: string, text: string, value: number}} Total */
 /** @typedef {{value: string, label: string}} Option */
-/** @typedef {{key: string, label: string, help: string, menu: boolean, options: Option[], value: string}} Control */
+/** @typedef {{key: string, label: string, help: string, menu: boolean, options: Option[], value: string, own: string}} Control */
 
 /**
  * One pause, as the charts need it.
  * @typedef {object} Point
+ * @property {number} id
  * @property {number} clock
  * @property {number} ms
  * @property {number} before

@@ -49,6 +49,8 @@ func (s *server) handler(host string) http.Handler {
 }
 
 func (s *server) serveRun(w http.ResponseWriter, r *http.Request) {
+	// A page that an earlier server gave out sees from this that it must load again.
+	w.Header().Set("Regionsim-Edition", s.lab.Edition)
 	// Once the body has been read to its end, net/http notices a client that goes.
 	request, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequestBytes))
 	if err != nil {

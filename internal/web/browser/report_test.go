@@ -1,7 +1,8 @@
-package server
+package browser
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"net/url"
@@ -10,9 +11,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
-	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -21,6 +20,7 @@ import (
 
 	"github.com/regionsim/regionsim/internal/web"
 	"github.com/regionsim/regionsim/scenario"
+	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/tgc"
 	"github.com/regionsim/regionsim/units"
 )
@@ -30,7 +30,7 @@ const (
 	picture = `document.querySelector(".map").toDataURL()`
 )
 
-func TestInBrowser(t *testing.T) {
+func TestReport(t *testing.T) {
 	chromium := startChromium(t)
 	for _, test := range []struct {
 		name string
@@ -40,9 +40,8 @@ func TestInBrowser(t *testing.T) {
 		{"a link opens on its pause, which explains itself", testExplanations},
 		{"a scenario's text stays text", testTextStaysText},
 		{"a run with no pause says so", testNoPause},
-		{"a slider reruns the lesson, whose settings download", testSlider},
-		{"two configurations share one clock", testCompare},
-		{"every lesson fits a phone", testEveryLesson},
+		{"a click on a bar goes to that pause", testBar},
+		{"a spike of a thinned run can be clicked", testSpike},
 	} {
 		t.Run(test.name, func(t *testing.T) { test.run(chromium, t) })
 	}
@@ -65,13 +64,12 @@ func reportURL(t *testing.T, s scenario.Scenario) string {
 
 func testPlayer(chromium context.Context, t *testing.T) {
 	s := builtin(t, "generations")
-	ready, err := s.NewRun()
-	require.NoError(t, err)
-	_, err = ready.Execute(t.Context())
-	require.NoError(t, err)
-	last := fmt.Sprintf("Pause %d:", ready.Simulator.PauseCount()-1)
+	pauses, _ := pausesOf(t, s)
+	last := fmt.Sprintf("Pause %d:", len(pauses)-1)
 	page := openTab(chromium, t, reportURL(t, s))
-	page.shows(".caption", "Before:")
+	page.shows(heading, "Pause 4:")
+	page.press("", kb.Home)
+	page.shows(heading, "Pause 0:")
 	before := evaluate[string](page, picture)
 
 	page.press("", kb.ArrowRight)
@@ -137,68 +135,43 @@ func testNoPause(chromium context.Context, t *testing.T) {
 	page.shows(".caption", "The run ended before its first collection")
 }
 
-func testSlider(chromium context.Context, t *testing.T) {
-	s := builtin(t, "generations")
-	s.Collector, s.Balanced.EdenSize = scenario.Balanced, 12*units.MiB
-	page := openTab(chromium, t, startServer(t, serverOf(t, s)).URL)
-	page.shows(".facts", "16 MiB heap")
-	page.press(`[id="set-heap.size"]`, kb.ArrowRight)
-	page.shows(".facts", "20 MiB heap")
-	page.eventually("location.hash", "a.heap.size=20m")
-
-	folder := t.TempDir()
-	_, err := chromedp.CallBrowser(page.ctx, browser.SetDownloadBehavior,
-		browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: folder})
-	require.NoError(t, err)
-	page.click("#download")
-	require.EventuallyWithT(t, func(t *assert.CollectT) {
-		saved, err := scenario.Load(filepath.Join(folder, "generations.yaml"))
-		assert.NoError(t, err)
-		assert.Equal(t, 20*units.MiB, saved.Heap.Size)
-	}, 20*time.Second, 20*time.Millisecond)
-
-	page.press(`[id="set-heap.size"]`, kb.Home)
-	page.shows("#problem", "These settings cannot run: Eden")
-	page.click("#reset")
-	page.shows(".facts", "16 MiB heap")
-}
-
-func testCompare(chromium context.Context, t *testing.T) {
-	page := openTab(chromium, t, startServer(t, serverOf(t, builtin(t, "humongous"))).URL)
-	page.click("#experiment")
-	page.shows(".pane:first-child .facts", "out of memory")
-	page.shows(".pane:nth-child(2) .facts", "Collector: Balanced")
-	page.press("", kb.End)
-	page.shows(".pane:first-child h2", "of allocation ago")
-	page.eventually(`new Set([...document.querySelectorAll(".chart:first-child .cursor")].map(c => c.style.left)).size`, "1")
-
-	page.eventually("location.hash", "pause-b=")
-	shown := evaluate[string](page, `document.querySelector(".pane:nth-child(2) h2").firstChild.data`)
-	page.do(chromedp.Reload())
-	page.shows(".pane:nth-child(2) h2", shown)
-	page.click("#compare")
-	page.eventually(`document.querySelectorAll(".pane").length`, "1")
-}
-
-func testEveryLesson(chromium context.Context, t *testing.T) {
-	var names []string
-	var lessons []scenario.Scenario
-	for _, name := range scenario.Builtins() {
-		if s := builtin(t, name); s.Lesson != nil {
-			names, lessons = append(names, name), append(lessons, s)
-		}
-	}
-	page := openTab(chromium, t, startServer(t, serverOf(t, lessons...)).URL)
-	page.do(chromedp.EmulateViewport(375, 740))
+// clickLongest points at the bar of a run's longest pause, clicks it, and expects that pause.
+func clickLongest(page tab, pauses []*sim.Pause, allocated units.Bytes) *sim.Pause {
+	longest := slices.MaxFunc(pauses, func(a, b *sim.Pause) int { return cmp.Compare(a.Duration, b.Duration) })
+	name := fmt.Sprintf("Pause %d", longest.ID)
+	const chart = ".chart:nth-child(2) canvas"
 	page.shows(".caption", "Before:")
-	for _, name := range names {
-		evaluate[string](page, fmt.Sprintf(
-			`document.querySelector(".pane").id = "earlier"; location.hash = "source=%s&pause=5&phase=after"`, name))
-		page.shows("#title", builtin(t, name).Lesson.Question)
-		page.shows(".pane:not(#earlier) .caption", "After:")
-		assert.Zero(t, evaluate[int](page, "document.documentElement.scrollWidth - document.documentElement.clientWidth"), name)
-		if name == "numa" {
-			page.shows(".numa", "NUMA placement")
-		}
-	}
+	page.await(fmt.Sprintf(`document.querySelector(%q).scrollIntoView({block: "center"}); await new Promise(requestAnimationFrame); return 0`, chart))
+	left, y := page.at(chart, 0, 0.7)
+	right, _ := page.at(chart, 1, 0.7)
+	left, right = left+evaluate[float64](page, `4.6 * 0.78 * parseFloat(getComputedStyle(document.documentElement).fontSize)`), right-6
+	x := left + (right-left)*float64(longest.Clock)/float64(allocated)
+	page.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, x, y))
+	page.shows("#tip", name+", at ")
+	page.shows("#tip", " ms")
+	page.do(chromedp.MouseClickXY(x, y))
+	page.shows(heading, name+":")
+
+	page.press("", kb.Home)
+	page.shows(heading, "Pause 0:")
+	page.click(`[data-figure="pause_max_ms"] button`)
+	page.shows(heading, name+":")
+	return longest
+}
+
+func testBar(chromium context.Context, t *testing.T) {
+	s := builtin(t, "no-room")
+	pauses, summary := pausesOf(t, s)
+	longest := clickLongest(openTab(chromium, t, reportURL(t, s)), pauses, summary.BytesAllocated)
+	assert.Equal(t, pauses[longest.ID-1].Clock, longest.Clock, "the test needs an earlier pause with the same clock")
+}
+
+func testSpike(chromium context.Context, t *testing.T) {
+	// Each pause has thousands of regions to show, so that a few hundred outgrow the page.
+	s := load(t, fileOf(t, "long.yaml", `{heap: {size: 16m, region_size: 1k}, balanced: {eden_size: 16k}, workload: {phases: [
+		{allocate: 40m, populations: [{size: 200, share: 7, lifetime: 1k}, {size: 72, lifetime: {exponential: {mean: 8m}}}]}]}}`))[0]
+	pauses, summary := pausesOf(t, s)
+	page := openTab(chromium, t, reportURL(t, s))
+	page.shows(".overview .notice", "Thinned")
+	clickLongest(page, pauses, summary.BytesAllocated)
 }

@@ -1,21 +1,29 @@
-package server
+package browser
 
 import (
 	"context"
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/regionsim/regionsim/scenario"
 )
 
+// patience is long enough for a loaded machine to compile the simulator and fit a log.
+const patience = 12*time.Second
+
 // startChromium starts a headless browser for the test, or skips the test.
-func startChromium(t *testing.T) context.Context {
+func startChromium(t testing.TB) context.Context {
 	t.Helper()
 	var path string
 	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
@@ -45,14 +53,14 @@ func startChromium(t *testing.T) context.Context {
 
 // tab is one open page. Anything that it writes to the console fails the test.
 type tab struct {
-	t   *testing.T
+	t   testing.TB
 	ctx context.Context
 }
 
-func openTab(browser context.Context, t *testing.T, url string) tab {
+func openTab(browser context.Context, t testing.TB, url string) tab {
 	t.Helper()
 	ctx, closeTab := chromedp.NewContext(browser)
-	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
 	messages := chromedp.Console(ctx)
 	var reader sync.WaitGroup
 	reader.Go(func() {
@@ -60,7 +68,9 @@ func openTab(browser context.Context, t *testing.T, url string) tab {
 			if err != nil {
 				return
 			}
-			assert.Fail(t, "the page wrote to the console", "%.300s", message)
+			if text := fmt.Sprintf("%.300s", message); !strings.Contains(text, "Failed to load resource") { // tests stop servers
+				assert.Fail(t, "the page wrote to the console", text)
+			}
 		}
 	})
 	t.Cleanup(func() {
@@ -115,7 +125,59 @@ func (p tab) eventually(expression, text string) {
 		got, err := chromedp.Run(p.ctx, chromedp.Evaluate[string](`String(`+expression+`).replaceAll("\u00a0", " ")`))
 		assert.NoError(t, err)
 		assert.Contains(t, got, text)
-	}, 20*time.Second, 20*time.Millisecond, expression)
+	}, patience, 20*time.Millisecond, expression)
+}
+
+func (p tab) text(selector string) string {
+	p.t.Helper()
+	return evaluate[string](p, fmt.Sprintf(`document.querySelector(%q).innerText.replaceAll("\u00a0", " ")`, selector))
+}
+
+// choose picks an option of a menu, or a stop of a slider, without the keyboard.
+func (p tab) choose(selector, value string) {
+	p.t.Helper()
+	evaluate[bool](p, fmt.Sprintf(`(() => {
+		const control = document.querySelector(%q);
+		control.value = %q;
+		return ["input", "change"].every(type => control.dispatchEvent(new Event(type)));
+	})()`, selector, value))
+}
+
+// visit follows a link within the page, and waits for its run.
+func (p tab) visit(fragment string) {
+	p.t.Helper()
+	p.eventually(`document.querySelector(".pane") !== null`, "true")
+	evaluate[string](p, fmt.Sprintf(`document.querySelector(".pane").id = "earlier"; location.hash = %q`, fragment))
+	p.eventually(`document.querySelector(".pane:first-child:not(#earlier) .caption")?.innerText.length > 0`, "true")
+}
+
+// await returns what the body of an async function returns, as JSON.
+func (p tab) await(body string) string {
+	p.t.Helper()
+	evaluate[bool](p, `window.awaited = undefined; (async () => {`+body+`})().then(JSON.stringify, String).then(text => window.awaited = text), true`)
+	p.eventually("window.awaited !== undefined", "true")
+	return evaluate[string](p, "window.awaited")
+}
+
+// download presses Download, and returns the scenario that arrives under the given name.
+func (p tab) download(name string) scenario.Scenario {
+	p.t.Helper()
+	folder := p.t.TempDir()
+	_, err := chromedp.CallBrowser(p.ctx, cdpbrowser.SetDownloadBehavior,
+		cdpbrowser.SetDownloadBehaviorParams{Behavior: cdpbrowser.SetDownloadBehaviorBehaviorAllow, DownloadPath: folder})
+	require.NoError(p.t, err)
+	p.click("#download")
+	return awaitScenario(p.t, filepath.Join(folder, name))
+}
+
+func awaitScenario(t testing.TB, path string) (saved scenario.Scenario) {
+	t.Helper()
+	require.EventuallyWithT(t, func(t *assert.CollectT) {
+		var err error
+		saved, err = scenario.Load(path)
+		assert.NoError(t, err)
+	}, patience, 20*time.Millisecond)
+	return saved
 }
 
 func evaluate[T any](p tab, expression string) T {

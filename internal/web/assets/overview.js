@@ -1,0 +1,59 @@
+// The head of a pane: what ran, its totals and its notices.
+
+import { el, explained, oneTabStop } from "#dom";
+import { bytes, counted } from "#format";
+
+/** @import {Run, Total} from "#types" */
+
+/**
+ * @param {Run} run
+ * @param {Run[]} runs
+ * @param {(pause: number) => void} goTo
+ */
+export function overview(run, runs, goTo) {
+  const other = runs.find((each) => each !== run);
+  const size = bytes(run.regions * run.regionSize);
+  const heap = `${run.resizes ? `heap of up to ${size}` : `${size} heap`} in ${counted(run.regions, "region")}`;
+  /** @type {(total: Total, i: number) => boolean} */
+  const telling = (total, i) =>
+    total.name === "peak_committed_bytes" ? runs.some((each) => each.resizes) : runs.some((each) => each.totals[i].value > 0);
+  const totals = run.totals.flatMap((total, i) => (telling(total, i) ? [figure(total, other?.totals[i], () => goTo(run.longest))] : []));
+  return el("header", { class: "overview" },
+    el("p", { class: "facts" },
+      other && el("strong", { class: "side" }, "AB"[runs.indexOf(run)]),
+      other && el("strong", {}, differences(run, other)),
+      el("span", {}, `${run.title}, ${heap}`),
+      run.outOfMemory && el("span", { class: "badge" }, `out of memory after ${bytes(run.allocated)}`),
+      run.partial && el("span", { class: "badge" }, `stopped after ${bytes(run.allocated)}`),
+    ),
+    el("div", { class: "figures" },
+      (run.partial || !other) && el("span", { class: "extent" }, run.partial ? "Part of the run" : "Whole run"),
+      oneTabStop(el("dl", { class: "totals" }, ...totals)),
+    ),
+    ...run.notices.map((notice) => el("p", { class: "notice" }, notice)),
+  );
+}
+
+/**
+ * A total stands out when it is at least half as large again in one run as in the other.
+ * @param {Total} total
+ * @param {Total | undefined} other
+ * @param {() => void} goToLongest
+ */
+function figure(total, other, goToLongest) {
+  const differs = other && Math.max(total.value, other.value) >= 1.5 * Math.min(total.value, other.value);
+  const jump = total.name === "pause_max_ms" && total.value > 0 && el("button", { "aria-label": `Go to the longest pause, of ${total.text}` }, total.text);
+  const element = el("div", { class: differs ? "differs" : "", "data-figure": total.name }, el("dt", {}, total.label), el("dd", {}, jump || total.text));
+  if (jump) element.addEventListener("click", goToLongest);
+  return explained(element, jump ? `${total.help} Click to go to it.` : total.help);
+}
+
+/**
+ * @param {Run} run
+ * @param {Run} other
+ */
+function differences({ controls = [] }, other) {
+  const changed = controls.filter(({ key, value }) => other.controls?.some((theirs) => theirs.key === key && theirs.value !== value));
+  const spelled = changed.map(({ label, options, value }) => `${label}: ${options.find((option) => option.value === value)?.label}`);
+  return spelled.join(", ") || "The same settings";
+}

@@ -1,0 +1,23 @@
+version: 1
+description: G1 grows a small heap when pauses take too much of the time.
+lesson:
+  title: Why a heap grows
+  question: Why does a heap grow while much of it is free?
+  story: >-
+    This program keeps under 1 MiB alive, and its heap starts at 4 MiB. But a small heap fills
+    soon, so pauses come often. When they take more than their share of the time, G1 spends
+    memory to make them rarer.
+  look_for: >-
+    pauses 4 and 8, after which there are more regions. Under Occupancy the dashed line steps up
+    while the live data stays flat.
+  change: {key: heap.initial_size, value: 0}
+  opens_at: 4
+collector: g1
+workers: 1
+heap: {size: 32m, initial_size: 4m, region_size: 256k}
+workload:
+  phases:
+    - allocate: 128m
+      populations:
+        - {name: request, share: 80, size: 512, lifetime: 32k}
+        - {name: session, share: 20, size: 512, lifetime: 3m}
