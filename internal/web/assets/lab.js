@@ -5,7 +5,6 @@ import { showIntro } from "#intro";
 import { SourceMenu } from "#menu";
 import { Restarted } from "#server";
 import { SettingsForm } from "#settings";
-import { readAddress } from "#stage";
 
 /** @import {Stage} from "#stage" */
 /** @import {Backend, Run, Settings, Source} from "#types" */
@@ -56,7 +55,6 @@ export class Lab extends EventTarget {
       "edit-b": ({ sides }) => this.#adjust(sides, 1),
     };
     for (const [id, action] of Object.entries(buttons)) byId(id, HTMLButtonElement).addEventListener("click", () => action(this.#wanted));
-    addEventListener("hashchange", () => this.open(readAddress()));
   }
 
   /** The source on show. */

@@ -7,7 +7,7 @@ import { showIntro } from "#intro";
 import { Lab } from "#lab";
 import { Server } from "#server";
 import { Simulator } from "#simulator";
-import { readAddress, Stage } from "#stage";
+import { followAddress, Stage } from "#stage";
 
 /** @type {import("#types").Page} */
 const { run, sources = [], edition = "", first, glossary } = JSON.parse(byId("data", HTMLScriptElement).text);
@@ -17,8 +17,7 @@ const stage = new Stage(glossary);
 function startReport(run) {
   const { lesson } = run;
   showIntro(run, lesson?.key ? el("p", {}, el("strong", {}, "Then run it with "), el("code", {}, `--set ${lesson.key}=${lesson.value}`)) : undefined);
-  stage.show([run], readAddress());
-  addEventListener("hashchange", () => stage.goTo(readAddress()));
+  followAddress((address) => stage.show([run], address));
 }
 
 function servedLab() {
@@ -41,7 +40,8 @@ if (run) {
 } else {
   // On a phone the settings start folded, so that the heap is near the top.
   byId("settings", HTMLDetailsElement).open = matchMedia("(min-width: 900px)").matches;
-  (first ? siteLab(first) : servedLab()).open(readAddress());
+  const lab = first ? siteLab(first) : servedLab();
+  followAddress((address) => lab.open(address));
 }
 
 byId("skip", HTMLButtonElement).addEventListener("click", () => stage.focusMap());

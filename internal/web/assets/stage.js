@@ -13,9 +13,16 @@ import { followTheme } from "#theme";
 const addressDelayMillis = 150;
 const pauseParameters = ["pause", "pause-b"];
 
-/** Returns the parameters after the # of the page's address. */
-export function readAddress() {
-  return new URLSearchParams(location.hash.slice(1));
+/**
+ * Calls back with the parameters after the # of the page's address, now and whenever the user changes it.
+ * @param {(address: URLSearchParams) => void} open
+ */
+export function followAddress(open) {
+  /** @param {string} url */
+  const read = (url) => open(new URLSearchParams(new URL(url).hash.slice(1)));
+  // By the time of the event, a late write of the position may have changed the address back.
+  addEventListener("hashchange", ({ newURL }) => read(newURL));
+  read(location.href);
 }
 
 export class Stage {
@@ -52,7 +59,7 @@ export class Stage {
     this.#panes = runs.map((run, side) => new Pane(run, { runs, glossary: this.glossary, goTo: (pause) => player.goToPause(side, pause) }));
     this.#offerColourings(runs, address ? address.get("colour") : this.#colouring.value);
     player.load(stopsOf(runs));
-    if (address) this.goTo(address);
+    if (address) this.#goTo(address);
     else player.seek(earlier);
   }
 
@@ -60,7 +67,7 @@ export class Stage {
    * Goes to the pause that an address names, or else to the one that the lesson opens at.
    * @param {URLSearchParams} address
    */
-  goTo(address) {
+  #goTo(address) {
     const side = Number(address.has("pause-b") && this.#panes.length > 1);
     const id = address.get(pauseParameters[side]) ?? this.#panes[0]?.run.lesson?.opensAt;
     this.#player.goToPause(side, Number(id) || 0, phases.find((phase) => phase === address.get("phase")) ?? "before");

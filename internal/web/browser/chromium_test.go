@@ -6,6 +6,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -20,7 +22,7 @@ import (
 )
 
 // patience is long enough for a loaded machine to compile the simulator and fit a log.
-const patience = 12*time.Second
+const patience = time.Minute
 
 // startChromium starts a headless browser for the test, or skips the test.
 func startChromium(t testing.TB) context.Context {
@@ -131,6 +133,17 @@ func (p tab) eventually(expression, text string) {
 func (p tab) text(selector string) string {
 	p.t.Helper()
 	return evaluate[string](p, fmt.Sprintf(`document.querySelector(%q).innerText.replaceAll("\u00a0", " ")`, selector))
+}
+
+// number returns the number that a pattern's group matches in an element's text.
+func (p tab) number(selector, pattern string) float64 {
+	p.t.Helper()
+	text := p.text(selector)
+	match := regexp.MustCompile(pattern).FindStringSubmatch(text)
+	require.NotNil(p.t, match, "%q is not in %q", pattern, text)
+	number, err := strconv.ParseFloat(match[1], 64)
+	require.NoError(p.t, err)
+	return number
 }
 
 // choose picks an option of a menu, or a stop of a slider, without the keyboard.

@@ -3,7 +3,6 @@ package browser
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -159,13 +158,13 @@ func testTotals(t *testing.T, open opener) {
 func testAgreement(t *testing.T, open opener) {
 	page := open("generations", "alignment", "no-room", "humongous", "nepotism", "plab-stuck", "numa")
 	page.visit("source=alignment&pause=0&phase=after")
-	moved := regexp.MustCompile(`(\d+ KiB) moved`).FindStringSubmatch(page.text(".caption"))
-	assert.Contains(t, page.text(".story"), "It copied "+moved[1]+" to survivor regions;")
+	copied := page.number(".story", `copied (\S+) KiB to survivor`) + page.number(".story", `(\S+) KiB to old`)
+	assert.InDelta(t, copied, page.number(".caption", `(\S+) KiB moved`), 1)
 
 	page.visit("source=no-room&pause=4&phase=after")
 	page.shows(".story", "garbage and all")
-	stranded := regexp.MustCompile(`left in place hold (\S+ \S+) of garbage`).FindStringSubmatch(page.text(".story"))
-	assert.Contains(t, page.text(".caption"), stranded[1]+" dead left")
+	garbage := page.number(".story", `left in place hold (\S+) MiB`) + page.number(".story", `still holds (\S+) KiB`)/1024
+	assert.InDelta(t, garbage, page.number(".caption", `(\S+) MiB dead left`), 0.02)
 
 	page.visit("source=humongous&pause=999&phase=chosen")
 	page.press(".map", "")

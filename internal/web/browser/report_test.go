@@ -167,9 +167,11 @@ func testBar(chromium context.Context, t *testing.T) {
 }
 
 func testSpike(chromium context.Context, t *testing.T) {
-	// Each pause has thousands of regions to show, so that a few hundred outgrow the page.
-	s := load(t, fileOf(t, "long.yaml", `{heap: {size: 16m, region_size: 1k}, balanced: {eden_size: 16k}, workload: {phases: [
-		{allocate: 40m, populations: [{size: 200, share: 7, lifetime: 1k}, {size: 72, lifetime: {exponential: {mean: 8m}}}]}]}}`))[0]
+	// Some 18,000 pauses, of which one copies a whole eden.
+	s := load(t, fileOf(t, "long.yaml", `{collector: g1, workers: 1, heap: {size: 128k, region_size: 4k}, g1: {young_size: 32k}, workload: {phases: [
+		{allocate: 301m, populations: [{size: 1k, lifetime: 1k}]},
+		{allocate: 28k, populations: [{size: 16, lifetime: phase}]},
+		{allocate: 200m, populations: [{size: 1k, lifetime: 1k}]}]}}`))[0]
 	pauses, summary := pausesOf(t, s)
 	page := openTab(chromium, t, reportURL(t, s))
 	page.shows(".overview .notice", "Thinned")
