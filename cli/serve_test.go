@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,6 +16,15 @@ import (
 )
 
 func TestServePrintsItsAddressAndRunsTheSourceGiven(t *testing.T) {
+	assert.Contains(t, servedRun(t, "--heap", "8m"), `"regions":16,`)
+}
+
+func TestServeTakesAHeapMultipleForEverySource(t *testing.T) {
+	assert.Contains(t, servedRun(t, "generations", "--heap", "1.5x", "--min-heap", "8m"), `"regions":24,`)
+}
+
+// servedRun serves a small scenario after any sources among the arguments, and returns its run.
+func servedRun(t *testing.T, args ...string) string {
 	path := filepath.Join(t.TempDir(), "mine.yaml")
 	require.NoError(t, os.WriteFile(path, []byte("workload: {script: [{collect: global}]}"), 0o600))
 	ctx, interrupt := context.WithCancel(t.Context())
@@ -24,7 +34,7 @@ func TestServePrintsItsAddressAndRunsTheSourceGiven(t *testing.T) {
 	go func() {
 		defer stdout.Close()
 		a := &app{stdin: strings.NewReader(""), stdout: stdout, stderr: io.Discard}
-		exited <- a.execute(ctx, []string{"serve", path, "--addr", "127.0.0.1:0", "--heap", "8m"})
+		exited <- a.execute(ctx, slices.Concat([]string{"serve", "--addr", "127.0.0.1:0"}, args, []string{path}))
 	}()
 
 	line, err := bufio.NewReader(printed).ReadString('\n')
@@ -35,8 +45,8 @@ func TestServePrintsItsAddressAndRunsTheSourceGiven(t *testing.T) {
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
 	require.NoError(t, err)
-	assert.Contains(t, string(body), `"regions":16,`)
 
 	interrupt()
 	assert.Equal(t, exitOK, <-exited)
+	return string(body)
 }

@@ -133,6 +133,9 @@ func (l *Lab) WriteSitePage(ctx context.Context, w io.Writer, stored []Stored) e
 	if err != nil {
 		return err
 	}
+	if stored[0].Trace != "" {
+		first.File = "" // it names the trace by its path on this machine
+	}
 	return page{Sources: listings, Edition: l.Edition, First: first}.write(w)
 }
 

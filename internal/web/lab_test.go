@@ -2,6 +2,7 @@ package web
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -96,6 +97,19 @@ func TestEveryOptionOfALessonIsValid(t *testing.T) {
 	}
 }
 
+func TestTheHeapSliderRunsMostLessonsOutOfMemory(t *testing.T) {
+	lab, failed := newTestLab(t, lessonNames(t)...), 0
+	for _, source := range lab.sources {
+		heap := source.controls[slices.IndexFunc(source.controls, func(c control) bool { return c.Key == heapSizeKey })]
+		if ask(t, lab, source.scenario.Name, map[string]string{heapSizeKey: heap.values[0]}).Run.OutOfMemory {
+			failed++
+		} else {
+			t.Log(source.scenario.Name, "fits", heap.values[0])
+		}
+	}
+	assert.Greater(t, failed, len(lab.sources)/2)
+}
+
 func TestSourcesWithOneNameAreKeptApart(t *testing.T) {
 	assert.NotNil(t, newTestLab(t, "aging", "aging").find("aging (2)"))
 }
@@ -106,6 +120,7 @@ func TestRunsAreBounded(t *testing.T) {
 
 	result := ask(t, byPauses, "endless", nil).Run
 	assert.Len(t, result.Frames, 5)
+	assert.True(t, result.Partial)
 	assert.Contains(t, result.Notices[0], "Stopped after 5 pauses")
 	assert.Contains(t, ask(t, byTime, "endless", nil).Run.Notices[0], "Stopped after 30ms")
 }

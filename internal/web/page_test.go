@@ -151,14 +151,15 @@ func noisyPause(regions int, size units.Bytes) sim.Pause {
 }
 
 func TestLongRunIsThinnedAndSaysSo(t *testing.T) {
-	const pauses, regions, failed = 10_000, 2048, 777
+	const pauses, regions, failed, failedAgain, spike, lesserSpike = 10_000, 2048, 777, 5001, 3333, 7777
 	s := builtin(t, "generations")
 	s.Heap.Size = regions * s.Heap.RegionSize
 	_, recorder := startRecording(t, s)
 	template := noisyPause(regions, s.Heap.RegionSize)
 	for id := range pauses {
 		p := template
-		p.ID, p.Clock, p.Start, p.EvacuationFailed = id, units.Bytes(id)*units.GiB, units.Millis(2*id), id == failed
+		p.ID, p.Clock, p.Start, p.EvacuationFailed = id, units.Bytes(id)*units.GiB, units.Millis(2*id), id == failed || id == failedAgain
+		p.Duration += map[int]units.Millis{spike: 0.5, lesserSpike: 0.25}[id]
 		require.NoError(t, recorder.observe(&p))
 		require.Less(t, recorder.film.size, filmBudget+1_000_000, "the recorder holds too much")
 	}
@@ -173,7 +174,8 @@ func TestLongRunIsThinnedAndSaysSo(t *testing.T) {
 		ids = append(ids, f.ID)
 	}
 	assert.IsIncreasing(t, ids)
-	assert.Subset(t, ids, []int{0, failed, 4096, pauses - 1})
+	assert.Subset(t, ids, []int{0, failed, failedAgain, spike, lesserSpike, 4096, pauses - 1})
+	assert.Equal(t, spike, result.Longest)
 	assert.Greater(t, len(ids), 100)
 }
 

@@ -226,7 +226,7 @@ export class Lab extends EventTarget {
     const settings = sides[editing];
     const ran = this.#shown?.source === source && same(this.#shown.sides[editing], settings) ? this.#shown.runs[editing] : undefined;
     /** @type {import("#types").Answer} */
-    const answer = ran ?? (await this.backend.ask(source, { settings, fileOnly: true }));
+    const answer = ran?.file ? ran : await this.backend.ask(source, { settings, fileOnly: true });
     if (!answer.file) throw new Refusal(answer);
     const href = URL.createObjectURL(new Blob([answer.file], { type: "application/yaml" }));
     el("a", { href, download: fileName(source, settings) }).click();

@@ -4,6 +4,7 @@ package document
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -31,23 +32,25 @@ type Document struct {
 // Open reads files that belong together: one scenario or trace, a scenario and the trace that it
 // names, or the files of one GC log.
 func Open(ctx context.Context, paths ...string) (Document, error) {
-	var refusal error
+	var refusals []error
 	for _, path := range paths {
 		s, err := scenario.Load(path)
 		if err != nil {
-			refusal = err
+			refusals = append(refusals, err)
 		} else if uses(s, paths) {
 			return Of(s)
 		}
 	}
-	if refusal == nil {
-		return Document{}, fmt.Errorf("%s do not belong together; open one at a time, or a scenario with its trace", prose.List(paths))
+	refusal := errors.Join(refusals...)
+	if len(refusals) < len(paths) {
+		apart := fmt.Errorf("%s cannot be opened together; open one at a time, or a scenario with its trace", prose.List(paths))
+		return Document{}, errors.Join(refusal, apart)
 	}
 	log, err := logfile.Open(paths...)
 	switch {
 	case err == nil:
 		return fitted(ctx, log)
-	case strings.Contains(refusal.Error(), "GC log"):
+	case refusal == nil || strings.Contains(refusal.Error(), "GC log"):
 		return Document{}, err // the reader of logs knows better what is wrong with one
 	}
 	return Document{}, refusal

@@ -19,5 +19,5 @@ workload:
   phases:
     - allocate: 128m
       populations:
-        - {name: request, share: 80, size: 512, lifetime: 32k}
-        - {name: session, share: 20, size: 512, lifetime: 3m}
+        - {name: request, share: 97, size: 512, lifetime: 16k}
+        - {name: session, share: 3, size: 512, lifetime: 2m}
