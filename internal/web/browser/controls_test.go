@@ -41,7 +41,7 @@ func TestServedPageAndSite(t *testing.T) {
 			}{
 				{"a slider reruns the lesson until memory runs out", testSlider},
 				{"old figures are marked, and a download has the controls' settings", testOldFigures},
-				{"a new setting cancels a run, which does not hold up a download", testCancel},
+				{"a long run holds up neither the player, a download nor the next setting", testLongRun},
 				{"menu, controls and figures agree when a source is slow or fails", testChangeOfSource},
 				{"two configurations share one clock and keep the pause", testCompare},
 				{"totals are the command's", testTotals},
@@ -90,7 +90,7 @@ func testOldFigures(t *testing.T, open opener) {
 	assert.True(t, evaluate[bool](page, `document.querySelector("#outdated").hidden`))
 }
 
-func testCancel(t *testing.T, open opener) {
+func testLongRun(t *testing.T, open opener) {
 	page := open(fileOf(t, "endless.yaml", endless))
 	page.press(heapSlider, kb.End)
 	assert.Equal(t, 16*units.MiB, page.download("endless_heap.size-16m.yaml").Heap.Size)

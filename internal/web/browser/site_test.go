@@ -28,6 +28,7 @@ func TestSite(t *testing.T) {
 		run  func(context.Context, *testing.T)
 	}{
 		{"the first lesson shows before the simulator has loaded", testFirstLesson},
+		{"a new setting stops the worker's run", testWorkerIsStopped},
 		{"it gives the command's pauses", testSamePauses},
 		{"dropped files run and go nowhere", testDrop},
 		{"a lesson can be edited, with errors at their line", testEditor},
@@ -55,6 +56,29 @@ func testFirstLesson(chromium context.Context, t *testing.T) {
 	page.shows(".facts", "20 MiB heap")
 }
 
+// watchWorkers makes the page count its jobs in "jobs", and keep the answers in "runs".
+func (p tab) watchWorkers() {
+	evaluate[bool](p, `{
+		Object.assign(window, {jobs: 0, runs: []});
+		const post = Worker.prototype.postMessage;
+		Worker.prototype.postMessage = function (message) {
+			if (message.job) jobs++;
+			this.onmessage = ({data}) => runs.push(JSON.parse(data).run);
+			post.call(this, message);
+		};
+	} true`)
+}
+
+func testWorkerIsStopped(chromium context.Context, t *testing.T) {
+	page := openerOf(chromium, t, static)(fileOf(t, "endless.yaml", endless))
+	page.watchWorkers()
+	page.press(heapSlider, kb.End)
+	page.eventually("jobs", "1")
+	page.press(heapSlider, kb.Home)
+	page.shows(".facts", "128 KiB heap")
+	assert.Equal(t, 1, evaluate[int](page, "runs.length"), "the endless run went on to its time limit")
+}
+
 func testSamePauses(chromium context.Context, t *testing.T) {
 	type point struct {
 		Clock, Before, After units.Bytes
@@ -65,13 +89,7 @@ func testSamePauses(chromium context.Context, t *testing.T) {
 	own := fileOf(t, "own.yaml", fmt.Sprintf("{heap: {size: 1m, region_size: 8k}, final_gc: true, workload: {trace: %q}}", trace))
 	sources := append(lessons(t), "h2", own)
 	page := openerOf(chromium, t, static)(sources...)
-	evaluate[bool](page, `{
-		const post = Worker.prototype.postMessage;
-		Worker.prototype.postMessage = function (message) {
-			this.onmessage = ({data}) => window.points = JSON.parse(data).run.points;
-			post.call(this, message);
-		};
-	} true`)
+	page.watchWorkers()
 	compare := func(source, collector string) {
 		s := load(t, source)[0]
 		require.NoError(t, s.Set("collector", collector))
@@ -82,7 +100,7 @@ func testSamePauses(chromium context.Context, t *testing.T) {
 		}
 		page.visit("source=" + filepath.Base(source) + "&a.collector=" + collector)
 		require.NotEmpty(t, want, source)
-		assert.Equal(t, want, evaluate[[]point](page, "window.points"), "%s under %s", source, collector)
+		assert.Equal(t, want, evaluate[[]point](page, "runs.at(-1).points"), "%s under %s", source, collector)
 	}
 	for _, source := range sources {
 		compare(source, string(load(t, source)[0].Collector))
