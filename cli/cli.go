@@ -48,6 +48,8 @@ type app struct {
 	// badOption is the first mistake in those options.
 	badOption error
 	screen    screen
+	// warned is kept so that a page can show what the terminal did.
+	warned warningLog
 }
 
 // Main runs the command that args names, without the program's own name, on the process's standard

@@ -7,6 +7,7 @@ import (
 	"io"
 	"runtime"
 	"strings"
+	"sync"
 	"syscall"
 	"unicode"
 
@@ -72,7 +73,32 @@ func (a *app) exit(err error) int {
 	return code
 }
 
-func (a *app) warn(format string, args ...any) { a.say("warning: " + fmt.Sprintf(format, args...)) }
+func (a *app) warn(format string, args ...any) {
+	warning := fmt.Sprintf(format, args...)
+	a.warned.add(warning)
+	a.say("warning: " + warning)
+}
+
+// warningLog collects the warnings that were printed. It may be used from any goroutine.
+type warningLog struct {
+	mu       sync.Mutex
+	warnings []string
+}
+
+func (l *warningLog) add(warning string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.warnings = append(l.warnings, warning)
+}
+
+// take returns the warnings since the last call.
+func (l *warningLog) take() []string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	taken := l.warnings
+	l.warnings = nil
+	return taken
+}
 
 // say writes a line to standard error.
 func (a *app) say(message string) {

@@ -22,9 +22,13 @@ func explainAddOn(_ *app, cmd *cobra.Command) hooks {
 		definition, config := s.scenario.Definition(), s.run.Simulator.Config()
 		// Stepping through pauses that print nothing would teach nothing.
 		if stepping, _ := cmd.Flags().GetBool("step"); *words || stepping && !*picture {
+			var detail sim.Detail
+			if s.scenario.Census { // the words can then say which of the objects that moved were dead
+				detail = sim.Snapshots
+			}
 			s.run.Simulator.Observe(func(p *sim.Pause) error {
 				return explain.Pause(definition, config, p).Write(s.out, s.out.width)
-			}, 0)
+			}, detail)
 		}
 		if *picture {
 			heapMap := explain.Map{RegionSize: config.Heap.RegionSize, Width: s.out.width, Color: s.out.colour}

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"slices"
-
 	"github.com/spf13/cobra"
 
 	"github.com/regionsim/regionsim/internal/base/outfile"
@@ -10,7 +8,7 @@ import (
 )
 
 // htmlAddOn writes the run as a page.
-func htmlAddOn(_ *app, cmd *cobra.Command) hooks {
+func htmlAddOn(a *app, cmd *cobra.Command) hooks {
 	path := cmd.Flags().String("html", "", "write a self-contained `FILE` that steps through the run in a browser")
 	var (
 		file     *outfile.File
@@ -31,7 +29,7 @@ func htmlAddOn(_ *app, cmd *cobra.Command) hooks {
 			if file == nil || s.err != nil {
 				return nil
 			}
-			if err := recorder.WriteReport(file, slices.Concat(s.scenario.Warnings(), s.run.Warnings())); err != nil {
+			if err := recorder.WriteReport(file, a.warned.take()); err != nil {
 				return err
 			}
 			return file.Commit()

@@ -49,7 +49,7 @@ scenario file, a trace or a recording. Flags such as --heap apply to the SOURCEs
 		if len(args) == 0 && cmd.Flags().NFlag() > 0 && (cmd.Flags().NFlag() > 1 || !cmd.Flags().Changed("addr")) {
 			return usageErrorf("flags that change a scenario need a SOURCE to apply to, as in: regionsim serve h2 --heap 512m")
 		}
-		sources, err := a.servedSources(cmd.Context(), flags, args, minHeap.size)
+		sources, warnings, err := a.servedSources(cmd.Context(), flags, args, minHeap.size)
 		if err != nil {
 			return err
 		}
@@ -57,6 +57,9 @@ scenario file, a trace or a recording. Flags such as --heap apply to the SOURCEs
 			lab, err := web.NewLab(sources)
 			if err != nil {
 				return nil, err
+			}
+			for nth := range warnings {
+				lab.Warn(nth, warnings[nth])
 			}
 			return server.New(host, lab)
 		})
@@ -68,25 +71,28 @@ scenario file, a trace or a recording. Flags such as --heap apply to the SOURCEs
 	return cmd
 }
 
-// servedSources returns the user's sources, then the lessons, then the other built-in scenarios.
-func (a *app) servedSources(ctx context.Context, flags *scenarioFlags, args []string, minHeap units.Bytes) ([]scenario.Scenario, error) {
+// servedSources returns the user's sources, then the lessons, then the other built-in scenarios. It
+// also returns the warnings for each of the first that a run does not repeat.
+func (a *app) servedSources(ctx context.Context, flags *scenarioFlags, args []string, minHeap units.Bytes) ([]scenario.Scenario, [][]string, error) {
 	multiple, err := flags.takeHeapMultiple()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	var first, last []scenario.Scenario
+	var warnings [][]string
 	for _, arg := range args {
 		flags.heap = cmp.Or(multiple, flags.heap) // loading takes the multiple away, and each source needs it
 		s, err := flags.loadSized(ctx, []string{arg}, minHeap)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		first = append(first, s)
+		warnings = append(warnings, slices.DeleteFunc(a.warned.take(), func(w string) bool { return slices.Contains(s.Warnings(), w) }))
 	}
 	for _, name := range scenario.Builtins() {
 		s, err := a.toolkit.Builtin(name)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		switch {
 		case slices.Contains(args, name):
@@ -96,7 +102,7 @@ func (a *app) servedSources(ctx context.Context, flags *scenarioFlags, args []st
 			last = append(last, s)
 		}
 	}
-	return append(first, last...), nil
+	return append(first, last...), warnings, nil
 }
 
 // serve answers requests until ctx is cancelled, which is how it is meant to end.

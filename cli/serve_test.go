@@ -23,6 +23,11 @@ func TestServeTakesAHeapMultipleForEverySource(t *testing.T) {
 	assert.Contains(t, servedRun(t, "generations", "--heap", "1.5x", "--min-heap", "8m"), `"regions":24,`)
 }
 
+func TestServeShowsTheWarningsOfACalibration(t *testing.T) {
+	log := filepath.Join("..", "testdata", "programs", "h2", "xmn32.log.gz")
+	assert.Contains(t, servedRun(t, "--calibrate", log, "--set", "workers=8"), "had 2 workers and this run has 8")
+}
+
 // servedRun serves a small scenario after any sources among the arguments, and returns its run.
 func servedRun(t *testing.T, args ...string) string {
 	path := filepath.Join(t.TempDir(), "mine.yaml")

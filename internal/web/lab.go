@@ -117,6 +117,9 @@ func NewLab(scenarios []scenario.Scenario) (*Lab, error) {
 	return l, nil
 }
 
+// Warn gives every run of the lab's nth scenario the warnings that loading it brought.
+func (l *Lab) Warn(nth int, warnings []string) { l.sources[nth].warnings = warnings }
+
 // WritePage writes the page, which asks for its runs with POST /run.
 func (l *Lab) WritePage(w io.Writer) error {
 	return page{Sources: l.listings, Edition: l.Edition}.write(w)
@@ -198,7 +201,7 @@ func (l *Lab) run(ctx context.Context, from *source, configured scenario.Scenari
 	if err != nil {
 		return nil, err
 	}
-	result, err := recorder.finish(slices.Concat(stopped, configured.Warnings(), ready.Warnings()))
+	result, err := recorder.finish(slices.Concat(stopped, from.warnings, configured.Warnings(), ready.Warnings()))
 	if err != nil {
 		return nil, err
 	}

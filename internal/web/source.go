@@ -17,6 +17,8 @@ type source struct {
 	controls []control
 	// label is its name, or its whole path where another source has the same name.
 	label string
+	// warnings hold whatever the settings, as those of a calibration do.
+	warnings []string
 }
 
 func newSource(s scenario.Scenario) (*source, error) {
@@ -54,7 +56,7 @@ func newSource(s scenario.Scenario) (*source, error) {
 			controls[i] = c.offering(own)
 		}
 	}
-	return &source{s, controls, s.Name}, nil
+	return &source{scenario: s, controls: controls, label: s.Name}, nil
 }
 
 // canonical returns a change in the spelling that the controls use.

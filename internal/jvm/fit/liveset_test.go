@@ -92,11 +92,11 @@ func TestAFitRunsOutOfMemoryWhereItsProgramDoes(t *testing.T) {
 }
 
 func TestAFitGrowsItsHeapAsTheLogDid(t *testing.T) {
-	log, real := simulatedLog(t, "jvm_flags: -XX:+UseG1GC -Xms32m -Xmx2g\nworkload:\n  phases:"+shapes["a late load"])
+	log, truth := simulatedLog(t, "jvm_flags: -XX:+UseG1GC -Xms32m -Xmx2g\nworkload:\n  phases:"+shapes["a late load"])
 	_, s := fitOf(t, log)
 	assert.Equal(t, 2*units.GiB, s.Heap.Size)
-	assert.Less(t, s.Heap.InitialSize, real.PeakCommitted)
-	assert.InEpsilon(t, float64(real.PeakCommitted), float64(runWith(t, s, "").PeakCommitted), 0.5)
+	assert.Less(t, s.Heap.InitialSize, truth.PeakCommitted)
+	assert.InEpsilon(t, float64(truth.PeakCommitted), float64(runWith(t, s, "").PeakCommitted), 0.5)
 }
 
 func TestARunWarnsOnlyOfWhatItAsks(t *testing.T) {

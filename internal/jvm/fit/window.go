@@ -119,7 +119,7 @@ func (m *model) fill(w workload, at, garbage float64) filePhase {
 	}
 	total := totalShare(others) + totalShare(m.cohorts(w, 0, weigh))
 	fill := filePhase{Name: "before-the-log", Allocate: units.Bytes(total).AlignUp(max(size, units.Bytes(m.grain()))), Collect: garbage == float64(size)}
-	fill.Populations = append(others, m.cohorts(w, float64(fill.Allocate)-at, weigh)...)
+	fill.Populations = slices.Concat(others, m.cohorts(w, float64(fill.Allocate)-at, weigh))
 	for i := range fill.Populations {
 		fill.Populations[i].Share /= total
 	}

@@ -84,7 +84,7 @@ var figures = slices.Concat([]Figure{
 	{"pause_count", "Pauses", count, WholeRun, "How often the program was stopped, by pauses of every kind."},
 	{"whole_heap_pauses", "Collections of the whole heap", count, WholeRun, "Pauses that collected the whole heap, such as full and global collections."},
 	{"copied_bytes", "Copied in all", size, WholeRun, "Live bytes that were moved, by evacuation or by compaction. Copying is most of what a pause costs."},
-	{"promoted_early_bytes", "Promoted early", size, WholeRun, "Copied to the old generation only because survivor space was full."},
+	{"promoted_early_bytes", "Promoted early", size, WholeRun, "Copied to the old generation only because survivor space was full, in mixed pauses too."},
 	{"direct_to_old_bytes", "Copied directly to old", size, WholeRun, "Copied to the old generation one object at a time, because the PLAB was too small for them."},
 	{"overflowed_sets", "Overflowed remembered sets", count, WholeRun, "How often a region's remembered set outgrew its limit."},
 	{"fragmentation_percent", "Fragmentation", percent, AfterWarmup, "The share of the heap that held no object and yet could not take the allocation that caused a pause, on average. It is 0 under a collector that does not measure it."},
