@@ -10,8 +10,14 @@ import (
 	"github.com/regionsim/regionsim/sim"
 )
 
+// calibration is a cost model, and the log that it was drawn from.
+type calibration struct {
+	fit.Calibration
+	log *gclog.Log
+}
+
 // calibrate gives the scenario the cost model of a real log. It returns nil if there is no log.
-func (a *app) calibrate(ctx context.Context, s *scenario.Scenario, paths []string) (*fit.Calibration, error) {
+func (a *app) calibrate(ctx context.Context, s *scenario.Scenario, paths []string) (*calibration, error) {
 	if len(paths) == 0 {
 		return nil, nil
 	}
@@ -19,24 +25,24 @@ func (a *app) calibrate(ctx context.Context, s *scenario.Scenario, paths []strin
 	if err != nil {
 		return nil, err
 	}
-	calibration, err := fit.CalibrateFor(ctx, *s, log)
+	c, err := fit.CalibrateFor(ctx, *s, log)
 	if err != nil {
 		return nil, err
 	}
-	for _, warning := range calibration.Warnings {
+	for _, warning := range c.Warnings {
 		a.warn("--calibrate: %s", warning)
 	}
-	if calibration.GuessedMarking {
+	if c.GuessedMarking {
 		a.warn("--calibrate: the log has no marking cycle, so the speed of marking is estimated from that of copying; " +
 			"for a tight heap, calibrate on a log that has some")
 	}
-	s.Cost = calibration.Cost
-	return &calibration, nil
+	s.Cost = c.Cost
+	return &calibration{c, log}, nil
 }
 
 // knownCost returns the costs by which a calibrated sweep is known, or nil without a calibration. Those
 // that a flag has changed since stay as they are.
-func knownCost(cost sim.CostModel, c *fit.Calibration) *sim.CostModel {
+func knownCost(cost sim.CostModel, c *calibration) *sim.CostModel {
 	if c == nil {
 		return nil
 	}
@@ -56,7 +62,7 @@ func restore[V comparable](value *V, calibrated, known V) {
 }
 
 // compareWorkers speaks up because the workers are a setting, which calibration leaves alone.
-func (a *app) compareWorkers(c *fit.Calibration, s scenario.Scenario) {
+func (a *app) compareWorkers(c *calibration, s scenario.Scenario) {
 	if c == nil {
 		return
 	}

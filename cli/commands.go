@@ -24,6 +24,7 @@ func (a *app) commands() []*cobra.Command {
 		a.logCommand(),
 		a.fitCommand(),
 		a.recordCommand(),
+		a.tuneCommand(),
 
 		// teaching and tools
 		a.jfrSizeCommand(),

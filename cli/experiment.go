@@ -42,10 +42,15 @@ func (c *count) Set(text string) error {
 type runFlags struct{ seeds, jobs count }
 
 func addRunFlags(cmd *cobra.Command, seedsUsage string) *runFlags {
-	f := &runFlags{seeds: count{most: experiment.MaxRuns}, jobs: count{most: maxJobs}}
+	f := &runFlags{seeds: count{most: experiment.MaxRuns}}
 	cmd.Flags().Var(&f.seeds, "seeds", seedsUsage)
-	cmd.Flags().VarP(&f.jobs, "jobs", "j", "runs at a time; it changes no result (default: one for each core)")
+	f.addJobsFlag(cmd)
 	return f
+}
+
+func (f *runFlags) addJobsFlag(cmd *cobra.Command) {
+	f.jobs.most = maxJobs
+	cmd.Flags().VarP(&f.jobs, "jobs", "j", "runs at a time; it changes no result (default: one for each core)")
 }
 
 func (f *runFlags) parallelism() int {

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/regionsim/regionsim/internal/base/prose"
-	"github.com/regionsim/regionsim/internal/jvm/fit"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/workload/trace"
 )
@@ -27,7 +26,7 @@ type scenarioFlags struct {
 	calibrate   []string
 	shorthands  []*shorthand
 	// calibration is set once a log has been read for it.
-	calibration *fit.Calibration
+	calibration *calibration
 }
 
 // shorthand is a flag that stands for --set with one key.
@@ -104,6 +103,18 @@ func (f *scenarioFlags) load(args []string) (scenario.Scenario, error) {
 
 // compose returns the scenario that args names, or the demo, with the flags laid over it.
 func (f *scenarioFlags) compose(args []string) (scenario.Scenario, error) {
+	s, err := f.source(args)
+	if err == nil {
+		s, err = f.overlay(s)
+	}
+	if err == nil {
+		f.app.compareWorkers(f.calibration, s)
+	}
+	return s, err
+}
+
+// source returns the scenario that args names, with the costs of --calibrate.
+func (f *scenarioFlags) source(args []string) (scenario.Scenario, error) {
 	if len(args) > 1 {
 		return scenario.Scenario{}, usageErrorf("%s takes one scenario or trace, but got %q and %q", f.cmd.Name(), args[0], args[1])
 	}
@@ -115,9 +126,12 @@ func (f *scenarioFlags) compose(args []string) (scenario.Scenario, error) {
 	if err != nil {
 		return s, err
 	}
-	if f.calibration, err = f.app.calibrate(ctx, &s, f.calibrate); err != nil {
-		return s, err
-	}
+	f.calibration, err = f.app.calibrate(ctx, &s, f.calibrate)
+	return s, err
+}
+
+// overlay lays the flags over a scenario.
+func (f *scenarioFlags) overlay(s scenario.Scenario) (scenario.Scenario, error) {
 	if jdk := f.cmd.Flags().Lookup("jdk"); jdk != nil && jdk.Changed { // it decides what some flags mean
 		if err := s.SetFrom("--jdk", "jdk", jdk.Value.String()); err != nil {
 			return s, err
@@ -128,11 +142,8 @@ func (f *scenarioFlags) compose(args []string) (scenario.Scenario, error) {
 			return s, usageErrorf("--jvm-flags: %w", err)
 		}
 	}
-	if err := f.applyKeys(&s); err != nil {
-		return s, err
-	}
-	f.app.compareWorkers(f.calibration, s)
-	return s, nil
+	err := f.applyKeys(&s)
+	return s, err
 }
 
 // warnOfIdlePolicies names each --set for a policy that the scenario does not choose. It is for a

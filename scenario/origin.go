@@ -37,6 +37,15 @@ func (l *layer) find(key string) (*layer, int) {
 	return nil, 0
 }
 
+// Origin returns the file and the flag that last set a properly spelled key. A JVM flag within a
+// file has both, and a key that is at its default has neither.
+func (s Scenario) Origin(key string) (file, flag string) {
+	if origin, _ := s.origins.find(key); origin != nil {
+		return origin.file, origin.flag
+	}
+	return "", ""
+}
+
 func (l *layer) has(key string) bool {
 	found, _ := l.find(key)
 	return found != nil

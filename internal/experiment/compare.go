@@ -154,7 +154,7 @@ func (r *Result) against(rival, baseline, oracle configuration, column int) {
 		return
 	}
 	if samples = paired(column, rival, oracle, baseline); len(samples[0]) > 0 {
-		if isUtilization(r.Figure) { // the only figures of which more is better
+		if IsUtilization(r.Figure) { // the only figures of which more is better
 			for _, sample := range samples {
 				floats.Scale(-1, sample)
 			}

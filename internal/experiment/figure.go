@@ -37,13 +37,14 @@ func Label(column string) (label string, scale float64) {
 	return title, 1
 }
 
-func isUtilization(column string) bool {
+// IsUtilization reports whether a column is a point of the curve [MMU] or [BMU].
+func IsUtilization(column string) bool {
 	return strings.HasPrefix(column, "mmu_") || strings.HasPrefix(column, "bmu_")
 }
 
 // Chartable returns the figures that a chart of an experiment can show, with the collectors
 // that a scenario knows.
-func Chartable(s scenario.Scenario) []string { return append(figureNames(s), MMU, BMU) }
+func Chartable(s scenario.Scenario) []string { return append(FigureNames(s), MMU, BMU) }
 
 // CheckFigures refuses a figure that is unknown, or that no run will measure.
 func (e *Experiment) CheckFigures(names []string) error {
@@ -75,7 +76,7 @@ func checkNames(names, known []string) error {
 // figureColumns returns where the named figures are in a row's, and refuses one that no run has.
 func (t *Table) figureColumns(names []string) ([]int, error) {
 	for _, name := range names {
-		if slices.Contains(figureNames(scenario.Scenario{}), name) && !slices.Contains(t.Figures(), name) {
+		if slices.Contains(FigureNames(scenario.Scenario{}), name) && !slices.Contains(t.Figures(), name) {
 			return nil, badInput("the file has no column %s, which may be newer than its rows; sweep again into a new file", name)
 		}
 	}

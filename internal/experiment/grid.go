@@ -75,7 +75,7 @@ func (e *Experiment) FirstSeed() uint64 { return e.seeds[0] }
 // Timelines runs some configurations again, for the pauses that a table lacks.
 func (e *Experiment) Timelines(ctx context.Context, configurations []int, jobs int) ([]report.Timeline, error) {
 	timelines := make([]report.Timeline, len(configurations))
-	err := forEach(ctx, jobs, configurations, func(ctx context.Context, index int) error {
+	err := ForEach(ctx, jobs, configurations, func(ctx context.Context, index int) error {
 		summary, err := e.measure(ctx, e.firstRun(index))
 		timelines[slices.Index(configurations, index)] = summary.Timeline
 		return err

@@ -68,7 +68,7 @@ func (l *ladder) try(ctx context.Context, sizes ...units.Bytes) error {
 		_, tried := l.trials[size]
 		return tried
 	})
-	return forEach(ctx, l.search.Jobs, sizes, func(ctx context.Context, size units.Bytes) error {
+	return ForEach(ctx, l.search.Jobs, sizes, func(ctx context.Context, size units.Bytes) error {
 		result, err := l.run(ctx, size)
 		l.mutex.Lock()
 		defer l.mutex.Unlock()

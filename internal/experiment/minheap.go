@@ -78,7 +78,7 @@ func (search Search) MinHeap(ctx context.Context, s scenario.Scenario) (MinHeap,
 	if _, err := s.TraceDigest(); err != nil { // a stream cannot be run twice
 		return MinHeap{}, err
 	}
-	live, warnings, err := peakLive(ctx, s)
+	live, warnings, err := PeakLive(ctx, s)
 	if err != nil {
 		return MinHeap{}, err
 	}
@@ -97,8 +97,8 @@ func (search Search) MinHeap(ctx context.Context, s scenario.Scenario) (MinHeap,
 	return least, nil
 }
 
-// peakLive returns the most reachable bytes seen in a heap that is large enough, and that run's warnings.
-func peakLive(ctx context.Context, s scenario.Scenario) (units.Bytes, []string, error) {
+// PeakLive returns the most reachable bytes seen in a heap that is large enough, and that run's warnings.
+func PeakLive(ctx context.Context, s scenario.Scenario) (units.Bytes, []string, error) {
 	size, err := allowedHeap(s, s.Heap.Size)
 	if err != nil {
 		return 0, nil, err

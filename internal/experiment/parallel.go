@@ -6,9 +6,9 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// forEach calls do for each item, starting them in order and at most jobs at a time. The first
+// ForEach calls do for each item, starting them in order and at most jobs at a time. The first
 // error cancels the rest.
-func forEach[T any](ctx context.Context, jobs int, items []T, do func(context.Context, T) error) error {
+func ForEach[T any](ctx context.Context, jobs int, items []T, do func(context.Context, T) error) error {
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(max(1, jobs))
 	for _, item := range items {

@@ -48,7 +48,7 @@ func (sw Sweep) Run(ctx context.Context, e *Experiment) (*Table, error) {
 	}
 	progress()
 	var mutex sync.Mutex
-	err = forEach(ctx, sw.Jobs, t.missing(wanted), func(ctx context.Context, run int) error {
+	err = ForEach(ctx, sw.Jobs, t.missing(wanted), func(ctx context.Context, run int) error {
 		summary, err := e.measure(ctx, run)
 		if err != nil {
 			return err
@@ -76,8 +76,9 @@ func pauseKinds(s scenario.Scenario) []sim.PauseKind {
 	return kinds
 }
 
-// figureNames returns the columns that follow a row's outcome.
-func figureNames(s scenario.Scenario) []string {
+// FigureNames returns the columns that follow a row's outcome.
+// FigureNames returns the figures that a run can have under any collector that a scenario knows.
+func FigureNames(s scenario.Scenario) []string {
 	var names []string
 	for _, figure := range report.Figures(pauseKinds(s)...) {
 		names = append(names, figure.Name)
@@ -91,7 +92,7 @@ func (e *Experiment) emptyTable() (*Table, error) {
 		return nil, err
 	}
 	return &Table{
-		Header:     slices.Concat(e.keys(), []string{seedColumn, outcomeColumn}, figureNames(e.design.Base), []string{modelColumn, flagsColumn}, trailer),
+		Header:     slices.Concat(e.keys(), []string{seedColumn, outcomeColumn}, FigureNames(e.design.Base), []string{modelColumn, flagsColumn}, trailer),
 		Experiment: id.fingerprint(e.minHeaps), Runs: e.Runs(), flagsChecksum: id.flagsChecksum, lines: map[int]string{},
 	}, nil
 }

@@ -1,0 +1,186 @@
+package tune
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/regionsim/regionsim/internal/base/prose"
+	"github.com/regionsim/regionsim/internal/observe/report"
+)
+
+// Advice is the answer to a [Request].
+type Advice struct {
+	Line Line
+	// Met is set if every goal holds in every trial.
+	Met bool
+	// Before is the run with the user's flags alone, and Predicted the run with the line.
+	Before, Predicted report.Summary
+	Figures           []Change
+	Reasons           []Reason
+	// Notes are sentences on how far the advice reaches, and Warnings what may make it wrong.
+	Notes, Warnings []string
+	// Runs is how many the search took.
+	Runs int
+
+	tuner *tuner
+	point point
+}
+
+// Change is one figure before and after.
+type Change struct {
+	Figure string `json:"figure"`
+	// Before is nil if that run did not complete.
+	Before *float64 `json:"before"`
+	After  float64  `json:"after"`
+	// Worst is the worst of the trials.
+	Worst float64 `json:"worst"`
+	// Goals are those on this figure, and Missed the ones that some trial misses.
+	Goals  []string `json:"goals,omitempty"`
+	Missed []string `json:"missed,omitempty"`
+}
+
+// Reason says what a flag buys.
+type Reason struct {
+	Flag string `json:"flag"`
+	Buys string `json:"buys"`
+}
+
+// verdict is all the trials of one point.
+type verdict []outcome
+
+func (t *tuner) verdictAt(ctx context.Context, p point) (verdict, error) {
+	// A judge runs the missing trials side by side.
+	j := judge{try: t.try, jobs: t.Jobs}
+	if err := j.advance(ctx, []*record{{point: p}}, len(trials)); err != nil {
+		return nil, err
+	}
+	v := make(verdict, len(trials))
+	for i := range v {
+		v[i], _ = t.outcomeAt(ctx, p, i)
+	}
+	return v, nil
+}
+
+func (v verdict) predicted() outcome { return v[len(v)-1] }
+
+func (v verdict) completed() bool {
+	return !slices.ContainsFunc(v, func(o outcome) bool { return !o.completed() })
+}
+
+func (v verdict) trouble() (most int) {
+	for _, o := range v {
+		most = max(most, o.trouble)
+	}
+	return most
+}
+
+// worst returns the value of the goal's figure that is least to its liking.
+func (v verdict) worst(goal Goal) float64 {
+	worst := v.predicted().figures[goal.Figure]
+	for _, o := range v {
+		worst = goal.worse(worst, o.figures[goal.Figure])
+	}
+	return worst
+}
+
+func (t *tuner) advise(ctx context.Context, before outcome, best candidate) (*Advice, error) {
+	v, err := t.verdictAt(ctx, best.point)
+	if err != nil {
+		return nil, err
+	}
+	a := &Advice{
+		Line: t.lineAt(best.point), Met: best.score.miss == 0, Before: before.summary, Predicted: v.predicted().summary,
+		Figures: t.changes(before, v), Notes: t.notesOn(v), tuner: t, point: best.point,
+	}
+	if a.Reasons, err = t.reasons(ctx, best.point, v); err != nil {
+		return nil, err
+	}
+	advised, err := a.Line.apply(t.Source)
+	a.Warnings = slices.Concat(advised.Warnings(), v.predicted().warnings, t.warningsOn(a, v))
+	a.Runs = int(t.runs.Load())
+	return a, err
+}
+
+func (t *tuner) changes(before outcome, v verdict) []Change {
+	names := []string{heapFigure, gcTimeFigure, tailFigure}
+	for _, name := range t.figures() {
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	var changes []Change
+	for _, name := range names {
+		c := Change{Figure: name, After: v.predicted().figures[name], Worst: v.worst(Goal{Figure: name})}
+		if before.completed() {
+			c.Before = new(before.figures[name])
+		}
+		for _, goal := range t.Goals {
+			if goal.Figure != name {
+				continue
+			}
+			if len(c.Missed) == 0 {
+				c.Worst = v.worst(goal)
+			}
+			if c.Goals = append(c.Goals, goal.String()); goal.miss(v.worst(goal)) > 0 {
+				c.Missed = append(c.Missed, goal.String())
+			}
+		}
+		changes = append(changes, c)
+	}
+	return changes
+}
+
+func (t *tuner) notesOn(v verdict) []string {
+	notes := slices.Clone(t.notes)
+	if t.heaps.note != "" {
+		notes = append(notes, t.heaps.note)
+	}
+	if s := v.predicted().summary; s.PromotedBytes > 0 && s.ConcurrentCycles+s.WholeHeapPauses == 0 {
+		notes = append(notes, "The run ends before the old generation is first collected. For a program that goes on, "+t.longerRun()+".")
+	}
+	return notes
+}
+
+func (t *tuner) longerRun() string {
+	if t.given.Workload.Trace == "" {
+		return "tune a longer workload"
+	}
+	return "record it for longer, or repeat the recording with --set workload.replays=N"
+}
+
+// fewPauses is the number under which one pause more or less outweighs the model's error.
+const fewPauses = 5
+
+func (t *tuner) warningsOn(a *Advice, v verdict) []string {
+	var warnings []string
+	if timed := slices.DeleteFunc(t.figures(), func(name string) bool { return !isTime(name) }); len(timed) > 0 && !t.hasCosts() {
+		warnings = append(warnings, fmt.Sprintf("the advice on %s rests on default costs, which can be off by a factor of two; "+
+			"add --calibrate with a GC log of the program", prose.List(timed)))
+	}
+	if v.trouble() > 0 {
+		warnings = append(warnings, fmt.Sprintf("even the best settings that were found may have %s, and there the model is least exact; "+
+			"allow a larger heap", t.troubleOf(v)))
+	}
+	if pauses := a.Predicted.PauseCount; pauses < fewPauses {
+		warnings = append(warnings, fmt.Sprintf("the advised run has only %s, so the advice holds for a run of this length alone; "+
+			"for a program that goes on, %s", prose.Count(pauses, "pause"), t.longerRun()))
+	}
+	for _, c := range a.Figures {
+		if len(c.Missed) > 0 {
+			spell := report.Describe(c.Figure).Spell
+			warnings = append(warnings, fmt.Sprintf("no settings were found that meet %s with room for the model's error; "+
+				"the nearest give %s, and %s at worst", prose.List(c.Missed), spell(c.After), spell(c.Worst)))
+		}
+	}
+	return warnings
+}
+
+// hasCosts reports whether the costs are the program's own, from a log or from the scenario's file.
+func (t *tuner) hasCosts() bool {
+	file, flag := t.given.Origin("cost.copy_rate")
+	return t.Calibrated || file != "" || flag != ""
+}
+
+func percent(share float64) float64 { return math.Round(100 * share) }

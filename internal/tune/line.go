@@ -1,0 +1,172 @@
+package tune
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/regionsim/regionsim/internal/base/prose"
+	"github.com/regionsim/regionsim/internal/experiment"
+	"github.com/regionsim/regionsim/scenario"
+	"github.com/regionsim/regionsim/units"
+)
+
+// Line is a whole choice of settings, as the command run takes it.
+type Line struct {
+	// Flags are for the JVM, or --jvm-flags.
+	Flags []string
+	// Sets are KEY=VALUE for --set: what no flag of the JVM says.
+	Sets []string
+}
+
+func (l *Line) add(o option) {
+	if o.flags != "" {
+		l.Flags = unlock(append(l.Flags, strings.Fields(o.flags)...))
+	} else {
+		l.Sets = append(l.Sets, o.key+"="+o.value)
+	}
+}
+
+// apply lays the line over a scenario. Every run of a search is made so, and so is the user's to repeat.
+func (l Line) apply(s scenario.Scenario) (scenario.Scenario, error) {
+	if err := s.ApplyJVMFlags(strings.Join(l.Flags, " ")); err != nil {
+		return s, err
+	}
+	for _, assignment := range l.Sets {
+		key, value, _ := strings.Cut(assignment, "=")
+		if err := s.Set(key, value); err != nil {
+			return s, err
+		}
+	}
+	return s, nil
+}
+
+// frame is the part of the line that the search does not choose.
+type frame struct {
+	jvm jvm
+	// given is the scenario as the user's flags leave it.
+	given scenario.Scenario
+	// keys are those that the user set by name.
+	keys []string
+	// words are the user's own JVM flags, and written is what those alone make of the JVM.
+	words   []string
+	written scenario.Scenario
+	// carried makes a JVM do what the scenario does, unless an option of the search replaces it.
+	carried []option
+	notes   []string
+}
+
+func newFrame(r Request) (*frame, error) {
+	j, err := jvmOf(r.Given)
+	if err != nil {
+		return nil, err
+	}
+	f := &frame{jvm: j, given: r.Given, keys: r.Keys, written: j.Scenario}
+	if flag := r.Given.Definition().JVM.Flag; flag != "" {
+		// The flag brings the JVM's defaults, which the advice will run with.
+		if err := f.given.ApplyJVMFlags(flag); err != nil {
+			return nil, err
+		}
+		f.keepWords(flag, r.JVMFlags)
+	} else {
+		f.carried = []option{{key: collectorKey, value: string(r.Given.Collector)}}
+	}
+	f.carry(r.Source)
+	return f, nil
+}
+
+// keepWords keeps the user's flags as written, if they are nothing but flags. More could not follow
+// a program's name or a comment, so of such text only the settings are carried.
+func (f *frame) keepWords(collectorFlag string, texts []string) {
+	words := strings.Fields(strings.Join(texts, " "))
+	written := f.written
+	plain := !slices.ContainsFunc(words, func(word string) bool { return word[0] != '-' || strings.ContainsAny(word, `"'\#`) })
+	if plain && written.ApplyJVMFlags(strings.Join(words, " ")) == nil && written.Collector == f.given.Collector {
+		f.words, f.written = words, written
+	} else {
+		f.notes = append(f.notes, "Of --jvm-flags, the line repeats only what the model uses. Keep your other flags.")
+	}
+	if !slices.Contains(f.words, collectorFlag) {
+		f.words = slices.Insert(f.words, 0, collectorFlag)
+	}
+}
+
+// fixes reports whether the user's flags set a key. A file's keys and flags are only where the search starts.
+func (f *frame) fixes(key string) bool {
+	file, flag := f.given.Origin(key)
+	return file == "" && flag != ""
+}
+
+// carry finds the settings that the user's words leave unsaid.
+func (f *frame) carry(source scenario.Scenario) {
+	_ = source.ApplyJVMFlags(strings.Join(f.words, " ")) // they have been applied before
+	var unspelled []string
+	for _, key := range f.carriedKeys() {
+		value, _ := f.given.Get(key)
+		inJVM, _ := f.written.Get(key)
+		inSource, _ := source.Get(key)
+		_, writtenBy := f.written.Origin(key)
+		if value == inJVM && value == inSource && (writtenBy != "" || !f.fixes(key)) {
+			continue
+		}
+		if o := f.jvm.keyOption(key, value); o.flags != "" || value != inSource || slices.Contains(f.keys, key) {
+			f.carried = append(f.carried, o)
+		} else if value != inJVM {
+			unspelled = append(unspelled, key)
+		}
+	}
+	if len(unspelled) > 0 && f.jvm.exists() {
+		f.notes = append(f.notes, fmt.Sprintf("The scenario sets %s as no flag can, so a real JVM will differ.", prose.List(unspelled)))
+	}
+}
+
+// carriedKeys returns the keys that describe the JVM, and any other that the user's flags set.
+func (f *frame) carriedKeys() []string {
+	var keys []string
+	for _, setting := range f.given.Settings() {
+		_, flag := f.given.Origin(setting.Key)
+		if flag != "" || !strings.HasPrefix(setting.Key, "cost.") { // costs describe the machine
+			keys = append(keys, setting.Key)
+		}
+	}
+	for _, key := range slices.Concat(f.keys, slices.DeleteFunc(f.given.Keys(), func(key string) bool { return !f.fixes(key) })) {
+		if !slices.Contains(keys, key) {
+			keys = append(keys, key)
+		}
+	}
+	return slices.DeleteFunc(keys, func(key string) bool {
+		return isHeapKey(key) || key == collectorKey || key == jvmFlagsKey || !f.given.Uses(key)
+	})
+}
+
+// line returns the whole line for a heap and some options.
+func (f *frame) line(heap units.Bytes, options []option) Line {
+	l := Line{Flags: slices.Clone(f.words)}
+	for _, o := range f.carried {
+		if !slices.ContainsFunc(options, o.overrides) {
+			l.add(o)
+		}
+	}
+	for _, o := range slices.Concat(f.heapOptions(heap), options) {
+		l.add(o)
+	}
+	return l
+}
+
+// heapOptions keep the heap at one size throughout, unless the user has said where it starts.
+func (f *frame) heapOptions(heap units.Bytes) []option {
+	if !f.jvm.exists() {
+		return []option{{key: experiment.HeapKey, value: heap.String()}}
+	}
+	initial := heap
+	if f.fixes(initialHeapKey) && f.given.Heap.InitialSize > 0 {
+		initial = f.given.Heap.InitialSize
+	}
+	var options []option
+	for _, flag := range []string{"-Xms" + initial.String(), "-Xmx" + heap.String()} {
+		if !slices.Contains(f.words, flag) || f.written.Heap.Size != heap {
+			options = append(options, option{flags: flag})
+		}
+	}
+	return options
+}

@@ -1,0 +1,128 @@
+package tune
+
+import (
+	"context"
+	"errors"
+	"strconv"
+
+	"github.com/regionsim/regionsim/collector"
+	"github.com/regionsim/regionsim/internal/observe/report"
+	"github.com/regionsim/regionsim/scenario"
+	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/units"
+)
+
+// The model's errors, from docs/accuracy.md. Raising one makes advice safer, and its heap larger.
+const (
+	// liveError is that of what survives: promoted bytes are off by up to 9%.
+	liveError = 0.10
+	// costError is that of calibrated pause times: twice the median, and about half the worst.
+	costError = 0.15
+	// markingError is that of the speed of marking, which many logs do not show at all.
+	markingError = 0.30
+	// sizingError is added to times where the collector sizes its young generation by the clock. It is
+	// the median error of the longest pause in such runs.
+	sizingError = 0.13
+	// leastGain is what a flag must buy to be advised: the median error of calibrated pause times.
+	leastGain = 0.07
+	// jvmsOwn is the heap that a JVM uses beyond what a recording shows.
+	jvmsOwn = 2 * units.MiB
+)
+
+// trial is one way in which the real program may differ from the model. A workload cannot be made to
+// keep more alive, so the spaces that hold it shrink in its place.
+type trial struct {
+	smallHeap, smallYoung bool
+	// slower is 1 if the collector's work takes longer than the model says, and -1 if it takes less.
+	slower float64
+}
+
+// trials has the harshest first, since that one alone rules most settings out. The last is the model as it is.
+var trials = []trial{
+	{smallHeap: true, smallYoung: true, slower: 1},
+	{smallHeap: true, slower: 1},
+	{smallHeap: true, slower: -1},
+	{},
+}
+
+// apply returns the scenario with the trial's errors. Young lists the keys that size the young generation.
+func (t trial) apply(s scenario.Scenario, young []string) (scenario.Scenario, error) {
+	if t.smallHeap {
+		// A heap of a few MiB is a lesson's, with no JVM in it.
+		s.Heap.Size = scaled(s.Heap.Size, 1/(1+liveError)) - min(jvmsOwn, s.Heap.Size/16)
+		s.Heap.InitialSize = min(s.Heap.InitialSize, s.Heap.Size)
+	}
+	for _, key := range young {
+		if size := sizeOf(s, key); size > 0 && t.smallYoung {
+			if err := s.Set(key, strconv.FormatInt(int64(scaled(size, 1/(1+liveError))), 10)); err != nil {
+				return s, err
+			}
+		}
+	}
+	cost, factor := &s.Cost, 1+t.slower*costError
+	cost.Pause, cost.Region = cost.Pause*units.Millis(factor), cost.Region*units.Millis(factor)
+	cost.ObjectNanos, cost.CardNanos, cost.RefillNanos = cost.ObjectNanos*factor, cost.CardNanos*factor, cost.RefillNanos*factor
+	cost.CopyRate, cost.TouchRate = scaled(cost.CopyRate, 1/factor), scaled(cost.TouchRate, 1/factor)
+	if s.Definition().Cycle != "" { // without a cycle, marking is part of a pause
+		factor = 1 + t.slower*markingError
+	}
+	cost.MarkRate = scaled(cost.MarkRate, 1/factor)
+	return s, nil
+}
+
+func scaled(size units.Bytes, factor float64) units.Bytes { return units.Bytes(float64(size) * factor) }
+
+// sizeOf returns the value of a key, or 0 if that is not a size.
+func sizeOf(s scenario.Scenario, key string) units.Bytes {
+	text, _ := s.Get(key)
+	size, _ := units.ParseBytes(text)
+	return size
+}
+
+// outcome is what one run gave.
+type outcome struct {
+	// refusal is why the settings could not be run. Nothing else is set then.
+	refusal  error
+	summary  report.Summary
+	figures  map[string]float64
+	trouble  int
+	warnings []string
+}
+
+func (o outcome) completed() bool { return o.refusal == nil && o.summary.Outcome == sim.OK }
+
+// measure runs a scenario as the command run does.
+func measure(ctx context.Context, s scenario.Scenario) (outcome, error) {
+	run, err := s.NewRun()
+	if _, refused := errors.AsType[*sim.SettingError](err); refused {
+		return outcome{refusal: err}, nil
+	} else if err != nil {
+		return outcome{}, err
+	}
+	o, definition := outcome{figures: map[string]float64{}}, s.Definition()
+	meter := report.Attach(run.Simulator, report.Options{Collector: definition, Warmup: s.Warmup, Census: s.Census})
+	run.Simulator.Observe(func(p *sim.Pause) error {
+		if isTrouble(definition, p) {
+			o.trouble++
+		}
+		return nil
+	}, 0)
+	if _, err := run.Execute(ctx); err != nil {
+		return o, err
+	}
+	o.summary, o.warnings = meter.Summary(run.Simulator), run.Warnings()
+	for _, column := range o.summary.Columns() {
+		if column.Known {
+			o.figures[column.Name] = column.Value
+		}
+	}
+	return o, ctx.Err()
+}
+
+// isTrouble reports whether a pause comes of a heap with no room left, where the model is least right.
+// A preventive pause is an evacuation failure that was only just avoided. Collecting the whole
+// heap is routine for a collector that has no marking cycle, and when the program asks for it.
+func isTrouble(definition collector.Definition, p *sim.Pause) bool {
+	lastResort := definition.Cycle != "" && definition.Kind(p.Kind).Has(collector.WholeHeap) && p.Cause != sim.CauseExplicit
+	return p.EvacuationFailed || p.Cause == sim.CausePreventive || lastResort
+}
