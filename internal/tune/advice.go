@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/regionsim/regionsim/internal/base/prose"
 	"github.com/regionsim/regionsim/internal/observe/report"
@@ -92,7 +93,7 @@ func (t *tuner) advise(ctx context.Context, before outcome, best candidate) (*Ad
 	}
 	a := &Advice{
 		Line: t.lineAt(best.point), Met: best.score.miss == 0, Before: before.summary, Predicted: v.predicted().summary,
-		Figures: t.changes(before, v), Notes: t.notesOn(v), tuner: t, point: best.point,
+		Figures: t.changes(before, v), Notes: t.notesOn(best.point, v), tuner: t, point: best.point,
 	}
 	if a.Reasons, err = t.reasons(ctx, best.point, v); err != nil {
 		return nil, err
@@ -132,8 +133,11 @@ func (t *tuner) changes(before outcome, v verdict) []Change {
 	return changes
 }
 
-func (t *tuner) notesOn(v verdict) []string {
+func (t *tuner) notesOn(p point, v verdict) []string {
 	notes := slices.Clone(t.notes)
+	if flags := t.inherited(t.optionsAt(p)); len(flags) > 0 {
+		notes = append(notes, "Kept as the scenario has it: "+strings.Join(flags, " ")+".")
+	}
 	if t.heaps.note != "" {
 		notes = append(notes, t.heaps.note)
 	}

@@ -33,10 +33,10 @@ func (f *frame) heapsOf(ctx context.Context, r Request, grain units.Bytes) (heap
 		return listedHeaps(r.Axes[at])
 	}
 	switch asked := slices.ContainsFunc(r.figures(), isHeap); {
-	case f.fixes(experiment.HeapKey) && r.Minimize == heapFigure:
+	case f.fixesHeap() && r.Minimize == heapFigure:
 		return heapRange{}, badInput("--minimize %s, but a flag fixes the heap at %v; leave out -Xmx and --heap, "+
 			"or make that the bound with --goal '%[1]s<=%[2]v'", heapFigure, present)
-	case f.fixes(experiment.HeapKey):
+	case f.fixesHeap():
 		return heapRange{sizes: []units.Bytes{present}}, nil
 	case len(r.Axes) > 0 && !asked:
 		return heapRange{[]units.Bytes{present}, fmt.Sprintf("The heap stays at %v, since --vary does not name %s.", present, experiment.HeapKey)}, nil

@@ -106,7 +106,9 @@ func (f *frame) carry(source scenario.Scenario) {
 		inJVM, _ := f.written.Get(key)
 		inSource, _ := source.Get(key)
 		_, writtenBy := f.written.Origin(key)
-		if value == inJVM && value == inSource && (writtenBy != "" || !f.fixes(key)) {
+		// What was set stays on the line even at its default, which may be another on a real machine.
+		file, flag := f.given.Origin(key)
+		if value == inJVM && value == inSource && (writtenBy != "" || file+flag == "") {
 			continue
 		}
 		if o := f.jvm.keyOption(key, value); o.flags != "" || value != inSource || slices.Contains(f.keys, key) {
@@ -153,20 +155,51 @@ func (f *frame) line(heap units.Bytes, options []option) Line {
 	return l
 }
 
-// heapOptions keep the heap at one size throughout, unless the user has said where it starts.
+// fixesHeap reports whether the user's flags leave the heap only one size, as a lone -Xms of all of it does.
+func (f *frame) fixesHeap() bool {
+	_, flag := f.given.Origin(initialHeapKey)
+	return f.fixes(experiment.HeapKey) || f.fixes(initialHeapKey) && f.given.Heap.InitialSize == 0 && strings.HasPrefix(flag, "-X")
+}
+
+// heapOptions keep a JVM's heap at one size throughout, unless the user has said where it starts.
 func (f *frame) heapOptions(heap units.Bytes) []option {
-	if !f.jvm.exists() {
-		return []option{{key: experiment.HeapKey, value: heap.String()}}
-	}
-	initial := heap
-	if f.fixes(initialHeapKey) && f.given.Heap.InitialSize > 0 {
-		initial = f.given.Heap.InitialSize
-	}
 	var options []option
-	for _, flag := range []string{"-Xms" + initial.String(), "-Xmx" + heap.String()} {
-		if !slices.Contains(f.words, flag) || f.written.Heap.Size != heap {
-			options = append(options, option{flags: flag})
+	initial := f.given.Heap.InitialSize
+	if !f.jvm.exists() {
+		if f.fixes(initialHeapKey) {
+			options = append(options, option{key: initialHeapKey, value: initial.String()})
 		}
+		return append(options, option{key: experiment.HeapKey, value: heap.String()})
+	}
+	if !f.fixes(initialHeapKey) || initial == 0 {
+		initial = heap
+	}
+	if f.lastWord("-Xms") != "-Xms"+initial.String() {
+		options = append(options, option{flags: "-Xms" + initial.String()})
+	}
+	if f.lastWord("-Xmx") != "-Xmx"+heap.String() || f.written.Heap.Size != heap {
+		options = append(options, option{flags: "-Xmx" + heap.String()})
 	}
 	return options
+}
+
+// lastWord returns the one of the user's flags with a prefix that a JVM would follow, or "".
+func (f *frame) lastWord(prefix string) string {
+	for _, word := range slices.Backward(f.words) {
+		if strings.HasPrefix(word, prefix) {
+			return word
+		}
+	}
+	return ""
+}
+
+// inherited returns the flags on the line that come from the scenario's file.
+func (f *frame) inherited(options []option) []string {
+	var flags []string
+	for _, o := range f.carried {
+		if o.flags != "" && !slices.ContainsFunc(o.keys, f.fixes) && !slices.ContainsFunc(options, o.overrides) {
+			flags = append(flags, o.flags)
+		}
+	}
+	return flags
 }

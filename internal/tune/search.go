@@ -16,6 +16,9 @@ const (
 	maxPasses = 3
 	// nearbySteps is how far the first setting may move to make up for a flag that is left out.
 	nearbySteps = 2
+	// idleGain is the most that a larger heap may buy and be given back, when the heap is not what is
+	// minimised. More would trade the user's figure for memory that was not asked for.
+	idleGain = 0.01
 )
 
 // search finds a good point. It knows nothing of collectors, and is deterministic.
@@ -52,7 +55,10 @@ func (s *search) run(ctx context.Context) (candidate, error) {
 	if err != nil || best.score.failed {
 		return best, err
 	}
-	return s.prune(ctx, best)
+	if best, err = s.prune(ctx, best); err != nil || s.leastHeap {
+		return best, err
+	}
+	return s.trim(ctx, best)
 }
 
 // leastCost descends twice, because one setting can make another idle: a fixed young size overrides
@@ -77,11 +83,21 @@ func (s *search) smallestHeap(ctx context.Context, roomiest point) (candidate, e
 	if err != nil || best.score.failed {
 		return best, err
 	}
-	standard := best.score
-	enough := func(other score) bool { return other.rivals(standard) }
+	return s.bisect(ctx, best, s.settings(), func(other score) bool { return other.rivals(best.score) })
+}
+
+// trim gives back the heap that buys nothing.
+func (s *search) trim(ctx context.Context, best candidate) (candidate, error) {
+	return s.bisect(ctx, best, nil, func(other score) bool {
+		return other.rivals(best.score) && other.miss <= best.score.miss && other.cost <= best.score.cost*(1+idleGain)
+	})
+}
+
+// bisect returns the smallest heap in which changing the given dimensions gives a score that is enough.
+func (s *search) bisect(ctx context.Context, best candidate, dimensions []int, enough func(score) bool) (candidate, error) {
 	for tooSmall := -1; best.point[heapDimension]-tooSmall > 1; {
 		middle := (tooSmall + best.point[heapDimension]) / 2
-		found, err := s.descend(ctx, best.point.with(heapDimension, middle), s.settings(), enough)
+		found, err := s.descend(ctx, best.point.with(heapDimension, middle), dimensions, enough)
 		switch {
 		case err != nil:
 			return found, err
@@ -108,7 +124,7 @@ func (s *search) descend(ctx context.Context, start point, order []int, enough f
 	best, err := s.pick(ctx, start)
 	for range maxPasses {
 		before := best.point
-		if err == nil && !enough(best.score) {
+		if err == nil && len(order) > 0 && !enough(best.score) {
 			best, err = s.pick(ctx, s.combinations(best.point)...)
 		}
 		for _, dimension := range order {
