@@ -2,10 +2,13 @@ package tune
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/regionsim/regionsim/collector"
 	"github.com/regionsim/regionsim/heap"
 	"github.com/regionsim/regionsim/internal/experiment"
+	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -124,6 +127,9 @@ func (f *frame) variedKnobs(axes []experiment.Axis) ([]knob, error) {
 			if err := s.SetFrom("--vary", axis.Key, value); err != nil {
 				return nil, err
 			}
+			if err := checkRange(s, axis.Key); err != nil {
+				return nil, err
+			}
 			o := f.jvm.keyOption(axis.Key, value)
 			switch {
 			case slices.ContainsFunc(o.keys, f.fixes):
@@ -158,6 +164,20 @@ func (f *frame) checkAxis(axis experiment.Axis, others []experiment.Axis) error 
 		return badInput("--vary %s has no effect under %s; add --collector %s", axis.Key, f.given.Collector, owner)
 	case !f.given.Uses(axis.Key) && !mayChoosePolicy:
 		return badInput("--vary %s has no effect: it is a setting of a policy that the run does not choose", axis.Key)
+	}
+	return nil
+}
+
+// checkRange refuses a value that is wrong in any heap. One that only other settings rule out is left
+// for the search to pass over.
+func checkRange(s scenario.Scenario, key string) error {
+	text, _ := s.Get(key)
+	value, err := strconv.ParseFloat(text, 64)
+	outside := slices.ContainsFunc(s.Settings(), func(setting collector.Setting) bool {
+		return setting.Key == key && err == nil && !setting.Range.Contains(value)
+	})
+	if choices := s.Choices(key); outside || choices != nil && !slices.Contains(choices, text) {
+		return s.Validate()
 	}
 	return nil
 }

@@ -1,0 +1,133 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/regionsim/regionsim/internal/dev/stranger"
+)
+
+const h2Log = "../testdata/programs/h2/xmn32.log.gz"
+
+// smallRecording allocates 400 MiB, of which 8 stay and a twentieth live for 30 MiB.
+func smallRecording(t *testing.T) string {
+	rows := []string{"birth,death,size,count", "0,,1024,8192"}
+	for birth := 8 << 20; birth < 400<<20; birth += 1 << 20 {
+		rows = append(rows, fmt.Sprintf("%d,%d,1024,972", birth, birth+1<<20), fmt.Sprintf("%d,%d,1024,52", birth+972<<10, birth+30<<20))
+	}
+	return written(t, "small.csv", strings.Join(rows, "\n")+"\n")
+}
+
+func written(t *testing.T, name, text string) string {
+	path := filepath.Join(t.TempDir(), name)
+	require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
+	return path
+}
+
+type advice struct {
+	Flags     string          `json:"jvm_flags"`
+	Set       []string        `json:"set"`
+	Met       bool            `json:"goals_met"`
+	Predicted json.RawMessage `json:"predicted"`
+}
+
+var withStranger = []Option{WithCollector(stranger.Definition()), WithPolicy("stranger.growth", stranger.StepPolicy())}
+
+func advised(t *testing.T, args ...string) (a advice) {
+	result := commandWith(t, withStranger, slices.Concat([]string{"tune", "--format", "json"}, args)...)
+	require.Zero(t, result.code, result.stderr)
+	require.NoError(t, json.Unmarshal([]byte(result.stdout), &a))
+	return a
+}
+
+// follow runs a source with nothing but the advice, and any further arguments.
+func (a advice) follow(t *testing.T, args ...string) string {
+	line := []string{"run", "--format", "json", "--jvm-flags", a.Flags}
+	for _, assignment := range a.Set {
+		line = append(line, "--set", assignment)
+	}
+	result := commandWith(t, withStranger, append(line, args...)...)
+	require.Zero(t, result.code, result.stderr)
+	return result.stdout
+}
+
+func TestRunRepeatsWhatTunePredicts(t *testing.T) {
+	small := smallRecording(t)
+	file := written(t, "fitted.yaml", "jvm_flags: -XX:+UseG1GC -Xms16m -Xmx1g -Xmn4m -XX:ParallelGCThreads=2\n"+
+		"g1: {mixed_live_percent: 70}\nworkload: {trace: '"+small+"'}\n")
+	calibrated := []string{small, "--calibrate", h2Log}
+	for name, c := range map[string]struct {
+		source, flags []string
+		has, lacks    string
+		set           []string
+	}{
+		"a log picks its collector": {source: calibrated, has: "-XX:+UseG1GC -XX:ParallelGCThreads=2"},
+		"a file is only the start": {
+			source: []string{file}, lacks: "-Xmx1g -Xms16m -Xmn4m",
+			has: "-XX:ParallelGCThreads=2 -XX:+UnlockExperimentalVMOptions -XX:G1MixedGCLiveThresholdPercent=70",
+		},
+		"flags stay": {
+			source: calibrated, flags: []string{"--jvm-flags", "-Xshare:off -XX:MaxTenuringThreshold=15 -XX:NewRatio=1", "--set", "g1.survivor_ratio=8"},
+			has: "-Xshare:off -XX:MaxTenuringThreshold=15 -XX:NewRatio=1 -XX:SurvivorRatio=8", lacks: "-Xmn",
+		},
+		"a whole command line": {
+			source: calibrated, flags: []string{"--jvm-flags", "java -Xms12m -XX:SurvivorRatio=3 -jar app.jar -Xmx9g"},
+			has: "-Xms12m -XX:SurvivorRatio=3", lacks: "java -jar -Xmx9g",
+		},
+		"keys with no flag": {
+			source: calibrated, flags: []string{"--jdk", "21", "--warmup", "50m", "--set", "workload.replays=2"},
+			set: []string{"jdk=21", "warmup=50m", "workload.replays=2"},
+		},
+		"balanced": {source: []string{small}, has: "-Xgcpolicy:balanced"},
+		"serial":   {source: []string{small}, flags: []string{"--collector", "serial"}, has: "-XX:+UseSerialGC"},
+		"parallel": {source: []string{small}, flags: []string{"--collector", "parallel"}, has: "-XX:-UseAdaptiveSizePolicy"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			a := advised(t, slices.Concat(c.source, c.flags, []string{"--minimize", "heap_bytes", "--goal", "gc_percent<=6"})...)
+			assert.True(t, a.Met)
+			assert.JSONEq(t, string(a.Predicted), a.follow(t, c.source...))
+			assert.Subset(t, strings.Fields(a.Flags), strings.Fields(c.has))
+			for lacked := range strings.FieldsSeq(c.lacks) {
+				assert.NotContains(t, a.Flags, lacked)
+			}
+			assert.ElementsMatch(t, c.set, a.Set)
+		})
+	}
+}
+
+func TestTuneTakesACollectorAndAPolicyOfOnesOwn(t *testing.T) {
+	small := smallRecording(t)
+	a := advised(t, small, "--collector", "stranger", "--heap", "64m", "--set", "heap.initial_size=1m", "--set", "stranger.growth=step",
+		"--minimize", "pause_count", "--vary", "stranger.step.regions=1,2,500")
+	assert.Contains(t, a.Set, "stranger.step.regions=500")
+	assert.JSONEq(t, string(a.Predicted), a.follow(t, small))
+}
+
+func TestAdviceHoldsWhenTheModelIsOffAndIsNotWasteful(t *testing.T) {
+	small := smallRecording(t)
+	args := []string{small, "--collector", "g1", "--set", "cost.copy_rate=200m", "--minimize", "heap_bytes", "--goal", "gc_percent<=12"}
+	a := advised(t, append(args, "--jobs", "1")...)
+	assert.Equal(t, a, advised(t, append(args, "--jobs", "7")...))
+
+	type figures struct {
+		Heap     int64   `json:"heap_bytes"`
+		GC       float64 `json:"gc_percent"`
+		Failures int     `json:"evacuation_failures"`
+	}
+	var predicted, off figures
+	require.NoError(t, json.Unmarshal(a.Predicted, &predicted))
+	worse := a.follow(t, small, "--set", "cost.copy_rate=180m", "--heap", fmt.Sprint(predicted.Heap*92/100))
+	require.NoError(t, json.Unmarshal([]byte(worse), &off))
+	assert.LessOrEqual(t, off.GC, 12.0)
+	assert.Zero(t, off.Failures)
+	assert.Greater(t, predicted.GC, 12*0.6, "a goal that is met by far has cost memory")
+}
