@@ -44,7 +44,7 @@ func newLadder(search Search, live units.Bytes, run func(context.Context, units.
 // completes. Then it bisects and confirms.
 func (l *ladder) climb(ctx context.Context, stepAt func(units.Bytes) (units.Bytes, error)) (MinHeap, error) {
 	low, stride := l.live, l.live/64
-	for ; low < largestHeap; stride *= 4 {
+	for ; low < LargestHeap; stride *= 4 {
 		var err error
 		if l.step, err = stepAt(low + stride); err != nil {
 			return MinHeap{}, err
@@ -60,7 +60,7 @@ func (l *ladder) climb(ctx context.Context, stepAt func(units.Bytes) (units.Byte
 			low += stride
 		}
 	}
-	return MinHeap{}, errNeverCompletes(largestHeap)
+	return MinHeap{}, errNeverCompletes(LargestHeap)
 }
 
 func (l *ladder) try(ctx context.Context, sizes ...units.Bytes) error {

@@ -13,8 +13,8 @@ import (
 	"github.com/regionsim/regionsim/units"
 )
 
-// largestHeap is where the search gives up.
-const largestHeap = 16 * units.TiB
+// LargestHeap is where a search gives up.
+const LargestHeap = 16 * units.TiB
 
 // MinHeap is the smallest heap in which a workload was seen to complete.
 type MinHeap struct {
@@ -103,7 +103,7 @@ func PeakLive(ctx context.Context, s scenario.Scenario) (units.Bytes, []string, 
 	if err != nil {
 		return 0, nil, err
 	}
-	for ; size <= largestHeap; size *= 2 {
+	for ; size <= LargestHeap; size *= 2 {
 		run, err := withHeap(s, size).NewRun()
 		if err != nil {
 			break
@@ -138,12 +138,12 @@ func withHeap(s scenario.Scenario, size units.Bytes) scenario.Scenario {
 // allowedHeap doubles a heap size until the other settings allow it. If they never do, the error
 // is that of the scenario as it stands.
 func allowedHeap(s scenario.Scenario, size units.Bytes) (units.Bytes, error) {
-	for size = max(size, units.KiB); size <= largestHeap; size *= 2 {
+	for size = max(size, units.KiB); size <= LargestHeap; size *= 2 {
 		if withHeap(s, size).Validate() == nil {
 			return size, nil
 		}
 	}
-	return 0, cmp.Or(s.Validate(), errNeverCompletes(largestHeap))
+	return 0, cmp.Or(s.Validate(), errNeverCompletes(LargestHeap))
 }
 
 // granularity returns the distance between the heap sizes, near a given one, that the collector

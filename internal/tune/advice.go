@@ -3,7 +3,6 @@ package tune
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -98,7 +97,8 @@ func (t *tuner) advise(ctx context.Context, before outcome, best candidate) (*Ad
 	if a.Reasons, err = t.reasons(ctx, best.point, v); err != nil {
 		return nil, err
 	}
-	advised, err := a.Line.apply(t.Source)
+	// The user's flags may have had more to warn of than the line repeats.
+	advised, err := Line{Flags: a.Line.Flags[len(t.words):], Sets: a.Line.Sets}.apply(t.given)
 	a.Warnings = slices.Concat(advised.Warnings(), v.predicted().warnings, t.warningsOn(a, v))
 	a.Runs = int(t.runs.Load())
 	return a, err
@@ -186,5 +186,3 @@ func (t *tuner) hasCosts() bool {
 	file, flag := t.given.Origin("cost.copy_rate")
 	return t.Calibrated || file != "" || flag != ""
 }
-
-func percent(share float64) float64 { return math.Round(100 * share) }

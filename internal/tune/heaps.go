@@ -62,7 +62,7 @@ func (f *frame) heapsOf(ctx context.Context, r Request, grain units.Bytes) (heap
 func (f *frame) heapBound(r Request, live, grain units.Bytes) (bound units.Bytes, why string) {
 	for _, goal := range r.Goals {
 		if limit := units.Bytes(goal.Limit); isHeap(goal.Figure) && !goal.AtLeast && (bound == 0 || limit < bound) {
-			bound = max(grain, limit/grain*grain)
+			bound = max(grain, min(limit, experiment.LargestHeap)/grain*grain)
 		}
 	}
 	if bound > 0 {

@@ -35,7 +35,7 @@ var pinnedFlags = []string{"-XX:-UseAdaptiveSizePolicy"}
 const (
 	// heapSteps and youngSteps are the sizes tried between one power of two and the next.
 	heapSteps, youngSteps = 16, 8
-	// youngRange is the largest young size that is tried over the smallest.
+	// youngRange is the largest heap over the smallest young size that is tried, unless the smallest heap needs less.
 	youngRange = 256
 	// maxValues bounds the values of one --vary, each of which is checked before the search.
 	maxValues = 1000
@@ -56,14 +56,16 @@ func ladder(low, high, grain units.Bytes, steps int) []units.Bytes {
 }
 
 // usualKnobs returns the settings that matter most for the collector, less those that are fixed.
-func (f *frame) usualKnobs(geometry heap.Config, grain units.Bytes) []knob {
+func (f *frame) usualKnobs(heaps []units.Bytes, region, grain units.Bytes) []knob {
+	largest := slices.Max(heaps)
 	if !f.jvm.exists() {
-		return f.controlKnobs(geometry)
+		return f.controlKnobs(heap.Config{Size: largest, RegionSize: region})
 	}
 	var all []knob
 	if !slices.ContainsFunc(strings.Fields(youngFlags), f.fixesFlag) {
 		var sizes []string
-		for _, size := range ladder(max(4*grain, geometry.Size/youngRange), geometry.Size, grain, youngSteps) {
+		least := max(4*grain, min(largest/youngRange, heaps[0]/2))
+		for _, size := range ladder(least, largest, grain, youngSteps) {
 			sizes = append(sizes, size.String())
 		}
 		all = append(all, f.flagKnob(youngFlag, sizes))

@@ -82,7 +82,7 @@ func (f *frame) keepWords(collectorFlag string, texts []string) {
 	written := f.written
 	plain := !slices.ContainsFunc(words, func(word string) bool { return word[0] != '-' || strings.ContainsAny(word, `"'\#`) })
 	if plain && written.ApplyJVMFlags(strings.Join(words, " ")) == nil && written.Collector == f.given.Collector {
-		f.words, f.written = words, written
+		f.words, f.written = unlock(words), written
 	} else {
 		f.notes = append(f.notes, "Of --jvm-flags, the line repeats only what the model uses. Keep your other flags.")
 	}

@@ -47,8 +47,9 @@ func (a *Advice) Text() string {
 	if len(a.Reasons) > 0 {
 		b.WriteString("\n")
 	}
-	method := fmt.Sprintf("\"At worst\" allows for %v%% more live data, and costs that are off by %v%%. The search took %s.",
-		percent(liveError), percent(costError), prose.Count(a.Runs, "run"))
+	method := fmt.Sprintf("\"At worst\" allows for %s more live data, costs that are off by %s, and the scatter of real pauses if a log shows it. "+
+		"The search took %s.",
+		prose.Percent(liveError), prose.Percent(costError), prose.Count(a.Runs, "run"))
 	for _, note := range append(slices.Clone(a.Notes), method) {
 		b.WriteString(prose.Wrap("", note, textWidth))
 	}

@@ -2,7 +2,6 @@ package tune
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -59,7 +58,7 @@ func (a *Advice) TradeOff(ctx context.Context) (plot.Figure, error) {
 func (a *Advice) series() []series {
 	t := a.tuner
 	advised, young := t.optionsAt(a.point), option{keys: t.young}
-	if !slices.ContainsFunc(t.knobs, func(k knob) bool { return k[0].overrides(young) }) {
+	if !t.searches(young) {
 		return []series{{name: "the advised settings", options: advised}}
 	}
 	size := a.Predicted.HeapSize / 4
@@ -71,7 +70,7 @@ func (a *Advice) series() []series {
 		}
 	}
 	others := slices.DeleteFunc(advised, young.overrides)
-	all := []series{{name: "no new " + youngFlag, options: others}}
+	all := []series{{name: "young size not tuned", options: others}}
 	for _, scale := range youngScales {
 		young.flags = youngFlag + scaled(size, scale).AlignUp(t.grain).String()
 		if young.flags != all[len(all)-1].name {
@@ -110,7 +109,7 @@ func (a *Advice) panel(all []series, x, y string) plot.Panel {
 	}
 	for _, goal := range a.tuner.Goals {
 		if limit := goal.Limit * yScale; goal.Figure == y && left <= right {
-			panel.Lines = append(panel.Lines, plot.Line{Name: fmt.Sprint(goal), Points: []plot.Point{{X: left, Y: limit}, {X: right, Y: limit}}})
+			panel.Lines = append(panel.Lines, plot.Line{Name: goal.String(), Points: []plot.Point{{X: left, Y: limit}, {X: right, Y: limit}}})
 		}
 	}
 	var advised plot.Point

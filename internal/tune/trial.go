@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/regionsim/regionsim/collector"
+	"github.com/regionsim/regionsim/internal/experiment"
 	"github.com/regionsim/regionsim/internal/observe/report"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/sim"
@@ -90,6 +91,25 @@ type outcome struct {
 }
 
 func (o outcome) completed() bool { return o.refusal == nil && o.summary.Outcome == sim.OK }
+
+func (o outcome) allowForOwnSizing() {
+	for name := range o.figures {
+		if isTime(name) && !experiment.IsUtilization(name) {
+			o.figures[name] *= 1 + sizingError
+		}
+	}
+}
+
+// allowForJitter lengthens the longest pauses by the scatter of real ones. It comes on top of a
+// trial's error in the costs, since every real run has it.
+func (o outcome) allowForJitter(percent float64) {
+	if percent == 0 {
+		return
+	}
+	for name, rank := range tailRanks {
+		o.figures[name] = max(o.figures[name], scattered(o.summary.Timeline.Pauses, rank, percent/100))
+	}
+}
 
 // measure runs a scenario as the command run does.
 func measure(ctx context.Context, s scenario.Scenario) (outcome, error) {

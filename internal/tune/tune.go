@@ -61,7 +61,7 @@ type tuner struct {
 	pinned []option
 	// young lists the keys that size the young generation.
 	young []string
-	// grain is a region of the heap at the start.
+	// grain is the step between the smallest young sizes.
 	grain units.Bytes
 
 	outcomes sync.Map // of a point's key and a trial, to its outcome
@@ -127,17 +127,19 @@ func (t *tuner) plan(ctx context.Context, region units.Bytes) (err error) {
 		return err
 	}
 	if len(t.Axes) == 0 {
-		geometry := t.given.Heap
-		geometry.Size, geometry.RegionSize = slices.Max(t.heaps.sizes), region
-		t.knobs = t.usualKnobs(geometry, t.grain)
+		t.knobs = t.usualKnobs(t.heaps.sizes, region, t.grain)
 	}
 	for _, flag := range pinnedFlags {
-		varied := slices.ContainsFunc(t.knobs, func(k knob) bool { return k[0].overrides(t.jvm.flagOption(flag)) })
-		if o := t.jvm.flagOption(flag); len(o.keys) > 0 && !t.fixesFlag(flag) && !varied {
+		if o := t.jvm.flagOption(flag); len(o.keys) > 0 && !t.fixesFlag(flag) && !t.searches(o) {
 			t.pinned = append(t.pinned, o)
 		}
 	}
 	return nil
+}
+
+// searches reports whether a knob sets any of an option's keys.
+func (t *tuner) searches(o option) bool {
+	return slices.ContainsFunc(t.knobs, func(k knob) bool { return slices.ContainsFunc(k, o.overrides) })
 }
 
 func (t *tuner) search() *search {
@@ -216,13 +218,10 @@ func (t *tuner) run(ctx context.Context, line Line, trial trial) (outcome, error
 		return o, err
 	}
 	o.figures[heapFigure] = float64(heap)
-	if ownSizing := s.Definition().Resizes && len(t.young) > 0 && young == 0; ownSizing {
-		for name := range o.figures {
-			if isTime(name) && !experiment.IsUtilization(name) {
-				o.figures[name] *= 1 + sizingError
-			}
-		}
+	if s.Definition().Resizes && len(t.young) > 0 && young == 0 {
+		o.allowForOwnSizing()
 	}
+	o.allowForJitter(s.Cost.JitterPercent)
 	return o, nil
 }
 
