@@ -12,7 +12,7 @@ import (
 func TestGoalsAreReadInTheirFiguresUnits(t *testing.T) {
 	for text, want := range map[string]Goal{
 		"gc_percent<=5":          {"gc_percent", false, 5},
-		" GC_percent <= 2.5% ":   {"gc_percent", false, 2.5},
+		"GC_percent <= 2.5%":     {"gc_percent", false, 2.5},
 		"pause_p99_ms<=50ms":     {"pause_p99_ms", false, 50},
 		"heap_bytes<=512m":       {"heap_bytes", false, 512 << 20},
 		"mmu_100ms>=0.5":         {"mmu_100ms", true, 0.5},

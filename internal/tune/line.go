@@ -108,7 +108,8 @@ func (f *frame) carry(source scenario.Scenario) {
 		_, writtenBy := f.written.Origin(key)
 		// What was set stays on the line even at its default, which may be another on a real machine.
 		file, flag := f.given.Origin(key)
-		if value == inJVM && value == inSource && (writtenBy != "" || file+flag == "") {
+		differs, unsaid := value != inJVM || value != inSource, writtenBy == "" && file+flag != ""
+		if !differs && !unsaid {
 			continue
 		}
 		if o := f.jvm.keyOption(key, value); o.flags != "" || value != inSource || slices.Contains(f.keys, key) {
