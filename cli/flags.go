@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/regionsim/regionsim/internal/base/prose"
-	"github.com/regionsim/regionsim/internal/jvm/fit"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/workload/trace"
 )
@@ -31,7 +30,7 @@ type scenarioFlags struct {
 	// argumentFiles has the text of each @FILE that has been read.
 	argumentFiles map[string]string
 	// calibration is set once a log has been read for it.
-	calibration *fit.Calibration
+	calibration *calibration
 }
 
 // shorthand is a flag that stands for --set with one key.
@@ -108,6 +107,18 @@ func (f *scenarioFlags) load(args []string) (scenario.Scenario, error) {
 
 // compose returns the scenario that args names, or the demo, with the flags laid over it.
 func (f *scenarioFlags) compose(args []string) (scenario.Scenario, error) {
+	s, err := f.source(args)
+	if err == nil {
+		s, err = f.overlay(s)
+	}
+	if err == nil {
+		f.app.compareWorkers(f.calibration, s)
+	}
+	return s, err
+}
+
+// source returns the scenario that args names, with the costs of --calibrate.
+func (f *scenarioFlags) source(args []string) (scenario.Scenario, error) {
 	if len(args) > 1 {
 		return scenario.Scenario{}, usageErrorf("%s takes one scenario or trace, but got %q and %q", f.cmd.Name(), args[0], args[1])
 	}
@@ -119,9 +130,12 @@ func (f *scenarioFlags) compose(args []string) (scenario.Scenario, error) {
 	if err != nil {
 		return s, err
 	}
-	if f.calibration, err = f.app.calibrate(ctx, &s, f.calibrate); err != nil {
-		return s, err
-	}
+	f.calibration, err = f.app.calibrate(ctx, &s, f.calibrate)
+	return s, err
+}
+
+// overlay lays the flags over a scenario.
+func (f *scenarioFlags) overlay(s scenario.Scenario) (scenario.Scenario, error) {
 	isJDK := func(key string) bool { return strings.EqualFold(strings.TrimSpace(key), "jdk") }
 	if err := f.applyKeys(&s, isJDK); err != nil { // it decides what some flags mean
 		return s, err
@@ -131,11 +145,8 @@ func (f *scenarioFlags) compose(args []string) (scenario.Scenario, error) {
 			return s, err
 		}
 	}
-	if err := f.applyKeys(&s, func(string) bool { return true }); err != nil {
-		return s, err
-	}
-	f.app.compareWorkers(f.calibration, s)
-	return s, nil
+	err := f.applyKeys(&s, func(string) bool { return true })
+	return s, err
 }
 
 // warnOfIdlePolicies names each --set for a policy that the scenario does not choose. It is for a

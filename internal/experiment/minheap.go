@@ -14,8 +14,8 @@ import (
 	"github.com/regionsim/regionsim/units"
 )
 
-// largestHeap is where the search gives up.
-const largestHeap = 16 * units.TiB
+// LargestHeap is where a search gives up.
+const LargestHeap = 16 * units.TiB
 
 // MinHeap is the smallest heap in which a workload was seen to complete.
 type MinHeap struct {
@@ -79,7 +79,7 @@ func (search Search) MinHeap(ctx context.Context, s scenario.Scenario) (MinHeap,
 	if _, err := s.TraceDigest(); err != nil { // a stream cannot be run twice
 		return MinHeap{}, err
 	}
-	live, warnings, err := peakLive(ctx, s)
+	live, warnings, err := PeakLive(ctx, s)
 	if err != nil {
 		return MinHeap{}, err
 	}
@@ -98,13 +98,13 @@ func (search Search) MinHeap(ctx context.Context, s scenario.Scenario) (MinHeap,
 	return least, nil
 }
 
-// peakLive returns the most reachable bytes seen in a heap that is large enough, and that run's warnings.
-func peakLive(ctx context.Context, s scenario.Scenario) (units.Bytes, []string, error) {
+// PeakLive returns the most reachable bytes seen in a heap that is large enough, and that run's warnings.
+func PeakLive(ctx context.Context, s scenario.Scenario) (units.Bytes, []string, error) {
 	size, err := allowedHeap(s, s.Heap.Size)
 	if err != nil {
 		return 0, nil, err
 	}
-	for ; size <= largestHeap; size *= 2 {
+	for ; size <= LargestHeap; size *= 2 {
 		run, err := withHeap(s, size).NewRun()
 		if err != nil {
 			break
@@ -152,12 +152,12 @@ func withHeap(s scenario.Scenario, size units.Bytes) scenario.Scenario {
 // allowedHeap doubles a heap size until the other settings allow it. If they never do, the error
 // is that of the scenario as it stands.
 func allowedHeap(s scenario.Scenario, size units.Bytes) (units.Bytes, error) {
-	for size = max(size, units.KiB); size <= largestHeap; size *= 2 {
+	for size = max(size, units.KiB); size <= LargestHeap; size *= 2 {
 		if withHeap(s, size).Validate() == nil {
 			return size, nil
 		}
 	}
-	return 0, cmp.Or(s.Validate(), errNeverCompletes(largestHeap))
+	return 0, cmp.Or(s.Validate(), errNeverCompletes(LargestHeap))
 }
 
 // granularity returns the distance between the heap sizes, near a given one, that the collector
