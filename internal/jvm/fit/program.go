@@ -35,19 +35,37 @@ func CalibrateFor(ctx context.Context, s scenario.Scenario, log *gclog.Log) (Cal
 		return c, nil
 	}
 	var heard probe.Probe
-	work, err := youngWork(probe.With(ctx, &heard), s, run, c)
+	work, pauses, err := youngWork(probe.With(ctx, &heard), s, run, c)
 	// There are about as many GC workers as processors.
 	if c.GuessedMarking && heard.BusyThreads > 0 && heard.BusyThreads+markingThreads(run) <= run.JVM.Workers {
 		c.Cost.MarkingCPUs = float64(markingThreads(run))
 	}
 	if work.CopiedObjects > 0 {
 		size := float64(work.CopiedBytes) / float64(work.CopiedObjects)
+		filled := filledShare(run, float64(work.CopiedBytes)/float64(pauses))
+		c.Cost.CopyRate = max(1, units.Bytes(filled*float64(c.Cost.CopyRate)))
 		c.boundMarking(size)
-		c.splitOffTouching(run, float64(work.TouchedBytes)/float64(work.CopiedBytes))
+		c.splitOffTouching(run, filled, float64(work.TouchedBytes)/float64(work.CopiedBytes))
 		perByte := 1 / float64(c.Cost.CopyRate) / (1 + objectWeight/size)
 		c.Cost.CopyRate, c.Cost.ObjectNanos = min(units.Bytes(1/perByte), fastest), min(1e9*objectWeight*perByte, 1e6)
 	}
 	return c, err
+}
+
+// bufferWaste is the most of a region that the ends of PLABs are taken to leave empty, as G1 aims for
+// with TargetPLABWastePct. More lets a recording overrule a log further.
+const bufferWaste = 0.10
+
+// filledShare returns how much of the bytes that a log shows as copied were objects. Without age tables
+// it counts whole regions, of which the last may be all but empty. The recording's mean for a pause
+// says how full they were, within what that rounding allows.
+func filledShare(run gclog.Run, recorded float64) float64 {
+	pauses := typical(intervalsOf(run))
+	logged := sum(pauses, func(in interval) units.Bytes { return in.Copied() }) / float64(len(pauses))
+	if mostly(pauses, gclog.FromAges) || recorded >= logged {
+		return 1
+	}
+	return max(recorded, (logged-float64(run.JVM.RegionSize))*(1-bufferWaste)) / logged
 }
 
 // slowestTouch bounds the cost of fresh pages, at about 6 microseconds for one of 4 KiB. System time
@@ -55,13 +73,14 @@ func CalibrateFor(ctx context.Context, s scenario.Scenario, log *gclog.Log) (Cal
 const slowestTouch = 640 * units.MiB
 
 // splitOffTouching takes the time that the log's pauses spent in the kernel for page faults, and out of
-// the cost of copying. Fresh is the bytes of new regions for each byte copied. A heap that has grown or
+// the cost of copying. Filled is the [filledShare], and fresh the bytes of new regions for each byte copied.
+// A heap that has grown or
 // wrapped round copies into regions that have been used before, and so does without it.
-func (c *Calibration) splitOffTouching(run gclog.Run, fresh float64) {
+func (c *Calibration) splitOffTouching(run gclog.Run, filled, fresh float64) {
 	var system, copying float64
 	for _, in := range intervalsOf(run) {
 		system += float64(in.System)
-		copying += 1000 * float64(in.Copied()) / float64(c.Cost.CopyRate)
+		copying += 1000 * filled * float64(in.Copied()) / float64(c.Cost.CopyRate)
 	}
 	if !run.FromStart || run.JVM.PreTouch || system == 0 || fresh == 0 {
 		return
@@ -72,18 +91,18 @@ func (c *Calibration) splitOffTouching(run gclog.Run, fresh float64) {
 	c.Cost.CopyRate = min(units.Bytes(1/(perByte-touching)), fastest)
 }
 
-// youngWork returns what the recording's young pauses do with the log's young size and largest heap.
-func youngWork(ctx context.Context, recorded scenario.Scenario, run gclog.Run, c Calibration) (copied sim.Work, err error) {
+// youngWork returns what the recording's young pauses do with the log's young size and largest heap, and how many they are.
+func youngWork(ctx context.Context, recorded scenario.Scenario, run gclog.Run, c Calibration) (copied sim.Work, pauses int, err error) {
 	intervals := intervalsOf(run)
 	j := g1Of(run, intervals, c.Workers)
 	s := scenario.Default()
 	if err := s.ApplyJVMFlags(j.commandLine(max(j.regionSize, units.Bytes(meanEden(intervals))))); err != nil {
-		return copied, nil //nolint:nilerr // the costs by the byte still stand
+		return copied, 0, nil //nolint:nilerr // the costs by the byte still stand
 	}
 	s.Heap.InitialSize, s.JDK = 0, j.jdk
 	simulator, err := g1.New(s.Config, s.G1)
 	if err != nil {
-		return copied, nil //nolint:nilerr // as above
+		return copied, 0, nil //nolint:nilerr // as above
 	}
 	simulator.Observe(func(p *sim.Pause) error {
 		if p.Kind == sim.Full { // the recording has outgrown the log's heap
@@ -92,14 +111,15 @@ func youngWork(ctx context.Context, recorded scenario.Scenario, run gclog.Run, c
 		if p.Kind == sim.Young {
 			copied.CopiedBytes, copied.CopiedObjects = copied.CopiedBytes+p.Work.CopiedBytes, copied.CopiedObjects+p.Work.CopiedObjects
 			copied.TouchedBytes += p.Work.TouchedBytes
+			pauses++
 		}
 		return nil
 	}, 0)
 	t, _ := recorded.Trace() // it has been opened already
 	if _, err := simulator.Run(ctx, t.Replay(trace.Options{})); err != nil && !errors.Is(err, errEnough) {
-		return copied, err
+		return copied, 0, err
 	}
-	return copied, nil
+	return copied, pauses, nil
 }
 
 var errEnough = errors.New("the trial has seen enough")

@@ -1,0 +1,41 @@
+package fit
+
+import (
+	"bytes"
+	"regexp"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/regionsim/regionsim/internal/base/textio"
+	"github.com/regionsim/regionsim/scenario"
+)
+
+func TestCalibrationOnWholeRegionsReproducesTheLogsPauseTime(t *testing.T) {
+	const data = "../../../testdata/"
+	exactLines := regexp.MustCompile(`(?m)^.*\[gc,(age|plab) *\].*\n`)
+	for _, program := range []struct{ recording, log, young string }{
+		{"h2", "programs/h2/xmn32.log.gz", "32m"},
+		{data + "programs/javac/lifetimes.csv.gz", "programs/javac/xmn32.log.gz", "32m"},
+		{data + "programs/lucene/lifetimes.csv.gz", "programs/lucene/xmn32.log.gz", "32m"},
+		{data + "services/xml/lifetimes.csv.gz", "services/xml/xmn64.log.gz", "64m"},
+		{data + "services/session/lifetimes.csv.gz", "services/session/xmn64.log.gz", "64m"},
+	} {
+		s, err := scenario.Load(program.recording)
+		require.NoError(t, err)
+		file, err := textio.Open(data + program.log)
+		require.NoError(t, err)
+		text, err := file.ReadAll(1 << 24)
+		require.NoError(t, err)
+		require.NoError(t, file.Close())
+		require.Regexp(t, exactLines, string(text))
+
+		log := parse(t, bytes.NewReader(exactLines.ReplaceAll(text, nil)))
+		c, err := CalibrateFor(t.Context(), s, log)
+		require.NoError(t, err)
+		s.Cost = c.Cost
+		run := runWith(t, s, "-XX:+UseG1GC -XX:ParallelGCThreads=2 -Xms1g -Xmx1g -Xmn"+program.young)
+		assert.InEpsilon(t, float64(log.Summary().Total), float64(run.TotalPause), 0.07, program.log)
+	}
+}
