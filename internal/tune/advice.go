@@ -144,6 +144,10 @@ func (t *tuner) notesOn(p point, v verdict) []string {
 	if s := v.predicted().summary; s.PromotedBytes > 0 && s.ConcurrentCycles+s.WholeHeapPauses == 0 {
 		notes = append(notes, "The run ends before the old generation is first collected. For a program that goes on, "+t.longerRun()+".")
 	}
+	if o := v.predicted(); slices.Contains(t.figures(), gcTimeFigure) && o.asLogged > o.figures[gcTimeFigure]*(1+leastGain) {
+		notes = append(notes, fmt.Sprintf("%s counts from the program's start to its end. `regionsim log` counts from the first pause to the last, "+
+			"so expect about %s there.", gcTimeFigure, report.Describe(gcTimeFigure).Spell(o.asLogged)))
+	}
 	return notes
 }
 

@@ -88,6 +88,8 @@ type outcome struct {
 	figures  map[string]float64
 	trouble  int
 	warnings []string
+	// asLogged is the percentage of the time in GC as a log of the run would show it. It is 0 with too few pauses.
+	asLogged float64
 }
 
 func (o outcome) completed() bool { return o.refusal == nil && o.summary.Outcome == sim.OK }
@@ -98,6 +100,12 @@ func (o outcome) allowForOwnSizing() {
 			o.figures[name] *= 1 + sizingError
 		}
 	}
+}
+
+// allowForIdleEnds counts the time in GC as a log does, if that is more. The program's start and its last
+// eden cost no pause, so a large young generation looks cheaper in a short run than in a service.
+func (o outcome) allowForIdleEnds() {
+	o.figures[gcTimeFigure] = max(o.figures[gcTimeFigure], o.asLogged)
 }
 
 // allowForJitter lengthens the longest pauses by the scatter of real ones. It comes on top of a
@@ -131,6 +139,10 @@ func measure(ctx context.Context, s scenario.Scenario) (outcome, error) {
 		return o, err
 	}
 	o.summary, o.warnings = meter.Summary(run.Simulator), run.Warnings()
+	if pauses := o.summary.Timeline.Pauses; len(pauses) >= fewPauses {
+		last := pauses[len(pauses)-1]
+		o.asLogged = 100 * float64(o.summary.MeasuredPause/(last.Start+last.Length-pauses[0].Start))
+	}
 	for _, column := range o.summary.Columns() {
 		if column.Known {
 			o.figures[column.Name] = column.Value

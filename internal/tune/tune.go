@@ -218,6 +218,7 @@ func (t *tuner) run(ctx context.Context, line Line, trial trial) (outcome, error
 		return o, err
 	}
 	o.figures[heapFigure] = float64(heap)
+	o.allowForIdleEnds()
 	if s.Definition().Resizes && len(t.young) > 0 && young == 0 {
 		o.allowForOwnSizing()
 	}
