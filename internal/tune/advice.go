@@ -76,6 +76,8 @@ func (v verdict) trouble() (most int) {
 	return most
 }
 
+func (v verdict) misses(goal Goal) bool { return goal.miss(v.worst(goal)) > 0 }
+
 // worst returns the value of the goal's figure that is least to its liking.
 func (v verdict) worst(goal Goal) float64 {
 	worst := v.predicted().figures[goal.Figure]
@@ -124,7 +126,7 @@ func (t *tuner) changes(before outcome, v verdict) []Change {
 			if len(c.Missed) == 0 {
 				c.Worst = v.worst(goal)
 			}
-			if c.Goals = append(c.Goals, goal.String()); goal.miss(v.worst(goal)) > 0 {
+			if c.Goals = append(c.Goals, goal.String()); v.misses(goal) {
 				c.Missed = append(c.Missed, goal.String())
 			}
 		}
@@ -147,6 +149,9 @@ func (t *tuner) notesOn(p point, v verdict) []string {
 	if o := v.predicted(); slices.Contains(t.figures(), gcTimeFigure) && o.asLogged > o.figures[gcTimeFigure]*(1+leastGain) {
 		notes = append(notes, fmt.Sprintf("%s counts from the program's start to its end. `regionsim log` counts from the first pause to the last, "+
 			"so expect about %s there.", gcTimeFigure, report.Describe(gcTimeFigure).Spell(o.asLogged)))
+	}
+	if t.needsPauses() && slices.ContainsFunc(t.Goals, v.misses) {
+		notes = append(notes, fmt.Sprintf("Heaps so large that the run has under %d pauses were passed over. To judge them, %s.", fewPauses, t.longerRun()))
 	}
 	return notes
 }

@@ -83,6 +83,9 @@ func (t *tuner) loss(advised, other verdict) string {
 	if other.trouble() > advised.trouble() {
 		clauses = append(clauses, "there may be "+t.troubleOf(other))
 	}
+	if slices.ContainsFunc(other, t.isBrief) && !slices.ContainsFunc(advised, t.isBrief) {
+		clauses = append(clauses, "the run has too few pauses to judge")
+	}
 	if goal, ok := t.mostHarmed(advised, other); ok {
 		spell := report.Describe(goal.Figure).Spell
 		clauses = append(clauses, fmt.Sprintf("%s may reach %s instead of %s", goal.Figure, spell(other.worst(goal)), spell(advised.worst(goal))))

@@ -64,7 +64,7 @@ func rugged(seed uint64) terrain {
 	return func(p point, trial int) score {
 		return score{
 			failed: noise(seed, p, trial) < 0.05, trouble: int(noise(seed, p, 10+trial) * 1.2),
-			miss: max(0, noise(seed, p, 20+trial)-0.7), cost: 1 + noise(seed, p, 30+trial),
+			brief: noise(seed, p, 40+trial) < 0.05, miss: max(0, noise(seed, p, 20+trial)-0.7), cost: 1 + noise(seed, p, 30+trial),
 		}
 	}
 }

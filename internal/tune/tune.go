@@ -218,10 +218,10 @@ func (t *tuner) run(ctx context.Context, line Line, trial trial) (outcome, error
 		return o, err
 	}
 	o.figures[heapFigure] = float64(heap)
-	o.allowForIdleEnds()
 	if s.Definition().Resizes && len(t.young) > 0 && young == 0 {
 		o.allowForOwnSizing()
 	}
+	o.allowForIdleEnds()
 	o.allowForJitter(s.Cost.JitterPercent)
 	return o, nil
 }
@@ -231,12 +231,20 @@ func (t *tuner) try(ctx context.Context, p point, trial int) (score, error) {
 	if err != nil || !o.completed() {
 		return score{failed: true}, err
 	}
-	s := score{trouble: o.trouble, cost: o.figures[t.costFigure()]}
+	s := score{trouble: o.trouble, brief: t.isBrief(o), cost: o.figures[t.costFigure()]}
 	for _, goal := range t.Goals {
 		s.miss = max(s.miss, goal.miss(o.figures[goal.Figure]))
 	}
 	return s, nil
 }
+
+// needsPauses reports whether runs with few pauses are passed over. A search for the least heap goes up to
+// heaps that the whole run barely fills, and those meet any goal on time by ending before they are collected.
+func (t *tuner) needsPauses() bool {
+	return isHeap(t.Minimize) && slices.ContainsFunc(t.Goals, func(goal Goal) bool { return isTime(goal.Figure) })
+}
+
+func (t *tuner) isBrief(o outcome) bool { return t.needsPauses() && o.summary.PauseCount < fewPauses }
 
 // costFigure is what the settings for one heap are chosen by.
 func (t *tuner) costFigure() string {
