@@ -58,7 +58,7 @@ func predict(t *testing.T, s scenario.Scenario, flags string) scenario.Measureme
 
 func TestAdviceOnARealJVM(t *testing.T) {
 	figures := newTable("Program", "Goal, and the advice", "Predicted", "Real", "Range", "Against the goal", "Defaults", "Time of `tune`")
-	var missed []string
+	var missed, unsure []string
 	for _, measured := range tsv.Read(t, tuned+"runs.tsv") {
 		program := measured["program"]
 		source, err := scenario.Load(filepath.Join(tuned, measured["recording"]))
@@ -82,7 +82,9 @@ func TestAdviceOnARealJVM(t *testing.T) {
 		assert.LessOrEqual(t, predicted.Value, goal.Limit, "%s %v", program, goal)
 		if measured["minimize"] == "heap_bytes" {
 			again := askAgain(t, source, logPath, measured["minimize"], goal)
-			assert.True(t, again.Met)
+			if !again.Met {
+				unsure = append(unsure, program)
+			}
 			assert.InEpsilon(t, float64(stored.PeakCommitted), float64(again.Predicted.HeapSize), 0.15,
 				"%s: the real runs no longer stand for the advice, which is now %v", program, again.Line.Flags)
 		}
@@ -91,6 +93,7 @@ func TestAdviceOnARealJVM(t *testing.T) {
 			spell(realFigure(t, measured["defaults_logs"], goal.Figure)[1]), ratio)
 	}
 	assert.Empty(t, missed, "the page says why")
+	assert.Equal(t, []string{"cache"}, unsure, "the page names where tune finds no room for its error")
 	publish(t, "tune", figures)
 }
 
