@@ -78,14 +78,21 @@ func (f *frame) usualKnobs(heaps []units.Bytes, region, grain units.Bytes) []kno
 
 func (f *frame) fixesFlag(flag string) bool { return slices.ContainsFunc(f.jvm.keysOf(flag), f.fixes) }
 
-// flagKnob is empty if the collector has no such flag, or the user has fixed it. It leaves out a value
-// that changes nothing.
+// unanswered reports whether a fitted scenario's verdict rules out another value for the key.
+func (f *frame) unanswered(key string) bool {
+	return f.given.Fitted != nil && slices.ContainsFunc(f.given.Fitted.Unanswered, func(q scenario.Question) bool {
+		return slices.ContainsFunc(q.Unless, func(setting string) bool { return strings.HasPrefix(setting, key+"=") })
+	})
+}
+
+// flagKnob is empty if the collector has no such flag, the user has fixed it, or the scenario cannot
+// answer for it. It leaves out a value that changes nothing.
 func (f *frame) flagKnob(prefix string, values []string) knob {
 	if len(values) == 0 {
 		return nil
 	}
 	keys := f.jvm.keysOf(prefix + values[0])
-	if len(keys) == 0 || slices.ContainsFunc(keys, f.fixes) {
+	if len(keys) == 0 || slices.ContainsFunc(keys, f.fixes) || slices.ContainsFunc(keys, f.unanswered) {
 		return nil
 	}
 	var k knob

@@ -108,8 +108,11 @@ func (f *Fit) unanswered() []string {
 		items = append(items, q.About+": "+q.Because)
 	}
 	if !f.Simulated.OutOfMemory {
-		items = append(items, fmt.Sprintf("any other eden: the log saw survival only at ages of %s to %s of allocation; "+
-			"`regionsim record` has no such limit", f.MinAge.Rounded(), f.MaxAge.Rounded()))
+		ages := fmt.Sprintf("ages of %s to %s", f.MinAge.Rounded(), f.MaxAge.Rounded())
+		if f.MinAge == f.MaxAge {
+			ages = "an age of " + f.MinAge.Rounded()
+		}
+		items = append(items, "any other eden: the log saw survival only at "+ages+" of allocation; `regionsim record` has no such limit")
 	}
 	return items
 }
