@@ -28,7 +28,7 @@ var shownFigures = []struct{ name, label string }{
 	{"peak_committed_bytes", "largest heap"},
 	{"copied_bytes", "copied in all"},
 	{"promoted_bytes", "promoted"},
-	{"promoted_early_bytes", "promoted early"},
+	{"promoted_early_bytes", "survivor overflow"}, // it counts mixed pauses, so it is no part of "promoted"
 	{"direct_to_old_bytes", "direct to old"},
 	{"floating_garbage_peak_bytes", "peak garbage"},
 	{"plab_waste_percent", "PLAB waste"},
