@@ -13,6 +13,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -52,6 +53,8 @@ func testFirstLesson(chromium context.Context, t *testing.T) {
 	page.press("", kb.ArrowRight)
 	page.shows(".caption", "Chosen:")
 	page.press(heapSlider, kb.ArrowRight)
+	page.do(chromedp.EmulateViewport(390, 740))
+	page.eventually(`document.querySelector(".busy").checkVisibility({visibilityProperty: true})`, "true")
 	close(release)
 	page.shows(".facts", "20 MiB heap")
 }
