@@ -89,6 +89,7 @@ type outcome struct {
 	trouble  int
 	warnings []string
 	// asLogged is the percentage of the time in GC as a log of the run would show it. It is 0 with too few pauses.
+	// It is stored because the pauses are dropped before the advice is written.
 	asLogged float64
 }
 

@@ -74,8 +74,7 @@ const slowestTouch = 640 * units.MiB
 
 // splitOffTouching takes the time that the log's pauses spent in the kernel for page faults, and out of
 // the cost of copying. Filled is the [filledShare], and fresh the bytes of new regions for each byte copied.
-// A heap that has grown or
-// wrapped round copies into regions that have been used before, and so does without it.
+// A heap that has grown or wrapped round copies into regions that have been used before, and so does without it.
 func (c *Calibration) splitOffTouching(run gclog.Run, filled, fresh float64) {
 	var system, copying float64
 	for _, in := range intervalsOf(run) {
