@@ -9,7 +9,7 @@ import (
 )
 
 // total is one figure of a run. Every run has the same totals in the same order, and the page hides
-// those that are 0.
+// those that are 0. A figure that the run lacks has no text.
 type total struct {
 	// Name is the figure's key in the command's summary.
 	Name  string  `json:"name"`
@@ -56,6 +56,9 @@ func totalsOf(summary report.Summary) []total {
 		text := figure.Spell(value)
 		if figure.Unit == sim.UnitPercent {
 			text = prose.Percent(value / 100)
+		}
+		if !summary.Has(shown.name) {
+			text = ""
 		}
 		totals = append(totals, total{shown.name, shown.label, help, text, value})
 	}

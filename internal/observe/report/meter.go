@@ -20,6 +20,8 @@ type Options struct {
 	Warmup units.Bytes
 	// Census measures floating garbage, at the price of tracing the whole heap at every pause.
 	Census bool
+	// Absent names the figures that the run cannot know, which its summary leaves out.
+	Absent []string
 }
 
 // Run is what a [Meter] asks of the simulator when the run is over.
@@ -136,6 +138,7 @@ func (m *Meter) leaveOutWarmup(s *Summary) {
 func (m *Meter) Summary(run Run) Summary {
 	s := m.totals
 	s.Version, s.Summary, s.definition = Version, run.Summary(), m.options.Collector
+	s.absent = m.options.Absent
 	s.HeapSize, s.RegionSize, s.Warmup = m.config.Heap.Size, m.config.Heap.RegionSize, m.options.Warmup
 	m.measureHeap(&s, run.Regions(0))
 	if s.Warmup > 0 {

@@ -78,6 +78,7 @@ type Summary struct {
 	Timeline Timeline `json:"-"`
 
 	definition collector.Definition
+	absent     []string
 	// initialSize is 0 for a heap that does not resize.
 	initialSize units.Bytes
 	hasPLABs    bool
@@ -115,6 +116,9 @@ func (s Summary) Columns(kinds ...sim.PauseKind) []Column {
 		if kind, ok := strings.CutPrefix(figure.Name, kindPrefix); ok {
 			n := s.Pauses[sim.PauseKind(kind)]
 			column = Column{Name: figure.Name, Text: strconv.Itoa(n), Value: float64(n), Known: true}
+		}
+		if !s.Has(figure.Name) {
+			column = Column{Name: figure.Name}
 		}
 		columns = append(columns, column)
 	}

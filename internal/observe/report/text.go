@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/regionsim/regionsim/collector"
@@ -35,60 +36,123 @@ func (s Summary) WriteText(w io.Writer) error {
 // textLine is left out if it has no text.
 type textLine struct{ label, text string }
 
-func (s Summary) totalLines() []textLine {
-	var pauses []string
-	for _, kind := range s.kinds() {
-		pauses = append(pauses, prose.Number(s.Pauses[kind])+" "+string(kind))
+// say returns the words for a figure, or "" if the summary lacks it.
+func (s Summary) say(figure, format string, args ...any) string {
+	if !s.Has(figure) {
+		return ""
 	}
+	return fmt.Sprintf(format, args...)
+}
+
+// join leaves out the parts that are empty.
+func join(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
+}
+
+func (s Summary) totalLines() []textLine {
 	marking := ""
 	if s.definition.Cycle != "" || s.ConcurrentCycles > 0 {
 		marking = prose.Count(s.ConcurrentCycles, cmp.Or(s.definition.Cycle, "marking cycle"))
 	}
-	copied := s.copiedText()
+	failures := ""
 	if s.EvacuationFailures > 0 {
-		copied += fmt.Sprintf("; room ran out in %s (%s)", prose.Count(s.EvacuationFailures, "pause"), s.definition.Failure)
+		failures = s.say("evacuation_failures", "room ran out in %s (%s)",
+			prose.Count(s.EvacuationFailures, "pause"), s.definition.Failure)
 	}
-	outcome := fmt.Sprintf("%s, after %s of simulated time", s.Outcome, prose.Duration(s.Timeline.End))
+	return []textLine{
+		{"Outcome", s.outcomeText()},
+		{"Allocated", join(" in ",
+			s.say("bytes_allocated", "%s", s.BytesAllocated.Rounded()),
+			s.say("allocations", "%s", prose.Count(s.Allocations, "object")))},
+		{"Still held", join(" in ",
+			s.say("final_bytes", "%s", s.FinalBytes.Rounded()),
+			s.say("final_objects", "%s", prose.Count(s.FinalObjects, "object")))},
+		{"Pauses", s.pausesText()},
+		{"Marking", s.say("concurrent_cycles", "%s", marking)},
+		{"Copied", join("; ", s.copiedText(), failures)},
+	}
+}
+
+func (s Summary) outcomeText() string {
+	outcome := string(s.Outcome) + s.say("measured_ms", ", after %s of simulated time", prose.Duration(s.Timeline.End))
 	if s.Outcome == sim.Interrupted {
 		outcome += ", so these figures are partial"
 	}
-	return []textLine{
-		{"Outcome", outcome},
-		{"Allocated", fmt.Sprintf("%s in %s", s.BytesAllocated.Rounded(), prose.Count(s.Allocations, "object"))},
-		{"Still held", fmt.Sprintf("%s in %s", s.FinalBytes.Rounded(), prose.Count(s.FinalObjects, "object"))},
-		{"Pauses", fmt.Sprintf("%s; %s in all", strings.Join(pauses, ", "), prose.Duration(s.TotalPause))},
-		{"Marking", marking},
-		{"Copied", copied},
+	return outcome
+}
+
+func (s Summary) pausesText() string {
+	var counts []string
+	for _, kind := range s.kinds() {
+		counts = append(counts, s.say(kindPrefix+string(kind), "%s %s", prose.Number(s.Pauses[kind]), kind))
 	}
+	return join("; ", join(", ", counts...), s.say("total_pause_ms", "%s in all", prose.Duration(s.TotalPause)))
 }
 
 // copiedText names the destinations that the collector has, and any other that was used all the same.
 func (s Summary) copiedText() string {
 	has := func(traits collector.Traits) bool { return len(s.definition.PauseKinds(traits)) > 0 }
-	var movers []string
-	for _, kind := range s.definition.PauseKinds(collector.MovesOld) {
-		movers = append(movers, string(kind))
-	}
-	oldMoved := ""
-	if len(movers) > 0 {
-		oldMoved = fmt.Sprintf(", %s to old in %s pauses", s.OldMovedBytes.Rounded(), prose.List(movers))
-	} else if s.OldMovedBytes > 0 {
-		oldMoved = fmt.Sprintf(", %s to old", s.OldMovedBytes.Rounded())
-	}
+	survivors := s.SurvivorBytes.Rounded()
 	switch {
+	case !s.Has("survivor_bytes") && !s.Has("promoted_bytes"):
+		return s.say("copied_bytes", "%s in all", s.CopiedBytes.Rounded())
 	case has(collector.Promotes) || s.PromotedBytes > 0:
-		return fmt.Sprintf("%s to survivor regions, %s promoted%s", s.SurvivorBytes.Rounded(), s.PromotedBytes.Rounded(), oldMoved)
+		return join(", ", s.say("survivor_bytes", "%s to survivor regions", survivors),
+			s.say("promoted_bytes", "%s promoted", s.PromotedBytes.Rounded()), s.oldMovedText())
 	case has(collector.Evacuates) || s.SurvivorBytes+s.OldMovedBytes > 0:
-		return s.SurvivorBytes.Rounded() + " of survivors" + oldMoved
+		return join(", ", s.say("survivor_bytes", "%s of survivors", survivors), s.oldMovedText())
 	case s.CopiedBytes > 0:
-		return s.CopiedBytes.Rounded() + " by compaction"
+		return s.say("copied_bytes", "%s by compaction", s.CopiedBytes.Rounded())
 	}
 	return "nothing"
 }
 
+func (s Summary) oldMovedText() string {
+	var movers []string
+	for _, kind := range s.definition.PauseKinds(collector.MovesOld) {
+		movers = append(movers, string(kind))
+	}
+	switch {
+	case len(movers) > 0:
+		return s.say("old_moved_bytes", "%s to old in %s pauses", s.OldMovedBytes.Rounded(), prose.List(movers))
+	case s.OldMovedBytes > 0:
+		return s.say("old_moved_bytes", "%s to old", s.OldMovedBytes.Rounded())
+	}
+	return ""
+}
+
+func (s Summary) costText() string {
+	return join("; ", s.say("gc_percent", "%s of the time", prose.Percent(s.GCPercent/100)),
+		s.say("mark_cons", "mark/cons %.3f (bytes marked or copied per byte allocated)", s.MarkCons))
+}
+
 func (s Summary) workText() string {
-	return fmt.Sprintf("%s of CPU; %s marked concurrently, %s scanned, %s", prose.Duration(s.GCCPU),
-		s.ConcurrentMarked.Rounded(), prose.Count(s.CardsScanned, "card"), prose.Count(s.BarrierStores, "barrier store"))
+	return join("; ", s.say("gc_cpu_ms", "%s of CPU", prose.Duration(s.GCCPU)), join(", ",
+		s.say("concurrent_marked_bytes", "%s marked concurrently", s.ConcurrentMarked.Rounded()),
+		s.say("cards_scanned", "%s scanned", prose.Count(s.CardsScanned, "card")),
+		s.say("barrier_stores", "%s", prose.Count(s.BarrierStores, "barrier store"))))
+}
+
+func (s Summary) lengthText() string {
+	return join(", ",
+		s.say("pause_p50_ms", "median %s", prose.Duration(s.PauseP50)),
+		s.say("pause_p90_ms", "p90 %s", prose.Duration(s.PauseP90)),
+		s.say("pause_p99_ms", "p99 %s", prose.Duration(s.PauseP99)),
+		s.say("pause_max_ms", "longest %s", prose.Duration(s.PauseMax)))
+}
+
+func (s Summary) utilizationText() string {
+	return join(", ",
+		s.say("mmu_10ms", "%s in the worst 10 ms", prose.Percent(s.MMU10)),
+		s.say("mmu_100ms", "%s in the worst 100 ms", prose.Percent(s.MMU100)),
+		s.say("mmu_1000ms", "%s in the worst second", prose.Percent(s.MMU1000)))
+}
+
+func (s Summary) heapText() string {
+	return join("; ", join(" and ",
+		s.say("peak_committed_bytes", "%s at most", s.PeakCommitted.Rounded()),
+		s.say("final_committed_bytes", "%s at the end", s.FinalCommitted.Rounded())),
+		"it started at "+s.initialSize.Rounded())
 }
 
 func (s Summary) footprintText() string {
@@ -97,12 +161,13 @@ func (s Summary) footprintText() string {
 		whole = "the heap at its largest"
 	}
 	share := ratio(s.PeakFootprint, cmp.Or(s.PeakCommitted, s.HeapSize))
-	return fmt.Sprintf("%s, %s of %s", s.PeakFootprint.Rounded(), prose.Percent(share), whole)
+	return s.say("peak_footprint_bytes", "%s, %s of %s", s.PeakFootprint.Rounded(), prose.Percent(share), whole)
 }
 
 func (s Summary) figureLines() []textLine {
 	if s.Warmup > 0 && s.Warmup >= s.BytesAllocated {
-		return []textLine{{"Warm-up", fmt.Sprintf("the run ended within its %s, so nothing else was measured", s.Warmup.Rounded())}}
+		ended := fmt.Sprintf("the run ended within its %s, so nothing else was measured", s.Warmup.Rounded())
+		return []textLine{{"Warm-up", ended}}
 	}
 	var lines []textLine
 	add := func(when bool, label, text string) {
@@ -112,29 +177,29 @@ func (s Summary) figureLines() []textLine {
 	}
 	paused := len(s.Timeline.Pauses) > 0
 	add(s.Warmup > 0, "Warm-up", fmt.Sprintf("the lines below leave out the first %s allocated", s.Warmup.Rounded()))
-	add(true, "GC cost", fmt.Sprintf("%s of the time; mark/cons %.3f (bytes marked or copied per byte allocated)",
-		prose.Percent(s.GCPercent/100), s.MarkCons))
+	add(true, "GC cost", s.costText())
 	add(true, "GC work", s.workText())
-	add(paused, "Pause length", fmt.Sprintf("median %s, p90 %s, p99 %s, longest %s",
-		prose.Duration(s.PauseP50), prose.Duration(s.PauseP90), prose.Duration(s.PauseP99), prose.Duration(s.PauseMax)))
-	add(paused, "Mutator share", fmt.Sprintf("%s in the worst 10 ms, %s in the worst 100 ms, %s in the worst second",
-		prose.Percent(s.MMU10), prose.Percent(s.MMU100), prose.Percent(s.MMU1000)))
-	add(s.initialSize > 0, "Heap size", fmt.Sprintf("%s at most and %s at the end; it started at %s",
-		s.PeakCommitted.Rounded(), s.FinalCommitted.Rounded(), s.initialSize.Rounded()))
+	add(paused, "Pause length", s.lengthText())
+	add(paused, "Mutator share", s.utilizationText())
+	add(s.initialSize > 0, "Heap size", s.heapText())
 	add(true, "Peak footprint", s.footprintText())
-	add(paused && s.hasPLABs, "PLAB waste", fmt.Sprintf("%s, %s of the space taken for copies", s.PLABWaste.Rounded(), prose.Percent(s.PLABWastePercent/100)))
-	add(s.FragmentationPercent > 0, "Fragmentation",
-		prose.Percent(s.FragmentationPercent/100)+" of the heap was empty but of no use when an average pause began")
-	add(s.Padding > 0, "Alignment", s.Padding.Rounded()+" of padding between survivors")
+	add(paused && s.hasPLABs, "PLAB waste", s.say("plab_waste_bytes", "%s, %s of the space taken for copies",
+		s.PLABWaste.Rounded(), prose.Percent(s.PLABWastePercent/100)))
+	add(s.FragmentationPercent > 0, "Fragmentation", s.say("fragmentation_percent",
+		"%s of the heap was empty but of no use when an average pause began", prose.Percent(s.FragmentationPercent/100)))
+	add(s.Padding > 0, "Alignment",
+		s.say("alignment_padding_bytes", "%s of padding between survivors", s.Padding.Rounded()))
 	if s.MeanFloatingGarbage != nil {
-		add(paused, "Floating garbage", fmt.Sprintf("%s after an average pause, %s at most",
+		add(paused, "Floating garbage", s.say("floating_garbage_mean_bytes", "%s after an average pause, %s at most",
 			s.MeanFloatingGarbage.Rounded(), s.PeakFloatingGarbage.Rounded()))
 	}
 	if s.NUMAPlacementPercent != nil {
-		add(true, "NUMA placement", prose.Percent(*s.NUMAPlacementPercent/100)+" of all regions taken were on a node that was asked for")
+		add(true, "NUMA placement", s.say("numa_placement_percent",
+			"%s of all regions taken were on a node that was asked for", prose.Percent(*s.NUMAPlacementPercent/100)))
 	}
 	if s.NUMALocalityPercent != nil {
-		add(true, "NUMA locality", prose.Percent(*s.NUMALocalityPercent/100)+" of slow-path copies came from the worker's own node")
+		add(true, "NUMA locality", s.say("numa_locality_percent",
+			"%s of slow-path copies came from the worker's own node", prose.Percent(*s.NUMALocalityPercent/100)))
 	}
 	return lines
 }

@@ -17,7 +17,7 @@ export function overview(run, runs, goTo) {
   /** @type {(total: Total, i: number) => boolean} */
   const telling = (total, i) =>
     total.name === "peak_committed_bytes" ? runs.some((each) => each.resizes) : runs.some((each) => each.totals[i].value > 0);
-  const totals = run.totals.flatMap((total, i) => (telling(total, i) ? [figure(total, other?.totals[i], () => goTo(run.longest))] : []));
+  const totals = run.totals.flatMap((total, i) => (total.text && telling(total, i) ? [figure(total, other?.totals[i], () => goTo(run.longest))] : []));
   return el("header", { class: "overview" },
     el("p", { class: "facts" },
       other && el("strong", { class: "side" }, "AB"[runs.indexOf(run)]),
@@ -41,7 +41,7 @@ export function overview(run, runs, goTo) {
  * @param {() => void} goToLongest
  */
 function figure(total, other, goToLongest) {
-  const differs = other && Math.max(total.value, other.value) >= 1.5 * Math.min(total.value, other.value);
+  const differs = other?.text && Math.max(total.value, other.value) >= 1.5 * Math.min(total.value, other.value);
   const jump = total.name === "pause_max_ms" && total.value > 0 && el("button", { "aria-label": `Go to the longest pause, of ${total.text}` }, total.text);
   const element = el("div", { class: differs ? "differs" : "", "data-figure": total.name }, el("dt", {}, total.label), el("dd", {}, jump || total.text));
   if (jump) element.addEventListener("click", goToLongest);

@@ -1,0 +1,37 @@
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/regionsim/regionsim/sim"
+)
+
+// Has reports whether the summary gives a figure. One that [Options.Absent] names is in no output,
+// whatever its field holds.
+func (s Summary) Has(figure string) bool { return !slices.Contains(s.absent, figure) }
+
+// MarshalJSON keeps the order of the fields, and leaves out the absent figures.
+func (s Summary) MarshalJSON() ([]byte, error) {
+	type fields Summary // has no methods
+	s.Pauses = maps.Clone(s.Pauses)
+	maps.DeleteFunc(s.Pauses, func(kind sim.PauseKind, _ int) bool { return !s.Has(kindPrefix + string(kind)) })
+	whole, err := json.Marshal(fields(s))
+	if err != nil {
+		return nil, err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(whole))
+	var members [][]byte
+	for _, err = decoder.Token(); err == nil && decoder.More(); {
+		token, _ := decoder.Token() // the text has just been encoded
+		var value json.RawMessage
+		err = decoder.Decode(&value)
+		if key, _ := token.(string); s.Has(key) {
+			members = append(members, fmt.Appendf(nil, "%q:%s", key, value))
+		}
+	}
+	return fmt.Appendf(nil, "{%s}", bytes.Join(members, []byte(","))), err
+}
