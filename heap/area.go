@@ -13,7 +13,7 @@ import (
 // region that a large object made them leave (G1's retained allocation region).
 type allocationArea struct {
 	current, spare region.ID
-	// unfilled takes the spare's place under [Layout.FreeStack]: OpenJ9 keeps every region that still
+	// unfilled takes the spare's place under [LastFreedFirst]: OpenJ9 keeps every region that still
 	// has room, and tries the one left last first.
 	unfilled []region.ID
 }
@@ -75,7 +75,7 @@ func (h *Heap) closeStretch(id region.ID) {
 	s := &h.spaces[id]
 	h.Unclaim(region.Extent{Region: id, Start: s.next, End: s.end})
 	s.next, s.end = 0, 0
-	if h.layout.AllocateInHoles {
+	if h.layout.Allocation == InHoles {
 		h.markUnsorted(id)
 	}
 }
@@ -157,7 +157,7 @@ func (h *Heap) leaveCurrent(area *allocationArea) {
 	case area.current == region.None:
 	case h.layout.oneStretch():
 		h.closeStretch(area.current)
-	case h.layout.FreeStack:
+	case h.layout.FreeOrder == LastFreedFirst:
 		if room >= h.leastListed() {
 			area.unfilled = append(area.unfilled, area.current)
 		}
@@ -180,7 +180,7 @@ func (h *Heap) mutatorRequest(thread Thread, kind region.Kind) region.Request {
 	return region.Request{
 		Role:       region.Role{Kind: kind, Context: h.ContextOf(thread)},
 		Node:       numa.Node(h.areaOf(thread)),
-		FromTop:    h.layout.YoungFromTop,
+		FromTop:    h.layout.FreeOrder == YoungFromTop,
 		Exhaustive: h.layout.Contexts > 0,
 	}
 }

@@ -8,7 +8,7 @@ import (
 // Census traces the whole heap and returns each region's reachable bytes, by footprint. It leaves
 // any marking alone and changes no later result.
 func (h *Heap) Census() []units.Bytes {
-	h.settle()
+	h.materializeCohorts()
 	live := make([]units.Bytes, len(h.spaces))
 	var seen bitset.Set
 	seen.Grow(h.objects.rows())

@@ -8,8 +8,9 @@ import (
 )
 
 // Most cohort objects die before any pause could see them, so they get no row: allocating them
-// bumps a region's top and logs the run. Whatever traces the heap first calls settle, which gives
-// a row to each run still alive. The result is the same as if each had been allocated, rooted and dropped.
+// bumps a region's top and logs the run. Whatever traces the heap first calls
+// materializeCohorts, which gives a row to each run still alive. The result is the same as if each
+// had been allocated, rooted and dropped.
 
 // AllocateCohorts allocates objects that are known only by their lifetimes, as [Heap.Allocate] would
 // one by one. Long batches are fastest.
@@ -143,8 +144,8 @@ func (h *Heap) Pretenure(in region.ID, thread Thread, cohort Cohort) int64 {
 	return count
 }
 
-// settle gives a row to every logged run that is still alive.
-func (h *Heap) settle() {
+// materializeCohorts gives a row to every logged run that is still alive.
+func (h *Heap) materializeCohorts() {
 	for _, c := range h.log.drain(h.allocated.Bytes) {
 		if c.count == 0 {
 			continue
@@ -159,7 +160,7 @@ func (h *Heap) settle() {
 		s.rowless.add(-run.count(), -units.Bytes(c.count)*units.Bytes(c.size))
 		s.rowlessFootprint -= h.spanOf(&run)
 	}
-	if id := h.areas[0].current; h.layout.AllocateInHoles && id != region.None {
+	if id := h.areas[0].current; h.layout.Allocation == InHoles && id != region.None {
 		h.markUnsorted(id)
 	}
 	for _, id := range h.unsorted {

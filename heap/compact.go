@@ -85,7 +85,7 @@ func (h *Heap) slide(group []region.ID, result *Compaction) {
 		switch s := &h.spaces[id]; {
 		case s.top == 0:
 			h.release(id)
-		case h.layout.AllocateInHoles:
+		case h.layout.Allocation == InHoles:
 			h.listHoles(id)
 		}
 	}

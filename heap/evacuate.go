@@ -75,7 +75,7 @@ type evacuator struct {
 // regions whose remembered set is complete. A reference that is missed for that reason is a
 // [Heap.Breach]. The mutator goes on in any eden region that is left out.
 func (h *Heap) Evacuate(copied, inPlace []region.ID, copier Copier) Evacuation {
-	h.settle()
+	h.materializeCohorts()
 	set := slices.Concat(copied, inPlace)
 	for i, id := range set {
 		h.spaces[id].evacuation = copyOut
@@ -145,7 +145,7 @@ func (h *Heap) takeIncomingCards(set []region.ID) (cards []card, distinct int) {
 		}
 		remembered.empty()
 	}
-	return h.tidy(h.incoming)
+	return h.mergeCards(h.incoming)
 }
 
 // visitLoneRoots goes first where runs are linked structures, which a breadth-first copy reaches later.
@@ -283,7 +283,8 @@ func (e *evacuator) clean(scan *rootScan) {
 		e.objects.warm(s.objects, i)
 		switch o := e.objects.at(id); {
 		case o.region != in:
-			e.tally.add(o.region, e.footprintOf(o)) // it moved alone, whatever has joined it since
+			// Count one object: others may have been merged into its row.
+			e.tally.add(o.region, e.footprintOf(o))
 		case o.is(flagInPlace):
 			o.flags &^= flagInPlace
 			e.tally.add(in, e.spanOf(o))

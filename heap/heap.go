@@ -21,40 +21,6 @@ import (
 	"github.com/regionsim/regionsim/units"
 )
 
-// Layout is how a collector wants its heap arranged.
-type Layout struct {
-	// Humongous puts an object over half a region in adjacent regions of its own. Otherwise an
-	// object too large for a region is an arraylet.
-	Humongous bool
-	// YoungFromTop takes eden from the highest free regions.
-	YoungFromTop bool
-	// FreeLists makes a sweep list the holes it leaves, for [Heap.Claim].
-	FreeLists bool
-	// Contexts is the number of allocation contexts, or 0 to have one eden for each node.
-	Contexts int
-	// Resizes says that the collector commits and uncommits regions. Without it the heap has its
-	// whole size from the start, whatever [Config.InitialSize] is.
-	Resizes bool
-	// FreeStack hands out the region freed last, as OpenJ9 does, and not the lowest or highest. Like
-	// OpenJ9, the mutator then also comes back to every eden region that a large object made it leave.
-	FreeStack bool
-	// LinkedRuns takes the objects of a cohort to refer to each other. An array that is alone in its
-	// cohort and has no slots then holds no reference, and marking it is no work. Evacuation takes
-	// lone roots before runs, as a breadth-first copy would.
-	LinkedRuns bool
-	// Barrier says which references the write barrier remembers.
-	Barrier Barrier
-	// AllocateInHoles has the mutator fill the holes that a sweep leaves before it takes a free
-	// region. All threads then share one allocation area, whatever their nodes.
-	AllocateInHoles bool
-	// Directed has the collector say where the mutator allocates, with [Heap.AllocateIn]. All threads
-	// then share one allocation area, whatever their nodes.
-	Directed bool
-}
-
-// oneStretch reports whether the mutator has at most one stretch open, which may be in any region.
-func (l Layout) oneStretch() bool { return l.AllocateInHoles || l.Directed }
-
 // Totals counts objects and their bytes. Those are the workload's own sizes, unless they are said to
 // be footprints: sizes raised to the smallest object and rounded up to the object alignment.
 type Totals struct {
@@ -134,7 +100,7 @@ func New(config Config, machine numa.Config, layout Layout) (*Heap, error) {
 		alignmentMask: config.ObjectAlignment - 1,
 		tally:         moveTally{bytes: make([]units.Bytes, count)},
 	}
-	if layout.FreeStack {
+	if layout.FreeOrder == LastFreedFirst {
 		h.regions.UseStacks()
 	}
 	h.regions.Commit(config.InitialRegions())

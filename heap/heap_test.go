@@ -238,7 +238,7 @@ func TestASetThatLeavesEdenOutNeedsTheFullBarrier(t *testing.T) {
 }
 
 func TestTheMutatorTakesTheSmallestHoleThatFits(t *testing.T) {
-	f := newFixture(t, heap.Layout{AllocateInHoles: true, Barrier: heap.NoBarrier})
+	f := newFixture(t, heap.Layout{Allocation: heap.InHoles, Barrier: heap.NoBarrier})
 	for _, gap := range []units.Bytes{1984, 64, 512} {
 		_, err := f.Allocate(0, gap, 0)
 		require.NoError(t, err)

@@ -59,7 +59,7 @@ func (h *Heap) indexHoles() {
 
 // findHole returns a hole for the mutator from the smallest size class that has one large enough.
 func (h *Heap) findHole(footprint units.Bytes) (class, at int, found bool) {
-	if !h.layout.AllocateInHoles {
+	if h.layout.Allocation != InHoles {
 		return 0, 0, false
 	}
 	if h.holes.stale {

@@ -32,7 +32,7 @@ func (h *Heap) Claim(id region.ID, least units.Bytes) (region.Extent, bool) {
 func (h *Heap) Unclaim(rest region.Extent) {
 	switch s := &h.spaces[rest.Region]; {
 	case rest.Size() <= 0:
-	case rest.End == s.top && !h.layout.AllocateInHoles:
+	case rest.End == s.top && h.layout.Allocation != InHoles:
 		h.setTop(s, rest.Start)
 	default:
 		h.listHole(s, rest)
@@ -44,7 +44,7 @@ const minHole units.Bytes = 768
 
 // leastListed is the smallest stretch of free space that is worth keeping track of.
 func (h *Heap) leastListed() units.Bytes {
-	if h.layout.AllocateInHoles {
+	if h.layout.Allocation == InHoles {
 		return h.config.MinObjectSize
 	}
 	return min(minHole, h.config.RegionSize/16)

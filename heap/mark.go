@@ -23,7 +23,7 @@ type marker struct {
 // StartMarking begins an incremental marking, as Balanced's global mark phase does, and drops any
 // earlier one. Overflowed and stable remembered sets are rebuilt as it goes.
 func (h *Heap) StartMarking() {
-	h.settle()
+	h.materializeCohorts()
 	if h.marker.active {
 		h.clearMarks()
 	}
@@ -36,7 +36,7 @@ func (h *Heap) StartMarking() {
 // Mark advances the marking by about budget bytes. It returns the bytes marked, and whether only
 // [Heap.FinishMarking] is left to do.
 func (h *Heap) Mark(budget units.Bytes) (marked units.Bytes, done bool) {
-	h.settle()
+	h.materializeCohorts()
 	m := &h.marker
 	if !m.active {
 		return 0, true
@@ -81,7 +81,7 @@ func (h *Heap) FinishMarking() (marked units.Bytes, rebuilt int) {
 		return 0, 0
 	}
 	if m.newObjects != flagMarked {
-		m.nextRegion = 0 // no barrier watched the roots
+		m.nextRegion = 0 // Roots may have changed, so scan them again.
 	}
 	marked, _ = h.Mark(math.MaxInt64)
 	m.finished, m.newObjects = true, flagMarked
@@ -91,7 +91,7 @@ func (h *Heap) FinishMarking() (marked units.Bytes, rebuilt int) {
 // AgeEden makes the eden regions aged ones, as the end of Balanced's global mark phase does, so that
 // the sweep takes them too. The mutator goes on in new regions.
 func (h *Heap) AgeEden() {
-	h.settle()
+	h.materializeCohorts()
 	for _, id := range h.eden {
 		role := h.regions.Role(id)
 		role.Kind = region.Aged

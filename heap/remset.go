@@ -127,9 +127,9 @@ type placedCard struct {
 	card
 }
 
-// tidy sorts cards by address and merges those that overlap, so that each slot is scanned once, as
+// mergeCards sorts cards by address and merges those that overlap, so that each slot is scanned once, as
 // a JVM's card table has it. It also returns how many cards of the simulated heap they cover.
-func (h *Heap) tidy(cards []card) (kept []card, distinct int) {
+func (h *Heap) mergeCards(cards []card) (kept []card, distinct int) {
 	placed := h.placed[:0]
 	for _, c := range cards {
 		holder := h.objects.at(c.holder)
@@ -153,9 +153,9 @@ func (h *Heap) tidy(cards []card) (kept []card, distinct int) {
 	return kept, distinct
 }
 
-// current is tidy for the cards that still point into a region.
+// current merges the cards that still point into a region, and drops the rest.
 func (h *Heap) current(into region.ID, cards []card) (kept []card, distinct int) {
-	return h.tidy(slices.DeleteFunc(cards, func(c card) bool {
+	return h.mergeCards(slices.DeleteFunc(cards, func(c card) bool {
 		holder, _, slots := h.slotsOn(c)
 		return holder == nil || holder.region == into ||
 			!slices.ContainsFunc(slots, func(target handle) bool { return target != 0 && h.objects.at(target).region == into })

@@ -30,7 +30,7 @@ func (h *Heap) LinkCohorts(death units.Bytes) {
 	if death <= h.allocated.Bytes || h.regions.Count(region.Old) == 0 {
 		return
 	}
-	h.settle()
+	h.materializeCohorts()
 	var old, all units.Bytes
 	for in, role := range h.regions.InUse() {
 		for _, id := range h.spaces[in].objects {

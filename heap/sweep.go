@@ -16,7 +16,7 @@ func (h *Heap) sweep(whole bool) {
 	if !h.marker.finished {
 		return
 	}
-	h.settle()
+	h.materializeCohorts()
 	if whole {
 		h.closeEden(noRegion)
 	} else {
@@ -38,7 +38,7 @@ func (h *Heap) sweep(whole bool) {
 		case len(s.objects) == 0:
 			h.release(id)
 		case role.Kind == region.Humongous:
-		case h.layout.AllocateInHoles, h.layout.FreeLists && !whole && s.occupied < before:
+		case h.layout.Allocation == InHoles, h.layout.FreeLists && !whole && s.occupied < before:
 			h.listHoles(id)
 		}
 	}
@@ -46,9 +46,9 @@ func (h *Heap) sweep(whole bool) {
 	h.marker = marker{stack: h.marker.stack[:0]}
 }
 
-// sweepObjects clears the marks of a region and reclaims the unmarked. In a spared region it takes
-// only what could be left with a dangling slot or holds regions, so that it treats a plain object
-// with a row like one without.
+// sweepObjects clears the marks of a region and reclaims the unmarked. In a spared region it
+// reclaims only objects with slots, which might point at freed memory, and large ones, which hold
+// regions. The rest stay, just as the dead objects that never got a row do.
 func (h *Heap) sweepObjects(s *space, spared bool) {
 	kept := s.objects[:0]
 	for i, id := range s.objects {

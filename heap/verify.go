@@ -87,7 +87,7 @@ type verifier struct {
 // Verify checks every invariant over the whole heap, and returns a [*VerifyError] with all the
 // violations. It changes no later result.
 func (h *Heap) Verify() error {
-	h.settle()
+	h.materializeCohorts()
 	v := verifier{Heap: h}
 	v.checkReachable()
 	v.checkRegions()

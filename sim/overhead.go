@@ -40,7 +40,7 @@ type overhead struct {
 }
 
 func (p *Pause) collectsAll() bool {
-	return p.Kind == Full || p.Kind == Global || len(p.CollectionSet) > 0 && p.CollectionSet[0].Reason == collectionset.ReasonGlobal
+	return len(p.CollectionSet) > 0 && p.CollectionSet[0].Reason == collectionset.ReasonGlobal
 }
 
 // watchOverhead is called after a pause has been counted.

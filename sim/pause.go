@@ -98,7 +98,7 @@ type Pause struct {
 	CycleStarted bool
 	// EvacuationFailed is set when some object found no room: an abort, in Balanced's terms.
 	EvacuationFailed bool
-	// SurvivorPLAB is set when the pause copied, and OldPLAB too under G1.
+	// SurvivorPLAB is set when the pause copied through buffers, and OldPLAB too if it could promote.
 	SurvivorPLAB, OldPLAB *plab.Stats
 	// Tenuring is set when the pause aged young objects, under a collector that has survivor space.
 	Tenuring *Tenuring
@@ -109,9 +109,11 @@ type Pause struct {
 	// the pause: the fragmentation of the heap.
 	Stranded units.Bytes
 
-	// Balanced or G1 is set, for every pause of that collector.
+	// Balanced is set for every pause of that collector, and has the numbers behind a TGC table.
 	Balanced *BalancedPause
-	G1       *G1Pause
+	// Own is whatever else a collector has to say about its pause, in a type of its own. The
+	// collector's explanations read it, and so may observers that know the collector.
+	Own any
 	// NUMA is set when there is more than one node.
 	NUMA *NUMAStats
 
@@ -133,7 +135,7 @@ type Space struct {
 // their alignment padding, as in a JVM's log.
 //
 // [Pause.AddEvacuation] counts its copies as Survivor. A collector with more destinations sorts them
-// afterwards, or sets the pause's PLAB counters, from which they are then taken.
+// afterwards, as [Pause.SetPLABs] does.
 type Copied struct {
 	// Survivor went to survivor space, or anywhere under a collector that has no old generation.
 	Survivor units.Bytes
@@ -143,22 +145,6 @@ type Copied struct {
 	OldMoved units.Bytes
 	// Compacted slid within the regions that were collected.
 	Compacted units.Bytes
-}
-
-// countPLABs takes the copies from the PLAB counters, if the pause has any.
-func (p *Pause) countPLABs() {
-	if p.SurvivorPLAB == nil && p.OldPLAB == nil {
-		return
-	}
-	p.Copied = Copied{Compacted: p.Copied.Compacted}
-	if p.SurvivorPLAB != nil {
-		p.Copied.Survivor = p.SurvivorPLAB.Copied()
-	}
-	if p.OldPLAB != nil && p.Kind == Mixed {
-		p.Copied.OldMoved = p.OldPLAB.Copied()
-	} else if p.OldPLAB != nil {
-		p.Copied.Promoted = p.OldPLAB.Copied()
-	}
 }
 
 // PLABs adds up the counters of the pause's destinations.

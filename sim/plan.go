@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/regionsim/regionsim/heap"
+	"github.com/regionsim/regionsim/plab"
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/units"
 )
@@ -38,6 +39,16 @@ func (p *Pause) AddEvacuation(e heap.Evacuation, regions int) {
 	p.Work.Regions += regions
 	p.EvacuationFailed = p.EvacuationFailed || e.Failed
 	p.Moves = append(p.Moves, e.Moves...)
+}
+
+// SetPLABs is for a [Collector] that copies through buffers, after [Pause.AddEvacuation]. It reports the
+// buffers' counters, and sorts the copies by them into survivors and promoted. Old may be nil.
+func (p *Pause) SetPLABs(survivor, old *plab.Stats) {
+	p.SurvivorPLAB, p.OldPLAB = survivor, old
+	p.Copied.Survivor = survivor.Copied()
+	if old != nil {
+		p.Copied.Promoted = old.Copied()
+	}
 }
 
 // AddRefills is for a [Collector] that copies through buffers: it adds the slow paths that the pause's

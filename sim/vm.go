@@ -83,7 +83,6 @@ func (vm *VM) Pause(kind PauseKind, cause Cause, work func(*Pause) error) error 
 	}
 	p.Duration, p.CPU = vm.Price(p.Work), vm.config.Cost.cpuTime(p)
 	p.CommittedAfter = vm.heap.Committed()
-	p.countPLABs()
 	corrupt := vm.verify("after", p)
 	if corrupt != nil {
 		vm.detail &^= Census // it would follow the broken references

@@ -3,6 +3,7 @@ package simtest
 import (
 	"github.com/regionsim/regionsim/heap"
 	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/sim/g1"
 )
 
 // Coverage counts what runs have been through, so that a test can require that it was not vacuous.
@@ -49,7 +50,7 @@ func (c Coverage) countPause(p *sim.Pause) {
 		c.count("arraylet-release", b.LeavesFreed > 0)
 		c.count("no-evacuation", b.NoEvacuation > 0)
 	}
-	if g := p.G1; g != nil {
+	if g := g1.PauseOf(p); g != nil {
 		c.count("eager-reclaim", g.HumongousReclaimed > 0 && g.Phase != "")
 		c.count("undone-cycle", g.CycleUndone)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/regionsim/regionsim/plab"
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/sim/g1"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -122,9 +123,9 @@ func (a *pauseAudit) checkPLABs() {
 		}
 		agree(&a.findings, invariantTable, "bytes in the age table", aged, placed)
 	}
-	if a.G1 != nil {
+	if own := g1.PauseOf(a.Pause); own != nil {
 		survivors := a.RegionsAfter[region.Survivor]
-		a.require(survivors <= a.G1.SurvivorLimit, invariantEvents, "%d survivor regions are past the limit of %d", survivors, a.G1.SurvivorLimit)
+		a.require(survivors <= own.SurvivorLimit, invariantEvents, "%d survivor regions are past the limit of %d", survivors, own.SurvivorLimit)
 		a.require(a.EvacuationFailed || a.Work.MarkedBytes == 0, invariantEvents, "it copied every survivor, yet marked %d bytes", a.Work.MarkedBytes)
 	}
 	if a.OldPLAB != nil {

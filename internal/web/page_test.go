@@ -17,6 +17,7 @@ import (
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/sim/g1"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -141,7 +142,7 @@ func noisyPause(regions int, size units.Bytes) sim.Pause {
 		objects := size - units.Bytes(random.IntN(1024))
 		return sim.RegionState{Kind: region.Old, Used: size, ObjectBytes: objects, Live: units.Bytes(random.Int64N(int64(objects)))}
 	}
-	p := sim.Pause{Kind: sim.Young, G1: &sim.G1Pause{Phase: sim.PhaseNormal}, Duration: 1}
+	p := sim.Pause{Kind: sim.Young, Own: &g1.Pause{Phase: g1.PhaseNormal}, Duration: 1}
 	for id := range region.ID(regions) {
 		p.Before, p.After = append(p.Before, state()), append(p.After, state())
 		p.CollectionSet = append(p.CollectionSet, collectionset.Choice{Region: id, Reason: collectionset.ReasonNursery})

@@ -106,7 +106,7 @@ func (c *collector) copyForward(p *sim.Pause, set, compactOnly []collectionset.C
 	c.noteDepths(forwarded.Fresh, depths)
 	p.AddEvacuation(forwarded.Evacuation, len(set))
 	if !p.Balanced.MarkOnly {
-		p.SurvivorPLAB = &forwarded.PLAB
+		p.SetPLABs(&forwarded.PLAB, nil)
 	}
 	c.mark.aborted = c.mark.running && (c.mark.aborted || forwarded.Failed)
 	return forwarded

@@ -8,7 +8,7 @@ import (
 	"github.com/regionsim/regionsim/units"
 )
 
-// view is what the selector may know. Whatever costs time to find out is a function.
+// view is what the selector may know. Costly fields are computed only when called.
 func (c *collector) view(nursery int, report *sim.BalancedPause) collectionset.View {
 	census := &lazyCensus{heap: c.heap}
 	return collectionset.View{

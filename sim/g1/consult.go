@@ -94,7 +94,7 @@ func (c *collector) consultYoung(outlook youngOutlook) error {
 		c.young.target = outlook.survivors + eden
 		c.young.unreserved = c.young.target
 	}
-	c.young.limit = sim.LimitPolicy
+	c.young.limit = LimitPolicy
 	return c.record(youngKey, regionCount(decidedEden, eden), d.Why, remark)
 }
 

@@ -37,17 +37,17 @@ func TestYoungSizing(t *testing.T) {
 		adjust  func(*Config)
 		outlook youngOutlook
 		target  int
-		limit   sim.YoungLimit
+		limit   YoungLimit
 	}{
-		"pause target":            {17, func(*Config) {}, youngOutlook{free: 250, survivors: 4}, 104, sim.LimitPauseTarget},
-		"upper bound":             {17, func(c *Config) { c.PauseTarget = 1000 }, youngOutlook{free: 250, survivors: 4}, 153, sim.LimitMaximum},
-		"room for survivors":      {17, func(*Config) {}, youngOutlook{free: 86, survivors: 4}, 53, sim.LimitFreeSpace},
-		"mixed pause next":        {17, func(*Config) {}, youngOutlook{free: 250, mixedNext: true}, 12, sim.LimitMixed},
-		"JDK 25 tests all free":   {25, func(*Config) {}, youngOutlook{free: 86, survivors: 4}, 74, sim.LimitFreeSpace},
-		"JDK 25 before mixed":     {25, func(*Config) {}, youngOutlook{free: 250, mixedNext: true, oldTime: 120}, 40, sim.LimitPauseTarget},
-		"new ratio":               {17, func(c *Config) { c.NewRatio = 3 }, youngOutlook{free: 250}, 64, sim.LimitFixed},
-		"fixed beats the reserve": {17, fixedYoung, youngOutlook{free: 30, survivors: 2}, 32, sim.LimitFixed},
-		"but not on JDK 25":       {25, fixedYoung, youngOutlook{free: 30, survivors: 2}, 19, sim.LimitFreeSpace},
+		"pause target":            {17, func(*Config) {}, youngOutlook{free: 250, survivors: 4}, 104, LimitPauseTarget},
+		"upper bound":             {17, func(c *Config) { c.PauseTarget = 1000 }, youngOutlook{free: 250, survivors: 4}, 153, LimitMaximum},
+		"room for survivors":      {17, func(*Config) {}, youngOutlook{free: 86, survivors: 4}, 53, LimitFreeSpace},
+		"mixed pause next":        {17, func(*Config) {}, youngOutlook{free: 250, mixedNext: true}, 12, LimitMixed},
+		"JDK 25 tests all free":   {25, func(*Config) {}, youngOutlook{free: 86, survivors: 4}, 74, LimitFreeSpace},
+		"JDK 25 before mixed":     {25, func(*Config) {}, youngOutlook{free: 250, mixedNext: true, oldTime: 120}, 40, LimitPauseTarget},
+		"new ratio":               {17, func(c *Config) { c.NewRatio = 3 }, youngOutlook{free: 250}, 64, LimitFixed},
+		"fixed beats the reserve": {17, fixedYoung, youngOutlook{free: 30, survivors: 2}, 32, LimitFixed},
+		"but not on JDK 25":       {25, fixedYoung, youngOutlook{free: 30, survivors: 2}, 19, LimitFreeSpace},
 	} {
 		config := DefaultConfig()
 		c.adjust(&config)

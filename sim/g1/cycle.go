@@ -25,16 +25,16 @@ const (
 func (s state) marks() bool { return s == requested || s == marking || s == rebuilding }
 
 // phase returns what an evacuation is called in this state.
-func (s state) phase() sim.G1Phase {
+func (s state) phase() Phase {
 	switch s {
 	case requested:
-		return sim.PhaseConcurrentStart
+		return PhaseConcurrentStart
 	case preparing:
-		return sim.PhasePrepareMixed
+		return PhasePrepareMixed
 	case mixing:
-		return sim.PhaseMixed
+		return PhaseMixed
 	default:
-		return sim.PhaseNormal
+		return PhaseNormal
 	}
 }
 
@@ -69,7 +69,7 @@ func (c *collector) reconsider(p *sim.Pause, humongousRequest units.Bytes) error
 		return err
 	}
 	if !c.overThreshold(humongousRequest) {
-		c.cycle.state, p.G1.CycleUndone = idle, true
+		c.cycle.state, PauseOf(p).CycleUndone = idle, true
 	}
 	return nil
 }
@@ -113,8 +113,10 @@ func (c *collector) remark(p *sim.Pause) error {
 	p.Work.MarkedBytes, _ = c.heap.FinishMarking()
 	c.live = p.ConcurrentMarked + p.Work.MarkedBytes
 	c.heap.Sweep()
-	p.G1.OldReclaimed, p.G1.HumongousReclaimed = old-c.regions.Count(region.Old), humongous-c.humongousRegions()
-	p.Work.Regions = p.G1.OldReclaimed + p.G1.HumongousReclaimed
+	own := PauseOf(p)
+	own.OldReclaimed = old - c.regions.Count(region.Old)
+	own.HumongousReclaimed = humongous - c.humongousRegions()
+	p.Work.Regions = own.OldReclaimed + own.HumongousReclaimed
 	if id := c.tenurer.PromotionRegion(); id != region.None && c.regions.Role(id).Kind == region.Free {
 		c.tenurer.Abandon()
 	}
@@ -149,7 +151,7 @@ func (c *collector) cleanup(p *sim.Pause) error {
 		PruneByGarbage: c.rules.pruneByGarbage,
 		StopAtWaste:    !c.rules.prunesCandidates,
 	})
-	p.G1.Pruned = len(regions) - c.candidates.Len()
+	PauseOf(p).Pruned = len(regions) - c.candidates.Len()
 	c.cycle.state, c.cycle.sparse = idle, nil
 	if c.candidates.Len() > 0 {
 		c.cycle.state = preparing

@@ -15,11 +15,11 @@ import (
 func (c *collector) evacuate(cause sim.Cause, humongousRequest units.Bytes) error {
 	phase := c.cycle.state.phase()
 	kind := sim.Young
-	if phase == sim.PhaseMixed {
+	if phase == PhaseMixed {
 		kind = sim.Mixed
 	}
 	return c.pause(kind, cause, func(p *sim.Pause) error {
-		p.G1.Phase = phase
+		PauseOf(p).Phase = phase
 		before := c.takeStock()
 		orders, err := c.planEvacuation(p)
 		if err != nil {
@@ -29,12 +29,15 @@ func (c *collector) evacuate(cause sim.Cause, humongousRequest units.Bytes) erro
 		result := c.tenurer.Evacuate(orders)
 		p.Work.TouchedBytes = c.bytes(c.regions.FirstUses() - used)
 		p.AddEvacuation(result.Evacuation, len(orders.Set))
-		p.SurvivorPLAB, p.OldPLAB = &result.Survivor, &result.Old
+		p.SetPLABs(&result.Survivor, &result.Old)
+		if kind == sim.Mixed {
+			// The old buffers take young and old objects alike, so promotion cannot be told apart.
+			p.Copied.OldMoved, p.Copied.Promoted = p.Copied.Promoted, 0
+		}
 		p.AddRefills()
 		c.ages = result.Ages
-		p.G1.AgeTable, p.G1.SurvivorOverflow = result.Ages[:], result.Overflow
-		p.Tenuring = c.tenuringOf(p.G1)
-		p.G1.HumongousReclaimed = before.humongous - c.humongousRegions()
+		p.Tenuring.AgeTable, p.Tenuring.Overflow = result.Ages[:], result.Overflow
+		PauseOf(p).HumongousReclaimed = before.humongous - c.humongousRegions()
 		c.retainFailed(result.Retained)
 
 		mutator := c.learn(p, before)
@@ -51,11 +54,11 @@ func (c *collector) evacuate(cause sim.Cause, humongousRequest units.Bytes) erro
 
 // planEvacuation chooses the collection set, and where its survivors go.
 func (c *collector) planEvacuation(p *sim.Pause) (survivor.Tenuring, error) {
-	orders, err := c.planTenuring(p.G1)
+	orders, err := c.planTenuring(p)
 	if err != nil {
 		return orders, err
 	}
-	old, err := c.chooseOld(p.G1.Phase)
+	old, err := c.chooseOld(PauseOf(p).Phase)
 	if err != nil {
 		return orders, err
 	}
@@ -68,7 +71,7 @@ func (c *collector) planEvacuation(p *sim.Pause) (survivor.Tenuring, error) {
 }
 
 // planTenuring sizes survivor space, and sets the threshold by the previous pause's ages.
-func (c *collector) planTenuring(report *sim.G1Pause) (survivor.Tenuring, error) {
+func (c *collector) planTenuring(p *sim.Pause) (survivor.Tenuring, error) {
 	wanted := ceilDiv(c.young.target, c.config.SurvivorRatio)
 	desired := (c.bytes(wanted) * units.Bytes(c.config.TargetSurvivorPercent) / 100).Words().Bytes()
 	orders := survivor.Tenuring{Threshold: neverTenure, SurvivorLimit: min(wanted, c.free()+c.uncommitted())}
@@ -76,18 +79,12 @@ func (c *collector) planTenuring(report *sim.G1Pause) (survivor.Tenuring, error)
 		orders.Threshold = c.ages.Threshold(desired, c.config.MaxTenuringThreshold)
 	}
 	err := c.consultTenuring(&orders)
-	report.DesiredSurvivorSize, report.SurvivorLimit = desired, orders.SurvivorLimit
-	report.TenuringThreshold, report.MaxTenuringThreshold = orders.Threshold, max(orders.Threshold, c.config.MaxTenuringThreshold)
-	return orders, err
-}
-
-// tenuringOf repeats G1's own figures in the form that observers of any collector read.
-func (c *collector) tenuringOf(g *sim.G1Pause) *sim.Tenuring {
-	return &sim.Tenuring{
-		Threshold: g.TenuringThreshold, MaxThreshold: g.MaxTenuringThreshold,
-		SurvivorSpace: c.bytes(g.SurvivorLimit), DesiredSize: g.DesiredSurvivorSize,
-		AgeTable: g.AgeTable, Overflow: g.SurvivorOverflow,
+	PauseOf(p).SurvivorLimit = orders.SurvivorLimit
+	p.Tenuring = &sim.Tenuring{
+		Threshold: orders.Threshold, MaxThreshold: max(orders.Threshold, c.config.MaxTenuringThreshold),
+		SurvivorSpace: c.bytes(orders.SurvivorLimit), DesiredSize: desired,
 	}
+	return orders, err
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }
@@ -108,12 +105,12 @@ func (c *collector) chooseYoung() (young []collectionset.Choice, humongous []reg
 
 // chooseOld returns the old regions. Under a pause target they get all the time that the young
 // ones leave: HotSpot makes the last fifth optional, and a model without jitter always has time for it.
-func (c *collector) chooseOld(phase sim.G1Phase) ([]collectionset.Choice, error) {
+func (c *collector) chooseOld(phase Phase) ([]collectionset.Choice, error) {
 	var old []collectionset.Choice
 	for _, id := range c.retained {
 		old = append(old, collectionset.Choice{Region: id, Reason: collectionset.ReasonRetained})
 	}
-	if phase != sim.PhaseMixed {
+	if phase != PhaseMixed {
 		return old, nil
 	}
 	taken, err := c.takeCandidates()

@@ -12,10 +12,13 @@ import (
 )
 
 // teller puts a pause in words.
-type teller struct{ story.Story }
+type teller struct {
+	story.Story
+	own *Pause
+}
 
 func explain(config sim.Config, p *sim.Pause) []string {
-	s := teller{story.Story{Pause: p, Config: config}}
+	s := teller{story.Story{Pause: p, Config: config}, PauseOf(p)}
 	s.decisions(decidedFirstEden, decidedFirstMarking, decidedHeapEarlier, decidedPretenured, decidedUnpretenured)
 	switch p.Kind {
 	case sim.Young, sim.Mixed:
@@ -50,7 +53,7 @@ func (s *teller) evacuation() {
 	s.tenuring()
 	s.SayIf(s.EvacuationFailed, "Free regions ran out (an evacuation failure): objects with nowhere to go stayed in place, and their regions became old, garbage and all.")
 	s.CopyWaste()
-	s.SayIf(s.G1.HumongousReclaimed > 0, "Humongous arrays that nothing refers to were freed on the spot: %s.", s.Sized(s.G1.HumongousReclaimed))
+	s.SayIf(s.own.HumongousReclaimed > 0, "Humongous arrays that nothing refers to were freed on the spot: %s.", s.Sized(s.own.HumongousReclaimed))
 	s.decisions(decidedHeap)
 	s.cycle()
 	s.nextYoungSize()
@@ -63,18 +66,18 @@ func (s *teller) whyEvacuation() {
 		s.Say("The workload asked for a young collection.")
 	case s.Cause == sim.CausePreventive:
 		s.Say("G1 paused early, with %s free, because it predicted that the survivors might not fit if it waited.", story.Regions(s.RegionsBefore[region.Free]))
-	case s.Cause == sim.CauseHumongous && s.G1.Phase == sim.PhaseConcurrentStart:
+	case s.Cause == sim.CauseHumongous && s.own.Phase == PhaseConcurrentStart:
 		s.Say("A humongous object (over half a region) was about to be allocated, and with it the old generation is past the threshold for marking.")
 	case s.Cause == sim.CauseHumongous:
 		s.Say("A humongous object (over half a region) needed adjacent free regions, and no run among the %s free was long enough.",
 			prose.Number(s.RegionsBefore[region.Free]))
-	case young < s.G1.YoungTarget:
+	case young < s.own.YoungTarget:
 		s.Say("Eden needed another region and none was free.")
 	case s.NUMA != nil && slices.Contains(s.NUMA.EdenBefore, 0) && s.RegionsBefore[region.Eden] < len(s.NUMA.EdenBefore):
 		s.Say("A thread needed an eden region on its NUMA node, and the young generation had reached its target of %s with fewer of them than there are nodes.",
-			s.Sized(s.G1.YoungTarget))
+			s.Sized(s.own.YoungTarget))
 	default:
-		s.Say("Eden was full: the young generation had reached its target of %s.", s.Sized(s.G1.YoungTarget))
+		s.Say("Eden was full: the young generation had reached its target of %s.", s.Sized(s.own.YoungTarget))
 	}
 }
 
@@ -117,41 +120,41 @@ func (s *teller) copies() {
 }
 
 func (s *teller) tenuring() {
-	g := s.G1
+	t := s.Tenuring
 	byPolicy := s.decisions(decidedTenuring, decidedSurvivors)
-	switch threshold := g.TenuringThreshold; {
+	switch threshold := t.Threshold; {
 	case threshold == 0:
 		s.Say("The tenuring threshold is 0, so every survivor is promoted at once.")
-	case threshold < g.MaxTenuringThreshold && !byPolicy:
+	case threshold < t.MaxThreshold && !byPolicy:
 		s.Say("The last pause kept more than the desired %s in survivor regions, so the tenuring threshold was %d, not %d: objects that had survived %s were promoted.",
-			g.DesiredSurvivorSize.Rounded(), threshold, g.MaxTenuringThreshold, prose.Count(int(threshold), "pause"))
-	case threshold < neverTenure && s.Kind == sim.Young && s.OldPLAB != nil && s.OldPLAB.Copied() > g.SurvivorOverflow:
+			t.DesiredSize.Rounded(), threshold, t.MaxThreshold, prose.Count(int(threshold), "pause"))
+	case threshold < neverTenure && s.Kind == sim.Young && s.OldPLAB != nil && s.OldPLAB.Copied() > t.Overflow:
 		s.Say("Objects that had survived %s, the tenuring threshold, were promoted.", prose.Count(int(threshold), "pause"))
 	}
-	s.SayIf(g.SurvivorOverflow > 0, "Survivor space, limited to %s, overflowed, so %s was promoted early.",
-		story.Regions(g.SurvivorLimit), g.SurvivorOverflow.Rounded())
+	s.SayIf(t.Overflow > 0, "Survivor space, limited to %s, overflowed, so %s was promoted early.",
+		story.Regions(s.own.SurvivorLimit), t.Overflow.Rounded())
 }
 
 // cycle tells where a young or mixed pause leaves the marking cycle.
 func (s *teller) cycle() {
-	switch g := s.G1; {
+	switch g := s.own; {
 	case g.CycleUndone:
 		s.Say("The pause was to start a marking cycle, but it left the old generation under the threshold of %s, so the cycle was called off.",
 			g.MarkingThreshold.Rounded())
-	case g.Phase == sim.PhaseConcurrentStart:
+	case g.Phase == PhaseConcurrentStart:
 		s.Say("A marking cycle starts here: while the program runs, G1 traces what is reachable now, to learn which old regions hold the most garbage.")
-	case g.Phase == sim.PhasePrepareMixed:
+	case g.Phase == PhasePrepareMixed:
 		s.Say("Marking is over, and the next pauses will be mixed, with %s to collect.", prose.Count(g.Candidates, "old candidate"))
-	case g.Phase == sim.PhaseMixed && g.Candidates > 0:
+	case g.Phase == PhaseMixed && g.Candidates > 0:
 		s.Say("%s %s left for the next mixed pauses.", prose.Count(g.Candidates, "candidate"), prose.Plural(g.Candidates, "is", "are"))
-	case g.Phase == sim.PhaseMixed:
+	case g.Phase == PhaseMixed:
 		s.Say("No candidate is left, so this was the cycle's last mixed pause.")
 	}
 	s.markingRequest()
 }
 
 func (s *teller) markingRequest() {
-	g := s.G1
+	g := s.own
 	s.decisions(decidedMarking)
 	switch {
 	case !g.MarkingRequested:
@@ -163,16 +166,16 @@ func (s *teller) markingRequest() {
 	}
 }
 
-var youngLimits = map[sim.YoungLimit]string{
-	sim.LimitFixed:       "it keeps to its fixed size, but for eden's need of a region beside the survivors",
-	sim.LimitPauseTarget: "any larger, and G1 predicts a pause over its target",
-	sim.LimitFreeSpace:   "any larger, and its survivors might find no room",
-	sim.LimitMaximum:     "that is the most it may have",
-	sim.LimitMixed:       "it is kept small, to leave the next pause time for old regions",
+var youngLimits = map[YoungLimit]string{
+	LimitFixed:       "it keeps to its fixed size, but for eden's need of a region beside the survivors",
+	LimitPauseTarget: "any larger, and G1 predicts a pause over its target",
+	LimitFreeSpace:   "any larger, and its survivors might find no room",
+	LimitMaximum:     "that is the most it may have",
+	LimitMixed:       "it is kept small, to leave the next pause time for old regions",
 }
 
 func (s *teller) nextYoungSize() {
-	g := s.G1
+	g := s.own
 	if s.decisions(decidedEden) || g.NextYoungTarget == g.YoungTarget {
 		return
 	}
@@ -186,10 +189,10 @@ func (s *teller) nextYoungSize() {
 func (s *teller) remark() {
 	s.Say("Concurrent marking has traced the heap, and this pause finishes the job. Whatever died after the cycle began still counts as live.")
 	var empty []string
-	if old := s.G1.OldReclaimed; old > 0 {
+	if old := s.own.OldReclaimed; old > 0 {
 		empty = append(empty, prose.Count(old, "old region"))
 	}
-	if humongous := s.G1.HumongousReclaimed; humongous > 0 {
+	if humongous := s.own.HumongousReclaimed; humongous > 0 {
 		empty = append(empty, prose.Count(humongous, "humongous region"))
 	}
 	s.SayIf(len(empty) > 0, "Nothing was alive in %s, so %s without any copying.", prose.List(empty), s.FreeRegions())
@@ -199,7 +202,7 @@ func (s *teller) remark() {
 }
 
 func (s *teller) cleanup() {
-	g := s.G1
+	g := s.own
 	s.Say("The remembered sets are rebuilt, so G1 ranks the old regions by garbage freed for the work of copying.")
 	switch candidates := prose.Count(g.Candidates, "candidate"); {
 	case g.Candidates == 0:
@@ -215,7 +218,7 @@ func (s *teller) full() {
 	s.WhyWholeHeap()
 	s.WholeHeap()
 	humongous := s.RegionsAfter[region.Humongous] + s.RegionsAfter[region.HumongousTail]
-	s.SayIf(s.G1.HumongousReclaimed > 0, "Dead humongous objects gave back %s.", s.Sized(s.G1.HumongousReclaimed))
+	s.SayIf(s.own.HumongousReclaimed > 0, "Dead humongous objects gave back %s.", s.Sized(s.own.HumongousReclaimed))
 	s.SayIf(humongous > 0 && s.RegionsAfter[region.Free] > 0 && (!rulesOf(s.Config.JDK).movesHumongous || s.Cause != sim.CauseLastResort),
 		"Live humongous objects stayed where they were, in %s, so the free regions may not be adjacent.", story.Regions(humongous))
 	s.SayIf(s.UsedAfter > 0, "Everything that survived is now old, and any marking in progress was dropped.")

@@ -20,7 +20,7 @@ func (c *collector) full(cause sim.Cause, request units.Bytes) error {
 			},
 			MoveHumongous: maximal && c.rules.movesHumongous,
 		})
-		p.G1.HumongousReclaimed = humongous - c.humongousRegions()
+		PauseOf(p).HumongousReclaimed = humongous - c.humongousRegions()
 
 		c.tenurer.Abandon()
 		c.cycle, c.candidates, c.retained, c.ages = cycle{}, collectionset.GarbageFirst{}, nil, survivor.AgeTable{}

@@ -34,7 +34,7 @@ func New(shared sim.Config, config Config) (*sim.Simulator, error) {
 	return sim.New(shared, sim.Plan{
 		Name:   "g1",
 		Kinds:  Definition().PauseKinds(),
-		Layout: heap.Layout{Humongous: true, YoungFromTop: true, Resizes: true},
+		Layout: heap.Layout{Humongous: true, FreeOrder: heap.YoungFromTop, Resizes: true},
 		New:    func(vm *sim.VM) (sim.Collector, error) { return newCollector(vm, config) },
 	})
 }
@@ -212,17 +212,18 @@ func (c *collector) Collect(scope sim.Scope) error {
 // pause wraps a pause's work in what all five kinds do.
 func (c *collector) pause(kind sim.PauseKind, cause sim.Cause, work func(*sim.Pause) error) error {
 	return c.vm.Pause(kind, cause, func(p *sim.Pause) error {
-		p.G1 = &sim.G1Pause{YoungTarget: c.young.target}
+		own := &Pause{YoungTarget: c.young.target}
+		p.Own = own
 		if err := work(p); err != nil {
 			return err
 		}
 		c.pauses++
 		c.timePause(p)
 		p.Decisions, c.decisions = c.decisions, nil
-		p.G1.NextYoungTarget, p.G1.YoungLimit = c.young.target, c.young.limit
-		p.G1.Candidates = c.candidates.Len()
-		p.G1.Occupancy, p.G1.MarkingThreshold = c.occupancy(), c.threshold
-		p.G1.MarkingRequested = c.cycle.state == requested
+		own.NextYoungTarget, own.YoungLimit = c.young.target, c.young.limit
+		own.Candidates = c.candidates.Len()
+		own.Occupancy, own.MarkingThreshold = c.occupancy(), c.threshold
+		own.MarkingRequested = c.cycle.state == requested
 		c.vm.ReportLocality(c.tenurer.WorkerLocality())
 		return nil
 	})

@@ -65,7 +65,7 @@ func TestTheCycleRunsInOrder(t *testing.T) {
 	}
 	var story string
 	for _, p := range *pauses {
-		story += fmt.Sprintf("%s(%s) ", p.Kind, p.G1.Phase)
+		story += fmt.Sprintf("%s(%s) ", p.Kind, g1.PauseOf(p).Phase)
 	}
 	require.Regexp(t, `young\(Concurrent Start\) (young\(Normal\) )*remark\(\) (young\(Normal\) )*cleanup\(\) young\(Prepare Mixed\) mixed\(Mixed\)`, story)
 	require.NotContains(t, story, "full")
@@ -78,7 +78,7 @@ func TestOnlyPrimitiveHumongousArraysAreReclaimedEagerly(t *testing.T) {
 	require.NoError(t, s.Collect(sim.CollectYoung))
 	require.False(t, s.Holds(primitive))
 	require.True(t, s.Holds(references))
-	require.Equal(t, 2, (*pauses)[0].G1.HumongousReclaimed)
+	require.Equal(t, 2, g1.PauseOf((*pauses)[0]).HumongousReclaimed)
 
 	kept, _ := s.Allocate(0, 6000, 0)
 	require.NoError(t, s.AddRoot(0, kept))
@@ -94,7 +94,7 @@ func TestACycleForAHumongousObjectIsUndoneIfThePauseFreesEnough(t *testing.T) {
 		require.NoError(t, err)
 	}
 	require.Len(t, *pauses, 1)
-	require.True(t, (*pauses)[0].G1.CycleUndone)
+	require.True(t, g1.PauseOf((*pauses)[0]).CycleUndone)
 	require.Zero(t, s.Summary().ConcurrentCycles)
 }
 

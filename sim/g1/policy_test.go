@@ -115,7 +115,7 @@ func TestPoliciesThatRepeatHotSpotChangeNothingButTheReasons(t *testing.T) {
 				require.Contains(t, told(got[i:i+1]), d.String()[1:], "every decision is told")
 			}
 			require.Empty(t, want[i].Decisions)
-			p.Decisions, p.G1.YoungLimit = nil, want[i].G1.YoungLimit
+			p.Decisions, g1.PauseOf(p).YoungLimit = nil, g1.PauseOf(want[i]).YoungLimit
 			require.Equal(t, want[i], p)
 		}
 	}
@@ -141,12 +141,12 @@ func TestEachDecisionIsCarriedOut(t *testing.T) {
 			assert.Equal(t, 3, p.RegionsBefore[region.Eden])
 		}
 		if p.Kind == sim.Young {
-			assert.Equal(t, make([]units.Bytes, 13), p.G1.AgeTable[3:])
+			assert.Equal(t, make([]units.Bytes, 13), p.Tenuring.AgeTable[3:])
 			assert.LessOrEqual(t, p.RegionsAfter[region.Survivor], 3)
-			promotedByAge += p.Copied.Promoted - p.G1.SurvivorOverflow
+			promotedByAge += p.Copied.Promoted - p.Tenuring.Overflow
 		}
-		if p.G1.MarkingRequested {
-			assert.Greater(t, p.G1.Occupancy, 60*units.KiB)
+		if g1.PauseOf(p).MarkingRequested {
+			assert.Greater(t, g1.PauseOf(p).Occupancy, 60*units.KiB)
 		}
 		for _, choice := range p.CollectionSet {
 			if choice.Reason == "worst" {

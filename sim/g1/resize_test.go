@@ -37,7 +37,7 @@ func TestAHumongousObjectGrowsTheHeapWithoutAFullCollection(t *testing.T) {
 	s, pauses := growing(t, 17, func(*g1.Config) {})
 	require.NoError(t, s.AllocateCohorts(0, []heap.Cohort{{Size: 100 * units.MiB, Count: 1, Death: heap.Never}}))
 	require.Len(t, *pauses, 1)
-	assert.Equal(t, sim.PhaseConcurrentStart, (*pauses)[0].G1.Phase, "the threshold is tested against the old size")
+	assert.Equal(t, g1.PhaseConcurrentStart, g1.PauseOf((*pauses)[0]).Phase, "the threshold is tested against the old size")
 	assert.Equal(t, 100*units.MiB, s.Summary().PeakCommitted)
 
 	require.NoError(t, s.Collect(sim.CollectYoung))

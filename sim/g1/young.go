@@ -28,7 +28,7 @@ type youngSizer struct {
 	target int
 	// unreserved is the size wanted before the reserve limited it, which the IHOP allows for.
 	unreserved int
-	limit      sim.YoungLimit
+	limit      YoungLimit
 	// survivorBytes is what survivor regions hold, and survivorCopy how much of it should survive again.
 	survivorBytes, survivorCopy units.Bytes
 }
@@ -82,9 +82,9 @@ func (y *youngSizer) resize(o youngOutlook) {
 	}
 	switch {
 	case y.fixed():
-		y.unreserved, y.limit = y.least, sim.LimitFixed
+		y.unreserved, y.limit = y.least, LimitFixed
 	case o.mixedNext && !y.rules.sizesEdenForMixed:
-		y.unreserved, y.limit = 0, sim.LimitMixed
+		y.unreserved, y.limit = 0, LimitMixed
 	case y.rules.edenEntersReserve:
 		y.unreserved, y.limit = y.largest(floor, o.free, o)
 	default:
@@ -97,23 +97,23 @@ func (y *youngSizer) resize(o youngOutlook) {
 		y.target = o.survivors + max(1, min(wanted-o.survivors, outsideReserve+intoReserve, o.free))
 	}
 	if y.target < wanted {
-		y.limit = sim.LimitFreeSpace
+		y.limit = LimitFreeSpace
 	}
 }
 
 // largest returns the largest size, from floor up, whose pause fits the target and whose eden leaves
 // its survivors room among the available regions.
-func (y *youngSizer) largest(floor, available int, o youngOutlook) (int, sim.YoungLimit) {
-	objection := func(young int) sim.YoungLimit {
+func (y *youngSizer) largest(floor, available int, o youngOutlook) (int, YoungLimit) {
+	objection := func(young int) YoungLimit {
 		eden := young - o.survivors
 		pause, survivors := o.predict(eden)
 		switch {
 		case young > y.most:
-			return sim.LimitMaximum
+			return LimitMaximum
 		case pause+o.oldTime > y.config.PauseTarget:
-			return sim.LimitPauseTarget
+			return LimitPauseTarget
 		case eden >= available || survivors*y.safety > float64(available-eden):
-			return sim.LimitFreeSpace
+			return LimitFreeSpace
 		default:
 			return ""
 		}

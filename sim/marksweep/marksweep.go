@@ -33,7 +33,7 @@ func New(shared sim.Config, _ Config) (*sim.Simulator, error) {
 	shared.Heap = shared.Heap.Divided(regions)
 	return sim.New(shared, sim.Plan{
 		Name: name, Kinds: []sim.PauseKind{sim.Full},
-		Layout: heap.Layout{Barrier: heap.NoBarrier, AllocateInHoles: true, Humongous: true},
+		Layout: heap.Layout{Barrier: heap.NoBarrier, Allocation: heap.InHoles, Humongous: true},
 		New:    func(vm *sim.VM) (sim.Collector, error) { return plan{vm}, nil },
 	})
 }

@@ -33,7 +33,7 @@ func New(shared sim.Config, _ Config) (*sim.Simulator, error) {
 	shared.Heap = shared.Heap.Divided(regions)
 	return sim.New(shared, sim.Plan{
 		Name: name, Kinds: []sim.PauseKind{sim.Full},
-		Layout: heap.Layout{Barrier: heap.NoBarrier, Directed: true},
+		Layout: heap.Layout{Barrier: heap.NoBarrier, Allocation: heap.Directed},
 		New: func(vm *sim.VM) (sim.Collector, error) {
 			half := vm.Heap().Committed() / 2
 			return &plan{vm: vm, half: half, rest: survivor.NewBump(vm.Heap(), region.Eden, half)}, nil

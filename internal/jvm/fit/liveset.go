@@ -7,6 +7,7 @@ import (
 	"github.com/regionsim/regionsim/internal/base/lazy"
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
 	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/sim/g1"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -68,7 +69,7 @@ func levelsOf(run gclog.Run) []level {
 // markedAfter follows the bytes that G1's latest cycle began with and has not freed.
 func markedAfter(p *gclog.Pause, marked units.Bytes) units.Bytes {
 	switch {
-	case p.Phase == sim.PhaseConcurrentStart:
+	case p.Phase == g1.PhaseConcurrentStart:
 		return p.Heap.After
 	case p.Kind == sim.Remark || p.Kind == sim.Cleanup:
 		return marked - (p.Heap.Before - p.Heap.After)
@@ -96,7 +97,7 @@ func legacyLarge(p, last *gclog.Pause, before units.Bytes) units.Bytes {
 // followsFruitlessCycle reports whether a young pause is the first after a marking cycle of G1's
 // that led to no mixed pause. G1 then found too little garbage to be worth collecting.
 func followsFruitlessCycle(pauses []gclog.Pause, i int) bool {
-	if i == 0 || pauses[i-1].Kind != sim.Cleanup || !pauses[i].Follows || pauses[i].Phase == sim.PhasePrepareMixed {
+	if i == 0 || pauses[i-1].Kind != sim.Cleanup || !pauses[i].Follows || pauses[i].Phase == g1.PhasePrepareMixed {
 		return false
 	}
 	return !slices.ContainsFunc(pauses[i:min(i+2, len(pauses))], func(p gclog.Pause) bool {

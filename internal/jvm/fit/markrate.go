@@ -5,6 +5,7 @@ import (
 
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
 	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/sim/g1"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -62,7 +63,7 @@ func concurrentMarkRate(run gclog.Run) units.Bytes {
 			samples = samples[1:]
 		}
 		switch {
-		case p.Phase == sim.PhaseConcurrentStart:
+		case p.Phase == g1.PhaseConcurrentStart:
 			marking, elapsed = p.Heap.After, 0
 			if len(samples) > 0 {
 				marking = min(marking, samples[0].Bytes)

@@ -5,6 +5,7 @@ package gclog
 import (
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/sim/g1"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -78,7 +79,7 @@ type Pause struct {
 	// ID is the number in "GC(n)", or that of OpenJ9's gc-end. JDK 7 and 8 have none.
 	ID    int
 	Kind  sim.PauseKind
-	Phase sim.G1Phase
+	Phase g1.Phase
 	// Cause is in the JVM's words, in lower case.
 	Cause string
 	// Start counts from an arbitrary moment, and is valid only if Timed.

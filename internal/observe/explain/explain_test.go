@@ -99,9 +99,9 @@ Pause 31 at 900 ms: mixed collection, 3.00 ms, heap 45 MiB -> 31 MiB
 		RegionsAfter:  map[region.Kind]int{region.Free: 33},
 		CollectionSet: append(choices(2, collectionset.ReasonGarbageFirst, 0, 0.75), choices(1, collectionset.ReasonGarbageFirst, 0, 0.4)...),
 		SurvivorPLAB:  &plab.Stats{Used: 2 * units.MiB}, OldPLAB: &plab.Stats{Used: units.MiB, DirectAllocated: 2 * units.MiB},
-		G1: &sim.G1Pause{
-			Phase: sim.PhaseMixed, TenuringThreshold: 2, MaxTenuringThreshold: 15, DesiredSurvivorSize: units.MiB,
-			SurvivorLimit: 2, SurvivorOverflow: 512 * units.KiB, YoungTarget: 16, NextYoungTarget: 20, YoungLimit: sim.LimitFreeSpace,
+		Tenuring: &sim.Tenuring{Threshold: 2, MaxThreshold: 15, DesiredSize: units.MiB, Overflow: 512 * units.KiB},
+		Own: &g1.Pause{
+			Phase: g1.PhaseMixed, SurvivorLimit: 2, YoungTarget: 16, NextYoungTarget: 20, YoungLimit: g1.LimitFreeSpace,
 			Occupancy: 29 * units.MiB, MarkingThreshold: 28 * units.MiB, MarkingRequested: true,
 		},
 	}))

@@ -1,15 +1,18 @@
 package report
 
 import (
+	"cmp"
+
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/sim/g1"
 	"github.com/regionsim/regionsim/units"
 )
 
 // Two collectors have a part of a pause, and of its record, to themselves. Observers reach those
 // parts only through this file. Any other collector has its say in a pause's decisions.
 
-// releasedKinds are theirs. They have a column in every sweep, in this order, whatever it runs.
+// releasedKinds are the pause kinds of Balanced and G1. They have a column in every sweep, in this order, whatever it runs.
 var releasedKinds = []sim.PauseKind{
 	sim.Partial, sim.MarkIncrement, sim.Global, sim.Young, sim.Mixed, sim.Remark, sim.Cleanup, sim.Full,
 }
@@ -27,8 +30,8 @@ func (r *pauseRecord) addOwnParts(p *sim.Pause) {
 			r.CollectionSet[i].Age = &p.CollectionSet[i].Age
 		}
 	}
-	if p.G1 != nil {
-		r.G1 = newG1Record(p.G1)
+	if own := g1.PauseOf(p); own != nil {
+		r.G1 = newG1Record(own, cmp.Or(p.Tenuring, &sim.Tenuring{}))
 	}
 }
 
@@ -83,23 +86,23 @@ type balancedRecord struct {
 }
 
 type g1Record struct {
-	Phase               sim.G1Phase    `json:"phase,omitempty"`
-	CycleUndone         bool           `json:"cycle_undone"`
-	DesiredSurvivorSize units.Bytes    `json:"desired_survivor_bytes"`
-	TenuringThreshold   region.Age     `json:"tenuring_threshold"`
-	AgeTable            []units.Bytes  `json:"age_table,omitempty"`
-	SurvivorLimit       int            `json:"survivor_limit"`
-	SurvivorOverflow    units.Bytes    `json:"survivor_overflow_bytes"`
-	HumongousReclaimed  int            `json:"humongous_reclaimed"`
-	OldReclaimed        int            `json:"old_reclaimed"`
-	Candidates          int            `json:"candidates"`
-	Pruned              int            `json:"pruned"`
-	YoungTarget         int            `json:"young_target"`
-	NextYoungTarget     int            `json:"next_young_target"`
-	YoungLimit          sim.YoungLimit `json:"young_limit"`
-	Occupancy           units.Bytes    `json:"occupancy_bytes"`
-	MarkingThreshold    units.Bytes    `json:"marking_threshold_bytes"`
-	MarkingRequested    bool           `json:"marking_requested"`
+	Phase               g1.Phase      `json:"phase,omitempty"`
+	CycleUndone         bool          `json:"cycle_undone"`
+	DesiredSurvivorSize units.Bytes   `json:"desired_survivor_bytes"`
+	TenuringThreshold   region.Age    `json:"tenuring_threshold"`
+	AgeTable            []units.Bytes `json:"age_table,omitempty"`
+	SurvivorLimit       int           `json:"survivor_limit"`
+	SurvivorOverflow    units.Bytes   `json:"survivor_overflow_bytes"`
+	HumongousReclaimed  int           `json:"humongous_reclaimed"`
+	OldReclaimed        int           `json:"old_reclaimed"`
+	Candidates          int           `json:"candidates"`
+	Pruned              int           `json:"pruned"`
+	YoungTarget         int           `json:"young_target"`
+	NextYoungTarget     int           `json:"next_young_target"`
+	YoungLimit          g1.YoungLimit `json:"young_limit"`
+	Occupancy           units.Bytes   `json:"occupancy_bytes"`
+	MarkingThreshold    units.Bytes   `json:"marking_threshold_bytes"`
+	MarkingRequested    bool          `json:"marking_requested"`
 }
 
 func newBalancedRecord(b *sim.BalancedPause) *balancedRecord {
@@ -113,11 +116,11 @@ func newBalancedRecord(b *sim.BalancedPause) *balancedRecord {
 	}
 }
 
-func newG1Record(g *sim.G1Pause) *g1Record {
+func newG1Record(g *g1.Pause, t *sim.Tenuring) *g1Record {
 	return &g1Record{
 		Phase: g.Phase, CycleUndone: g.CycleUndone,
-		DesiredSurvivorSize: g.DesiredSurvivorSize, TenuringThreshold: g.TenuringThreshold, AgeTable: g.AgeTable,
-		SurvivorLimit: g.SurvivorLimit, SurvivorOverflow: g.SurvivorOverflow,
+		DesiredSurvivorSize: t.DesiredSize, TenuringThreshold: t.Threshold, AgeTable: t.AgeTable,
+		SurvivorLimit: g.SurvivorLimit, SurvivorOverflow: t.Overflow,
 		HumongousReclaimed: g.HumongousReclaimed, OldReclaimed: g.OldReclaimed, Candidates: g.Candidates, Pruned: g.Pruned,
 		YoungTarget: g.YoungTarget, NextYoungTarget: g.NextYoungTarget, YoungLimit: g.YoungLimit,
 		Occupancy: g.Occupancy, MarkingThreshold: g.MarkingThreshold, MarkingRequested: g.MarkingRequested,

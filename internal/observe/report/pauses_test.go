@@ -33,7 +33,7 @@ var (
 	youngPause = &sim.Pause{
 		ID: 1, Kind: sim.Young, Cause: sim.CauseEdenFull, SurvivorPLAB: &plab.Stats{}, OldPLAB: &plab.Stats{Wasted: 8},
 		CollectionSet: []collectionset.Choice{{Region: 2, Reason: collectionset.ReasonNursery}},
-		G1:            &sim.G1Pause{Phase: sim.PhaseNormal}, NUMA: twoNodes(),
+		Own:           &g1.Pause{Phase: g1.PhaseNormal}, NUMA: twoNodes(),
 	}
 	incrementPause = &sim.Pause{ID: 2, Kind: sim.MarkIncrement, Balanced: &sim.BalancedPause{}}
 )

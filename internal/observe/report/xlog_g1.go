@@ -6,6 +6,7 @@ import (
 	"github.com/regionsim/regionsim/plab"
 	"github.com/regionsim/regionsim/region/numa"
 	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/sim/g1"
 )
 
 // G1's log has lines of its own, and ids that a concurrent cycle shares with its pauses.
@@ -52,7 +53,7 @@ func g1Title(p *sim.Pause) string {
 	case p.Kind == sim.Full:
 		return "Pause Full (G1 Compaction Pause)"
 	}
-	return fmt.Sprintf("Pause Young (%s) (%s)", p.G1.Phase, g1Causes[p.Cause])
+	return fmt.Sprintf("Pause Young (%s) (%s)", g1.PauseOf(p).Phase, g1Causes[p.Cause])
 }
 
 // logEvacuation logs a young or mixed pause up to its age table, and returns what the pause's last
@@ -98,8 +99,8 @@ func (x *xlogWriter) logRegions(p *sim.Pause) {
 			return fmt.Sprintf("%d->%d", n.SurvivorsBefore[node], n.SurvivorsAfter[node])
 		})
 	}
-	x.log(logHeap, "Eden regions: %d->%d(%d)%s", before.Eden, after.Eden, max(0, p.G1.NextYoungTarget-after.Survivor), edenNodes)
-	x.log(logHeap, "Survivor regions: %d->%d(%d)%s", before.Survivor, after.Survivor, p.G1.SurvivorLimit, survivorNodes)
+	x.log(logHeap, "Eden regions: %d->%d(%d)%s", before.Eden, after.Eden, max(0, g1.PauseOf(p).NextYoungTarget-after.Survivor), edenNodes)
+	x.log(logHeap, "Survivor regions: %d->%d(%d)%s", before.Survivor, after.Survivor, g1.PauseOf(p).SurvivorLimit, survivorNodes)
 	x.log(logHeap, "Old regions: %d->%d", before.Old, after.Old)
 	if x.config.JDK == 17 {
 		x.log(logHeap, "Archive regions: 0->0")
@@ -121,7 +122,7 @@ func (x *xlogWriter) logMatrix(ratios string, m numa.Matrix) {
 // logCycle logs the concurrent cycle that the pause started, undid, completed or cut short.
 func (x *xlogWriter) logCycle(p *sim.Pause) {
 	switch {
-	case p.G1.CycleUndone:
+	case g1.PauseOf(p).CycleUndone:
 		x.takeID()
 		x.log(logGC, "Concurrent Undo Cycle")
 		x.log(logGC, "Concurrent Undo Cycle 0.000ms")

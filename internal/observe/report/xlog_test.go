@@ -23,11 +23,6 @@ func logged(t *testing.T, jdk int, pauses ...*sim.Pause) string {
 	config.JDK, config.Heap.Size, config.Heap.RegionSize = jdk, 64*units.MiB, units.MiB
 	for _, p := range pauses {
 		p.CommittedAfter = config.Heap.Size
-		if g := p.G1; g != nil {
-			p.Tenuring = &sim.Tenuring{
-				Threshold: g.TenuringThreshold, MaxThreshold: g.MaxTenuringThreshold, DesiredSize: g.DesiredSurvivorSize, AgeTable: g.AgeTable,
-			}
-		}
 	}
 	return written(t, func(w io.Writer, _ Options) PauseWriter { return NewXlog(w, g1.Definition(), config) }, Options{}, pauses...)
 }
@@ -45,10 +40,8 @@ func firstH2Pause() *sim.Pause {
 			Allocated: 737280, Wasted: 6632, Unused: 3704, Used: 726944, RegionsFilled: 1, Refills: 90,
 			DirectAllocated: 9136, DirectAllocations: 6, Calculated: 145384, Actual: 145384,
 		},
-		G1: &sim.G1Pause{
-			Phase: sim.PhaseNormal, DesiredSurvivorSize: units.MiB, TenuringThreshold: 15, MaxTenuringThreshold: 15,
-			AgeTable: []units.Bytes{0, 2032056, 0}, SurvivorLimit: 2, NextYoungTarget: 16,
-		},
+		Tenuring: &sim.Tenuring{DesiredSize: units.MiB, Threshold: 15, MaxThreshold: 15, AgeTable: []units.Bytes{0, 2032056, 0}},
+		Own:      &g1.Pause{Phase: g1.PhaseNormal, SurvivorLimit: 2, NextYoungTarget: 16},
 	}
 }
 
@@ -89,16 +82,16 @@ func TestXlogWordsAFailureAsItsJDKDoes(t *testing.T) {
 }
 
 func TestXlogGivesEachCycleItsOwnID(t *testing.T) {
-	start := sim.G1Pause{Phase: sim.PhaseConcurrentStart}
+	start := g1.Pause{Phase: g1.PhaseConcurrentStart}
 	pauses := []*sim.Pause{
-		{Kind: sim.Young, Cause: sim.CauseEdenFull, CycleStarted: true, G1: &start},
-		{Kind: sim.Young, Cause: sim.CausePreventive, G1: &sim.G1Pause{Phase: sim.PhaseNormal}},
-		{Kind: sim.Remark, G1: &sim.G1Pause{}},
-		{Kind: sim.Cleanup, G1: &sim.G1Pause{}},
-		{Kind: sim.Young, Cause: sim.CauseHumongous, G1: &sim.G1Pause{Phase: sim.PhaseConcurrentStart, CycleUndone: true}},
-		{Kind: sim.Young, Cause: sim.CauseExplicit, CycleStarted: true, G1: &start},
-		{Kind: sim.Full, Cause: sim.CauseLastResort, G1: &sim.G1Pause{}},
-		{Kind: sim.Full, Cause: sim.CauseExplicit, G1: &sim.G1Pause{}},
+		{Kind: sim.Young, Cause: sim.CauseEdenFull, CycleStarted: true, Own: &start},
+		{Kind: sim.Young, Cause: sim.CausePreventive, Own: &g1.Pause{Phase: g1.PhaseNormal}},
+		{Kind: sim.Remark, Own: &g1.Pause{}},
+		{Kind: sim.Cleanup, Own: &g1.Pause{}},
+		{Kind: sim.Young, Cause: sim.CauseHumongous, Own: &g1.Pause{Phase: g1.PhaseConcurrentStart, CycleUndone: true}},
+		{Kind: sim.Young, Cause: sim.CauseExplicit, CycleStarted: true, Own: &start},
+		{Kind: sim.Full, Cause: sim.CauseLastResort, Own: &g1.Pause{}},
+		{Kind: sim.Full, Cause: sim.CauseExplicit, Own: &g1.Pause{}},
 	}
 	for i, p := range pauses {
 		p.Start, p.Duration = units.Millis(10*i), 1

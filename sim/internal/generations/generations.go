@@ -70,7 +70,7 @@ func New(shared sim.Config, rules Rules) (*sim.Simulator, error) {
 	shared.Heap = shared.Heap.Divided(regions)
 	return sim.New(shared, sim.Plan{
 		Name: rules.Name, Kinds: []sim.PauseKind{sim.Young, sim.Full},
-		Layout: heap.Layout{Directed: true},
+		Layout: heap.Layout{Allocation: heap.Directed},
 		New: func(vm *sim.VM) (sim.Collector, error) {
 			c := &plan{vm: vm, heap: vm.Heap(), rules: rules, threshold: rules.Threshold, forecast: rules.Forecast}
 			c.emptyYoung()

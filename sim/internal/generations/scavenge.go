@@ -70,7 +70,7 @@ func (c *plan) evacuate(p *sim.Pause) (to *survivor.Bump, result survivor.Tenure
 		Workers: c.vm.Config().Workers, ToBuffer: c.rules.SurvivorPLAB, OldBuffer: c.rules.OldPLAB,
 	})
 	p.AddEvacuation(result.Evacuation, len(set))
-	p.SurvivorPLAB, p.OldPLAB = &result.Survivor, &result.Old
+	p.SetPLABs(&result.Survivor, &result.Old)
 	if c.rules.SurvivorPLAB > 0 {
 		p.AddRefills()
 	}

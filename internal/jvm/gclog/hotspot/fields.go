@@ -9,6 +9,7 @@ import (
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/sim/g1"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -135,16 +136,16 @@ func (p *entry) describe(text string) {
 	}
 }
 
-var phases = map[string]sim.G1Phase{
-	"normal": sim.PhaseNormal, "young": sim.PhaseNormal,
-	"concurrent start": sim.PhaseConcurrentStart, "initial-mark": sim.PhaseConcurrentStart, "initial mark": sim.PhaseConcurrentStart,
-	"prepare mixed": sim.PhasePrepareMixed,
-	"mixed":         sim.PhaseMixed, "partial": sim.PhaseMixed,
+var phases = map[string]g1.Phase{
+	"normal": g1.PhaseNormal, "young": g1.PhaseNormal,
+	"concurrent start": g1.PhaseConcurrentStart, "initial-mark": g1.PhaseConcurrentStart, "initial mark": g1.PhaseConcurrentStart,
+	"prepare mixed": g1.PhasePrepareMixed,
+	"mixed":         g1.PhaseMixed, "partial": g1.PhaseMixed,
 }
 
-func (p *entry) setPhase(phase sim.G1Phase) {
+func (p *entry) setPhase(phase g1.Phase) {
 	p.Kind, p.Phase = sim.Young, phase
-	if phase == sim.PhaseMixed {
+	if phase == g1.PhaseMixed {
 		p.Kind = sim.Mixed
 	}
 }

@@ -67,14 +67,14 @@ func sortIntoKinds(rows *rowList, hasSites bool) []kind {
 	return make([]kind, sizeKinds+len(numbers))
 }
 
-// obituary places deaths between the checkpoints.
-type obituary struct {
+// deathEstimator places deaths between the checkpoints.
+type deathEstimator struct {
 	sightings
 	kinds []kind
 }
 
-func newObituary(rows *rowList, checkpoints []units.Bytes, hasSites bool) *obituary {
-	o := &obituary{sightings: sightings{checkpoints: checkpoints}, kinds: sortIntoKinds(rows, hasSites)}
+func newDeathEstimator(rows *rowList, checkpoints []units.Bytes, hasSites bool) *deathEstimator {
+	o := &deathEstimator{sightings: sightings{checkpoints: checkpoints}, kinds: sortIntoKinds(rows, hasSites)}
 	o.takeCensus(rows)
 	var all census
 	for i := range o.kinds {
@@ -93,7 +93,7 @@ func newObituary(rows *rowList, checkpoints []units.Bytes, hasSites bool) *obitu
 	return o
 }
 
-func (o *obituary) takeCensus(rows *rowList) {
+func (o *deathEstimator) takeCensus(rows *rowList) {
 	ahead := o.checkpoints
 	for r := range rows.all() {
 		for len(ahead) > 0 && ahead[0] <= r.birth {
@@ -117,7 +117,7 @@ func (o *obituary) takeCensus(rows *rowList) {
 func (r *row) made() units.Bytes { return r.birth + r.size }
 
 // deathOf draws a death from the row's interval.
-func (o *obituary) deathOf(r *row) units.Bytes {
+func (o *deathEstimator) deathOf(r *row) units.Bytes {
 	if r.death == heap.Never {
 		return heap.Never
 	}
@@ -132,7 +132,7 @@ func (o *obituary) deathOf(r *row) units.Bytes {
 }
 
 // midwayOf is the middle of the row's interval, which is where a recording played as it stands has the death.
-func (o *obituary) midwayOf(r *row) units.Bytes {
+func (o *deathEstimator) midwayOf(r *row) units.Bytes {
 	if r.death == heap.Never {
 		return heap.Never
 	}

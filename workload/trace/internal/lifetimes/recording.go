@@ -53,7 +53,7 @@ func (r *Recording) Digest(w io.Writer) error {
 // fill turns rows, in order of birth, into whole objects with a moment of death. The rows' clock stops at end.
 func (r *Recording) fill(rows *rowList, checkpoints []units.Bytes, end units.Bytes, columns layout) {
 	r.cohorts, r.midway = make([]heap.Cohort, 0, rows.len), make([]units.Bytes, 0, rows.len)
-	deaths := newObituary(rows, checkpoints, columns.has(siteColumn))
+	deaths := newDeathEstimator(rows, checkpoints, columns.has(siteColumn))
 	links := newLinker(rows, deaths, columns.has(siteColumn))
 	var carry fractions
 	for next := range rows.all() {

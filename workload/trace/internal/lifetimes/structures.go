@@ -65,7 +65,7 @@ type linker struct {
 	members map[int][]int // by checkpoint
 }
 
-func newLinker(rows *rowList, deaths *obituary, hasSites bool) *linker {
+func newLinker(rows *rowList, deaths *deathEstimator, hasSites bool) *linker {
 	l := &linker{sightings: &deaths.sightings, bursts: findBursts(rows, &deaths.sightings), members: map[int][]int{}}
 	if !hasSites || !slices.Contains(l.bursts, true) {
 		return l

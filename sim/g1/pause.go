@@ -1,19 +1,19 @@
-package sim
+package g1
 
 import (
-	"github.com/regionsim/regionsim/region"
+	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
 
-// G1Phase is the place of a young or mixed pause in G1's cycle, in HotSpot's words.
-type G1Phase string
+// Phase is the place of a young or mixed pause in G1's cycle, in HotSpot's words.
+type Phase string
 
 // The phases.
 const (
-	PhaseNormal          G1Phase = "Normal"
-	PhaseConcurrentStart G1Phase = "Concurrent Start"
-	PhasePrepareMixed    G1Phase = "Prepare Mixed"
-	PhaseMixed           G1Phase = "Mixed"
+	PhaseNormal          Phase = "Normal"
+	PhaseConcurrentStart Phase = "Concurrent Start"
+	PhasePrepareMixed    Phase = "Prepare Mixed"
+	PhaseMixed           Phase = "Mixed"
 )
 
 // YoungLimit names the rule that decided the size of G1's young generation.
@@ -29,22 +29,14 @@ const (
 	LimitPolicy      YoungLimit = "policy"       // one that replaces HotSpot's; its reason is among the pause's decisions
 )
 
-// G1Pause is what only G1 has to say about a pause.
-type G1Pause struct {
-	// Phase is empty unless the pause is young or mixed, as are the fields down to SurvivorOverflow.
-	Phase G1Phase
+// Pause is what only G1 has to say about a pause. It is the [sim.Pause.Own] of each.
+type Pause struct {
+	// Phase is empty unless the pause is young or mixed, and SurvivorLimit is then 0 too.
+	Phase Phase
 	// CycleUndone is set when a Concurrent Start freed so much that its cycle was called off.
 	CycleUndone bool
-	// DesiredSurvivorSize is the share of survivor space that HotSpot's tenuring threshold aims to fill.
-	DesiredSurvivorSize units.Bytes
-	// TenuringThreshold is the age at which this pause promoted.
-	TenuringThreshold, MaxTenuringThreshold region.Age
-	// AgeTable is the bytes copied to survivor regions, indexed by their new age.
-	AgeTable []units.Bytes
 	// SurvivorLimit is the most survivor regions that the pause could fill.
 	SurvivorLimit int
-	// SurvivorOverflow is the bytes promoted early because survivor space was full.
-	SurvivorOverflow units.Bytes
 
 	// HumongousReclaimed is the humongous regions freed, and OldReclaimed the old regions that a
 	// remark found empty.
@@ -61,4 +53,10 @@ type G1Pause struct {
 	// IHOP), MarkingRequested is set and the next young pause starts a cycle.
 	Occupancy, MarkingThreshold units.Bytes
 	MarkingRequested            bool
+}
+
+// PauseOf returns G1's part of a pause, or nil if another collector made the pause.
+func PauseOf(p *sim.Pause) *Pause {
+	own, _ := p.Own.(*Pause)
+	return own
 }
