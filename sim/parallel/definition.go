@@ -1,7 +1,10 @@
 package parallel
 
 import (
+	"slices"
+
 	"github.com/regionsim/regionsim/collector"
+	"github.com/regionsim/regionsim/internal/setting"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/sim/internal/generations"
 	"github.com/regionsim/regionsim/survivor"
@@ -27,7 +30,7 @@ func log(_ sim.Config, p *sim.Pause) []collector.LogLine {
 var plabWords = collector.Between(8, 1<<28)
 
 func settings() []collector.Setting {
-	return append(generations.Settings(), []collector.Setting{
+	return slices.Concat(generations.Settings(), adaptiveSettings, []collector.Setting{
 		{
 			Key: "survivor_ratio", Range: collector.AtLeast(1), Flags: collector.Flags("-XX:SurvivorRatio"), Often: "2 1 30",
 			Help:    "Eden's size over that of one survivor space.",
@@ -61,5 +64,49 @@ func settings() []collector.Setting {
 			Seldom: "0 1",
 			Help:   "The most full collections in a row that leave dead wood.",
 		},
-	}...)
+	})
+}
+
+var adaptiveSettings = []collector.Setting{
+	{
+		Key: "min_heap_size", Flags: collector.Flags("-XX:MinHeapSize"), Seldom: "heap/8 region",
+		Help: "Unless 0, the size that the heap may shrink to, in place of the size at which it starts.",
+	}, {
+		Key: "min_survivor_ratio", Range: collector.AtLeast(0), Seldom: "3 10",
+		Flags: []collector.Flag{{Name: "-XX:MinSurvivorRatio", Least: 3}},
+		Help:  "Unless 0, the largest young generation's size over that of the largest survivor space.",
+	}, {
+		Key: "pause_target_ms", Range: collector.Between(0, setting.MaxMillis), Seldom: "0.5 10",
+		Flags: []collector.Flag{{Name: "-XX:MaxGCPauseMillis", Least: 1}},
+		Help:  "Unless 0, adaptive sizing shrinks the generation whose pauses are longer than this.",
+	}, {
+		Key: "gc_time_ratio", Range: collector.AtLeast(0), Flags: collector.Flags("-XX:GCTimeRatio"), Often: "0 4",
+		Help: "Adaptive sizing grows the generations while pauses take more than 1 / (1 + this) of the time.",
+	}, {
+		Key: "young_increment_percent", Range: collector.Percent(), Seldom: "0 100",
+		Flags: collector.Flags("-XX:YoungGenerationSizeIncrement"),
+		Help:  "The step by which eden grows, once the larger steps of start-up are over.",
+	}, {
+		Key: "old_increment_percent", Range: collector.Percent(), Seldom: "0 100",
+		Flags: collector.Flags("-XX:TenuredGenerationSizeIncrement"),
+		Help:  "The same for the free room in the old generation.",
+	}, {
+		Key: "decrement_divisor", Range: collector.AtLeast(1), Seldom: "1",
+		Flags: collector.Flags("-XX:AdaptiveSizeDecrementScaleFactor"),
+		Help:  "A step of growth over a step of shrinking.",
+	}, {
+		Key: "time_weight_percent", Range: collector.Percent(), Seldom: "0 100",
+		Flags: collector.Flags("-XX:AdaptiveTimeWeight"),
+		Help:  "The weight of the latest pause in adaptive sizing's averages of time.",
+	}, {
+		Key: "overhead_limit", Flags: collector.Flags("-XX:+UseGCOverheadLimit"), Seldom: "false",
+		Help: "Under adaptive sizing, end the run as out of memory after five full collections in a row that " +
+			"pass both of the next two limits.",
+	}, {
+		Key: "gc_time_limit_percent", Range: collector.Percent(), Flags: collector.Flags("-XX:GCTimeLimit"),
+		Help: "The share of the time that pauses may take.",
+	}, {
+		Key: "heap_free_limit_percent", Range: collector.Percent(), Flags: collector.Flags("-XX:GCHeapFreeLimit"),
+		Help: "The share of the largest eden, or of the largest old generation, that must stay free.",
+	},
 }

@@ -21,6 +21,9 @@ const name = "parallel"
 type Config struct {
 	// YoungSize, unless it is 0, is eden and both survivor spaces (-Xmn).
 	YoungSize units.Bytes `yaml:"young_size"`
+	// MinYoungSize and MaxYoungSize, unless they are 0, bound it in place of NewRatio (NewSize, MaxNewSize).
+	MinYoungSize units.Bytes `yaml:"min_young_size"`
+	MaxYoungSize units.Bytes `yaml:"max_young_size"`
 	// NewRatio is otherwise the old generation's size over the young one's (NewRatio).
 	NewRatio int `yaml:"new_ratio"`
 	// SurvivorRatio is eden's size over that of one survivor space. The JVM's default is that of 6
@@ -50,6 +53,34 @@ type Config struct {
 	// CompactionInterval is the most full collections in a row that leave dead wood
 	// (HeapMaximumCompactionInterval).
 	CompactionInterval int `yaml:"compaction_interval"`
+
+	// MinHeapSize, unless it is 0, is what the heap may shrink to, in place of its initial size (MinHeapSize).
+	MinHeapSize units.Bytes `yaml:"min_heap_size"`
+	// MinFreePercent and MaxFreePercent bound the free share of the old generation after a full collection
+	// (MinHeapFreeRatio, MaxHeapFreeRatio).
+	MinFreePercent int `yaml:"min_free_percent"`
+	MaxFreePercent int `yaml:"max_free_percent"`
+	// MinSurvivorRatio, unless it is 0, is the largest young generation's size over that of the largest
+	// survivor space (MinSurvivorRatio).
+	MinSurvivorRatio int `yaml:"min_survivor_ratio"`
+	// PauseTarget, unless it is 0, is the first goal of adaptive sizing (MaxGCPauseMillis).
+	PauseTarget units.Millis `yaml:"pause_target_ms"`
+	// GCTimeRatio is the second: pauses should take at most 1/(1+GCTimeRatio) of the time (GCTimeRatio).
+	GCTimeRatio int `yaml:"gc_time_ratio"`
+	// YoungIncrementPercent and OldIncrementPercent are the steps by which eden and the old generation's
+	// free room grow (YoungGenerationSizeIncrement, TenuredGenerationSizeIncrement).
+	YoungIncrementPercent int `yaml:"young_increment_percent"`
+	OldIncrementPercent   int `yaml:"old_increment_percent"`
+	// DecrementDivisor is a step of growth over a step of shrinking (AdaptiveSizeDecrementScaleFactor).
+	DecrementDivisor int `yaml:"decrement_divisor"`
+	// TimeWeightPercent is the weight of the latest pause in the averages of time (AdaptiveTimeWeight).
+	TimeWeightPercent int `yaml:"time_weight_percent"`
+
+	// OverheadLimit ends a run that does little but collect. It needs adaptive sizing (UseGCOverheadLimit).
+	OverheadLimit bool `yaml:"overhead_limit"`
+	// GCTimeLimitPercent and HeapFreeLimitPercent are its two bounds (GCTimeLimit, GCHeapFreeLimit).
+	GCTimeLimitPercent   int `yaml:"gc_time_limit_percent"`
+	HeapFreeLimitPercent int `yaml:"heap_free_limit_percent"`
 }
 
 // DefaultConfig returns HotSpot's defaults, but for adaptive sizing.
@@ -58,6 +89,9 @@ func DefaultConfig() Config {
 		NewRatio: 2, SurvivorRatio: 6, MaxTenuringThreshold: 15, InitialTenuringThreshold: 7,
 		YoungPLABSize: 4096, OldPLABSize: 1024,
 		PromotionWeightPercent: 10, PromotionPadding: 3, DeadPercent: -1, CompactionInterval: 20,
+		MaxFreePercent: 100, GCTimeRatio: 99, TimeWeightPercent: 25,
+		YoungIncrementPercent: 20, OldIncrementPercent: 20, DecrementDivisor: 4,
+		OverheadLimit: true, GCTimeLimitPercent: 98, HeapFreeLimitPercent: 2,
 	}
 }
 
@@ -79,7 +113,8 @@ func New(shared sim.Config, config Config) (*sim.Simulator, error) {
 		return nil, err
 	}
 	geometry := generations.Geometry{
-		Heap: shared.Heap.Size, Young: config.YoungSize, NewRatio: config.NewRatio,
+		Heap: shared.Heap.Size, Young: cmp.Or(config.YoungSize, config.MinYoungSize, config.MaxYoungSize),
+		NewRatio:      config.NewRatio,
 		SurvivorShare: cmp.Or(config.InitialSurvivorRatio, config.SurvivorRatio+2), Grain: grain,
 	}
 	sizes, err := geometry.Divide(name)

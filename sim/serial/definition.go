@@ -43,6 +43,13 @@ func settings() []collector.Setting {
 		}, {
 			Key: "compact_every", Range: collector.AtLeast(1), Flags: collector.Flags("-XX:MarkSweepAlwaysCompactCount"), Seldom: "1 2",
 			Help: "One full collection in this many leaves no dead wood.",
+		}, {
+			Key: "shrink_in_steps", Flags: collector.Flags("-XX:+ShrinkHeapInSteps"), Seldom: "false",
+			Help: "Give up 0, 10, 40 and then 100% of the old generation's excess in successive full collections.",
+		}, {
+			Key: "least_resize", Range: collector.Between(0, float64(1024*units.TiB)),
+			Flags: collector.Flags("-XX:MinHeapDeltaBytes"), Seldom: "0 heap/4",
+			Help: "The smallest step by which the old generation grows or shrinks.",
 		},
 	}...)
 }

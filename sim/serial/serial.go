@@ -4,6 +4,7 @@
 package serial
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/regionsim/regionsim/collector"
@@ -20,6 +21,9 @@ const name = "serial"
 type Config struct {
 	// YoungSize, unless it is 0, is eden and both survivor spaces (-Xmn).
 	YoungSize units.Bytes `yaml:"young_size"`
+	// MinYoungSize and MaxYoungSize, unless they are 0, bound it in place of NewRatio (NewSize, MaxNewSize).
+	MinYoungSize units.Bytes `yaml:"min_young_size"`
+	MaxYoungSize units.Bytes `yaml:"max_young_size"`
 	// NewRatio is otherwise the old generation's size over the young one's (NewRatio).
 	NewRatio int `yaml:"new_ratio"`
 	// SurvivorRatio is eden's size over that of one survivor space (SurvivorRatio).
@@ -42,6 +46,14 @@ type Config struct {
 	DeadPercent int `yaml:"dead_percent"`
 	// CompactEvery is how often a full collection leaves nothing dead (MarkSweepAlwaysCompactCount).
 	CompactEvery int `yaml:"compact_every"`
+	// MinFreePercent and MaxFreePercent bound the free share of the old generation after a full collection
+	// (MinHeapFreeRatio, MaxHeapFreeRatio).
+	MinFreePercent int `yaml:"min_free_percent"`
+	MaxFreePercent int `yaml:"max_free_percent"`
+	// ShrinkInSteps spreads shrinking over four full collections (ShrinkHeapInSteps).
+	ShrinkInSteps bool `yaml:"shrink_in_steps"`
+	// LeastResize is the smallest change in the old generation's size (MinHeapDeltaBytes).
+	LeastResize units.Bytes `yaml:"least_resize"`
 }
 
 // DefaultConfig returns HotSpot's defaults.
@@ -49,6 +61,7 @@ func DefaultConfig() Config {
 	return Config{
 		NewRatio: 2, SurvivorRatio: 8, TargetSurvivorPercent: 50, MaxTenuringThreshold: 15, TLABs: true,
 		PromotionWeightPercent: 10, PromotionPadding: 3, DeadPercent: 5, CompactEvery: 4,
+		MinFreePercent: 40, MaxFreePercent: 70, ShrinkInSteps: true, LeastResize: 192 * units.KiB,
 	}
 }
 
@@ -69,7 +82,8 @@ func New(shared sim.Config, config Config) (*sim.Simulator, error) {
 		return nil, err
 	}
 	geometry := generations.Geometry{
-		Heap: shared.Heap.Size, Young: config.YoungSize, NewRatio: config.NewRatio,
+		Heap: shared.Heap.Size, Young: cmp.Or(config.YoungSize, config.MinYoungSize, config.MaxYoungSize),
+		NewRatio:      config.NewRatio,
 		SurvivorShare: config.SurvivorRatio + 2, Grain: grain,
 	}
 	sizes, err := geometry.Divide(name)

@@ -75,6 +75,12 @@ func Settings() []collector.Setting {
 				Label: "Eden and survivors", Zero: "by ratio", Values: "0 heap/16 heap/8 3*heap/16 heap/4 3*heap/8 heap/2",
 			},
 		}, {
+			Key: "min_young_size", Flags: collector.Flags("-Xmns"), Seldom: "heap/8 heap/2",
+			Help: "Unless 0, the young generation's first and least size. In a heap of a fixed size it stays so.",
+		}, {
+			Key: "max_young_size", Flags: collector.Flags("-Xmnx"), Seldom: "heap/4 heap",
+			Help: "Unless 0, the young generation's greatest size.",
+		}, {
 			Key: "new_ratio", Range: collector.AtLeast(1), Flags: collector.Flags("-XX:NewRatio"), Seldom: "1 3 8",
 			Help: "The old generation's size over the young one's, if `young_size` is 0.",
 		}, {
@@ -91,6 +97,14 @@ func Settings() []collector.Setting {
 		}, {
 			Key: "promotion_padding", Range: collector.Between(0, 1000), Flags: collector.Flags("-XX:PromotedPadding"), Often: "0",
 			Help: "The deviations added to the average of promoted bytes, to judge whether a scavenge is safe.",
+		}, {
+			Key: "min_free_percent", Range: collector.Percent(), Flags: collector.Flags("-XX:MinHeapFreeRatio"),
+			Seldom: "0 10",
+			Help:   "After a full collection, the old generation grows until this share of it is free.",
+		}, {
+			Key: "max_free_percent", Range: collector.Percent(), Flags: collector.Flags("-XX:MaxHeapFreeRatio"),
+			Seldom: "40 100",
+			Help:   "After a full collection, the old generation shrinks until at most this share of it is free.",
 		},
 	}
 }
