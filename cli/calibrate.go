@@ -7,7 +7,6 @@ import (
 	"github.com/regionsim/regionsim/internal/jvm/fit"
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
 	"github.com/regionsim/regionsim/scenario"
-	"github.com/regionsim/regionsim/sim"
 )
 
 // calibration is a cost model, and the log that it was drawn from.
@@ -38,27 +37,6 @@ func (a *app) calibrate(ctx context.Context, s *scenario.Scenario, paths []strin
 	}
 	s.Cost = c.Cost
 	return &calibration{c, log}, nil
-}
-
-// knownCost returns the costs by which a calibrated sweep is known, or nil without a calibration. Those
-// that a flag has changed since stay as they are.
-func knownCost(cost sim.CostModel, c *calibration) *sim.CostModel {
-	if c == nil {
-		return nil
-	}
-	restore(&cost.AllocationRate, c.Cost.AllocationRate, c.ByRegression.AllocationRate)
-	restore(&cost.MarkRate, c.Cost.MarkRate, c.ByRegression.MarkRate)
-	restore(&cost.CopyRate, c.Cost.CopyRate, c.ByRegression.CopyRate)
-	restore(&cost.Pause, c.Cost.Pause, c.ByRegression.Pause)
-	restore(&cost.Region, c.Cost.Region, c.ByRegression.Region)
-	restore(&cost.ObjectNanos, c.Cost.ObjectNanos, c.ByRegression.ObjectNanos)
-	return &cost
-}
-
-func restore[V comparable](value *V, calibrated, known V) {
-	if *value == calibrated {
-		*value = known
-	}
 }
 
 // compareWorkers speaks up because the workers are a setting, which calibration leaves alone.

@@ -15,27 +15,29 @@ import (
 	"github.com/regionsim/regionsim/collectionset"
 	"github.com/regionsim/regionsim/collector"
 	"github.com/regionsim/regionsim/internal/base/memory"
+	"github.com/regionsim/regionsim/internal/experiment"
 	"github.com/regionsim/regionsim/scenario"
 )
 
 // Option changes what [Main] offers.
 type Option func(*app)
 
-// WithCollector adds a collector to every command, as [scenario.Scenario.AddCollector] does.
+// WithCollector adds a collector to every command, as [scenario.Catalog.AddCollector] does.
 func WithCollector(definition collector.Definition) Option {
-	return func(a *app) { a.badOption = cmp.Or(a.badOption, a.toolkit.AddCollector(definition)) }
+	return func(a *app) { a.badOption = cmp.Or(a.badOption, a.catalog.AddCollector(definition)) }
 }
 
 // WithPolicy adds a policy to those that a key such as balanced.selector takes, as
-// [scenario.Scenario.AddPolicy] does. One for an added collector comes after its [WithCollector].
+// [scenario.Catalog.AddPolicy] does. One for an added collector comes after its [WithCollector].
 func WithPolicy(key string, policy collector.Policy) Option {
-	return func(a *app) { a.badOption = cmp.Or(a.badOption, a.toolkit.AddPolicy(key, policy)) }
+	return func(a *app) { a.badOption = cmp.Or(a.badOption, a.catalog.AddPolicy(key, policy)) }
 }
 
 // WithSelector is [WithPolicy] for a selector with no settings. Every run calls newSelector for one
-// of its own, so a selector may keep state even when runs are parallel.
+// of its own, so a selector may keep state even when runs are parallel. It may draw on View.Rand, so it
+// counts as seeded.
 func WithSelector(name string, newSelector func() collectionset.Selector) Option {
-	return func(a *app) { a.toolkit.AddSelector(name, newSelector) }
+	return WithPolicy(experiment.SelectorKey, collector.NamePolicy(name, newSelector))
 }
 
 // app is what every command shares.
@@ -43,8 +45,8 @@ type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	colour         bool // for stdout
-	// toolkit has the collectors and policies that options added, and is what scenarios are loaded with.
-	toolkit scenario.Scenario
+	// catalog has the collectors and policies that options added, and is what scenarios are loaded with.
+	catalog scenario.Catalog
 	// badOption is the first mistake in those options.
 	badOption error
 	screen    screen

@@ -37,7 +37,7 @@ const helpWidth = 80
 
 func (a *app) rootCommand() *cobra.Command {
 	var titles []string
-	for _, definition := range a.toolkit.Collectors() {
+	for _, definition := range a.catalog.Collectors() {
 		titles = append(titles, definition.Title)
 	}
 	root := &cobra.Command{

@@ -26,12 +26,12 @@ func (a *app) completeSetting(_ *cobra.Command, _ []string, typed string) ([]cob
 	var words []string
 	key, _, hasKey := strings.Cut(typed, "=")
 	if !hasKey {
-		for _, key := range a.toolkit.Keys() {
+		for _, key := range a.catalog.Keys() {
 			words = append(words, key+"=")
 		}
 		return withPrefix(words, typed), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
 	}
-	for _, value := range a.toolkit.Choices(key) {
+	for _, value := range a.catalog.Choices(key) {
 		words = append(words, key+"="+value)
 	}
 	return withPrefix(words, typed), cobra.ShellCompDirectiveNoFileComp

@@ -92,7 +92,6 @@ func (f *experimentFlags) design(args []string) (design experiment.Design, err e
 		return design, err
 	}
 	design.Base, err = f.scenario.compose(args)
-	design.KnownCost = knownCost(design.Base.Cost, f.scenario.calibration)
 	return design, err
 }
 
@@ -131,7 +130,6 @@ func (f *experimentFlags) toFile() bool {
 
 // sweep runs a shard into the output file or, without one, into w.
 func (f *experimentFlags) sweep(ctx context.Context, e *experiment.Experiment, shard experiment.Shard, w io.Writer) (*experiment.Table, error) {
-	var earlier *experiment.Table
 	sweep := experiment.Sweep{Shard: shard, Jobs: f.parallelism(), Output: experiment.Stream(w)}
 	if f.toFile() {
 		file, err := experiment.OpenFile(f.output)
@@ -139,7 +137,7 @@ func (f *experimentFlags) sweep(ctx context.Context, e *experiment.Experiment, s
 			return nil, err
 		}
 		defer file.Release()
-		sweep.Output, earlier = file, file.Earlier()
+		sweep.Output = file
 	} else if f.output != "" && f.output != "-" {
 		device, err := os.OpenFile(f.output, os.O_WRONLY, 0)
 		if err != nil {
@@ -148,7 +146,7 @@ func (f *experimentFlags) sweep(ctx context.Context, e *experiment.Experiment, s
 		defer device.Close()
 		sweep.Output = experiment.Stream(device)
 	}
-	if err := f.prepare(ctx, e, earlier); err != nil {
+	if err := f.prepare(ctx, e); err != nil {
 		return nil, err
 	}
 	meter := sweepMeter{app: f.app, file: f.output}
@@ -165,18 +163,16 @@ func (f *experimentFlags) sweep(ctx context.Context, e *experiment.Experiment, s
 	return table, err
 }
 
-func (f *experimentFlags) prepare(ctx context.Context, e *experiment.Experiment, earlier *experiment.Table) error {
+func (f *experimentFlags) prepare(ctx context.Context, e *experiment.Experiment) error {
 	search, stop := f.app.heapSearch(f.parallelism())
 	defer stop()
-	return e.Prepare(ctx, search, earlier, func(y experiment.Yardstick) {
+	return e.Prepare(ctx, search, func(y experiment.Yardstick) {
 		with := ""
 		if y.Workload != "" {
 			with = " with " + y.Workload
 		}
 		switch {
 		case f.minHeap.size != 0:
-		case y.Recalled:
-			f.app.say(fmt.Sprintf("1x is %v%s, as in the rows of %s", y.Size, with, f.output))
 		case with != "":
 			f.app.say(fmt.Sprintf("1x is %v, the minimum heap%s", y.Size, with))
 		default:

@@ -55,7 +55,7 @@ func (s *shorthand) Set(value string) error {
 
 func (a *app) addScenarioFlags(cmd *cobra.Command) *scenarioFlags {
 	f := &scenarioFlags{app: a, cmd: cmd, argumentFiles: map[string]string{}}
-	collectors := a.toolkit.Choices("collector")
+	collectors := a.catalog.Choices("collector")
 	usage := fmt.Sprintf("%s (default %s)", prose.Alternatives(collectors), scenario.Default().Collector)
 	f.option("collector", "collector", "NAME", usage, collectors...)
 	f.option("heap", "heap.size", "SIZE", "heap size, such as 64m or 1.5g, or a multiple of the minimum heap: 1.5x (default 256m)").value = &f.heap
@@ -173,23 +173,23 @@ func (f *scenarioFlags) ownInputs() []string {
 const stdinName = "standard input"
 
 func (f *scenarioFlags) open(source string) (scenario.Scenario, error) {
-	toolkit := f.app.toolkit
+	catalog := f.app.catalog
 	switch {
 	case source == "-" && f.traceFormat != "":
-		return toolkit.ReadTrace(stdinName, f.app.stdin), nil
+		return catalog.ReadTrace(stdinName, f.app.stdin), nil
 	case source == "-":
-		return toolkit.Read(stdinName, f.app.stdin)
+		return catalog.Read(stdinName, f.app.stdin)
 	case f.traceFormat == "":
-		return toolkit.Load(source)
+		return catalog.Load(source)
 	}
 	// With a format given, a file that is not a scenario is a trace, whatever it looks like.
 	info, err := os.Stat(source)
 	if err != nil || info.Mode().IsRegular() {
-		if s, failed := toolkit.Load(source); failed == nil || err != nil || namedLikeScenario(source) {
+		if s, failed := catalog.Load(source); failed == nil || err != nil || namedLikeScenario(source) {
 			return s, failed
 		}
 	}
-	return toolkit.ReadTrace(source, nil), nil
+	return catalog.ReadTrace(source, nil), nil
 }
 
 func namedLikeScenario(path string) bool {

@@ -43,7 +43,7 @@ func (a *app) addChartFlags(cmd *cobra.Command, figureUsage string) *chartFlags 
 	f := &chartFlags{}
 	f.addPlotFlag(cmd)
 	cmd.Flags().Var(&f.figures, "figure", figureUsage)
-	_ = cmd.RegisterFlagCompletionFunc("figure", cobra.FixedCompletions(experiment.Chartable(a.toolkit), cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("figure", cobra.FixedCompletions(experiment.Chartable(a.catalog), cobra.ShellCompDirectiveNoFileComp))
 	return f
 }
 

@@ -67,9 +67,9 @@ func hasXlog(d collector.Definition) bool   { return d.JVM.HotSpot() }
 func hasTables(d collector.Definition) bool { return d.Tables }
 
 // collectorsThat spells the collectors that have some ability: their titles, and their names.
-func collectorsThat(s scenario.Scenario, able func(collector.Definition) bool) (titles, names string) {
+func collectorsThat(catalog scenario.Catalog, able func(collector.Definition) bool) (titles, names string) {
 	var titleList, nameList []string
-	for _, definition := range s.Collectors() {
+	for _, definition := range catalog.Collectors() {
 		if able(definition) {
 			titleList, nameList = append(titleList, definition.Title), append(nameList, definition.Name)
 		}
@@ -79,6 +79,6 @@ func collectorsThat(s scenario.Scenario, able func(collector.Definition) bool) (
 
 // needsCollector refuses an output that only some collectors have.
 func needsCollector(s scenario.Scenario, what string, able func(collector.Definition) bool) error {
-	titles, names := collectorsThat(s, able)
+	titles, names := collectorsThat(s.Catalog, able)
 	return usageErrorf("%s, so it needs %s; add --collector %s", what, titles, names)
 }

@@ -96,8 +96,8 @@ Later wins: defaults, the scenario's jvm_flags, its keys, --jvm-flags, other fla
 	}
 	flags := a.addScenarioFlags(cmd)
 	minHeap := addMinHeapFlag(cmd)
-	hotSpots, _ := collectorsThat(a.toolkit, hasXlog)
-	openJ9s, _ := collectorsThat(a.toolkit, hasTables)
+	hotSpots, _ := collectorsThat(a.catalog, hasXlog)
+	openJ9s, _ := collectorsThat(a.catalog, hasTables)
 	output := addFormats(cmd, "text; json: the summary; jsonl or csv: a row for each pause; "+
 		"xlog: HotSpot's log, for "+hotSpots+"; verbosegc: OpenJ9's log, for "+openJ9s,
 		formatText, formatJSON, formatJSONL, formatCSV, formatXlog, formatVerboseGC)

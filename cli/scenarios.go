@@ -39,7 +39,7 @@ func listScenarios(w io.Writer) error {
 	}
 	var list strings.Builder
 	for _, name := range names {
-		s, err := scenario.Builtin(name)
+		s, err := scenario.Load(name)
 		if err != nil {
 			return err
 		}

@@ -90,7 +90,7 @@ func (a *app) servedSources(ctx context.Context, flags *scenarioFlags, args []st
 		warnings = append(warnings, slices.DeleteFunc(a.warned.take(), func(w string) bool { return slices.Contains(s.Warnings(), w) }))
 	}
 	for _, name := range scenario.Builtins() {
-		s, err := a.toolkit.Builtin(name)
+		s, err := a.catalog.Builtin(name)
 		if err != nil {
 			return nil, nil, err
 		}

@@ -15,7 +15,7 @@ func addTableFlags(f *scenarioFlags) {
 	for _, table := range all {
 		names = append(names, string(table))
 	}
-	whose, _ := collectorsThat(f.app.toolkit, hasTables)
+	whose, _ := collectorsThat(f.app.catalog, hasTables)
 	f.option("tgc", "tgc.tables", "LIST", whose+"'s tables by their -Xtgc names, all or none (default dynamicCollectionSet in text format)", names...)
 	f.option("tgc-every", "tgc.every", "N", "print the tables of only every Nth collection; 1 prints all")
 	f.toggle("tgc-last", "tgc.last", "print the tables of the last collection only, or also, with --tgc-every")

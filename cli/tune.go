@@ -46,7 +46,7 @@ the program: it gives the costs, and the collector if none is named.`,
 	cmd.Flags().StringVar(&f.minimize, "minimize", "", "the `FIGURE` to make least, such as heap_bytes, gc_percent or pause_p99_ms")
 	cmd.Flags().StringArrayVar(&f.goals, "goal", nil, "a limit in quotes, as `'FIGURE<=VALUE'` or with >=; repeatable")
 	cmd.Flags().StringArrayVar(&f.vary, "vary", nil, "search this key instead of the usual ones, as `KEY=V1,V2` or KEY=A..B:STEP; repeatable")
-	_ = cmd.RegisterFlagCompletionFunc("minimize", cobra.FixedCompletions(experiment.FigureNames(a.toolkit), cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("minimize", cobra.FixedCompletions(experiment.FigureNames(a.catalog), cobra.ShellCompDirectiveNoFileComp))
 	_ = cmd.RegisterFlagCompletionFunc("vary", a.completeSetting)
 	f.addJobsFlag(cmd)
 	f.output = addFormats(cmd, "text or json", formatText, formatJSON)
@@ -95,7 +95,7 @@ func (f *tuneFlags) run(ctx context.Context, args []string) error {
 // question reads what is asked, before any file is.
 func (f *tuneFlags) question() (r tune.Request, err error) {
 	for _, text := range f.goals {
-		goal, err := tune.ParseGoal(text, f.app.toolkit)
+		goal, err := tune.ParseGoal(text, f.app.catalog)
 		if err != nil {
 			return r, err
 		}
@@ -104,7 +104,7 @@ func (f *tuneFlags) question() (r tune.Request, err error) {
 	if f.minimize == "" {
 		return r, usageErrorf("say what to make least, as in --minimize heap_bytes --goal 'gc_percent<=5'")
 	}
-	if r.Minimize, err = tune.ParseObjective(f.minimize, f.app.toolkit); err != nil {
+	if r.Minimize, err = tune.ParseObjective(f.minimize, f.app.catalog); err != nil {
 		return r, err
 	}
 	if multiple, _ := f.scenario.takeHeapMultiple(); multiple != "" {

@@ -83,9 +83,6 @@ func DefineSlot[C, P any](key, defaultName string, field func(*C) *P, policies .
 // Noun returns what messages call the slot's policies: "selector", "young policy".
 func (s Slot) Noun() string { return strings.ReplaceAll(s.Key, "_", " ") }
 
-// Filled reports whether a config has a policy in the slot already, put there by Go code.
-func (s Slot) Filled(config any) bool { return !s.field(config).IsZero() }
-
 // Fill builds a policy from its own config, which is checked first, and puts it in the config of
 // the named collector.
 func (s Slot) Fill(collector string, config any, policy Policy, shared sim.Config, policyConfig any) error {

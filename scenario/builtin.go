@@ -47,17 +47,14 @@ func BuiltinFile(name string) ([]byte, error) {
 	return builtinFiles.ReadFile(paths[slices.Index(names, known)])
 }
 
-// Builtin returns a built-in scenario. Unlike [Load], it never takes the name for a path.
-func Builtin(name string) (Scenario, error) { return Scenario{}.Builtin(name) }
-
-// Builtin is the function [Builtin], with the collectors and policies that were added to s.
-func (s Scenario) Builtin(name string) (Scenario, error) {
+// Builtin returns a built-in scenario. Unlike [Catalog.Load], it never takes the name for a path.
+func (c Catalog) Builtin(name string) (Scenario, error) {
 	text, err := BuiltinFile(name)
 	if err != nil {
 		return Scenario{}, err
 	}
 	name, _ = suggest.Choice(name, Builtins())
-	s, err = s.parse(name, "", string(text))
+	s, err := c.parse(name, "", string(text))
 	for l := s.origins; l != nil; l = l.below { // nothing shares them yet
 		l.builtin = true
 	}

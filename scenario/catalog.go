@@ -2,46 +2,130 @@ package scenario
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
 	"github.com/regionsim/regionsim/collector"
+	"github.com/regionsim/regionsim/internal/base/suggest"
 	"github.com/regionsim/regionsim/scenario/internal/keys"
 )
 
-// catalog is the collectors that a scenario can name, each with its policies. It is never changed:
-// an addition makes a new one.
-type catalog []collector.Definition
-
-func (s Scenario) catalog() *catalog {
-	if s.collectors == nil {
-		return &builtins
-	}
-	return s.collectors
+// Catalog is the collectors and policies that a scenario can name. The zero value has the built-in
+// ones. Adding to a copy leaves the original as it was.
+type Catalog struct {
+	// extended is nil until something is added, and is replaced whole by each addition.
+	extended []collector.Definition
 }
 
-func (c catalog) names() []string {
+func (c Catalog) definitions() []collector.Definition {
+	if c.extended == nil {
+		return builtinCollectors
+	}
+	return c.extended
+}
+
+// Collectors returns the built-in collectors and then those that were added.
+func (c Catalog) Collectors() []collector.Definition { return slices.Clone(c.definitions()) }
+
+// AddCollector makes a name valid for the key collector, with that collector's block of keys and its
+// JVM flags. To read a file that uses them, call [Catalog.Load] afterwards.
+func (c *Catalog) AddCollector(definition collector.Definition) error {
+	if err := definition.Validate(); err != nil {
+		return err
+	}
+	if c.definitionOf(Collector(definition.Name)) != nil || c.hasKey(definition.Name) {
+		return fmt.Errorf("collector %q: a collector or a key has that name already", definition.Name)
+	}
+	c.extended = append(c.Collectors(), definition)
+	return nil
+}
+
+// AddPolicy makes a name valid for the key of one of a collector's slots, such as
+// balanced.selector, in place of any policy that has that name. The policy's settings become the
+// keys COLLECTOR.NAME.KEY. To read a file that uses them, call [Catalog.Load] afterwards.
+func (c *Catalog) AddPolicy(key string, policy collector.Policy) error {
+	slot := c.slot(key)
+	if slot == nil {
+		fix := suggest.Fix(key, c.slotKeys())
+		return fmt.Errorf("policy %.40q: %.80q is not a policy's key; %s", policy.Name, key, fix)
+	}
+	if err := slot.Check(policy); err != nil {
+		return err
+	}
+	owner, _, _ := strings.Cut(key, ".")
+	block := owner + "." + policy.Name
+	if replaced, _ := findPolicy(*slot, policy.Name); hasKeys(policy) && !hasKeys(replaced) && c.hasKey(block) {
+		return fmt.Errorf("policy %q: its settings would go under %s, which is taken; give it another name",
+			policy.Name, block)
+	}
+	// Every selector is handed View.Rand, and may draw on it without saying so.
+	policy.Seeded = policy.Seeded || key == selectorKey
+
+	c.extended = c.Collectors()
+	definition := c.definitionOf(Collector(owner))
+	definition.Slots = slices.Clone(definition.Slots)
+	c.slot(key).Policies = append(slices.Clip(slot.Policies), policy)
+	return nil
+}
+
+// Keys returns every dotted key that [Scenario.Set] takes, but for those within a list's items.
+func (c Catalog) Keys() []string {
+	s := c.defaults()
+	return append([]string{jvmFlagsKey}, keys.List(s.tree(&s))...)
+}
+
+// Choices returns the values of a key that has few: the collector, a policy or a switch. For any
+// other key it returns nil.
+func (c Catalog) Choices(key string) []string {
+	if key == collectorKey {
+		return c.collectorNames()
+	}
+	if slot := c.slot(key); slot != nil {
+		return policyNames(*slot)
+	}
+	if value, _ := c.defaults().Get(key); value == "true" || value == "false" {
+		return []string{"true", "false"}
+	}
+	return nil
+}
+
+// defaults returns the default settings, with this catalogue.
+func (c Catalog) defaults() Scenario {
+	s := Default()
+	s.Catalog = c
+	return s
+}
+
+// hasKey reports whether a file could have a key, in any spelling.
+func (c Catalog) hasKey(key string) bool {
+	blank := document{Scenario: c.defaults()}
+	return blank.tree().Has(key)
+}
+
+func (c Catalog) collectorNames() []string {
 	var names []string
-	for _, definition := range c {
+	for _, definition := range c.definitions() {
 		names = append(names, definition.Name)
 	}
 	return names
 }
 
-// find returns the named collector, or nil.
-func (c catalog) find(name Collector) *collector.Definition {
-	for i := range c {
-		if c[i].Name == string(name) {
-			return &c[i]
+// definitionOf returns the named collector, or nil.
+func (c Catalog) definitionOf(name Collector) *collector.Definition {
+	all := c.definitions()
+	for i := range all {
+		if all[i].Name == string(name) {
+			return &all[i]
 		}
 	}
 	return nil
 }
 
 // slot returns the slot with the given whole key, or nil.
-func (c catalog) slot(key string) *collector.Slot {
+func (c Catalog) slot(key string) *collector.Slot {
 	name, within, _ := strings.Cut(key, ".")
-	if definition := c.find(Collector(name)); definition != nil {
+	if definition := c.definitionOf(Collector(name)); definition != nil {
 		for i := range definition.Slots {
 			if definition.Slots[i].Key == within {
 				return &definition.Slots[i]
@@ -51,107 +135,48 @@ func (c catalog) slot(key string) *collector.Slot {
 	return nil
 }
 
-// AddCollector makes a name valid for the key collector, and gives the scenario that collector's
-// block of keys and its JVM flags. To read a file that uses them, call [Scenario.Load] afterwards.
-func (s *Scenario) AddCollector(definition collector.Definition) error {
-	if err := definition.Validate(); err != nil {
-		return err
-	}
-	spare := document{Scenario: *s}
-	if s.catalog().find(Collector(definition.Name)) != nil || spare.tree().Has(definition.Name) {
-		return fmt.Errorf("collector %q: a collector or a key has that name already", definition.Name)
-	}
-	s.collectors = new(append(slices.Clip(*s.catalog()), definition))
-	return nil
-}
-
-// Collectors returns the built-in collectors and then those that were added.
-func (s Scenario) Collectors() []collector.Definition { return slices.Clone(*s.catalog()) }
-
-// Definition describes the scenario's collector. One that is not known has nothing but its name.
-func (s Scenario) Definition() collector.Definition {
-	if definition := s.catalog().find(s.Collector); definition != nil {
-		return *definition
-	}
-	return collector.Definition{Name: string(s.Collector), Title: string(s.Collector)}
-}
-
-// CollectorOf returns the collector whose block has a key, or "" for a key that all share.
-func (s Scenario) CollectorOf(key string) Collector {
-	block, _, _ := strings.Cut(s.tree(&s).Proper(key), ".")
-	if s.catalog().find(Collector(block)) == nil {
-		return ""
-	}
-	return Collector(block)
-}
-
-// ofIdleCollector reports whether a properly spelled key belongs to a collector that is not in use.
-func (s Scenario) ofIdleCollector(key string) bool {
-	block, _, _ := strings.Cut(key, ".")
-	return Collector(block) != s.Collector && s.catalog().find(Collector(block)) != nil
-}
-
-// Uses reports whether a key has a bearing on this scenario's run: it belongs neither to another
-// collector nor to a policy that is not chosen.
-func (s Scenario) Uses(key string) bool {
-	key = s.tree(&s).Proper(key)
-	return !s.ofIdleCollector(key) && !s.ofIdlePolicy(key)
-}
-
-// UsesAddedCode reports whether the run's collector, or a policy that it runs, is not built in. The
-// settings alone then do not decide the result.
-func (s Scenario) UsesAddedCode() bool {
-	if builtins.find(s.Collector) == nil || s.hasUnnamedPolicy() {
-		return true
-	}
-	for slot, policy := range s.chosenPolicies() {
-		if s.isAdded(slot, policy) {
-			return true
-		}
-	}
-	return false
-}
-
-// block returns a pointer to a config that shares nothing that a key can change. What is not a key
-// comes from newConfig each time, so that parallel runs do not share it either.
-func (s Scenario) block(key string, newConfig func() any) any {
-	if field := s.field(key); field != nil {
-		return field
-	}
-	config := newConfig()
-	if set, ok := s.blocks[key]; ok && !keys.Empty(config) && keys.SameType(config, set) {
-		keys.Copy(config, set)
-	}
-	return config
-}
-
-// tree returns the keys of root, which is s or holds it, and gives s blocks of its own to change.
-func (s *Scenario) tree(root any) keys.Tree {
-	tree := keys.Tree{Root: root, MoreChoices: map[string][]string{collectorKey: s.catalog().names()[len(builtins):]}}
-	blocks := map[string]any{}
-	graft := func(key string, pointer any) {
-		blocks[key] = pointer
-		tree.Grafts = append(tree.Grafts, keys.Graft{Key: key, Pointer: pointer})
-	}
-	for _, definition := range *s.catalog() {
-		if s.field(definition.Name) == nil {
-			graft(definition.Name, s.block(definition.Name, definition.NewConfig))
-		}
-		for _, slot := range definition.Slots {
-			key := definition.Name + "." + slot.Key
-			if field := s.field(key); field != nil {
-				tree.Grafts = append(tree.Grafts, keys.Graft{Key: key, Pointer: field})
-			} else {
-				graft(key, new(s.writtenPolicy(key, slot)))
-			}
-			for i, policy := range slot.Policies {
-				if _, current := findPolicy(slot, policy.Name); current == i && hasKeys(policy) {
-					key := definition.Name + "." + policy.Name
-					graft(key, s.block(key, policy.NewConfig))
+// slots yields the slots of every collector, by their whole keys.
+func (c Catalog) slots() iter.Seq2[string, collector.Slot] {
+	return func(yield func(string, collector.Slot) bool) {
+		for _, definition := range c.definitions() {
+			for _, slot := range definition.Slots {
+				if !yield(definition.Name+"."+slot.Key, slot) {
+					return
 				}
 			}
 		}
 	}
-	s.blocks = blocks
-	return tree
+}
+
+func (c Catalog) slotKeys() []string {
+	var all []string
+	for key := range c.slots() {
+		all = append(all, key)
+	}
+	return all
+}
+
+// findPolicy returns a slot's policy of the given name, and its index or -1. Of several, the one
+// that was added last counts.
+func findPolicy(slot collector.Slot, name string) (collector.Policy, int) {
+	for i, policy := range slices.Backward(slot.Policies) {
+		if policy.Name == name {
+			return policy, i
+		}
+	}
+	return collector.Policy{}, -1
+}
+
+// policyNames returns the values of a slot's key, in alphabetical order.
+func policyNames(slot collector.Slot) []string {
+	names := []string{slot.Default}
+	for _, policy := range slot.Policies {
+		names = append(names, policy.Name)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func hasKeys(policy collector.Policy) bool {
+	return policy.Name != "" && !keys.Empty(policy.NewConfig())
 }

@@ -28,10 +28,10 @@ workload: {script: [cohort: {count: 20000, size: 1k, lifetime: 2m}]}
 
 func withStranger(t *testing.T, file string) scenario.Scenario {
 	t.Helper()
-	var toolkit scenario.Scenario
-	require.NoError(t, toolkit.AddCollector(stranger.Definition()))
-	require.NoError(t, toolkit.AddPolicy("stranger.growth", stranger.StepPolicy()))
-	s, err := toolkit.Read("s.yaml", strings.NewReader(file))
+	var catalog scenario.Catalog
+	require.NoError(t, catalog.AddCollector(stranger.Definition()))
+	require.NoError(t, catalog.AddPolicy("stranger.growth", stranger.StepPolicy()))
+	s, err := catalog.Read("s.yaml", strings.NewReader(file))
 	require.NoError(t, err)
 	return s
 }
@@ -39,7 +39,7 @@ func withStranger(t *testing.T, file string) scenario.Scenario {
 func TestAnAddedCollectorAndPolicyHaveKeys(t *testing.T) {
 	s := withStranger(t, strangersFile)
 	assert.Subset(t, s.Keys(), []string{"stranger.reserve_regions", "stranger.growth", "stranger.step.regions"})
-	assert.NotContains(t, scenario.Keys(), "stranger.growth", "nothing is registered globally")
+	assert.NotContains(t, scenario.Default().Keys(), "stranger.growth", "nothing is registered globally")
 	assert.Equal(t, "step", get(t, s, "stranger.growth"))
 	assert.Equal(t, []string{"double", "step"}, s.Choices("stranger.growth"))
 	few, _ := execute(t, s)
@@ -144,7 +144,7 @@ func TestWhoseKeyItIs(t *testing.T) {
 
 	require.NoError(t, s.Set("collector", "balanced"))
 	assert.False(t, s.UsesAddedCode())
-	s.AddSelector(s.Selector, func() collectionset.Selector { return collectionset.NurseryOnly{} })
+	addSelector(t, &s, "rate-of-return", collectionset.NurseryOnly{})
 	assert.True(t, s.UsesAddedCode(), "added code has taken a built-in name")
 }
 
@@ -163,11 +163,10 @@ func TestAdditionsThatClashAreRefused(t *testing.T) {
 	assert.ErrorContains(t, s.AddPolicy("stranger.growth", policy), "stranger.labels, which is taken")
 }
 
-func TestOnlyCodeThatDrawsIsSeeded(t *testing.T) {
+func TestARecordingIsSeededOnlyUnderASelectorThatMayDraw(t *testing.T) {
 	s := builtin(t, "h2")
-	s.AddSelector("draws", func() collectionset.Selector { return collectionset.Random{} })
-	s.AddSelector("plain", func() collectionset.Selector { return collectionset.OldestFirst{} })
-	for selector, want := range map[string]bool{"rate-of-return": false, "random": true, "draws": true, "plain": false} {
+	addSelector(t, &s, "added", collectionset.OldestFirst{})
+	for selector, want := range map[string]bool{"rate-of-return": false, "random": true, "added": true} {
 		require.NoError(t, s.Set("balanced.selector", selector))
 		assert.Equal(t, want, s.Seeded(), selector)
 	}
@@ -209,4 +208,10 @@ func TestABuiltInRecordingCanBeOpened(t *testing.T) {
 	assert.NotEmpty(t, got)
 	_, err = builtin(t, "demo").Trace()
 	assert.ErrorContains(t, err, "not a trace")
+}
+
+func addSelector(t *testing.T, s *scenario.Scenario, name string, selector collectionset.Selector) {
+	t.Helper()
+	policy := collector.NamePolicy(name, func() collectionset.Selector { return selector })
+	require.NoError(t, s.AddPolicy("balanced.selector", policy))
 }

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"github.com/regionsim/regionsim/collector"
 	"github.com/regionsim/regionsim/sim/balanced"
 	"github.com/regionsim/regionsim/sim/g1"
 	"github.com/regionsim/regionsim/sim/marksweep"
@@ -9,9 +10,9 @@ import (
 	"github.com/regionsim/regionsim/sim/serial"
 )
 
-// builtins lists the built-in collectors, in the order of menus and of the manual. A line here is
-// all that a new one needs outside its own package.
-var builtins = catalog{
+// builtinCollectors is in the order of menus and of the manual. A line here is all that a new
+// collector needs outside its own package.
+var builtinCollectors = []collector.Definition{
 	balanced.Definition(),
 	g1.Definition(),
 	serial.Definition(),

@@ -21,7 +21,7 @@ func TestTheManualHasEveryKeyWithItsDefault(t *testing.T) {
 			assert.Equal(t, get(t, scenario.Default(), row[1]), row[2], "the default of %s", row[1])
 		}
 	}
-	assert.ElementsMatch(t, append(scenario.Keys(), "version"), documented)
+	assert.ElementsMatch(t, append(scenario.Default().Keys(), "version"), documented)
 }
 
 func TestTheManualsScenarioRuns(t *testing.T) {

@@ -15,17 +15,17 @@ import (
 const fileVersion = 1
 
 // parse reads the text of a scenario file. A trace's path is taken relative to dir.
-func (s Scenario) parse(name, dir, text string) (Scenario, error) {
+func (c Catalog) parse(name, dir, text string) (Scenario, error) {
 	file := &layer{file: name}
 	root, err := parseMapping(text)
 	if err != nil {
 		return Scenario{}, file.errorAt(0, err)
 	}
-	read := document{Scenario: s.fresh()}
+	read := document{Scenario: c.defaults()}
 	if file.lines, err = keys.Decode(read.tree(), root); err != nil {
 		return Scenario{}, file.errorAt(0, err)
 	}
-	s = read.Scenario
+	s := read.Scenario
 	s.Name, s.origins = name, file
 	if path := s.Workload.Trace; path != "" && !filepath.IsAbs(path) && !isBuiltinTrace(path) {
 		s.Workload.Trace = filepath.Join(dir, path)
@@ -87,17 +87,6 @@ func joinList(n *yamltree.Node) *yamltree.Node {
 // YAML returns a scenario file that gives the same run wherever it is saved. It has the keys that
 // were set or differ from their defaults, with JVM flags as the keys they stand for.
 func (s Scenario) YAML() ([]byte, error) {
-	root, err := s.encode()
-	if err != nil {
-		return nil, err
-	}
-	return []byte(yamltree.Format(root)), nil
-}
-
-func (s Scenario) encode() (*yamltree.Node, error) {
-	if err := s.checkPoliciesAreNamed(); err != nil {
-		return nil, err
-	}
 	if path := s.Workload.Trace; path != "" && !isBuiltinTrace(path) {
 		var err error
 		if s.Workload.Trace, err = filepath.Abs(path); err != nil {
@@ -107,11 +96,11 @@ func (s Scenario) encode() (*yamltree.Node, error) {
 	keep := func(key string) bool {
 		return key == collectorKey || key != jvmFlagsKey && !strings.HasPrefix(key, "workload.") && s.origins.has(key)
 	}
-	whole, defaults := document{Version: fileVersion, Scenario: s}, document{Scenario: s.fresh()}
+	whole, defaults := document{Version: fileVersion, Scenario: s}, document{Scenario: s.defaults()}
 	root := keys.Encode(whole.properTree(), defaults.tree(), keep)
-	// The workload, which may be long, comes after the blocks that are not fields too.
+	// The workload, which may be long, comes after the collectors' blocks.
 	if i := slices.IndexFunc(root.Entries, func(e yamltree.Entry) bool { return e.Key == "workload" }); i >= 0 {
 		root.Entries = slices.Concat(root.Entries[:i], root.Entries[i+1:], root.Entries[i:i+1])
 	}
-	return root, nil
+	return []byte(yamltree.Format(root)), nil
 }

@@ -27,22 +27,18 @@ func (s *Scenario) ApplyJVMFlags(commandLine string) error {
 func (s *Scenario) applyJVMFlags(commandLine string, file *layer) error {
 	line := file.lines[jvmFlagsKey]
 	translation, err := jvmflags.Translate(commandLine, jvmflags.Context{
-		Heap: s.Heap.Size, Collectors: *s.catalog(), Get: s.Get,
+		Heap: s.Heap.Size, Collectors: s.definitions(), Get: s.Get,
 		InitialHeapSet: s.origins.has(jvmflags.InitialSizeKey),
 	})
 	if err != nil {
 		return file.errorAt(line, err)
 	}
 	if implied := translation.Implied; implied != nil && !s.namesCollector() {
-		s.origins = &layer{
-			file: file.file, lines: keys.Lines{collectorKey: line}, below: s.origins,
-			implied: true, revision: jvmflags.Revision{Added: true}, replaced: string(s.Collector),
-		}
+		s.origins = &layer{file: file.file, lines: keys.Lines{collectorKey: line}, below: s.origins}
 		s.Collector = Collector(implied.Name)
 		translation.Defaults = append(translation.Defaults, jvmflags.DefaultsOf(implied.JVM)...)
 	}
-	assumed, err := s.assume(translation.Defaults)
-	if err != nil {
+	if err := s.assume(translation.Defaults); err != nil {
 		return file.errorAt(line, err)
 	}
 	for _, setting := range translation.Settings {
@@ -50,20 +46,11 @@ func (s *Scenario) applyJVMFlags(commandLine string, file *layer) error {
 			continue
 		}
 		s.origins = &layer{file: file.file, flag: setting.Flag, lines: keys.Lines{setting.Key: line}, below: s.origins}
-		s.origins.revision = setting.Revision
-		if setting.Revision.Added {
-			s.origins.replaced, _ = s.Get(setting.Key)
-		}
 		if _, err := keys.Set(s.tree(s), setting.Key, setting.Value); err != nil {
 			return s.origins.errorAt(line, err)
 		}
 	}
-	for _, setting := range translation.Dropped {
-		if _, written := file.lines[setting.Key]; !written {
-			s.origins = &layer{dropped: setting.Key, revision: jvmflags.Revision{Was: setting.Value}, below: s.origins}
-		}
-	}
-	s.jvmLines = append(slices.Clip(s.jvmLines), jvmLine{commandLine, translation, assumed})
+	s.jvmLines = append(slices.Clip(s.jvmLines), jvmLine{commandLine, translation})
 	return nil
 }
 
@@ -73,24 +60,30 @@ func (s Scenario) namesCollector() bool {
 	return origin != nil && !origin.builtin || s.Collector != Default().Collector
 }
 
-// assumption is a JVM's default that took effect, and the value that it replaced.
-type assumption struct{ key, value, replaced string }
-
 // assume gives a JVM's defaults to the keys that nobody has set, by name or through their fields.
-func (s *Scenario) assume(defaults []jvmflags.Setting) ([]assumption, error) {
-	var assumed []assumption
+func (s *Scenario) assume(defaults []jvmflags.Setting) error {
 	for _, setting := range defaults {
 		present, _ := s.Get(setting.Key)
 		if usual, err := Default().Get(setting.Key); s.origins.has(setting.Key) || err == nil && present != usual {
 			continue
 		}
 		if _, err := keys.Set(s.tree(s), setting.Key, setting.Value); err != nil {
-			return nil, err
+			return err
 		}
-		value, _ := s.Get(setting.Key)
-		assumed = append(assumed, assumption{setting.Key, value, present})
 	}
-	return assumed, nil
+	return nil
+}
+
+// isJVMFlag reports whether a key's origin is a flag of a JVM's command line, and not one of the command's own.
+func (s Scenario) isJVMFlag(flag string) bool {
+	for _, line := range s.jvmLines {
+		for _, setting := range line.Settings {
+			if setting.Flag == flag {
+				return flag != ""
+			}
+		}
+	}
+	return false
 }
 
 // foreignFlags returns the flags still in force that the scenario's JDK would not take.

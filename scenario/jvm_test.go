@@ -44,7 +44,7 @@ func TestTheJVMsDefaultsAreOurs(t *testing.T) {
 		require.NoError(t, flagged.Validate())
 		assert.Empty(t, flagged.Warnings())
 		changed := map[string]string{}
-		for _, key := range scenario.Keys()[1:] {
+		for _, key := range scenario.Default().Keys()[1:] {
 			if value := get(t, flagged, key); value != get(t, plain, key) {
 				changed[key] = value
 			}
@@ -69,14 +69,14 @@ func TestLayers(t *testing.T) {
 	require.NoError(t, s.ApplyJVMFlags("-Xgcthreads5 -Xgcpolicy:balanced"))
 	assert.Equal(t, 5, s.Workers)
 	assert.Equal(t, 64*units.MiB, s.Heap.Size, "only written flags override")
-	assert.EqualValues(t, 9, s.Balanced.MaxAge)
-	assert.Equal(t, "projected-survival", s.Selector)
-	assert.True(t, s.Balanced.AdaptiveEden)
+	assert.Equal(t, "9", get(t, s, "balanced.max_age"))
+	assert.Equal(t, "projected-survival", get(t, s, "balanced.selector"))
+	assert.Equal(t, "true", get(t, s, "balanced.adaptive_eden"))
 
 	s = read(t, tinyWork+"balanced: {selector: rate-of-return}\njvm_flags: -Xmn8m\n")
 	require.NoError(t, s.ApplyJVMFlags("-Xgcpolicy:balanced"))
-	assert.Equal(t, "rate-of-return", s.Selector, "a JVM's default is the weakest layer")
-	assert.False(t, s.Balanced.AdaptiveEden)
+	assert.Equal(t, "rate-of-return", get(t, s, "balanced.selector"), "a JVM's default is the weakest layer")
+	assert.Equal(t, "false", get(t, s, "balanced.adaptive_eden"))
 }
 
 func TestFlagsOfOneJDK(t *testing.T) {
@@ -200,14 +200,6 @@ func TestG1sOwnFlagsPickItUnlessACollectorIsNamed(t *testing.T) {
 	named := implied
 	require.NoError(t, named.Set("collector", "balanced"))
 	assert.Contains(t, strings.Join(named.Warnings(), ""), "no effect: "+flag)
-
-	// Stored sweeps keep their settings, and the flags tell the two runs apart.
-	impliedSettings, impliedFlags, err := implied.Identity()
-	require.NoError(t, err)
-	namedSettings, namedFlags, err := named.Identity()
-	require.NoError(t, err)
-	assert.Equal(t, namedSettings, impliedSettings)
-	assert.NotEqual(t, namedFlags, impliedFlags)
 }
 
 func TestEveryRefusalNamesTheFlagThatWasWritten(t *testing.T) {

@@ -29,32 +29,11 @@ func (d *document) tree() keys.Tree { return d.Scenario.tree(d) }
 func (d *document) properTree() keys.Tree {
 	tree := d.tree()
 	for _, graft := range tree.Grafts {
-		if slot := d.Scenario.catalog().slot(graft.Key); slot != nil {
+		if slot := d.Scenario.slot(graft.Key); slot != nil {
 			*graft.Pointer.(*string), _ = d.Scenario.policyName(graft.Key, *slot)
 		}
 	}
 	return tree
-}
-
-// Keys returns every dotted key that [Scenario.Set] takes, but for those within a list's items.
-func Keys() []string { return Scenario{}.Keys() }
-
-// Keys is the function [Keys], with those of the collectors and policies that were added.
-func (s Scenario) Keys() []string { return append([]string{jvmFlagsKey}, keys.List(s.tree(&s))...) }
-
-// Choices returns the values of a key that has few: the collector, a policy or a switch. For any
-// other key it returns nil.
-func (s Scenario) Choices(key string) []string {
-	if key == collectorKey {
-		return s.catalog().names()
-	}
-	if slot := s.catalog().slot(key); slot != nil {
-		return policyNames(*slot)
-	}
-	if value, _ := s.Get(key); value == "true" || value == "false" {
-		return []string{"true", "false"}
-	}
-	return nil
 }
 
 // Set gives a key the value that a file would spell the same way. An item of a list is named by

@@ -47,7 +47,7 @@ var lessonEffects = map[string]struct {
 func TestLessonsShowTheirEffectAndTheChangeRemovesIt(t *testing.T) {
 	var lessons []string
 	for _, name := range scenario.Builtins() {
-		s, err := scenario.Builtin(name)
+		s, err := scenario.Load(name)
 		require.NoError(t, err)
 		if s.Lesson == nil {
 			continue
@@ -76,7 +76,7 @@ func TestLessonsShowTheirEffectAndTheChangeRemovesIt(t *testing.T) {
 // Some lessons name a pause or a size, which a change to the model could make wrong.
 func TestLessonsKeepTheirPromises(t *testing.T) {
 	run := func(name string, settings ...string) (lessonRun, *scenario.Lesson) {
-		s, err := scenario.Builtin(name)
+		s, err := scenario.Load(name)
 		require.NoError(t, err)
 		for pair := range slices.Chunk(settings, 2) {
 			require.NoError(t, s.Set(pair[0], pair[1]))

@@ -14,21 +14,23 @@ import (
 	"github.com/regionsim/regionsim/workload/trace"
 )
 
+// Load is [Catalog.Load] with the built-in collectors and policies.
+func Load(source string) (Scenario, error) { return Catalog{}.Load(source) }
+
+// Read is [Catalog.Read] with the built-in collectors and policies.
+func Read(name string, stream io.Reader) (Scenario, error) { return Catalog{}.Read(name, stream) }
+
 // Load returns the scenario that source stands for: a built-in name, a scenario file, or a trace,
 // which runs with the default settings. Files are told apart by their content. An empty source is
 // the demo.
-func Load(source string) (Scenario, error) { return Scenario{}.Load(source) }
-
-// Load is the function [Load] for a file that may name the collectors and policies that were added
-// to s. The result has them too, and nothing else of s.
-func (s Scenario) Load(source string) (Scenario, error) {
+func (c Catalog) Load(source string) (Scenario, error) {
 	if source == "" {
 		source = "demo"
 	}
 	info, err := os.Stat(source)
 	_, builtin := suggest.Choice(source, Builtins())
 	if slices.Contains(Builtins(), source) || builtin && err != nil {
-		return s.Builtin(source)
+		return c.Builtin(source)
 	}
 	if errors.Is(err, fs.ErrNotExist) && filepath.Base(source) == source && filepath.Ext(source) == "" {
 		return Scenario{}, textio.Errorf(source, 0, "no such file or built-in scenario; %s", suggest.Fix(source, Builtins()))
@@ -38,10 +40,10 @@ func (s Scenario) Load(source string) (Scenario, error) {
 		return Scenario{}, err
 	}
 	if info == nil || !info.Mode().IsRegular() {
-		return s.read(r, "") // a pipe can be read only once, and its trace keeps it open
+		return c.read(r, "") // a pipe can be read only once, and its trace keeps it open
 	}
 	defer r.Close()
-	s, err = s.read(r, filepath.Dir(source))
+	s, err := c.read(r, filepath.Dir(source))
 	if s.Workload.Trace != source {
 		s.file = source
 	}
@@ -49,46 +51,33 @@ func (s Scenario) Load(source string) (Scenario, error) {
 	return s, err
 }
 
-// Read is [Load] for a stream, which messages call by the given name. A trace is not read until it
-// is needed, and a path in a scenario is taken from the current folder.
-func Read(name string, stream io.Reader) (Scenario, error) { return Scenario{}.Read(name, stream) }
-
-// Read is the function [Read], with the collectors and policies that were added to s.
-func (s Scenario) Read(name string, stream io.Reader) (Scenario, error) {
+// Read is [Catalog.Load] for a stream, which messages call by the given name. A trace is not read
+// until it is needed, and a path in a scenario is taken from the current folder.
+func (c Catalog) Read(name string, stream io.Reader) (Scenario, error) {
 	r, err := textio.NewReader(name, stream)
 	if err != nil {
 		return Scenario{}, err
 	}
-	return s.read(r, "")
+	return c.read(r, "")
 }
 
 // ReadTrace returns the default settings with a stream as the trace, whatever it looks like. Set
 // [Workload.Format] to say what it is. If the stream is nil, the name is the path of a file.
-func ReadTrace(name string, stream io.Reader) Scenario { return Scenario{}.ReadTrace(name, stream) }
-
-// ReadTrace is the function [ReadTrace], with the collectors and policies that were added to s.
-func (s Scenario) ReadTrace(name string, stream io.Reader) Scenario {
-	s = s.fresh()
+func (c Catalog) ReadTrace(name string, stream io.Reader) Scenario {
+	s := c.defaults()
 	s.Name, s.Workload.Trace = name, name
 	s.traces.streamName, s.traces.stream = name, stream
 	return s
 }
 
-// fresh returns the defaults, with the collectors and policies that were added to s.
-func (s Scenario) fresh() Scenario {
-	defaults := Default()
-	defaults.collectors = s.collectors
-	return defaults
-}
-
-func (s Scenario) read(r *textio.Reader, dir string) (Scenario, error) {
+func (c Catalog) read(r *textio.Reader, dir string) (Scenario, error) {
 	head, err := r.Peek()
 	if err != nil {
 		return Scenario{}, err
 	}
 	format, foreign := trace.Detect(head)
 	if format != "" {
-		return s.ReadTrace(r.Name(), r), nil
+		return c.ReadTrace(r.Name(), r), nil
 	}
 	defer r.Close()
 	if foreign != nil {
@@ -98,5 +87,5 @@ func (s Scenario) read(r *textio.Reader, dir string) (Scenario, error) {
 	if err != nil {
 		return Scenario{}, err
 	}
-	return s.parse(r.Name(), dir, string(text))
+	return c.parse(r.Name(), dir, string(text))
 }

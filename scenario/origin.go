@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/regionsim/regionsim/internal/base/textio"
-	"github.com/regionsim/regionsim/scenario/internal/jvmflags"
 	"github.com/regionsim/regionsim/scenario/internal/keys"
 	"github.com/regionsim/regionsim/scenario/internal/yamltree"
 	"github.com/regionsim/regionsim/sim"
@@ -20,14 +19,8 @@ type layer struct {
 	flag  string
 	lines keys.Lines
 	below *layer
-	// builtin marks the file of a built-in scenario, and implied a collector that only its flags picked.
-	builtin, implied bool
-
-	// revision is that of a JVM flag, and replaced the value that its key had before, if it has one.
-	revision jvmflags.Revision
-	replaced string
-	// dropped is a key that the flag no longer sets. The layer then has nothing else but its revision.
-	dropped string
+	// builtin marks the file of a built-in scenario.
+	builtin bool
 }
 
 // find returns the layer that last set a key, and the line where it did.

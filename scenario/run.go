@@ -38,7 +38,7 @@ func (s Scenario) NewRun() (*Run, error) {
 	if err := s.checkJVMFlags(); err != nil {
 		return nil, err
 	}
-	simulator, err := s.newSimulator()
+	simulator, err := s.NewSimulator()
 	if err != nil {
 		return nil, err
 	}
@@ -59,13 +59,14 @@ func (s Scenario) checkReporting() error {
 	return nil
 }
 
-func (s Scenario) newSimulator() (*sim.Simulator, error) {
+// NewSimulator builds the heap and the collector alone, for a caller that brings its own workload.
+func (s Scenario) NewSimulator() (*sim.Simulator, error) {
 	if err := s.checkPolicyNames(); err != nil {
 		return nil, err
 	}
-	definition := s.catalog().find(s.Collector)
+	definition := s.definitionOf(s.Collector)
 	if definition == nil {
-		fix := suggest.Fix(string(s.Collector), s.catalog().names())
+		fix := suggest.Fix(string(s.Collector), s.collectorNames())
 		return nil, s.refuse(collectorKey, "%.40q is not known; %s", s.Collector, fix)
 	}
 	config := s.block(definition.Name, definition.NewConfig)

@@ -9,8 +9,6 @@ package scenario
 import (
 	"github.com/regionsim/regionsim/scenario/internal/jvmflags"
 	"github.com/regionsim/regionsim/sim"
-	"github.com/regionsim/regionsim/sim/balanced"
-	"github.com/regionsim/regionsim/sim/g1"
 	"github.com/regionsim/regionsim/units"
 	"github.com/regionsim/regionsim/workload/script"
 	"github.com/regionsim/regionsim/workload/synthetic"
@@ -18,11 +16,15 @@ import (
 )
 
 // Scenario is everything that decides a run. Start from [Default] or [Load]. The yaml tags are the
-// keys of a scenario file.
+// keys of a scenario file. The keys of a collector's own block are reached by [Scenario.Set] and
+// [Scenario.Get].
 //
 // A copy is cheap, and no method called on it changes the original. Copies share the recordings
 // they have read, and may be used from several goroutines.
 type Scenario struct {
+	// Catalog has the collectors and policies that the keys can name.
+	Catalog `yaml:"-"`
+
 	// Name is the built-in name or the path that the scenario was loaded from.
 	Name        string    `yaml:"-"`
 	Description string    `yaml:"description"`
@@ -31,10 +33,6 @@ type Scenario struct {
 	Collector   Collector `yaml:"collector"`
 
 	sim.Config `yaml:",inline"`
-	Balanced   balanced.Config `yaml:"balanced"`
-	// Selector is one of [Scenario.Selectors]. A selector given in Balanced takes its place.
-	Selector string    `yaml:"balanced.selector"`
-	G1       g1.Config `yaml:"g1"`
 
 	// FinalGC ends the run with a global collection.
 	FinalGC bool `yaml:"final_gc"`
@@ -49,9 +47,7 @@ type Scenario struct {
 	file     string // on disk, if the scenario was read from one
 	origins  *layer
 	jvmLines []jvmLine
-	// collectors is nil until one is added, or a policy is.
-	collectors *catalog
-	// blocks holds, by key, what has been set of the collectors and policies that have no field here.
+	// blocks holds, by key, what has been set of each collector and policy.
 	// The map and what its pointers point to are never changed, so copies can share them.
 	blocks map[string]any
 	traces *traceCache
@@ -61,33 +57,21 @@ type Scenario struct {
 type jvmLine struct {
 	text string
 	jvmflags.Translation
-	assumed []assumption
 }
 
 // Collector names a collector.
 type Collector string
 
-// The collectors whose settings are fields of a [Scenario]. Any other is named by its definition.
+// The two region collectors. Any other is named by its definition.
 const (
 	Balanced Collector = "balanced"
 	G1       Collector = "g1"
 )
 
-// Choices lists the built-in collectors' names.
-func (Collector) Choices() []string { return builtins.names() }
+const selectorKey = "balanced.selector"
 
-// field returns a pointer to the field that holds a collector's config or a policy's name, or nil.
-func (s *Scenario) field(key string) any {
-	switch key {
-	case string(Balanced):
-		return &s.Balanced
-	case string(G1):
-		return &s.G1
-	case selectorKey:
-		return &s.Selector
-	}
-	return nil
-}
+// Choices lists the built-in collectors' names.
+func (Collector) Choices() []string { return Catalog{}.collectorNames() }
 
 // TGC says which of OpenJ9's tables the command prints.
 type TGC struct {
@@ -142,11 +126,7 @@ type Change struct {
 
 // Default returns Balanced on a 256m heap, with no workload.
 func Default() Scenario {
-	return Scenario{
-		Collector: Balanced, Config: sim.DefaultConfig(),
-		Balanced: balanced.DefaultConfig(), Selector: builtins.slot(selectorKey).Default, G1: g1.DefaultConfig(),
-		traces: &traceCache{},
-	}
+	return Scenario{Collector: Balanced, Config: sim.DefaultConfig(), traces: &traceCache{}}
 }
 
 // Inputs returns the paths of the files that the scenario reads, which no output may replace.

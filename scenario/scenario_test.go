@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/regionsim/regionsim/collectionset"
+	"github.com/regionsim/regionsim/collector"
 	"github.com/regionsim/regionsim/internal/base/textio"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/sim"
@@ -36,7 +37,7 @@ func read(t testing.TB, text string) scenario.Scenario {
 
 func builtin(t testing.TB, name string) scenario.Scenario {
 	t.Helper()
-	s, err := scenario.Builtin(name)
+	s, err := scenario.Load(name)
 	require.NoError(t, err)
 	return s
 }
@@ -74,9 +75,9 @@ func TestVersion1AlwaysOpens(t *testing.T) {
 	s, err := scenario.Load(version1)
 	require.NoError(t, err)
 	assert.Equal(t, 64*units.MiB, s.Heap.Size)
-	assert.Equal(t, 8*units.MiB, s.G1.YoungSize)
-	assert.Equal(t, 12.5, s.Balanced.Budget.Percent)
-	assert.Equal(t, "oldest-first", s.Selector)
+	assert.Equal(t, "8m", get(t, s, "g1.young_size"))
+	assert.Equal(t, "12.5", get(t, s, "balanced.budget.percent"))
+	assert.Equal(t, "oldest-first", get(t, s, "balanced.selector"))
 	summary, _ := execute(t, s)
 	assert.EqualValues(t, 1001, summary.Allocations)
 	assert.EqualValues(t, 48+120, summary.FinalBytes)
@@ -196,7 +197,7 @@ func TestSetReachesIntoTheWorkloadOfOneCopy(t *testing.T) {
 }
 
 func TestEveryKeyTakesItsOwnValue(t *testing.T) {
-	for _, key := range scenario.Keys() {
+	for _, key := range scenario.Default().Keys() {
 		s := scenario.Default()
 		value := get(t, s, key)
 		require.NoError(t, s.Set(key, value), key)
@@ -212,7 +213,7 @@ func TestBuiltinsAreValidAndSurviveWriting(t *testing.T) {
 		assert.Empty(t, s.Warnings(), name)
 		again := read(t, written(t, s))
 		assert.Equal(t, s.Workload, again.Workload, name)
-		for _, key := range scenario.Keys()[1:] {
+		for _, key := range scenario.Default().Keys()[1:] {
 			assert.Equal(t, get(t, s, key), get(t, again, key), "%s: %s", name, key)
 		}
 	}
@@ -245,16 +246,15 @@ func TestCopiesShareOneReadingOfARecording(t *testing.T) {
 func TestEachRunGetsItsOwnSelector(t *testing.T) {
 	s, made := builtin(t, "h2"), 0
 	plain := s
-	s.AddSelector("mine", func() collectionset.Selector {
+	require.NoError(t, s.AddPolicy("balanced.selector", collector.NamePolicy("mine", func() collectionset.Selector {
 		made++
 		return collectionset.NurseryOnly{}
-	})
+	})))
 	require.NoError(t, s.Set("balanced.selector", "MINE"))
 	require.NoError(t, s.Validate())
 	require.NoError(t, s.Validate())
 	assert.Equal(t, 2, made)
-	assert.False(t, s.Seeded(), "it never draws")
-	assert.NotContains(t, plain.Selectors(), "mine")
+	assert.NotContains(t, plain.Choices("balanced.selector"), "mine")
 }
 
 func FuzzRead(f *testing.F) {

@@ -4,7 +4,7 @@ import "github.com/regionsim/regionsim/collector"
 
 // Settings describes the keys of the heap, the machine and the cost model, and then those of every
 // collector and its policies. Each has its whole key.
-func (s Scenario) Settings() []collector.Setting {
+func (c Catalog) Settings() []collector.Setting {
 	var all []collector.Setting
 	add := func(block string, settings ...collector.Setting) {
 		for _, setting := range settings {
@@ -13,7 +13,7 @@ func (s Scenario) Settings() []collector.Setting {
 		}
 	}
 	add("", sharedSettings...)
-	for _, definition := range *s.catalog() {
+	for _, definition := range c.definitions() {
 		block := definition.Name + "."
 		add(block, definition.Settings...)
 		for _, slot := range definition.Slots {

@@ -90,7 +90,7 @@ type warner interface{ Warnings(sim.Config) []string }
 // collectorWarnings returns what is asked of the collector that it cannot do, and what it and its
 // policies have to say themselves.
 func (s Scenario) collectorWarnings() []string {
-	definition := s.catalog().find(s.Collector)
+	definition := s.definitionOf(s.Collector)
 	if definition == nil {
 		return nil
 	}
@@ -141,7 +141,7 @@ func (s Scenario) idleWarnings() []string {
 	if len(flags) == 0 {
 		return nil
 	}
-	others := slices.DeleteFunc(s.catalog().names(), func(name string) bool { return !owners[name] })
+	others := slices.DeleteFunc(s.collectorNames(), func(name string) bool { return !owners[name] })
 	return []string{fmt.Sprintf("the collector is %s, so these settings for %s have no effect: %s",
 		s.Collector, prose.List(others), strings.Join(flags, ", "))}
 }
@@ -152,7 +152,7 @@ func (s Scenario) unpickedWarnings() []string {
 	if picked, _ := s.origins.find(collectorKey); picked != nil {
 		return nil
 	}
-	written := slices.DeleteFunc(s.catalog().names(), func(name string) bool {
+	written := slices.DeleteFunc(s.collectorNames(), func(name string) bool {
 		origin, _ := s.origins.find(name)
 		return origin == nil || origin.file == ""
 	})

@@ -51,8 +51,8 @@ func drawScenario(t *rapid.T, collector string) scenario.Scenario {
 	s.Workers = rapid.IntRange(1, 3).Draw(t, "workers")
 	s.NUMA.Nodes = rapid.IntRange(1, 3).Draw(t, "nodes")
 	s.JDK = rapid.SampledFrom([]int{17, 25}).Draw(t, "jdk")
-	s.Balanced.MaxAge, s.Balanced.Budget.Regions, s.Balanced.CoreSampleBudget.Regions = 4, 2, 1
-	s.G1.IHOPPercent = 15
+	require.NoError(t, s.Set("balanced", "{max_age: 4, budget: {regions: 2}, core_sample_budget: {regions: 1}}"))
+	require.NoError(t, s.Set("g1.ihop_percent", "15"))
 	return s
 }
 

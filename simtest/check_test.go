@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/regionsim/regionsim/collectionset"
+	"github.com/regionsim/regionsim/collector"
 	"github.com/regionsim/regionsim/heap"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/sim"
@@ -47,7 +48,8 @@ func TestAFailureIsShrunkAndSavedForReplay(t *testing.T) {
 	saved, err := scenario.Load(path)
 	require.NoError(t, err)
 	assert.LessOrEqual(t, len(saved.Workload.Script), 6)
-	saved.AddSelector("mine", func() collectionset.Selector { return collectionset.SelectorFunc(selector) })
+	mine := collector.NamePolicy("mine", func() collectionset.Selector { return collectionset.SelectorFunc(selector) })
+	require.NoError(t, saved.AddPolicy("balanced.selector", mine))
 	run, err := saved.NewRun()
 	require.NoError(t, err)
 	_, err = run.Execute(t.Context())

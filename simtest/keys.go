@@ -63,6 +63,5 @@ func tidied(s scenario.Scenario) scenario.Scenario {
 	if err != nil {
 		return s
 	}
-	tidy.Balanced, tidy.G1 = s.Balanced, s.G1 // for policies that are values, and have no key
 	return tidy
 }

@@ -115,9 +115,6 @@ func (o Options) applyTo(s scenario.Scenario) scenario.Scenario {
 	if slices.Contains(s.Choices(collectorKey), o.Collector.Name) {
 		o.Collector = collector.Definition{} // it has been added already
 	}
-	if _, ok := o.policies()[selectorKey]; ok {
-		s.Balanced.Selector = nil // it would take the place of the named one
-	}
 	s, _ = o.addCode(s)
 	s, _ = held.apply(s)
 	return s

@@ -14,7 +14,6 @@ import (
 
 	"github.com/regionsim/regionsim/internal/base/textio"
 	"github.com/regionsim/regionsim/scenario"
-	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -42,9 +41,6 @@ type Design struct {
 	Heap string
 	// MinHeap, unless 0, is what a multiple is taken of, and saves the search.
 	MinHeap units.Bytes
-	// KnownCost, unless nil, stands for the base's cost model in the fingerprint. It keeps a calibrated
-	// experiment's identity when calibration improves.
-	KnownCost *sim.CostModel
 	// Shard, unless zero, is the only part that will run. The other parts' combinations are not checked.
 	Shard Shard
 	// Progress, unless nil, is told the share of the combinations that has been checked.
@@ -87,16 +83,11 @@ func (e *Experiment) Seeds() int { return len(e.seeds) }
 // Runs returns the length of the whole sweep.
 func (e *Experiment) Runs() int { return e.Configurations() * len(e.seeds) }
 
-// Seeded reports whether the seed can change the result of any of the shard's configurations. For
-// an added selector, finding out may take a run of each.
+// Seeded reports whether the seed can change the result of any of the shard's configurations.
 func (e *Experiment) Seeded() bool {
 	return slices.ContainsFunc(e.ownConfigurations(), func(index int) bool {
-		s, multiple, _ := e.configure(e.values(index)) // New has checked it
-		if multiple == "" || !s.Uses(SelectorKey) || !s.UsesAddedCode() {
-			return s.Seeded()
-		}
-		// A selector may draw in one heap and not in another, so a heap that is not known yet cannot be tried.
-		return e.design.MinHeap == 0 || SetHeapMultiple(&s, multiple, e.design.MinHeap) != nil || s.Seeded()
+		s, _, _ := e.configure(e.values(index)) // New has checked it
+		return s.Seeded()
 	})
 }
 

@@ -8,6 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/regionsim/regionsim/collectionset"
+	"github.com/regionsim/regionsim/collector"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/units"
 )
@@ -42,7 +44,7 @@ func prepared(t testing.TB, d Design) *Experiment {
 	t.Helper()
 	e, err := New(t.Context(), d)
 	require.NoError(t, err)
-	require.NoError(t, e.Prepare(t.Context(), Search{Jobs: 2}, nil, func(Yardstick) {}))
+	require.NoError(t, e.Prepare(t.Context(), Search{Jobs: 2}, func(Yardstick) {}))
 	return e
 }
 
@@ -101,4 +103,10 @@ func TestAKeyThatNoRunUsesIsWarnedOf(t *testing.T) {
 		"--vary g1.ihop_percent has no effect: it is a setting of g1, and the runs use balanced; add --collector g1",
 	}, idle.Warnings())
 	assert.Empty(t, prepared(t, design(t, small(t), 0, "g1.ihop_percent=30,60", "collector=balanced,g1")).Warnings())
+}
+
+func addSelector(t *testing.T, s *scenario.Scenario, name string, selector collectionset.Selector) {
+	t.Helper()
+	policy := collector.NamePolicy(name, func() collectionset.Selector { return selector })
+	require.NoError(t, s.AddPolicy("balanced.selector", policy))
 }

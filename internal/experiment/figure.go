@@ -44,7 +44,7 @@ func IsUtilization(column string) bool {
 
 // Chartable returns the figures that a chart of an experiment can show, with the collectors
 // that a scenario knows.
-func Chartable(s scenario.Scenario) []string { return append(FigureNames(s), MMU, BMU) }
+func Chartable(c scenario.Catalog) []string { return append(FigureNames(c), MMU, BMU) }
 
 // CheckFigures refuses a figure that is unknown, or that no run will measure.
 func (e *Experiment) CheckFigures(names []string) error {
@@ -53,7 +53,7 @@ func (e *Experiment) CheckFigures(names []string) error {
 			return notMeasured(name)
 		}
 	}
-	return checkNames(names, Chartable(e.design.Base))
+	return checkNames(names, Chartable(e.design.Base.Catalog))
 }
 
 func notMeasured(name string) error {
@@ -76,7 +76,7 @@ func checkNames(names, known []string) error {
 // figureColumns returns where the named figures are in a row's, and refuses one that no run has.
 func (t *Table) figureColumns(names []string) ([]int, error) {
 	for _, name := range names {
-		if slices.Contains(FigureNames(scenario.Scenario{}), name) && !slices.Contains(t.Figures(), name) {
+		if slices.Contains(FigureNames(scenario.Catalog{}), name) && !slices.Contains(t.Figures(), name) {
 			return nil, badInput("the file has no column %s, which may be newer than its rows; sweep again into a new file", name)
 		}
 	}

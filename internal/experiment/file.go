@@ -43,9 +43,6 @@ func OpenFile(path string) (*File, error) {
 	return &File{path: path, earlier: earlier, Release: release}, nil
 }
 
-// Earlier returns what the file held when it was opened, or nil.
-func (f *File) Earlier() *Table { return f.earlier }
-
 func cannotResume(err error) error {
 	return badInput("cannot resume: %w; to start afresh, remove the file or choose another name", err)
 }

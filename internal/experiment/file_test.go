@@ -13,7 +13,6 @@ import (
 
 	"github.com/regionsim/regionsim/collectionset"
 	"github.com/regionsim/regionsim/internal/base/textio"
-	"github.com/regionsim/regionsim/units"
 )
 
 func TestAFileTakesOneWriterAtATime(t *testing.T) {
@@ -50,7 +49,7 @@ func TestACompressedFileResumes(t *testing.T) {
 		again := saved(t, name, killed)
 		assert.Equal(t, 4, resume(t, e, again))
 		assert.Equal(t, contentOf(t, path), contentOf(t, again))
-		assert.Equal(t, want, textOf(t, opened(t, again).Earlier()))
+		assert.Equal(t, want, textOf(t, opened(t, again).earlier))
 	}
 }
 
@@ -102,24 +101,10 @@ func TestATraceMayNotChangeDuringASweep(t *testing.T) {
 	assert.Equal(t, 1, table.Len())
 }
 
-func TestAResumedSweepKeepsItsMinimumHeap(t *testing.T) {
-	d := design(t, small(t), 0, "heap.size=1.5x,2x")
-	d.MinHeap = 1236 * units.KiB // as another model might have found
-	earlier, err := readText("f.csv", streamed(t, prepared(t, d), Shard{1, 2}, 1))
-	require.NoError(t, err)
-
-	d.MinHeap = 0
-	e, err := New(t.Context(), d)
-	require.NoError(t, err)
-	var got Yardstick
-	require.NoError(t, e.Prepare(t.Context(), Search{}, earlier, func(y Yardstick) { got = y }))
-	assert.Equal(t, Yardstick{Size: 1236 * units.KiB, Recalled: true}, got)
-}
-
 func TestTheFingerprintCoversAddedCodeOnlyWhereItRuns(t *testing.T) {
 	fingerprint := func(added string) string {
 		base := small(t)
-		base.AddSelector(added, func() collectionset.Selector { return collectionset.NurseryOnly{} })
+		addSelector(t, &base, added, collectionset.NurseryOnly{})
 		table, err := prepared(t, design(t, base, 0, "balanced.selector=random,oracle")).emptyTable()
 		require.NoError(t, err)
 		return table.Experiment

@@ -3,32 +3,17 @@ package experiment
 import (
 	"crypto/sha256"
 	"fmt"
-	"hash/crc32"
 	"maps"
 	"os"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/regionsim/regionsim/units"
 )
-
-// fingerprintSalt is the columns of the first release, which it hashed after the varied keys. The
-// fingerprint is still made exactly as then, so that its files match those of every later release.
-const fingerprintSalt = `seed outcome allocations bytes_allocated final_objects final_bytes concurrent_cycles
-	evacuation_failures survivor_bytes promoted_bytes old_moved_bytes total_pause_ms mark_cons pauses_partial
-	pauses_mark-increment pauses_global pauses_young pauses_mixed pauses_remark pauses_cleanup pauses_full heap_bytes
-	region_bytes warmup_bytes measured_ms measured_pause_ms gc_percent pause_p50_ms pause_p90_ms pause_p99_ms
-	pause_max_ms mmu_10ms mmu_100ms mmu_1000ms bmu_10ms bmu_100ms bmu_1000ms peak_footprint_bytes plab_waste_bytes
-	plab_waste_percent alignment_padding_bytes floating_garbage_mean_bytes floating_garbage_peak_bytes
-	numa_placement_percent numa_locality_percent run runs version experiment`
 
 // identity is all that names an experiment, but for the minimum heaps, which come between its halves.
 type identity struct {
 	request string // the settings, values and seeds
 	inputs  []byte // the digests of the traces, and the program if it has added code
-	// flagsChecksum covers the JVM flags that the first release's fingerprint did not.
-	flagsChecksum string
 }
 
 // fingerprint names the experiment by all that was asked for. It starts with a letter, so that a
@@ -52,10 +37,7 @@ func (e *Experiment) identify() (*identity, error) {
 	base := e.design.Base
 	base.Description, base.Lesson, base.Workload.Trace = "", nil, "" // a trace counts by its content
 	base.Seed = 0
-	if known := e.design.KnownCost; known != nil {
-		base.Cost = *known
-	}
-	settings, flags, err := base.Identity()
+	settings, err := base.YAML()
 	if err != nil {
 		return nil, err
 	}
@@ -63,11 +45,7 @@ func (e *Experiment) identify() (*identity, error) {
 	for _, axis := range e.design.Axes {
 		axes = append(axes, fmt.Sprintf("{%q %q}", axis.Key, axis.Values))
 	}
-	salt := append(e.keys(), strings.Fields(fingerprintSalt)...)
-	id := &identity{
-		request:       fmt.Sprintf("%q %q %s %q %d", salt, settings, axes, e.design.Heap, e.seeds),
-		flagsChecksum: strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(strings.Join(flags, " ")))), 10),
-	}
+	id := &identity{request: fmt.Sprintf("%q %s %q %d", settings, axes, e.design.Heap, e.seeds)}
 	if id.inputs, err = e.traceDigests(); err != nil {
 		return nil, err
 	}

@@ -44,7 +44,7 @@ func pinnedRuns(t *testing.T) map[string]scenario.Scenario {
 		add("h2", "jdk", jdk, "jvm_flags", "-XX:+UseG1GC -Xms16m -Xmx64m")
 	}
 	add("h2", "jvm_flags", "-Xgcpolicy:balanced -Xmx96m")
-	for _, selector := range scenario.Default().Selectors() {
+	for _, selector := range scenario.Default().Choices("balanced.selector") {
 		add("../../examples/sessions.yaml", SelectorKey, selector)
 	}
 	return runs

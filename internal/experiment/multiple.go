@@ -60,29 +60,21 @@ type Yardstick struct {
 	// Workload has the varied workload keys that it belongs to, if any.
 	Workload string
 	Size     units.Bytes
-	// Recalled means that it is that of the file being resumed, and was not searched for.
-	Recalled bool
 }
 
 // Prepare finds the minimum heaps that multiples need, and checks the sizes that result. There is
-// one for each workload: that of the base's settings, whatever policies are varied. Earlier, unless
-// nil, is the file that will be resumed.
-func (e *Experiment) Prepare(ctx context.Context, search Search, earlier *Table, found func(Yardstick)) error {
+// one for each workload: that of the base's settings, whatever policies are varied.
+func (e *Experiment) Prepare(ctx context.Context, search Search, found func(Yardstick)) error {
 	if e.minHeaps == nil {
 		return nil
 	}
-	recalled, err := e.recall(ctx, search, earlier)
-	if err != nil {
-		return err
-	}
 	for values := range e.combinations(variesWorkload) {
-		workload := e.workloadOf(values)
-		if !recalled {
-			if e.minHeaps[workload], err = e.findMinHeap(ctx, search, values); err != nil {
-				return err
-			}
+		size, err := e.findMinHeap(ctx, search, values)
+		if err != nil {
+			return err
 		}
-		found(Yardstick{workload, e.minHeaps[workload], recalled})
+		e.minHeaps[e.workloadOf(values)] = size
+		found(Yardstick{e.workloadOf(values), size})
 	}
 	for _, index := range e.ownConfigurations() {
 		s, err := e.Scenario(e.firstRun(index))

@@ -66,21 +66,20 @@ func (sw Sweep) Run(ctx context.Context, e *Experiment) (*Table, error) {
 	return t, err
 }
 
-// pauseKinds returns those of every collector that a scenario knows, so that a sweep has the same
+// pauseKinds returns those of every collector of a catalogue, so that a sweep has the same
 // columns whichever of them it runs.
-func pauseKinds(s scenario.Scenario) []sim.PauseKind {
+func pauseKinds(c scenario.Catalog) []sim.PauseKind {
 	var kinds []sim.PauseKind
-	for _, definition := range s.Collectors() {
+	for _, definition := range c.Collectors() {
 		kinds = append(kinds, definition.PauseKinds()...)
 	}
 	return kinds
 }
 
-// FigureNames returns the columns that follow a row's outcome.
-// FigureNames returns the figures that a run can have under any collector that a scenario knows.
-func FigureNames(s scenario.Scenario) []string {
+// FigureNames returns the figures that a run can have under any collector of a catalogue.
+func FigureNames(c scenario.Catalog) []string {
 	var names []string
-	for _, figure := range report.Figures(pauseKinds(s)...) {
+	for _, figure := range report.Figures(pauseKinds(c)...) {
 		names = append(names, figure.Name)
 	}
 	return names
@@ -92,8 +91,8 @@ func (e *Experiment) emptyTable() (*Table, error) {
 		return nil, err
 	}
 	return &Table{
-		Header:     slices.Concat(e.keys(), []string{seedColumn, outcomeColumn}, FigureNames(e.design.Base), []string{modelColumn, flagsColumn}, trailer),
-		Experiment: id.fingerprint(e.minHeaps), Runs: e.Runs(), flagsChecksum: id.flagsChecksum, lines: map[int]string{},
+		Header:     slices.Concat(e.keys(), []string{seedColumn, outcomeColumn}, FigureNames(e.design.Base.Catalog), []string{modelColumn}, trailer),
+		Experiment: id.fingerprint(e.minHeaps), Runs: e.Runs(), lines: map[int]string{},
 	}, nil
 }
 
@@ -107,8 +106,8 @@ func (e *Experiment) labels(run int) []string {
 }
 
 func (e *Experiment) line(t *Table, run int, summary report.Summary) string {
-	figures := map[string]string{modelColumn: strconv.Itoa(Model()), flagsColumn: t.flagsChecksum}
-	for _, column := range summary.Columns(pauseKinds(e.design.Base)...) {
+	figures := map[string]string{modelColumn: strconv.Itoa(Model())}
+	for _, column := range summary.Columns(pauseKinds(e.design.Base.Catalog)...) {
 		figures[column.Name] = column.Text
 	}
 	return t.lineOf(run, e.labels(run), string(summary.Outcome), figures)

@@ -155,9 +155,9 @@ func TestASweepResumesOnlyItsOwnFile(t *testing.T) {
 
 func TestAFailedRunIsNamedAndMarksTheOutput(t *testing.T) {
 	base := small(t)
-	base.AddSelector("broken", func() collectionset.Selector {
-		return collectionset.SelectorFunc(func(collectionset.View) []collectionset.Choice { return []collectionset.Choice{{Region: -5}} })
-	})
+	addSelector(t, &base, "broken", collectionset.SelectorFunc(func(collectionset.View) []collectionset.Choice {
+		return []collectionset.Choice{{Region: -5}}
+	}))
 	var text strings.Builder
 	e := prepared(t, design(t, base, 0, "balanced.selector=oracle,broken"))
 	_, err := Sweep{Shard: Whole, Jobs: 1, Output: Stream(&text)}.Run(t.Context(), e)

@@ -33,8 +33,8 @@ type Goal struct {
 	Limit   float64
 }
 
-// ParseGoal reads "FIGURE<=VALUE" or "FIGURE>=VALUE", for a figure of any collector that s knows.
-func ParseGoal(text string, s scenario.Scenario) (Goal, error) {
+// ParseGoal reads "FIGURE<=VALUE" or "FIGURE>=VALUE", for a figure of any collector of a catalogue.
+func ParseGoal(text string, catalog scenario.Catalog) (Goal, error) {
 	at := strings.IndexAny(text, "<>=")
 	if at < 0 {
 		return Goal{}, badInput("--goal %.80q has no limit; a shell takes < and > for itself, so put the goal in quotes, "+
@@ -45,7 +45,7 @@ func ParseGoal(text string, s scenario.Scenario) (Goal, error) {
 	if atMost == atLeast {
 		return Goal{}, badInput("--goal %.80q: write FIGURE<=VALUE or FIGURE>=VALUE, as in 'gc_percent<=5'", text)
 	}
-	figure, err := parseFigure("--goal", text[:at], s)
+	figure, err := parseFigure("--goal", text[:at], catalog)
 	if err != nil {
 		return Goal{}, err
 	}
@@ -73,16 +73,16 @@ func parseLimit(text string, unit sim.Unit) (limit float64, example string, ok b
 }
 
 // ParseObjective reads the name of the figure to minimise.
-func ParseObjective(text string, s scenario.Scenario) (string, error) {
-	figure, err := parseFigure("--minimize", text, s)
+func ParseObjective(text string, catalog scenario.Catalog) (string, error) {
+	figure, err := parseFigure("--minimize", text, catalog)
 	if err == nil && experiment.IsUtilization(figure) {
 		return "", badInput("--minimize %s: more of it is better; make it a goal, as in --goal '%[1]s>=0.5'", figure)
 	}
 	return figure, err
 }
 
-func parseFigure(flag, text string, s scenario.Scenario) (string, error) {
-	names, name := experiment.FigureNames(s), strings.ToLower(strings.TrimSpace(text))
+func parseFigure(flag, text string, catalog scenario.Catalog) (string, error) {
+	names, name := experiment.FigureNames(catalog), strings.ToLower(strings.TrimSpace(text))
 	if !slices.Contains(names, name) {
 		return "", badInput("%s: there is no figure %.40q; %s", flag, name, suggest.Fix(name, names))
 	}

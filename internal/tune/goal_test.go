@@ -18,10 +18,10 @@ func TestGoalsAreReadInTheirFiguresUnits(t *testing.T) {
 		"mmu_100ms>=0.5":         {"mmu_100ms", true, 0.5},
 		"evacuation_failures<=0": {"evacuation_failures", false, 0},
 	} {
-		goal, err := ParseGoal(text, scenario.Default())
+		goal, err := ParseGoal(text, scenario.Catalog{})
 		require.NoError(t, err, text)
 		assert.Equal(t, want, goal, text)
-		again, err := ParseGoal(goal.String(), scenario.Default())
+		again, err := ParseGoal(goal.String(), scenario.Catalog{})
 		require.NoError(t, err, text)
 		assert.Equal(t, goal, again)
 	}
@@ -40,7 +40,7 @@ func TestBadGoalsAreRefusedWithTheFix(t *testing.T) {
 		"pause_max_ms<=inf": "milliseconds",
 		"heap_bytes<=big":   "a size",
 	} {
-		_, err := ParseGoal(text, scenario.Default())
+		_, err := ParseGoal(text, scenario.Catalog{})
 		assert.ErrorContains(t, err, want, text)
 	}
 }

@@ -23,7 +23,7 @@ import (
 
 func builtin(t testing.TB, name string) scenario.Scenario {
 	t.Helper()
-	s, err := scenario.Builtin(name)
+	s, err := scenario.Load(name)
 	require.NoError(t, err)
 	return s
 }

@@ -65,7 +65,7 @@ func TestAdviceOnARealJVM(t *testing.T) {
 		require.NoError(t, err)
 		logPath := tuned + program + "/xmn64.log.gz"
 		source = timedAs(t, source, logPath)
-		goal, err := tune.ParseGoal(measured["goal"], source)
+		goal, err := tune.ParseGoal(measured["goal"], source.Catalog)
 		require.NoError(t, err)
 
 		values, spell := realFigure(t, measured["logs"], goal.Figure), report.Describe(goal.Figure).Spell

@@ -22,8 +22,8 @@ import (
 var mayName = []string{
 	// The collectors themselves, and the list of them.
 	"sim/", "scenario/collectors.go",
-	// What the first release exported or stored under their names.
-	"scenario/scenario.go", "scenario/selector.go", "scenario/internal/released/",
+	// What the manual shows, or users' files hold, under their names.
+	"scenario/scenario.go",
 	"internal/observe/report/ownparts.go", "simtest/",
 	// The formats of real JVMs.
 	"scenario/internal/jvmflags/", "internal/jvm/", "tgc/", "internal/observe/verbosegc/", "internal/observe/report/xlog_g1.go",

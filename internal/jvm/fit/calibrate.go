@@ -13,9 +13,6 @@ type Calibration struct {
 	// Cost has no negative part. A log alone prices pauses, regions and bytes, since it counts neither
 	// objects nor cards. What it does not show keeps its default.
 	Cost sim.CostModel
-	// ByRegression is the costs from the lengths of the pauses and cycles alone, as the first release drew
-	// them. A stored sweep is known by these.
-	ByRegression sim.CostModel
 	// Workers shared the work of the log's pauses.
 	Workers int
 	// GuessedMarking is set if G1's concurrent marking was not seen, so that its speed is drawn from copying.
@@ -48,7 +45,7 @@ func Calibrate(log *gclog.Log) (Calibration, error) {
 		}
 		c.Warnings = append(c.Warnings, warning)
 	}
-	c.Cost, c.ByRegression = pauseCosts(intervals, incrementCosts(run), c.Workers, run.JVM.RegionSize)
+	c.Cost = pauseCosts(intervals, incrementCosts(run), c.Workers, run.JVM.RegionSize)
 	switch log.Collector {
 	case gclog.G1:
 		c.calibrateMarking(run, showsSpaces(intervals))
@@ -64,10 +61,6 @@ func Calibrate(log *gclog.Log) (Calibration, error) {
 	if c.Cost.AllocationRate = min(gclog.AllocationRate(run.Pauses), fastest); c.Cost.AllocationRate == 0 {
 		c.Cost.AllocationRate = defaults.AllocationRate
 		c.Warnings = append(c.Warnings, "the log has no times, so the allocation rate is the default; log with the uptime decorator")
-	}
-	c.ByRegression.AllocationRate, c.ByRegression.MarkRate = c.Cost.AllocationRate, c.Cost.MarkRate
-	if log.Collector == gclog.G1 {
-		c.ByRegression.MarkRate = cmp.Or(concurrentMarkRate(run), defaults.MarkRate)
 	}
 	return c, nil
 }

@@ -98,8 +98,8 @@ func TestASimulatedLogReadsBackToItsSummary(t *testing.T) {
 func TestFitRecoversAKnownScenario(t *testing.T) {
 	log, _ := simulatedLog(t, fmt.Sprintf(known, "64m", 17))
 	fit, s := fitOf(t, log)
-	assert.Equal(t, []units.Bytes{64 * units.MiB, 16 * units.MiB}, []units.Bytes{s.Heap.Size, s.G1.YoungSize})
-	assert.Equal(t, []int{4, 4, 3}, []int{s.Workers, s.G1.SurvivorRatio, int(s.G1.MaxTenuringThreshold)})
+	assertKeys(t, s, map[string]string{"heap.size": "64m", "g1.young_size": "16m", "workers": "4"})
+	assertKeys(t, s, map[string]string{"g1.survivor_ratio": "4", "g1.max_tenuring_threshold": "3"})
 	assert.InEpsilon(t, float64(100*units.MiB), float64(s.Cost.AllocationRate), 0.03)
 	assert.InEpsilon(t, float64(200*units.MiB), float64(s.Cost.MarkRate), 0.5, "the log only bounds what was marked")
 	assert.InEpsilon(t, float64(fit.Real.Copied()), float64(fit.Simulated.Copied()), 0.05)
@@ -202,5 +202,14 @@ func TestExcerptsStandForTheWholeScenario(t *testing.T) {
 		assert.InEpsilon(t, other.Evacuations, whole.Evacuations, 0.03)
 		assert.InEpsilon(t, float64(other.Copied()), float64(whole.Copied()), 0.1)
 		assert.InEpsilon(t, float64(other.held()), float64(whole.held()), 0.25)
+	}
+}
+
+func assertKeys(t *testing.T, s scenario.Scenario, want map[string]string) {
+	t.Helper()
+	for key, value := range want {
+		got, err := s.Get(key)
+		require.NoError(t, err)
+		assert.Equal(t, value, got, key)
 	}
 }

@@ -136,7 +136,7 @@ func TestTheHeaderOfAnOldLog(t *testing.T) {
 	_, s := fitOf(t, open(t, corpus.Path(t, "cases", "fit", "header-region.log")))
 	assert.Equal(t, 4*units.MiB, s.Heap.RegionSize)
 	_, s = fitOf(t, open(t, corpus.Path(t, "cases", "fit", "jdk7-max32.log")))
-	assert.EqualValues(t, gclog.MaxAge, s.G1.MaxTenuringThreshold)
+	assertKeys(t, s, map[string]string{"g1.max_tenuring_threshold": "15"})
 }
 
 func TestPublicLogsKeepTheirLiveSetOrSayNot(t *testing.T) {

@@ -18,7 +18,7 @@ const clearFit = 0.9
 
 // pauseCosts prices young pauses by the bytes that they copied and the regions that they collected. idle
 // are the lengths of pauses that did neither.
-func pauseCosts(intervals []interval, idle []float64, workers int, regionSize units.Bytes) (best, byRegression sim.CostModel) {
+func pauseCosts(intervals []interval, idle []float64, workers int, regionSize units.Bytes) sim.CostModel {
 	var t timings
 	for _, in := range typical(intervals) {
 		t.lengths, t.copied = append(t.lengths, float64(in.Duration)), append(t.copied, float64(in.Copied())/float64(units.MiB))
@@ -28,15 +28,13 @@ func pauseCosts(intervals []interval, idle []float64, workers int, regionSize un
 		}
 	}
 	if !showsSpaces(intervals) || stat.Mean(t.copied, nil) <= 0 {
-		flat := sim.CostModel{Pause: units.Millis(stat.Mean(t.lengths, nil)), CopyRate: fastest}
-		return flat, flat
+		return sim.CostModel{Pause: units.Millis(stat.Mean(t.lengths, nil)), CopyRate: fastest}
 	}
-	byRegression = t.regress(idle).model(workers)
 	r := stat.Correlation(t.copied, t.lengths, nil)
 	if believed := len(t.lengths) >= ample && r*r >= clearFit; believed || len(t.overheads) < minPauses {
-		return byRegression, byRegression
+		return t.regress(idle).model(workers)
 	}
-	return t.byPhases(workers).model(workers), byRegression
+	return t.byPhases(workers).model(workers)
 }
 
 // timings are some pauses, in milliseconds and MiB. overheads is their time outside evacuation, if the log shows it.

@@ -9,7 +9,6 @@ import (
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/sim"
-	"github.com/regionsim/regionsim/sim/g1"
 	"github.com/regionsim/regionsim/units"
 	"github.com/regionsim/regionsim/workload/trace"
 )
@@ -99,7 +98,7 @@ func youngWork(ctx context.Context, recorded scenario.Scenario, run gclog.Run, c
 		return copied, 0, nil //nolint:nilerr // the costs by the byte still stand
 	}
 	s.Heap.InitialSize, s.JDK = 0, j.jdk
-	simulator, err := g1.New(s.Config, s.G1)
+	simulator, err := s.NewSimulator()
 	if err != nil {
 		return copied, 0, nil //nolint:nilerr // as above
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/regionsim/regionsim/units"
 )
@@ -83,7 +84,9 @@ func testOldFigures(t *testing.T, open opener) {
 	page.shows("#problem", "These settings cannot run: Eden")
 	page.shows("#outdated", "Old figures")
 	page.eventually(`getComputedStyle(document.querySelector("#stage")).opacity`, "0.4")
-	assert.Equal(t, 4*units.MiB, page.download("aging_heap.size-2m_balanced.eden_size-4m.yaml").Balanced.EdenSize)
+	eden, err := page.download("aging_heap.size-2m_balanced.eden_size-4m.yaml").Get("balanced.eden_size")
+	require.NoError(t, err)
+	assert.Equal(t, "4m", eden)
 
 	page.click("#reset")
 	page.shows(".facts", "8 MiB heap")

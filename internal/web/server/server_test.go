@@ -20,7 +20,7 @@ import (
 )
 
 func builtin(t testing.TB, name string) scenario.Scenario {
-	s, err := scenario.Builtin(name)
+	s, err := scenario.Load(name)
 	require.NoError(t, err)
 	return s
 }

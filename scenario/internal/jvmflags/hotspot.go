@@ -146,7 +146,7 @@ func (b ruleBook) misspelt(word string) string {
 // regionSize rounds up to a power of two of at least 1m, or on JDK 11 down. JDK 11 and 17 stop at 32m.
 func regionSize(t *translator, value int64) {
 	size := units.Bytes(0)
-	if jdk, _ := t.context.Get("jdk"); jdk == "11" && value > 0 && !t.context.asReleased {
+	if jdk, _ := t.context.Get("jdk"); jdk == "11" && value > 0 {
 		size = max(units.MiB, 1<<(bits.Len64(uint64(value))-1))
 	} else if value > 0 {
 		size = max(units.MiB, 1<<bits.Len64(uint64(value-1)))

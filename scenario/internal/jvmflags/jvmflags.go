@@ -26,8 +26,6 @@ type Setting struct {
 	Binding bool
 	// Harmless means that the flag asks for what the other collectors do anyway.
 	Harmless bool
-	// Revision is what the first release made of the flag.
-	Revision Revision
 }
 
 // Translation is what a command line means.
@@ -36,8 +34,6 @@ type Translation struct {
 	Defaults []Setting
 	// Settings has each key once, from the last flag that touched it.
 	Settings []Setting
-	// Dropped has those that the first release made besides. They have no effect.
-	Dropped []Setting
 	// Unmodelled lists the GC flags that the simulator cannot honour.
 	Unmodelled []string
 	// Unapplied has sentences on the GC flags in the text that the JVM would not have read.
@@ -62,8 +58,6 @@ type Context struct {
 	Collectors []collector.Definition
 	// Get returns the value of a key.
 	Get func(key string) (string, error)
-
-	asReleased bool
 }
 
 type translator struct {
@@ -82,7 +76,8 @@ type translator struct {
 	ignoreUnrecognized   bool
 }
 
-func translate(commandLine string, context Context) (Translation, error) {
+// Translate reads a command line, which may have the launcher and the program in it.
+func Translate(commandLine string, context Context) (Translation, error) {
 	if len(commandLine) > maxLength {
 		return Translation{}, fmt.Errorf("a command line may have at most %d KiB", maxLength>>10)
 	}
@@ -143,25 +138,17 @@ func (t *translator) option(word string) error {
 }
 
 func (t *translator) set(key, value string) *Setting {
-	if t.ignores(key) {
-		return &Setting{}
-	}
 	t.unset(key)
 	t.Settings = append(t.Settings, Setting{Key: key, Value: value, Flag: t.flag})
 	return &t.Settings[len(t.Settings)-1]
 }
 
 func (t *translator) unset(key string) {
-	if t.ignores(key) {
-		return
-	}
 	t.Settings = slices.DeleteFunc(t.Settings, func(s Setting) bool { return s.Key == key })
 }
 
 func (t *translator) assume(key, value string) {
-	if !t.ignores(key) {
-		t.Defaults = append(t.Defaults, Setting{Key: key, Value: value, Flag: t.flag})
-	}
+	t.Defaults = append(t.Defaults, Setting{Key: key, Value: value, Flag: t.flag})
 }
 
 // maxListed bounds the warning about flags that are not modelled.

@@ -93,7 +93,7 @@ func (t *translator) workers() {
 // does not give them.
 func (t *translator) sizeFromMemory() {
 	m := t.machine
-	if m.memory.flag == "" || t.context.asReleased {
+	if m.memory.flag == "" {
 		t.skipShares()
 		return
 	}

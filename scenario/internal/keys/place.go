@@ -62,7 +62,7 @@ func layout(t reflect.Type) []field {
 			for _, inner := range layout(pointee(f.Type)) {
 				fields = append(fields, field{name: inner.name, index: slices.Concat(f.Index, inner.index)})
 			}
-		} else if name != "" && name != "-" && !strings.Contains(name, ".") {
+		} else if name != "" && name != "-" {
 			fields = append(fields, field{name: name, index: f.Index})
 		}
 	}
