@@ -78,6 +78,7 @@ func (a *app) addExperimentFlags(cmd *cobra.Command, seedsUsage, outputUsage str
 	_ = cmd.RegisterFlagCompletionFunc("vary", a.completeSetting)
 	f.runFlags = addRunFlags(cmd, seedsUsage)
 	cmd.Flags().StringVarP(&f.output, "output", "o", "", outputUsage)
+	guardOutput(cmd, "output", outfile.Sweep)
 	f.minHeap = addMinHeapFlag(cmd)
 	return f
 }
@@ -110,11 +111,9 @@ func (f *experimentFlags) plan(ctx context.Context, design experiment.Design) (*
 	}
 	f.inputs = slices.Concat(e.Inputs(), f.scenario.ownInputs())
 	if f.toFile() {
-		probe, err := outfile.Create(f.output, f.inputs...)
-		if err != nil {
+		if err := outfile.Check(f.output, outfile.Sweep, f.inputs...); err != nil {
 			return nil, err
 		}
-		probe.Discard()
 	}
 	return e, nil
 }

@@ -31,6 +31,7 @@ far from its young size, use record. The best logs come from
 		Args: cobra.MinimumNArgs(1),
 	}
 	output := cmd.Flags().StringP("output", "o", "", "write the scenario to `FILE` (default: standard output, with the report on standard error)")
+	guardOutput(cmd, "output", outfile.Fitted)
 	var charts chartFlags
 	charts.addPlotFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
@@ -48,7 +49,7 @@ func (a *app) fit(ctx context.Context, paths []string, output string, picture *p
 	var file *outfile.File
 	if output != "" && output != "-" {
 		var err error
-		if file, err = outfile.Create(output, paths...); err != nil {
+		if file, err = outfile.Create(output, outfile.Fitted, paths...); err != nil {
 			return err
 		}
 		defer file.Discard()

@@ -17,6 +17,7 @@ func flightAddOn(a *app, cmd *cobra.Command) hooks {
 	flags := cmd.Flags()
 	options := flags.String("flight-recorder", "", "keep the latest pauses in buffers sized by JFR's `OPTIONS`, such as memorysize=1m")
 	path := flags.String("flight-file", "regionsim-flight.jsonl", "write them to `FILE` if the heap runs out or fails verification")
+	guardOutput(cmd, "flight-file", outfile.Pauses, "flight-recorder")
 	var (
 		recorder *flight.Recorder
 		file     *outfile.File
@@ -30,7 +31,7 @@ func flightAddOn(a *app, cmd *cobra.Command) hooks {
 				return usageErrorf("--flight-recorder: %w", err)
 			}
 			s.run.Simulator.Observe(recorder.Observe, 0)
-			file, err = s.create(*path)
+			file, err = s.create(*path, outfile.Pauses)
 			return err
 		},
 		finish: func(s *session) error {

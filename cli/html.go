@@ -10,6 +10,7 @@ import (
 // htmlAddOn writes the run as a page.
 func htmlAddOn(a *app, cmd *cobra.Command) hooks {
 	path := cmd.Flags().String("html", "", "write a self-contained `FILE` that steps through the run in a browser")
+	guardOutput(cmd, "html", outfile.Page)
 	var (
 		file     *outfile.File
 		recorder *web.Recorder
@@ -22,7 +23,7 @@ func htmlAddOn(a *app, cmd *cobra.Command) hooks {
 			if recorder, err = web.Record(s.scenario, s.run.Simulator); err != nil {
 				return usageErrorf("--html: %w", err)
 			}
-			file, err = s.create(*path)
+			file, err = s.create(*path, outfile.Page)
 			return err
 		},
 		finish: func(s *session) error {

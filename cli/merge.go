@@ -19,6 +19,7 @@ experiment, merge says which and writes nothing.`,
 		Args: cobra.MinimumNArgs(1),
 	}
 	output := cmd.Flags().StringP("output", "o", "", "write the CSV to `FILE` (default: standard output)")
+	guardOutput(cmd, "output", outfile.Sweep)
 	chart := a.addChartFlags(cmd, "a panel of --plot for each of these columns (default "+defaultCost+")")
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
 		if err := chart.requirePlot(); err != nil {
@@ -35,9 +36,6 @@ experiment, merge says which and writes nothing.`,
 }
 
 func (a *app) merge(paths []string, output string, picture *picture) error {
-	if err := outfile.CheckDistinct(output, paths...); err != nil {
-		return err
-	}
 	parts := make([]*experiment.Table, len(paths))
 	for i, path := range paths {
 		var err error

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"io"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -49,6 +48,7 @@ func (a *app) addChartFlags(cmd *cobra.Command, figureUsage string) *chartFlags 
 
 func (f *chartFlags) addPlotFlag(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.path, "plot", "", "draw the results in `FILE`, which ends in .svg, .pdf or .png")
+	guardOutput(cmd, "plot", outfile.Picture)
 }
 
 func (f *chartFlags) requirePlot() error {
@@ -76,7 +76,7 @@ type picture struct {
 	figures []string
 }
 
-func (f *chartFlags) create(inputs []string, csvPath string) (*picture, error) {
+func (f *chartFlags) create(inputs []string, _ string) (*picture, error) {
 	if f.path == "" {
 		return nil, nil
 	}
@@ -84,11 +84,7 @@ func (f *chartFlags) create(inputs []string, csvPath string) (*picture, error) {
 	if err != nil {
 		return nil, usageErrorf("--plot %s: %w", f.path, err)
 	}
-	plotPath, _ := filepath.Abs(f.path)
-	if other, _ := filepath.Abs(csvPath); other == plotPath {
-		return nil, usageErrorf("-o and --plot both name %s; choose two names", f.path)
-	}
-	file, err := outfile.Create(f.path, append(slices.Clip(inputs), csvPath)...)
+	file, err := outfile.Create(f.path, outfile.Picture, inputs...)
 	if err != nil {
 		return nil, err
 	}
@@ -158,6 +154,7 @@ func (w optionalWriter) Write(p []byte) (int, error) {
 // plotAddOn draws the utilisation curves of one run.
 func plotAddOn(_ *app, cmd *cobra.Command) hooks {
 	path := cmd.Flags().String("plot", "", "draw the mutator utilisation curves in `FILE`, which ends in .svg, .pdf or .png")
+	guardOutput(cmd, "plot", outfile.Picture)
 	var p picture
 	return hooks{
 		attach: func(s *session) (err error) {
@@ -167,7 +164,7 @@ func plotAddOn(_ *app, cmd *cobra.Command) hooks {
 			if p.format, err = plot.FormatOf(*path); err != nil {
 				return usageErrorf("--plot %s: %w", *path, err)
 			}
-			p.file, err = s.create(*path)
+			p.file, err = s.create(*path, outfile.Picture)
 			return err
 		},
 		finish: func(s *session) error {

@@ -53,7 +53,7 @@ a C compiler.`,
 		for _, arg := range line {
 			inputs = append(inputs, filepath.SplitList(strings.TrimPrefix(arg, "@"))...)
 		}
-		if err := outfile.Check(*output, inputs...); err != nil {
+		if err := outfile.Check(*output, outfile.Recording, inputs...); err != nil {
 			return err
 		}
 		return a.record(cmd.Context(), command, options, *output)
@@ -105,7 +105,7 @@ func (a *app) saveRecording(result record.Result, name string) error {
 	case replaces && result.ExitCode != 0 && r.Checkpoints == 1: // a mistyped main class must not cost an earlier recording
 		return withExit(failure, fmt.Errorf("the program failed as it started, so the earlier %s was kept", name))
 	}
-	if err := outfile.Write(name, nil, func(w io.Writer) error { return r.Write(w, name) }); err != nil {
+	if err := outfile.Write(name, outfile.Recording, func(w io.Writer) error { return r.Write(w, name) }); err != nil {
 		return err
 	}
 	a.reportRecording(result, name)

@@ -64,14 +64,10 @@ type session struct {
 
 // create starts an output file, which is dropped unless it is committed by the end of the session.
 // A run that has files to write goes on when standard output is closed.
-func (s *session) create(path string) (*outfile.File, error) {
-	file, err := outfile.Create(path, s.inputs...)
+func (s *session) create(path string, kind outfile.Kind) (*outfile.File, error) {
+	file, err := outfile.Create(path, kind, s.inputs...)
 	if err != nil {
 		return nil, err
-	}
-	if slices.ContainsFunc(s.files, file.SamePlace) {
-		file.Discard()
-		return nil, usageErrorf("%s is named for two outputs; give each its own file", path)
 	}
 	s.files, s.results.optional = append(s.files, file), true
 	return file, nil

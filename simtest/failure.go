@@ -68,8 +68,8 @@ func (f *Failure) Save(path string) error {
 		return err
 	}
 	return errors.Join(
-		outfile.Write(path, nil, func(w io.Writer) error { _, err := w.Write(text); return err }),
-		outfile.Write(strings.TrimSuffix(path, filepath.Ext(path))+".flight.jsonl", nil, f.dumpPauses),
+		outfile.WriteBytes(path, outfile.Counterexample, text),
+		outfile.Write(strings.TrimSuffix(path, filepath.Ext(path))+".flight.jsonl", outfile.Pauses, f.dumpPauses),
 	)
 }
 

@@ -56,6 +56,9 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	if err != nil {
 		return fail(exitUsage, err)
 	}
+	if err := site.Check(*dir, scenarios); err != nil {
+		return fail(exitUsage, err)
+	}
 	simulator, err := site.Compile(ctx)
 	if err != nil {
 		return fail(exitFailure, err)

@@ -130,7 +130,7 @@ func (f *File) rewrite() (end int64, err error) {
 	if !f.complete() {
 		content = append(content, f.mark(f.table.Len())...)
 	}
-	return end, outfile.WriteBytes(f.path, content)
+	return end, outfile.WriteBytes(f.path, outfile.Sweep, content)
 }
 
 // pack returns the table as the content of a file of the given name.
@@ -147,5 +147,5 @@ func (t *Table) WriteFile(path string) error {
 		return err
 	}
 	defer release()
-	return outfile.WriteBytes(path, t.pack(path))
+	return outfile.WriteBytes(path, outfile.Sweep, t.pack(path))
 }

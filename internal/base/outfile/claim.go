@@ -1,41 +1,60 @@
 package outfile
 
 import (
-	"crypto/sha256"
-	"fmt"
+	"context"
+	"errors"
 	"os"
-	"path/filepath"
+	"syscall"
+	"time"
 
 	"github.com/gofrs/flock"
 
 	"github.com/regionsim/regionsim/internal/base/textio"
 )
 
+// claimPatience outlasts the moment for which removeIfUnlocked, in another command, holds a lock.
+const claimPatience = 300 * time.Millisecond
+
 // Claim refuses an output that another command has claimed and not released. A claim ends with its
 // process. It is a lock on a hidden file beside the output, since the output itself gets replaced.
 func Claim(path string) (release func(), err error) {
-	target := path
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		target = resolved
-	}
-	if info, err := os.Stat(target); err == nil && !info.Mode().IsRegular() {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return func() {}, nil
 	}
-	name := sha256.Sum256([]byte(filepath.Base(target))) // the output's own name may be as long as a name can be
-	lock := flock.New(filepath.Join(filepath.Dir(target), fmt.Sprintf(".regionsim-%x.lock", name[:6])), flock.SetPermissions(0o666))
+	lock := newLock(hiddenStem(resolve(path)) + lockSuffix)
 	for {
-		locked, err := lock.TryLock()
-		switch {
-		case err != nil: // some cluster file systems have no locks, and a sweep must still run there
+		switch err := acquire(lock); {
+		case errors.Is(err, context.DeadlineExceeded):
+			return nil, textio.Errorf(path, 0,
+				"another regionsim is writing this file; wait for it, or choose another name")
+		case hasNoLocks(err): // a sweep must still run on such a cluster
 			_ = os.Remove(lock.Path())
 			return func() {}, nil
-		case !locked:
-			return nil, textio.Errorf(path, 0, "another regionsim is writing this file; wait for it, or choose another name")
+		case err != nil:
+			return nil, textio.Errorf(path, 0, "cannot take the lock %s: %w", lock.Path(), cause(err))
 		case stillNamed(lock):
 			return func() { unlock(lock) }, nil
 		}
 		_ = lock.Unlock()
 	}
+}
+
+// newLock opens its file for writing, as NFS refuses an exclusive lock otherwise.
+func newLock(path string) *flock.Flock {
+	return flock.New(path, flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))
+}
+
+func acquire(lock *flock.Flock) error {
+	ctx, cancel := context.WithTimeout(context.Background(), claimPatience)
+	defer cancel()
+	_, err := lock.TryLockContext(ctx, claimPatience/10)
+	return err
+}
+
+// hasNoLocks reports whether an error says that the file system cannot lock any file: Lustre mounted
+// without flock answers ENOSYS, and NFS without its lock daemon ENOLCK.
+func hasNoLocks(err error) bool {
+	return errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.ENOLCK)
 }
 
 // stillNamed is false if the last holder removed the file between our opening it and locking it.
@@ -53,5 +72,14 @@ func unlock(lock *flock.Flock) {
 	_ = lock.Unlock()
 	if err != nil { // Windows removes no file that is open
 		_ = os.Remove(lock.Path())
+	}
+}
+
+// removeIfUnlocked removes the lock file of a command that has ended.
+func removeIfUnlocked(path string) {
+	lock := newLock(path)
+	defer lock.Close()
+	if locked, _ := lock.TryLock(); locked && stillNamed(lock) {
+		unlock(lock)
 	}
 }

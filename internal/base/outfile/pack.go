@@ -27,11 +27,3 @@ func Pack(path string, content []byte) []byte {
 	_ = w.Close()
 	return packed.Bytes()
 }
-
-// WriteBytes makes a whole output of content.
-func WriteBytes(path string, content []byte) error {
-	return Write(path, nil, func(w io.Writer) error {
-		_, err := w.Write(content)
-		return err
-	})
-}

@@ -76,7 +76,7 @@ func archive(dir, version, platform string) (name string, sum []byte, err error)
 		pack, extension = packZip, ".zip"
 	}
 	hash := sha256.New()
-	err = outfile.Write(filepath.Join(dir, name+extension), nil, func(w io.Writer) error {
+	err = outfile.Write(filepath.Join(dir, name+extension), outfile.Generated, func(w io.Writer) error {
 		return pack(io.MultiWriter(w, hash), os.DirFS(stage))
 	})
 	return name + extension, hash.Sum(nil), err

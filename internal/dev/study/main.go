@@ -90,13 +90,13 @@ func run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := outfile.Write(figurePath, nil, func(w io.Writer) error { return drawFigure(w, all) }); err != nil {
+	if err := outfile.Write(figurePath, outfile.Generated, func(w io.Writer) error { return drawFigure(w, all) }); err != nil {
 		return err
 	}
 	if err := drawCollectors(); err != nil {
 		return err
 	}
-	return outfile.Write(pagePath, nil, func(w io.Writer) error {
+	return outfile.Write(pagePath, outfile.Generated, func(w io.Writer) error {
 		_, err := io.Copy(w, strings.NewReader(text))
 		return err
 	})

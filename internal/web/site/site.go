@@ -9,6 +9,7 @@ import (
 	_ "embed"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -24,35 +25,93 @@ import (
 //go:embed worker.js
 var worker []byte
 
-// Write writes a site into dir. It offers the scenarios, each as [scenario.Load] returned it, with
-// the lessons first.
-func Write(ctx context.Context, dir string, scenarios []scenario.Scenario, simulator *Simulator) error {
-	scenarios = slices.Clone(scenarios)
-	slices.SortStableFunc(scenarios, func(a, b scenario.Scenario) int { return cmp.Compare(rank(a), rank(b)) })
-	lab, err := web.NewLab(scenarios)
-	if err != nil {
-		return err
+const pageName = "index.html"
+
+// Check refuses a folder in which a site would replace one of its own inputs, or any file that is not
+// part of an earlier site.
+func Check(dir string, scenarios []scenario.Scenario) error {
+	kind := outfile.Kind{}
+	if outfile.Page.Matches(filepath.Join(dir, pageName)) {
+		kind = outfile.Generated
 	}
-	stored := make([]web.Stored, len(scenarios))
-	for i, s := range scenarios {
-		if stored[i], err = store(dir, path.Join("traces", strconv.Itoa(i)), s); err != nil {
-			return err
+	names := append(slices.Sorted(maps.Keys(new(Simulator).files())), pageName)
+	var inputs []string
+	for i, s := range lessonsFirst(scenarios) {
+		inputs = append(inputs, s.Inputs()...)
+		if trace := tracePath(i, s); trace != "" {
+			names = append(names, trace)
 		}
 	}
-	// Browsers keep files, and must not pair this page with the simulator of an earlier one.
-	lab.Edition = fmt.Sprintf("%.8x", sha256.Sum256(slices.Concat(simulator.module, worker)))
-	var page bytes.Buffer
-	if err := lab.WriteSitePage(ctx, &page, stored); err != nil {
-		return err
-	}
-	for name, content := range map[string][]byte{
-		"simulator.wasm.gz": simulator.module, "wasm_exec.js": simulator.support, "worker.js": worker, "index.html": page.Bytes(),
-	} {
-		if err := write(filepath.Join(dir, name), bytes.NewReader(content)); err != nil {
+	for _, name := range names {
+		path := filepath.Join(dir, name)
+		if _, err := os.Stat(path); err != nil {
+			continue
+		}
+		if err := outfile.Check(path, kind, inputs...); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// Write writes a site into dir. It offers the scenarios, each as [scenario.Load] returned it, with
+// the lessons first.
+func Write(ctx context.Context, dir string, scenarios []scenario.Scenario, simulator *Simulator) error {
+	if err := Check(dir, scenarios); err != nil {
+		return err
+	}
+	scenarios = lessonsFirst(scenarios)
+	page, err := render(ctx, scenarios, simulator)
+	if err != nil {
+		return err
+	}
+	// The page goes first, since it marks the folder as a site: an interrupted command can be repeated.
+	if err := write(filepath.Join(dir, pageName), bytes.NewReader(page)); err != nil {
+		return err
+	}
+	for name, content := range simulator.files() {
+		if err := write(filepath.Join(dir, name), bytes.NewReader(content)); err != nil {
+			return err
+		}
+	}
+	for i, s := range scenarios {
+		if trace := tracePath(i, s); trace != "" {
+			if err := copyFile(filepath.Join(dir, trace), s.Workload.Trace); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func render(ctx context.Context, scenarios []scenario.Scenario, simulator *Simulator) ([]byte, error) {
+	lab, err := web.NewLab(scenarios)
+	if err != nil {
+		return nil, err
+	}
+	stored := make([]web.Stored, len(scenarios))
+	for i, s := range scenarios {
+		doc, err := document.Of(s)
+		if err != nil {
+			return nil, err
+		}
+		stored[i] = web.Stored{Text: doc.Text, Trace: tracePath(i, s)}
+	}
+	// Browsers keep files, and must not pair this page with the simulator of an earlier one.
+	lab.Edition = fmt.Sprintf("%.8x", sha256.Sum256(slices.Concat(simulator.module, worker)))
+	var page bytes.Buffer
+	err = lab.WriteSitePage(ctx, &page, stored)
+	return page.Bytes(), err
+}
+
+func (s *Simulator) files() map[string][]byte {
+	return map[string][]byte{"simulator.wasm.gz": s.module, "wasm_exec.js": s.support, "worker.js": worker}
+}
+
+func lessonsFirst(scenarios []scenario.Scenario) []scenario.Scenario {
+	return slices.SortedStableFunc(slices.Values(scenarios), func(a, b scenario.Scenario) int {
+		return cmp.Compare(rank(a), rank(b))
+	})
 }
 
 func rank(s scenario.Scenario) int {
@@ -62,32 +121,30 @@ func rank(s scenario.Scenario) int {
 	return 1
 }
 
-// store copies a scenario's trace, if it reads one from a file, into a folder of the site.
-func store(dir, folder string, s scenario.Scenario) (web.Stored, error) {
-	doc, err := document.Of(s)
-	if err != nil || !slices.Contains(s.Inputs(), s.Workload.Trace) {
-		return web.Stored{Text: doc.Text}, err
+// tracePath is where the site keeps the trace of its nth scenario, or "" if that reads none from a file.
+func tracePath(nth int, s scenario.Scenario) string {
+	if !slices.Contains(s.Inputs(), s.Workload.Trace) {
+		return ""
 	}
-	trace, err := os.Open(s.Workload.Trace)
-	if err != nil {
-		return web.Stored{}, err
-	}
-	defer trace.Close()
-	stored := web.Stored{Text: doc.Text, Trace: path.Join(folder, filepath.Base(s.Workload.Trace))}
-	return stored, write(filepath.Join(dir, stored.Trace), trace)
+	return path.Join("traces", strconv.Itoa(nth), filepath.Base(s.Workload.Trace))
 }
 
+func copyFile(to, from string) error {
+	file, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return write(to, file)
+}
+
+// write makes one file of a site that has passed [Check].
 func write(path string, content io.Reader) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	file, err := outfile.Create(path)
-	if err != nil {
+	return outfile.Write(path, outfile.Generated, func(w io.Writer) error {
+		_, err := io.Copy(w, content)
 		return err
-	}
-	defer file.Discard()
-	if _, err := io.Copy(file, content); err != nil {
-		return err
-	}
-	return file.Commit()
+	})
 }
