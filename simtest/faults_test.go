@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/regionsim/regionsim/internal/dev/corpus"
+	"github.com/regionsim/regionsim/internal/dev/long"
 	"github.com/regionsim/regionsim/scenario"
 )
 
@@ -88,9 +89,7 @@ var faults = []fault{
 
 // TestPlantedFaultsAreCaught builds one binary with every fault, each behind an environment variable.
 func TestPlantedFaultsAreCaught(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it compiles the simulator a second time")
-	}
+	long.Only(t)
 	t.Parallel()
 	binary := filepath.Join(t.TempDir(), "planted.exe")
 	build := exec.Command("go", "test", "-c", "-vet=off", "-ldflags=-s -w", "-overlay", plant(t), "-o", binary, "./testdata/planted")
