@@ -3,9 +3,12 @@
 package gclog
 
 import (
+	"slices"
+
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/sim/g1"
+	"github.com/regionsim/regionsim/survivor"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -38,18 +41,28 @@ type Run struct {
 type JVM struct {
 	// Version is as in "17.0.15" or "1.8.0_121".
 	Version string
+	// Release is the JDK's feature release, such as 8 or 17. JDK 9 to 14 do not log it, nor does OpenJ9.
+	Release int
 	// Legacy is set for the format of JDK 7 and 8.
-	Legacy bool
+	Legacy  bool
+	Machine Machine
 	// Flags are the "CommandLine flags" of JDK 7 and 8, or OpenJ9's options that start with -X.
 	Flags string
 
-	RegionSize, InitialHeap, MaxHeap units.Bytes
+	RegionSize, MinHeap, InitialHeap, MaxHeap units.Bytes
 	// Workers is ParallelGCThreads or -Xgcthreads.
 	Workers int
 	// PreTouch is set if the JVM touched the pages of its heap as it committed them.
 	PreTouch bool
 	// PauseTarget is MaxGCPauseMillis, which a unified log shows only in passing.
 	PauseTarget units.Millis
+}
+
+// Machine is what the JVM saw of its host or container. A field is zero where the log says nothing.
+type Machine struct {
+	Memory units.Bytes
+	// Processors counts those that the JVM could use. JDK 7 to 14 do not log it.
+	Processors int
 }
 
 // MaxAge is the most that a HotSpot object's header can hold (markWord::max_age).
@@ -59,7 +72,7 @@ const MaxAge = 15
 type Change struct{ Before, After units.Bytes }
 
 // Basis says which lines of a log a pause's copied bytes come from.
-type Basis int
+type Basis uint8
 
 // Each basis is more exact than the one before.
 const (
@@ -75,56 +88,61 @@ const (
 )
 
 // Pause is one stop of the world. A field is zero where the log says nothing.
+// A log may have millions, so the small fields stand together at the end.
 type Pause struct {
 	// ID is the number in "GC(n)", or that of OpenJ9's gc-end. JDK 7 and 8 have none.
 	ID    int
 	Kind  sim.PauseKind
 	Phase g1.Phase
-	// Cause is in the JVM's words, in lower case.
+	// Cause is in the JVM's words, in lower case. [Pause.Trigger] sorts it.
 	Cause string
 	// Start counts from an arbitrary moment, and is valid only if Timed.
 	Start, Duration units.Millis
-	Timed           bool
 	// Evacuation is the part of Duration in which the workers scanned roots and copied.
 	Evacuation units.Millis
 	// System is the time that all threads spent in the kernel in the pause, to 10 ms.
 	System units.Millis
 
-	Heap             Change
-	Committed        units.Bytes
-	Workers          int
-	EvacuationFailed bool
+	Heap Change
+	// Committed leaves out the empty survivor space of Serial and Parallel, as their logs do.
+	Committed units.Bytes
+	Workers   int
 
 	// Eden, Survivor and Humongous count whole regions under G1. Under Balanced, Humongous is the
 	// large arrays, and Eden the other objects. EdenTarget is the next eden.
 	Eden, Survivor, Humongous Change
 	EdenTarget                units.Bytes
 	// SurvivorLimit is the most survivor space that the pause could fill, and DesiredSurvivors the
-	// part of it that the tenuring threshold aims for.
+	// part of it that the tenuring threshold aims for. Under Serial and Parallel the old generation's
+	// size is Committed less EdenTarget and SurvivorLimit.
 	SurvivorLimit, DesiredSurvivors units.Bytes
 	Threshold, MaxThreshold         region.Age
-	// SurvivorsOverflowed is set if survivor space may have run out. It is known only with Ages.
-	SurvivorsOverflowed bool
-	// Ages is the bytes copied to survivor space, indexed by their new age. It is nil if not logged.
-	Ages []units.Bytes
-	// AgesBefore is the table that the pause found, if that is known.
-	AgesBefore []units.Bytes
+	// Ages is what the pause left in survivor space, and AgesBefore what it found. Each is nil if unknown.
+	Ages, AgesBefore *survivor.AgeTable
 
 	// Survived went to survivor regions. Promoted went to old regions, which in a mixed pause
 	// includes what came from old regions and is known only where the basis is Exact. Balanced promotes nothing.
 	Survived, Promoted units.Bytes
-	Basis              Basis
 
-	// Allocated and Mutator are the bytes and the time since the pause before. Follows is set when
-	// the log has all that happened in between; otherwise Allocated is one eden and Mutator is zero.
+	// Allocated and Mutator are the bytes and the time since the pause before. Unless the pause
+	// Follows, Allocated is one eden and Mutator is zero.
 	Allocated units.Bytes
 	Mutator   units.Millis
-	Follows   bool
-	// AllocationUnread is set if the log should state Allocated and does not.
-	AllocationUnread bool
 
 	// Balanced is set for every pause of that collector.
 	Balanced *BalancedPause
+
+	Basis Basis
+	Timed bool
+	// Follows is set when the log has all that happened since the pause before.
+	Follows          bool
+	EvacuationFailed bool
+	// SurvivorsOverflowed is set if survivor space may have run out. It is known only with Ages.
+	SurvivorsOverflowed bool
+	// AllocationUnread is set if the log should state Allocated and does not.
+	AllocationUnread bool
+	// OutOfMemory is set if the allocation that the pause ran for failed all the same.
+	OutOfMemory bool
 }
 
 // BalancedPause is what only Balanced's log says of a pause.
@@ -161,6 +179,21 @@ func (p *Pause) IsFull() bool { return p.Kind == sim.Full || p.Kind == sim.Globa
 
 // Copied returns the bytes that p moved.
 func (p *Pause) Copied() units.Bytes { return p.Survived + p.Promoted }
+
+// RanOutOfMemory reports whether the log shows an allocation that failed. No log can show that none did.
+func (r *Run) RanOutOfMemory() bool {
+	for i := range r.Pauses {
+		if r.Pauses[i].OutOfMemory {
+			return true
+		}
+	}
+	return false
+}
+
+// RanOutOfMemory reports whether any of the log's runs did.
+func (l *Log) RanOutOfMemory() bool {
+	return slices.ContainsFunc(l.Runs, func(r Run) bool { return r.RanOutOfMemory() })
+}
 
 // Longest returns the run with the most pauses. A log has at least one run.
 func (l *Log) Longest() Run {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
 	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/survivor"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -50,18 +51,19 @@ func (r *run) derive(generational bool) gclog.Run {
 	for i := range r.entries {
 		derived.Pauses[i] = r.entries[i].Pause
 	}
+	markOutOfMemory(derived.Pauses)
 	return derived
 }
 
 func (r *run) linkAgeTables() {
-	var ages []units.Bytes
+	var ages *survivor.AgeTable
 	for i := range r.entries {
 		p := &r.entries[i]
 		if !p.Follows {
 			ages = nil
 		}
 		if p.hasSpaces && p.Survivor.Before == 0 {
-			ages = make([]units.Bytes, gclog.MaxAge+1)
+			ages = new(survivor.AgeTable)
 		}
 		if p.Evacuates() {
 			p.AgesBefore, ages = ages, p.Ages

@@ -10,6 +10,7 @@ import (
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/sim/g1"
+	"github.com/regionsim/regionsim/survivor"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -108,7 +109,7 @@ func (p *entry) setTenuring(m []string) {
 
 func (p *entry) openAgeTable() {
 	if p.Ages == nil {
-		p.Ages = make([]units.Bytes, gclog.MaxAge+1)
+		p.Ages = new(survivor.AgeTable)
 	}
 }
 

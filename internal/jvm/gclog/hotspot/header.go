@@ -27,15 +27,43 @@ var headerLines = []struct {
 		func(jvm *gclog.JVM, value string) { jvm.MaxHeap = whole(value) }},
 	{"heap max capacity", lazy.Regexp(logged + `heap max capacity: ` + size),
 		func(jvm *gclog.JVM, value string) { jvm.MaxHeap = sizeOf(value) }},
+	{"heap initial capacity", lazy.Regexp(logged + `heap initial capacity: ` + size),
+		func(jvm *gclog.JVM, value string) { jvm.InitialHeap = sizeOf(value) }},
+	{"heap min capacity", lazy.Regexp(logged + `heap min capacity: ` + size),
+		func(jvm *gclog.JVM, value string) { jvm.MinHeap = sizeOf(value) }},
+	{"cpus: ", lazy.Regexp(logged + `cpus: \d+ total, ` + count + ` available`),
+		func(jvm *gclog.JVM, value string) { jvm.Machine.Processors = int(number(value)) }},
+	{"memory: ", lazy.Regexp(`(?:\] ?memory: |^memory: \d+k page, physical )` + size + `(?:$|\()`),
+		func(jvm *gclog.JVM, value string) { jvm.Machine.Memory = sizeOf(value) }},
 	{"heap address", lazy.Regexp(logged + `heap address: \w+, size: ` + count + ` mb`),
 		func(jvm *gclog.JVM, value string) { jvm.MaxHeap = whole(value) * units.MiB }},
 	{"parallel workers", lazy.Regexp(logged + `parallel workers: ` + count),
 		func(jvm *gclog.JVM, value string) { jvm.Workers = int(number(value)) }},
 	{"pre-touch", lazy.Regexp(logged + `pre-touch: (enabled)`), func(jvm *gclog.JVM, _ string) { jvm.PreTouch = true }},
-	{"version: ", lazy.Regexp(logged + `version: (\d[\d.]{0,20})\S* \((?:release|\w*debug)\)$`),
-		func(jvm *gclog.JVM, value string) { jvm.Version = value }},
-	{" jre (", lazy.Regexp(` vm \(.*\) for .* jre \(.*?(1\.[678]\.[\d_]{1,10})`),
-		func(jvm *gclog.JVM, value string) { jvm.Version = value }},
+	{"version: ", lazy.Regexp(logged + `version: (\d[\d.]{0,20})\S* \((?:release|\w*debug)\)$`), setVersion},
+	{" jre (", lazy.Regexp(` vm \(.*\) for .* jre \(.*?(1\.[678]\.[\d_]{1,10})`), setVersion},
+}
+
+func setVersion(jvm *gclog.JVM, version string) {
+	release, _, _ := strings.Cut(strings.TrimPrefix(version, "1."), ".")
+	jvm.Version, jvm.Release = version, int(number(release))
+}
+
+var statedFlag = lazy.Regexp(`-XX:(\w+)=` + exact + `\b`)
+
+// setFlags reads the "CommandLine flags" of JDK 7 and 8, which include the sizes that the JVM chose.
+func setFlags(jvm *gclog.JVM, flags string) {
+	jvm.Flags, jvm.PreTouch = flags, strings.Contains(flags, "-XX:+AlwaysPreTouch")
+	for _, m := range statedFlag().FindAllStringSubmatch(flags, -1) {
+		switch m[1] {
+		case "InitialHeapSize":
+			jvm.InitialHeap = whole(m[2])
+		case "MaxHeapSize":
+			jvm.MaxHeap = whole(m[2])
+		case "ParallelGCThreads":
+			jvm.Workers = int(number(m[2]))
+		}
+	}
 }
 
 // Lines that show a setting in the middle of a run.
@@ -57,7 +85,7 @@ func (p *Parser) readHeader(line, original string) {
 	}
 	const flags = "commandline flags: "
 	if at := strings.Index(line, flags); at >= 0 {
-		p.starting().Flags = original[at+len(flags):]
+		setFlags(p.starting(), original[at+len(flags):])
 	} else if m := matchIf(line, "region size", regionSizeLine); m != nil {
 		p.jvm.RegionSize = sizeOf(m[1])
 	} else if m := matchIf(line, "target ", pauseTargetLine); m != nil {

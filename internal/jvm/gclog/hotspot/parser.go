@@ -63,6 +63,7 @@ func (p *Parser) ReadLine(file *textio.Reader, text string) error {
 		p.log.NotUnderstood(file)
 	}
 	p.readHeader(line, text)
+	p.readOutOfMemory(line)
 	return nil
 }
 

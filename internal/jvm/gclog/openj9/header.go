@@ -31,6 +31,10 @@ func (p *Parser) readAttribute(e element) {
 		p.jvm.InitialHeap, _ = e.size("value")
 	case "regionSize":
 		p.jvm.RegionSize, _ = e.size("value")
+	case "physicalMemory":
+		p.jvm.Machine.Memory, _ = e.size("value")
+	case "numCPUs", "numCPUs active": // the second, which older releases lack, comes last
+		p.jvm.Machine.Processors, _ = e.count("value")
 	case "gcthreads":
 		p.jvm.Workers, _ = e.count("value")
 	}

@@ -84,7 +84,12 @@ func (p *Parser) readExplicit(e element) {
 	}
 }
 
-func (p *Parser) readUnsatisfied(element) { p.log.UnsatisfiedAllocations++ }
+func (p *Parser) readUnsatisfied(element) {
+	p.log.UnsatisfiedAllocations++
+	if last := p.latest(1); len(last) > 0 {
+		last[0].OutOfMemory = true
+	}
+}
 
 func (p *Parser) readCycleStart(e element) {
 	if !p.refusesType(e) && e.text("type") == markPhase {
