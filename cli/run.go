@@ -164,7 +164,10 @@ func (a *app) conduct(s *session, all []hooks) error {
 }
 
 func (s *session) reportOptions() report.Options {
-	return report.Options{Collector: s.scenario.Definition(), Warmup: s.scenario.Warmup, Census: s.scenario.Census}
+	return report.Options{
+		Collector: s.scenario.Definition(), Warmup: s.scenario.Warmup, Census: s.scenario.Census,
+		Absent: s.scenario.AbsentFigures(),
+	}
 }
 
 // simulate runs the workload under a progress bar, and passes on its warnings.

@@ -6,6 +6,9 @@ import (
 	"strings"
 
 	"github.com/regionsim/regionsim/collector"
+	"github.com/regionsim/regionsim/internal/base/prose"
+	"github.com/regionsim/regionsim/internal/base/textio"
+	"github.com/regionsim/regionsim/internal/observe/report"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
@@ -17,7 +20,12 @@ type Fitted struct {
 	// MinAge and MaxAge bound the ages, in bytes allocated, at which the logs saw objects.
 	MinAge units.Bytes `yaml:"min_age"`
 	MaxAge units.Bytes `yaml:"max_age"`
-	// Unanswered is what else the scenario cannot tell.
+	// Figures are those that reproduced the logs, and so the only ones that a run gives, besides its
+	// settings. Nil stands for all.
+	Figures []string `yaml:"figures"`
+	// RanOut is set if the logged JVM ran out of memory, so that no heap is known to be enough.
+	RanOut bool `yaml:"ran_out"`
+	// Unanswered is what the scenario cannot tell, and why.
 	Unanswered []Question `yaml:"unanswered"`
 }
 
@@ -27,8 +35,13 @@ type Question struct {
 	// About completes "cannot answer for", and Because gives the reason.
 	About   string `yaml:"about"`
 	Because string `yaml:"because"`
-	// HeapBelow is the heap size under which a run asks it.
+	// Figures are those that runs leave out for this reason.
+	Figures []string `yaml:"figures"`
+	// HeapBelow is the heap size under which a run asks it. The least heap is then not known.
 	HeapBelow units.Bytes `yaml:"heap_below"`
+	// HoldsLess says that the scenario may hold less than the program did. Otherwise it errs on the
+	// safe side, and a heap that is enough for the scenario is enough for the program too.
+	HoldsLess bool `yaml:"holds_less"`
 	// Unless has settings as KEY=VALUE. A run asks it by having another value for any of them.
 	Unless []string `yaml:"unless"`
 }
@@ -47,6 +60,68 @@ func (q Question) askedBy(s Scenario) bool {
 	return changed || s.Heap.Size < q.HeapBelow || len(q.Unless) == 0 && q.HeapBelow == 0
 }
 
+// recordInstead is the way forward where a log is not enough.
+const recordInstead = "`regionsim record` makes a recording of the program, which can, with --calibrate on this log"
+
+// Require returns an error that names the cause if runs leave out one of the figures. Like the
+// methods below it takes a nil f, for a scenario that was not fitted.
+func (f *Fitted) Require(figures ...string) error {
+	for _, figure := range figures {
+		if f.gives(figure) {
+			continue
+		}
+		because := "a GC log does not show it"
+		asks := func(q Question) bool { return slices.Contains(q.Figures, figure) }
+		if i := slices.IndexFunc(f.Unanswered, asks); i >= 0 {
+			because = f.Unanswered[i].Because
+		}
+		return textio.Errorf("", 0, "%s; %s", Question{About: figure, Because: because}, recordInstead)
+	}
+	return nil
+}
+
+func (f *Fitted) gives(figure string) bool {
+	return f == nil || f.Figures == nil || slices.Contains(f.Figures, figure) ||
+		report.Describe(figure).Span == report.Given
+}
+
+// RequireLeastHeap returns an error that names the cause if the scenario's least heap is not the program's.
+func (f *Fitted) RequireLeastHeap() error {
+	return f.requireHeap(func(q Question) bool { return q.HeapBelow > 0 })
+}
+
+// RequireHeap returns an error that names the cause if a heap of the given size may be enough for
+// the scenario, and yet too small for the program.
+func (f *Fitted) RequireHeap(size units.Bytes) error {
+	return f.requireHeap(func(q Question) bool { return size < q.HeapBelow && q.HoldsLess })
+}
+
+func (f *Fitted) requireHeap(asks func(Question) bool) error {
+	if f == nil {
+		return nil
+	}
+	if f.RanOut {
+		return textio.Errorf("", 0, "the JVM that wrote %s ran out of memory, so the program needs more than that heap, "+
+			"and how much more is unknown; fit a log from a heap in which it completes", prose.List(f.Logs))
+	}
+	if i := slices.IndexFunc(f.Unanswered, asks); i >= 0 {
+		return textio.Errorf("", 0, "%s; fit a log with a few full collections (jcmd PID GC.run), "+
+			"or make a recording with `regionsim record`", f.Unanswered[i])
+	}
+	return nil
+}
+
+// AbsentFigures names the figures that the scenario's runs cannot know, and so leave out.
+func (s Scenario) AbsentFigures() []string {
+	var absent []string
+	for _, figure := range report.Figures() {
+		if !s.Fitted.gives(figure.Name) {
+			absent = append(absent, figure.Name)
+		}
+	}
+	return absent
+}
+
 // How many times smaller or larger than the log's an eden may be before its survival counts as
 // extrapolated. A smaller one keeps objects for less time than the log followed them. A larger one
 // keeps them for longer, and whether they die in that time decides what is promoted.
@@ -54,6 +129,15 @@ const (
 	smallerReach = 2.5
 	largerReach  = 1.5
 )
+
+// Reaches reports whether the logs saw the ages at which a run with the given eden collects.
+func (f *Fitted) Reaches(eden units.Bytes) bool {
+	if f == nil || f.MinAge == 0 {
+		return true
+	}
+	ratio := float64(eden) / float64(f.MinAge)
+	return ratio >= 1/smallerReach && ratio <= largerReach
+}
 
 // fittedWarnings says if a finished run went beyond the evidence.
 func (s Scenario) fittedWarnings(summary sim.Summary) []string {
@@ -70,18 +154,16 @@ func (s Scenario) fittedWarnings(summary sim.Summary) []string {
 }
 
 func (f *Fitted) ageWarnings(definition collector.Definition, summary sim.Summary) []string {
-	if f.MinAge == 0 {
-		return nil
-	}
 	collections := 0
 	for _, kind := range definition.PauseKinds(collector.Evacuates) {
 		collections += summary.Pauses[kind]
 	}
 	age := summary.BytesAllocated / units.Bytes(max(1, collections))
-	if ratio := float64(age) / float64(f.MinAge); ratio >= 1/smallerReach && ratio <= largerReach {
+	if f.Reaches(age) {
 		return nil
 	}
-	return []string{fmt.Sprintf("this run collects every %s, and so at ages outside those that the scenario was fitted on "+
-		"(the log collected every %s and saw ages up to %s); their survival is extrapolated, so for a reliable answer use `regionsim record`",
+	return []string{fmt.Sprintf("this run collects every %s, and so at ages outside those that the scenario was "+
+		"fitted on (the log collected every %s and saw ages up to %s); their survival is extrapolated, "+
+		"so for a reliable answer use `regionsim record`",
 		age.Rounded(), f.MinAge.Rounded(), f.MaxAge.Rounded())}
 }

@@ -46,7 +46,9 @@ func (m Measurement) Figure(name string) (Figure, bool) {
 // Call one or the other.
 func (r *Run) Measure(ctx context.Context) (Measurement, error) {
 	s := r.scenario
-	meter := report.Attach(r.Simulator, report.Options{Collector: s.Definition(), Warmup: s.Warmup, Census: s.Census})
+	meter := report.Attach(r.Simulator, report.Options{
+		Collector: s.Definition(), Warmup: s.Warmup, Census: s.Census, Absent: s.AbsentFigures(),
+	})
 	_, err := r.Execute(ctx)
 	summary := meter.Summary(r.Simulator)
 	m := Measurement{Summary: summary.Summary}

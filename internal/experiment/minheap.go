@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/regionsim/regionsim/internal/base/prose"
 	"github.com/regionsim/regionsim/scenario"
@@ -79,6 +78,9 @@ func (search Search) MinHeap(ctx context.Context, s scenario.Scenario) (MinHeap,
 	if _, err := s.TraceDigest(); err != nil { // a stream cannot be run twice
 		return MinHeap{}, err
 	}
+	if err := s.Fitted.RequireLeastHeap(); err != nil {
+		return MinHeap{}, err
+	}
 	live, warnings, err := PeakLive(ctx, s)
 	if err != nil {
 		return MinHeap{}, err
@@ -88,7 +90,7 @@ func (search Search) MinHeap(ctx context.Context, s scenario.Scenario) (MinHeap,
 	if err != nil {
 		return MinHeap{}, err
 	}
-	least.Warnings = withHeapDoubts(warnings, s.Fitted, least.Size)
+	least.Warnings = warnings
 	if refusal := withHeap(s, least.Size-least.Step).Validate(); refusal != nil {
 		least.Limit = "the collector rounds any heap up to this one"
 		if setting, ok := errors.AsType[*sim.SettingError](refusal); ok && least.Size > least.Step {
@@ -125,19 +127,6 @@ func PeakLive(ctx context.Context, s scenario.Scenario) (units.Bytes, []string, 
 		}
 	}
 	return 0, nil, errNeverCompletes(size / 2)
-}
-
-// withHeapDoubts adds what a fitted scenario cannot say about a heap of the given size.
-func withHeapDoubts(warnings []string, fitted *scenario.Fitted, size units.Bytes) []string {
-	if fitted == nil {
-		return warnings
-	}
-	for _, q := range fitted.Unanswered {
-		if size < q.HeapBelow && !slices.Contains(warnings, q.String()) {
-			warnings = append(warnings, q.String())
-		}
-	}
-	return warnings
 }
 
 func errNeverCompletes(size units.Bytes) error {

@@ -134,7 +134,9 @@ func measure(ctx context.Context, s scenario.Scenario) (report.Summary, *scenari
 	if err != nil {
 		return report.Summary{}, nil, err
 	}
-	meter := report.Attach(run.Simulator, report.Options{Collector: s.Definition(), Warmup: s.Warmup, Census: s.Census})
+	meter := report.Attach(run.Simulator, report.Options{
+		Collector: s.Definition(), Warmup: s.Warmup, Census: s.Census, Absent: s.AbsentFigures(),
+	})
 	if _, err := run.Execute(ctx); err != nil {
 		return report.Summary{}, nil, err
 	}

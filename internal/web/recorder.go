@@ -92,7 +92,7 @@ func Record(s scenario.Scenario, simulator *sim.Simulator) (*Recorder, error) {
 	definition := s.Definition()
 	r := &Recorder{
 		scenario: s, simulator: simulator, config: config, stranded: stranded{},
-		meter:  report.NewMeter(config, report.Options{Collector: definition, Warmup: s.Warmup, Census: true}),
+		meter:  report.NewMeter(config, report.Options{Collector: definition, Warmup: s.Warmup, Census: true, Absent: s.AbsentFigures()}),
 		series: series{definition: definition, stride: 1},
 		film:   film{definition: definition, config: config, stride: 1, budget: filmBudget},
 	}
