@@ -131,3 +131,54 @@ func TestAdviceHoldsWhenTheModelIsOffAndIsNotWasteful(t *testing.T) {
 	assert.Zero(t, off.Failures)
 	assert.Greater(t, predicted.GC, 12*0.6, "a goal that is met by far has cost memory")
 }
+
+// fitted is a scenario as fit writes it, with the given lines under that key.
+func fitted(t *testing.T, lines string) string {
+	return written(t, "app.yaml", `
+jvm_flags: -XX:+UseG1GC -Xms1g -Xmx1g -Xmn400m
+workload: {phases: [{allocate: 4g, populations: [{share: 99, size: 16k, lifetime: 0}, {size: 16k, lifetime: 1g}]}]}
+fitted:
+  logs: [gc.log]
+  `+lines)
+}
+
+func TestTheAdviceKeepsAYoungSizeThatTheSearchDidNotVary(t *testing.T) {
+	a := advised(t, fitted(t, ""), "--minimize", "heap_bytes", "--vary", "g1.max_tenuring_threshold=15")
+	assert.Contains(t, strings.Fields(a.Flags), "-Xmn400m")
+	assert.Empty(t, a.Set)
+}
+
+func TestNoCommandGivesAFigureThatAFitDidNotReproduce(t *testing.T) {
+	file := fitted(t, `figures: [gc_percent, pause_count]
+  unanswered: [{about: the longest pauses, because: its tail is too short, figures: [pause_p99_ms]}]`)
+	for _, args := range [][]string{
+		{"run", file, "--format", "json"},
+		{"tune", file, "--heap", "1g", "--minimize", "gc_percent", "--vary", "workers=2", "--format", "json"},
+	} {
+		result := commandWith(t, nil, args...)
+		require.Zero(t, result.code, result.stderr)
+		assert.Contains(t, result.stdout, `"gc_percent"`)
+		assert.NotContains(t, result.stdout, "pause_p99_ms")
+	}
+	for _, asks := range [][]string{{"--minimize", "pause_p99_ms"}, {"--minimize", "heap_bytes", "--goal", "pause_p99_ms<=30"}} {
+		result := commandWith(t, nil, append([]string{"tune", file}, asks...)...)
+		assert.Equal(t, 2, result.code)
+		assert.Regexp(t, `pause_p99_ms: its tail is too short.*regionsim record`, result.stderr)
+		assert.Empty(t, result.stdout)
+	}
+}
+
+func TestNoCommandGivesALeastHeapThatTheLogDidNotShow(t *testing.T) {
+	for lines, cause := range map[string]string{
+		"ran_out: true": "ran out of memory",
+		"unanswered: [{about: a smaller heap, because: it is too light, heap_below: 1g, holds_less: true}]": "too light",
+	} {
+		file := fitted(t, lines)
+		for _, args := range [][]string{{"minheap", file}, {"run", file, "--heap", "2x"}, {"tune", file, "--minimize", "heap_bytes"}} {
+			result := commandWith(t, nil, args...)
+			assert.Equal(t, 2, result.code, args)
+			assert.Contains(t, result.stderr, cause)
+			assert.Empty(t, result.stdout)
+		}
+	}
+}

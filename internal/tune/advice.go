@@ -99,6 +99,9 @@ func (t *tuner) advise(ctx context.Context, before outcome, best candidate) (*Ad
 	if a.Reasons, err = t.reasons(ctx, best.point, v); err != nil {
 		return nil, err
 	}
+	if err := t.confirm(t.Source, a.Line); err != nil {
+		return nil, err
+	}
 	// The user's flags may have had more to warn of than the line repeats.
 	advised, err := Line{Flags: a.Line.Flags[len(t.words):], Sets: a.Line.Sets}.apply(t.given)
 	a.Warnings = slices.Concat(advised.Warnings(), v.predicted().warnings, t.warningsOn(a, v))
@@ -107,7 +110,7 @@ func (t *tuner) advise(ctx context.Context, before outcome, best candidate) (*Ad
 }
 
 func (t *tuner) changes(before outcome, v verdict) []Change {
-	names := []string{heapFigure, gcTimeFigure, tailFigure}
+	names := t.known(heapFigure, gcTimeFigure, tailFigure)
 	for _, name := range t.figures() {
 		if !slices.Contains(names, name) {
 			names = append(names, name)

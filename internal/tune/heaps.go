@@ -4,8 +4,10 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/regionsim/regionsim/internal/experiment"
+	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -24,6 +26,22 @@ type heapRange struct {
 	sizes []units.Bytes
 	// note, unless empty, says what bounds them.
 	note string
+}
+
+// within leaves out the heaps that a fitted scenario cannot show to be enough. If the least heap is
+// asked for, that would leave a bound that passes for an answer, so it is an error.
+func (r heapRange) within(fitted *scenario.Fitted, leastAsked bool) (heapRange, error) {
+	doubt := fitted.RequireHeap(r.sizes[0])
+	if doubt == nil {
+		return r, nil
+	}
+	r.sizes = slices.DeleteFunc(r.sizes, func(size units.Bytes) bool { return fitted.RequireHeap(size) != nil })
+	if leastAsked || len(r.sizes) == 0 {
+		return r, doubt
+	}
+	floor := fmt.Sprintf("The log does not show that a heap below %v is enough, so none was tried.", r.sizes[0])
+	r.note = strings.TrimSpace(r.note + " " + floor)
+	return r, nil
 }
 
 // heapsOf returns the heaps to search. All but the largest are multiples of grain.

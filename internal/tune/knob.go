@@ -66,7 +66,9 @@ func (f *frame) usualKnobs(heaps []units.Bytes, region, grain units.Bytes) []kno
 		var sizes []string
 		least := max(4*grain, min(largest/youngRange, heaps[0]/2))
 		for _, size := range ladder(least, largest, grain, youngSteps) {
-			sizes = append(sizes, size.String())
+			if f.given.Fitted.Reaches(size) {
+				sizes = append(sizes, size.String())
+			}
 		}
 		all = append(all, f.flagKnob(youngFlag, sizes))
 	}

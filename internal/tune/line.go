@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/regionsim/regionsim/internal/base/prose"
 	"github.com/regionsim/regionsim/internal/experiment"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/units"
@@ -39,6 +38,33 @@ func (l Line) apply(s scenario.Scenario) (scenario.Scenario, error) {
 		}
 	}
 	return s, nil
+}
+
+// confirm reads a line back as it is printed, into a JVM that has no other setting. It returns an error
+// unless that is the JVM that the search simulated, which had the line laid over the source.
+func (f *frame) confirm(source scenario.Scenario, l Line) error {
+	simulated, err := l.apply(source)
+	if err != nil {
+		return err
+	}
+	printed, err := Line{Flags: []string{shellWords(l.Flags)}, Sets: l.Sets}.apply(f.jvm.Scenario)
+	if err != nil {
+		return fmt.Errorf("the advice %s cannot be read back: %w", shellWords(l.Flags), err)
+	}
+	for _, setting := range simulated.Settings() {
+		want, _ := simulated.Get(setting.Key)
+		got, _ := printed.Get(setting.Key)
+		if got != want && simulated.Uses(setting.Key) && !describesMachine(setting.Key) {
+			return fmt.Errorf("the advice %s gives %s=%s, but was simulated with %s; fix that setting with --set",
+				shellWords(l.Flags), setting.Key, got, want)
+		}
+	}
+	return nil
+}
+
+// describesMachine reports whether a key says where a JVM runs, and so is no part of its line.
+func describesMachine(key string) bool {
+	return strings.HasPrefix(key, "cost.") || strings.HasPrefix(key, "machine.")
 }
 
 // frame is the part of the line that the search does not choose.
@@ -100,7 +126,6 @@ func (f *frame) fixes(key string) bool {
 // carry finds the settings that the user's words leave unsaid.
 func (f *frame) carry(source scenario.Scenario) {
 	_ = source.ApplyJVMFlags(strings.Join(f.words, " ")) // they have been applied before
-	var unspelled []string
 	for _, key := range f.carriedKeys() {
 		value, _ := f.given.Get(key)
 		inJVM, _ := f.written.Get(key)
@@ -112,14 +137,9 @@ func (f *frame) carry(source scenario.Scenario) {
 		if !differs && !unsaid {
 			continue
 		}
-		if o := f.jvm.keyOption(key, value); o.flags != "" || value != inSource || slices.Contains(f.keys, key) {
+		if o := f.jvm.keyOption(key, value); o.flags != "" || differs || slices.Contains(f.keys, key) {
 			f.carried = append(f.carried, o)
-		} else if value != inJVM {
-			unspelled = append(unspelled, key)
 		}
-	}
-	if len(unspelled) > 0 && f.jvm.exists() {
-		f.notes = append(f.notes, fmt.Sprintf("The scenario sets %s as no flag can, so a real JVM will differ.", prose.List(unspelled)))
 	}
 }
 
@@ -128,7 +148,7 @@ func (f *frame) carriedKeys() []string {
 	var keys []string
 	for _, setting := range f.given.Settings() {
 		_, flag := f.given.Origin(setting.Key)
-		if flag != "" || !strings.HasPrefix(setting.Key, "cost.") { // costs describe the machine
+		if flag != "" || !describesMachine(setting.Key) {
 			keys = append(keys, setting.Key)
 		}
 	}

@@ -55,6 +55,7 @@ type jvm struct{ scenario.Scenario }
 func jvmOf(s scenario.Scenario) (jvm, error) {
 	blank := s.ReadTrace("", nil)
 	blank.JDK, blank.Collector = s.JDK, s.Collector
+	blank.Heap.Size = max(blank.Heap.Size, s.Heap.Size) // or a large -Xmn would not fit, and so have no spelling
 	err := blank.ApplyJVMFlags(s.Definition().JVM.Flag)
 	return jvm{blank}, err
 }

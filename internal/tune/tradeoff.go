@@ -46,9 +46,18 @@ func (a *Advice) TradeOff(ctx context.Context) (plot.Figure, error) {
 	if err != nil {
 		return plot.Figure{}, err
 	}
+	var panels []plot.Panel
 	pause := a.pauseFigure()
+	for _, axes := range [][]string{{heapFigure, gcTimeFigure}, {heapFigure, pause}, {pause, gcTimeFigure}} {
+		if t.given.Fitted.Require(axes...) == nil {
+			panels = append(panels, a.panel(all, axes[0], axes[1]))
+		}
+	}
+	if len(panels) == 0 {
+		return plot.Figure{}, t.given.Fitted.Require(gcTimeFigure)
+	}
 	return plot.Figure{
-		Panels: []plot.Panel{a.panel(all, heapFigure, gcTimeFigure), a.panel(all, heapFigure, pause), a.panel(all, pause, gcTimeFigure)},
+		Panels: panels,
 		Notes: []string{"The filled dot is the advice, with a bar up to its worst trial. Other settings are as advised. " +
 			"A heap that is too small to complete has no point."},
 	}, nil

@@ -106,7 +106,14 @@ func (o outcome) allowForOwnSizing() {
 // allowForIdleEnds counts the time in GC as a log does, if that is more. The program's start and its last
 // eden cost no pause, so a large young generation looks cheaper in a short run than in a service.
 func (o outcome) allowForIdleEnds() {
-	o.figures[gcTimeFigure] = max(o.figures[gcTimeFigure], o.asLogged)
+	o.raise(gcTimeFigure, o.asLogged)
+}
+
+// raise makes a figure at least the given value, if the run has it.
+func (o outcome) raise(name string, least float64) {
+	if value, known := o.figures[name]; known {
+		o.figures[name] = max(value, least)
+	}
 }
 
 // allowForJitter lengthens the longest pauses by the scatter of real ones. It comes on top of a
@@ -116,7 +123,7 @@ func (o outcome) allowForJitter(percent float64) {
 		return
 	}
 	for name, rank := range tailRanks {
-		o.figures[name] = max(o.figures[name], scattered(o.summary.Timeline.Pauses, rank, percent/100))
+		o.raise(name, scattered(o.summary.Timeline.Pauses, rank, percent/100))
 	}
 }
 
@@ -129,7 +136,9 @@ func measure(ctx context.Context, s scenario.Scenario) (outcome, error) {
 		return outcome{}, err
 	}
 	o, definition := outcome{figures: map[string]float64{}}, s.Definition()
-	meter := report.Attach(run.Simulator, report.Options{Collector: definition, Warmup: s.Warmup, Census: s.Census})
+	meter := report.Attach(run.Simulator, report.Options{
+		Collector: definition, Warmup: s.Warmup, Census: s.Census, Absent: s.AbsentFigures(),
+	})
 	run.Simulator.Observe(func(p *sim.Pause) error {
 		if isTrouble(definition, p) {
 			o.trouble++

@@ -74,6 +74,9 @@ func Tune(ctx context.Context, r Request) (*Advice, error) {
 	if _, err := r.Source.TraceDigest(); err != nil { // a stream cannot be run twice
 		return nil, err
 	}
+	if err := r.Given.Fitted.Require(r.figures()...); err != nil {
+		return nil, err
+	}
 	f, err := newFrame(r)
 	if err != nil {
 		return nil, err
@@ -124,6 +127,9 @@ func (t *tuner) plan(ctx context.Context, region units.Bytes) (err error) {
 	}
 	// HotSpot rounds a heap up to an even number of MiB.
 	if t.heaps, err = t.heapsOf(ctx, t.Request, 2*t.grain); err != nil {
+		return err
+	}
+	if t.heaps, err = t.heaps.within(t.given.Fitted, isHeap(t.Minimize)); err != nil {
 		return err
 	}
 	if len(t.Axes) == 0 {
@@ -249,9 +255,14 @@ func (t *tuner) isBrief(o outcome) bool { return t.needsPauses() && o.summary.Pa
 // costFigure is what the settings for one heap are chosen by.
 func (t *tuner) costFigure() string {
 	if isHeap(t.Minimize) && (len(t.heaps.sizes) > 1 || t.Minimize == heapFigure) {
-		return gcTimeFigure
+		return t.known(gcTimeFigure, "copied_bytes", "pause_count", heapFigure)[0]
 	}
 	return t.Minimize
+}
+
+// known returns those of the figures that the scenario gives.
+func (t *tuner) known(figures ...string) []string {
+	return slices.DeleteFunc(figures, func(name string) bool { return t.given.Fitted.Require(name) != nil })
 }
 
 // failure says why not even the roomiest point completes.
