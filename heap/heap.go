@@ -56,6 +56,10 @@ type Heap struct {
 	holes         holeIndex
 	unsorted      []region.ID
 
+	// partitions is nil, and the sizes are 0, unless the collector counts its spaces in bytes.
+	partitions     func() []Partition
+	size, peakSize units.Bytes
+
 	marker marker
 	// moving is set during an evacuation, when a card cannot be judged by where its target lies.
 	moving bool
@@ -131,11 +135,6 @@ func (h *Heap) Allocated() Totals { return h.allocated }
 
 // Held returns what has not been reclaimed yet, dead or alive.
 func (h *Heap) Held() Totals { return h.held }
-
-// Committed returns the heap's present size.
-func (h *Heap) Committed() units.Bytes {
-	return units.Bytes(h.regions.Committed()) * h.config.RegionSize
-}
 
 // Holds reports whether the heap still has the object.
 func (h *Heap) Holds(ref Ref) bool { return h.objects.resolve(ref) != nil }

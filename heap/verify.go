@@ -23,6 +23,8 @@ const (
 	Accounting Invariant = "accounting"
 	// Remembering: a complete remembered set has every reference into its region.
 	Remembering Invariant = "remembered-set"
+	// Capacity: every object is in one of the collector's spaces, and none holds more than its size.
+	Capacity Invariant = "capacity"
 )
 
 // Violation is one breach of an invariant.
@@ -92,6 +94,7 @@ func (h *Heap) Verify() error {
 	v.checkReachable()
 	v.checkRegions()
 	v.checkReferences()
+	v.checkPartitions()
 	if len(v.violations) > 0 {
 		return &VerifyError{v.violations}
 	}

@@ -100,7 +100,7 @@ func (s *Simulator) Summary() Summary {
 	allocated, held := s.vm.heap.Allocated(), s.vm.heap.Held()
 	summary.Allocations, summary.BytesAllocated = allocated.Objects, allocated.Bytes
 	summary.FinalObjects, summary.FinalBytes = held.Objects, held.Bytes
-	summary.PeakCommitted = units.Bytes(s.vm.heap.Regions().PeakCommitted()) * s.vm.config.Heap.RegionSize
+	summary.PeakCommitted = s.vm.heap.PeakCommitted()
 	stores := s.vm.storesSincePause()
 	summary.BarrierStores += stores
 	summary.GCCPU += s.vm.config.Cost.barrierTime(stores)

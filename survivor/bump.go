@@ -10,9 +10,9 @@ import (
 )
 
 // Bump is a contiguous space that fills from one end: a semispace, an eden, an old generation. It is
-// counted in bytes, and takes whichever regions are free as it fills. An object larger than a region
-// counts with its leaves, which are charged for as if they were copied with its spine. The heap's
-// layout must not be Humongous.
+// counted in bytes, and takes whichever regions are free as it fills, or else commits some. An object
+// larger than a region counts with its leaves, which are charged for as if they were copied with its
+// spine. The heap's layout must not be Humongous.
 //
 // No object crosses the end of a region, so a heap that is nearly full may run out of regions while
 // a space has bytes left. Later objects fill those ends where they can.
@@ -35,6 +35,14 @@ func NewBump(h *heap.Heap, kind region.Kind, capacity units.Bytes) *Bump {
 
 // Capacity returns the space's size.
 func (b *Bump) Capacity() units.Bytes { return b.capacity }
+
+// Resize changes the space's size, which must still hold what is in use.
+func (b *Bump) Resize(capacity units.Bytes) { b.capacity = capacity }
+
+// Partition describes the space to [heap.Heap.Divide].
+func (b *Bump) Partition(name string) heap.Partition {
+	return heap.Partition{Name: name, Used: b.Used(), Capacity: b.capacity, Regions: b.Regions()}
+}
 
 // Used returns the bytes in use. Once the space has been collected, the count is out of date.
 func (b *Bump) Used() units.Bytes {
@@ -71,6 +79,7 @@ func (b *Bump) Admit(size, more units.Bytes) bool {
 	}
 	b.used += b.bytesOf(leaves)
 	b.lent = b.regionFor(footprint)
+	b.heap.Regions().Commit(leaves - b.heap.Regions().Count(region.Free))
 	b.counted = b.heap.Usage(b.lent).Used
 	b.heap.AllocateIn(b.lent, min(free, footprint+min(more, free)))
 	return true
@@ -116,7 +125,8 @@ func (b *Bump) roomyFor(footprint units.Bytes) region.ID {
 
 // hasRoom reports whether the heap has the regions for an object.
 func (b *Bump) hasRoom(footprint units.Bytes, leaves int) bool {
-	free := b.heap.Regions().Count(region.Free)
+	regions := b.heap.Regions()
+	free := regions.Count(region.Free) + regions.Len() - regions.Committed()
 	return free > leaves || free == leaves && b.roomyFor(footprint) != region.None
 }
 
@@ -124,7 +134,8 @@ func (b *Bump) hasRoom(footprint units.Bytes, leaves int) bool {
 func (b *Bump) regionFor(footprint units.Bytes) region.ID {
 	id := b.roomyFor(footprint)
 	if id == region.None {
-		id, _ = b.heap.Regions().Take(region.Request{Role: region.Role{Kind: b.kind}, Node: numa.Any, FromTop: b.kind.Young()})
+		request := region.Request{Role: region.Role{Kind: b.kind}, Node: numa.Any, FromTop: b.kind.Young(), Grow: true}
+		id, _ = b.heap.Regions().Take(request)
 		b.regions, b.roomy = append(b.regions, id), append(b.roomy, id)
 	}
 	return id

@@ -36,7 +36,9 @@ func New(shared sim.Config, _ Config) (*sim.Simulator, error) {
 		Layout: heap.Layout{Barrier: heap.NoBarrier, Allocation: heap.Directed},
 		New: func(vm *sim.VM) (sim.Collector, error) {
 			half := vm.Heap().Committed() / 2
-			return &plan{vm: vm, half: half, rest: survivor.NewBump(vm.Heap(), region.Eden, half)}, nil
+			c := &plan{vm: vm, half: half, rest: survivor.NewBump(vm.Heap(), region.Eden, half)}
+			vm.Heap().Divide(c.partitions)
+			return c, nil
 		},
 	})
 }
@@ -46,6 +48,11 @@ type plan struct {
 	half units.Bytes
 	// rest is what the last pause's survivors left of the half in use.
 	rest *survivor.Bump
+}
+
+func (c *plan) partitions() []heap.Partition {
+	inUse := c.vm.Heap().Regions().OfKind(region.Eden, region.Survivor)
+	return []heap.Partition{{Name: name, Used: c.half - c.rest.Free(), Capacity: c.half, Regions: inUse}}
 }
 
 func (c *plan) MakeRoom(_ heap.Thread, size units.Bytes) error {
