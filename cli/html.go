@@ -20,7 +20,7 @@ func htmlAddOn(a *app, cmd *cobra.Command) hooks {
 			if !cmd.Flags().Changed("html") {
 				return nil
 			}
-			if recorder, err = web.Record(s.scenario, s.run.Simulator); err != nil {
+			if recorder, err = web.Record(s.scenario, s.run); err != nil {
 				return usageErrorf("--html: %w", err)
 			}
 			file, err = s.create(*path, outfile.Page)

@@ -171,7 +171,7 @@ func plotAddOn(_ *app, cmd *cobra.Command) hooks {
 			if p.file == nil || s.err != nil {
 				return nil
 			}
-			return p.draw(chart.Utilization(s.meter.Summary(s.run.Simulator).Timeline))
+			return p.draw(chart.Utilization(s.summary.Timeline))
 		},
 	}
 }

@@ -19,9 +19,9 @@ func resultsAddOn(*app, *cobra.Command) hooks {
 			var detail sim.Detail
 			switch s.format {
 			case formatJSONL:
-				rows = report.NewJSONL(s.results, s.reportOptions())
+				rows = report.NewJSONL(s.results, s.run.ReportOptions())
 			case formatCSV:
-				rows = report.NewCSV(s.results, s.reportOptions())
+				rows = report.NewCSV(s.results, s.run.ReportOptions())
 			case formatXlog:
 				if !hasXlog(s.scenario.Definition()) {
 					return needsCollector(s.scenario, "--format xlog is HotSpot's log", hasXlog)
@@ -55,12 +55,11 @@ func resultsAddOn(*app, *cobra.Command) hooks {
 }
 
 func (s *session) writeSummary() error {
-	summary := s.meter.Summary(s.run.Simulator)
 	if s.format == formatJSON {
-		return summary.WriteJSON(s.results)
+		return s.summary.WriteJSON(s.results)
 	}
 	s.results.separate()
-	return summary.WriteText(s.results)
+	return s.summary.WriteText(s.results)
 }
 
 func hasXlog(d collector.Definition) bool   { return d.JVM.HotSpot() }

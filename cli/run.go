@@ -52,13 +52,12 @@ type session struct {
 	// results is standard output. So is out, which takes text for people, unless that would spoil
 	// a format for programs: then it is standard error.
 	results, out *output
-	meter        *report.Meter
 	files        []*outfile.File
 
 	// observing is set while a pause is being shown, which is the only time that a run can block.
 	observing atomic.Bool
 
-	summary sim.Summary
+	summary report.Summary
 	err     error
 }
 
@@ -137,7 +136,6 @@ func (a *app) conduct(s *session, all []hooks) error {
 		s.out = a.newOutput(a.stderr)
 	}
 	s.run.Simulator.Observe(func(*sim.Pause) error { s.observing.Store(true); return nil }, 0)
-	s.meter = report.Attach(s.run.Simulator, s.reportOptions())
 
 	attached := slices.IndexFunc(all, func(h hooks) bool {
 		if h.attach != nil {
@@ -163,13 +161,6 @@ func (a *app) conduct(s *session, all []hooks) error {
 	return cmp.Or(err, unwritten, s.outOfMemory())
 }
 
-func (s *session) reportOptions() report.Options {
-	return report.Options{
-		Collector: s.scenario.Definition(), Warmup: s.scenario.Warmup, Census: s.scenario.Census,
-		Absent: s.scenario.AbsentFigures(),
-	}
-}
-
 // simulate runs the workload under a progress bar, and passes on its warnings.
 func (a *app) simulate(s *session) {
 	var pauses atomic.Int64
@@ -179,10 +170,12 @@ func (a *app) simulate(s *session) {
 		return cmp.Or(s.out.show(), s.results.show())
 	}, 0)
 	stop := a.watch(func() (string, float64) { return prose.Count(pauses.Load(), "pause"), s.run.Progress() })
-	s.summary, s.err = awaitUnlessBlocked(s.ctx, func() (sim.Summary, error) { return s.run.Execute(s.ctx) }, s.observing.Load)
+	measure := func() (scenario.Measurement, error) { return s.run.Measure(s.ctx) }
+	measured, err := awaitUnlessBlocked(s.ctx, measure, s.observing.Load)
 	stop()
+	s.summary, s.err = measured.Report, err
 	if cause := exhausted(s.ctx); cause != nil {
-		s.err = cmp.Or(memoryNeed(cause, s.summary, s.run.Simulator.Config().Heap.Size), s.err)
+		s.err = cmp.Or(memoryNeed(cause, measured.Summary, s.run.Simulator.Config().Heap.Size), s.err)
 	}
 	if s.err == nil || s.partial() {
 		for _, warning := range s.run.Warnings() {

@@ -16,6 +16,8 @@ type Measurement struct {
 	// Figures are the columns of a sweep, in their order, less those that the run did not measure:
 	// floating garbage needs the census, and the NUMA figures more than one node.
 	Figures []Figure
+	// Report is the summary that the command prints: see its methods WriteText and WriteJSON.
+	Report report.Summary
 }
 
 // Figure is one number of a run.
@@ -42,20 +44,27 @@ func (m Measurement) Figure(name string) (Figure, bool) {
 	return m.Figures[i], true
 }
 
-// Measure is [Run.Execute] with every figure, and with the scenario's warm-up and census honoured.
-// Call one or the other.
+// Measure is [Run.Execute] with every figure, and with the scenario's warm-up left out of them. Call
+// one or the other. After an error, the measurement is that of the run so far.
 func (r *Run) Measure(ctx context.Context) (Measurement, error) {
-	s := r.scenario
-	meter := report.Attach(r.Simulator, report.Options{
-		Collector: s.Definition(), Warmup: s.Warmup, Census: s.Census, Absent: s.AbsentFigures(),
-	})
 	_, err := r.Execute(ctx)
-	summary := meter.Summary(r.Simulator)
-	m := Measurement{Summary: summary.Summary}
+	summary := r.meter.Summary(r.Simulator)
+	m := Measurement{Summary: summary.Summary, Report: summary}
 	for _, column := range summary.Columns() {
-		if figure := report.Describe(column.Name); column.Known {
-			m.Figures = append(m.Figures, Figure{figure.Name, column.Value, figure.Unit, figure.Help, figure.Span == report.AfterWarmup})
+		if !column.Known {
+			continue
 		}
+		figure := report.Describe(column.Name)
+		m.Figures = append(m.Figures, Figure{
+			Name: figure.Name, Value: column.Value, Unit: figure.Unit, Help: figure.Help,
+			AfterWarmup: figure.Span == report.AfterWarmup,
+		})
 	}
 	return m, err
+}
+
+// ReportOptions says what is measured of the run, for the command's writers of single pauses.
+func (r *Run) ReportOptions() report.Options {
+	s := r.scenario
+	return report.Options{Collector: s.Definition(), Warmup: s.Warmup, Census: s.Census, Absent: s.AbsentFigures()}
 }

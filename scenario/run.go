@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/regionsim/regionsim/internal/base/suggest"
+	"github.com/regionsim/regionsim/internal/observe/report"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/tgc"
 	"github.com/regionsim/regionsim/workload"
@@ -21,6 +22,7 @@ type Run struct {
 
 	scenario Scenario
 	workload workload.Workload
+	meter    *report.Meter
 }
 
 // Validate returns the error that [Scenario.NewRun] would.
@@ -46,7 +48,10 @@ func (s Scenario) NewRun() (*Run, error) {
 	if err != nil {
 		return nil, s.locate("workload", err)
 	}
-	return &Run{Simulator: simulator, scenario: s, workload: w}, nil
+	r := &Run{Simulator: simulator, scenario: s, workload: w}
+	// The meter is the first observer, so it also counts a pause at which another stops the run.
+	r.meter = report.Attach(simulator, r.ReportOptions())
+	return r, nil
 }
 
 func (s Scenario) checkReporting() error {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/regionsim/regionsim/collectionset"
 	"github.com/regionsim/regionsim/collector"
+	"github.com/regionsim/regionsim/internal/observe/report"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/units"
 )
@@ -109,4 +110,13 @@ func addSelector(t *testing.T, s *scenario.Scenario, name string, selector colle
 	t.Helper()
 	policy := collector.NamePolicy(name, func() collectionset.Selector { return selector })
 	require.NoError(t, s.AddPolicy("balanced.selector", policy))
+}
+
+func measure(t *testing.T, s scenario.Scenario) report.Summary {
+	t.Helper()
+	run, err := s.NewRun()
+	require.NoError(t, err)
+	measured, err := run.Measure(t.Context())
+	require.NoError(t, err)
+	return measured.Report
 }

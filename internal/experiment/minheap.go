@@ -81,6 +81,7 @@ func (search Search) MinHeap(ctx context.Context, s scenario.Scenario) (MinHeap,
 	if err := s.Fitted.RequireLeastHeap(); err != nil {
 		return MinHeap{}, err
 	}
+	s.Census = false // the search reads no figure that needs it
 	live, warnings, err := PeakLive(ctx, s)
 	if err != nil {
 		return MinHeap{}, err

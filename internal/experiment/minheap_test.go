@@ -69,9 +69,9 @@ func TestTheMinimumHeapIsTheSmallestOfAll(t *testing.T) {
 		require.NoError(t, err)
 		assert.Empty(t, least.Limit)
 		for size := least.Step; size <= least.ConfirmedTo; size += least.Step {
-			summary, _, err := measure(t.Context(), withHeap(s, size))
+			sized := withHeap(s, size)
 			want := size >= least.Size && !slices.Contains(least.LargerFailures, size)
-			assert.Equal(t, want, err == nil && summary.Outcome == sim.OK, "%s in %v", collector, size)
+			assert.Equal(t, want, sized.Validate() == nil && measure(t, sized).Outcome == sim.OK, "%s in %v", collector, size)
 		}
 	}
 }

@@ -53,8 +53,7 @@ func pinnedRuns(t *testing.T) map[string]scenario.Scenario {
 func todaysPins(t *testing.T) pins {
 	today := pins{Model: Model(), Runs: map[string]map[string]string{}}
 	for name, s := range pinnedRuns(t) {
-		summary, _, err := measure(t.Context(), s)
-		require.NoError(t, err, name)
+		summary := measure(t, s)
 		today.Runs[name] = map[string]string{}
 		for _, column := range summary.Columns() {
 			if column.Value != 0 { // six digits, since the last ones differ between architectures

@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -113,32 +114,21 @@ func (e *Experiment) line(t *Table, run int, summary report.Summary) string {
 	return t.lineOf(run, e.labels(run), string(summary.Outcome), figures)
 }
 
-func (e *Experiment) measure(ctx context.Context, run int) (report.Summary, error) {
-	s, err := e.Scenario(run)
+// measure carries out one run, and notes its warnings.
+func (e *Experiment) measure(ctx context.Context, number int) (report.Summary, error) {
+	s, err := e.Scenario(number)
 	if err != nil {
-		return report.Summary{}, e.inRun(run, err)
+		return report.Summary{}, e.inRun(number, err)
 	}
-	summary, finished, err := measure(ctx, s)
-	switch {
-	case err == nil:
-		e.warnings.add(run, finished.Warnings())
-		e.warnings.count(finished.Simulator.Warnings())
-	case ctx.Err() == nil:
-		err = e.inRun(run, err)
-	}
-	return summary, err
-}
-
-func measure(ctx context.Context, s scenario.Scenario) (report.Summary, *scenario.Run, error) {
 	run, err := s.NewRun()
 	if err != nil {
-		return report.Summary{}, nil, err
+		return report.Summary{}, e.inRun(number, err)
 	}
-	meter := report.Attach(run.Simulator, report.Options{
-		Collector: s.Definition(), Warmup: s.Warmup, Census: s.Census, Absent: s.AbsentFigures(),
-	})
-	if _, err := run.Execute(ctx); err != nil {
-		return report.Summary{}, nil, err
+	measured, err := run.Measure(ctx)
+	if err != nil {
+		return report.Summary{}, cmp.Or(ctx.Err(), e.inRun(number, err))
 	}
-	return meter.Summary(run.Simulator), run, nil
+	e.warnings.add(number, run.Warnings())
+	e.warnings.count(run.Simulator.Warnings())
+	return measured.Report, nil
 }

@@ -136,27 +136,23 @@ func measure(ctx context.Context, s scenario.Scenario) (outcome, error) {
 		return outcome{}, err
 	}
 	o, definition := outcome{figures: map[string]float64{}}, s.Definition()
-	meter := report.Attach(run.Simulator, report.Options{
-		Collector: definition, Warmup: s.Warmup, Census: s.Census, Absent: s.AbsentFigures(),
-	})
 	run.Simulator.Observe(func(p *sim.Pause) error {
 		if isTrouble(definition, p) {
 			o.trouble++
 		}
 		return nil
 	}, 0)
-	if _, err := run.Execute(ctx); err != nil {
+	measured, err := run.Measure(ctx)
+	if err != nil {
 		return o, err
 	}
-	o.summary, o.warnings = meter.Summary(run.Simulator), run.Warnings()
+	o.summary, o.warnings = measured.Report, run.Warnings()
 	if pauses := o.summary.Timeline.Pauses; len(pauses) >= fewPauses {
 		last := pauses[len(pauses)-1]
 		o.asLogged = 100 * float64(o.summary.MeasuredPause/(last.Start+last.Length-pauses[0].Start))
 	}
-	for _, column := range o.summary.Columns() {
-		if column.Known {
-			o.figures[column.Name] = column.Value
-		}
+	for _, figure := range measured.Figures {
+		o.figures[figure.Name] = figure.Value
 	}
 	return o, ctx.Err()
 }

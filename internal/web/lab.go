@@ -193,7 +193,7 @@ func (l *Lab) run(ctx context.Context, from *source, configured scenario.Scenari
 	if err != nil {
 		return nil, err
 	}
-	recorder, err := Record(configured, ready.Simulator)
+	recorder, err := Record(configured, ready)
 	if err != nil {
 		return nil, err
 	}

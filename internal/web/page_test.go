@@ -41,7 +41,7 @@ func startRecording(t *testing.T, s scenario.Scenario) (*scenario.Run, *Recorder
 	t.Helper()
 	ready, err := s.NewRun()
 	require.NoError(t, err)
-	recorder, err := Record(s, ready.Simulator)
+	recorder, err := Record(s, ready)
 	require.NoError(t, err)
 	return ready, recorder
 }
@@ -200,6 +200,6 @@ func TestTooManyRegionsAreRefused(t *testing.T) {
 	s.Heap.Size = 2 * maxRegions * s.Heap.RegionSize
 	ready, err := s.NewRun()
 	require.NoError(t, err)
-	_, err = Record(s, ready.Simulator)
+	_, err = Record(s, ready)
 	assert.ErrorContains(t, err, "at most 65,536 regions")
 }

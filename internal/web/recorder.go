@@ -84,15 +84,18 @@ type Recorder struct {
 }
 
 // Record starts recording a run of the scenario, which must not have begun.
-func Record(s scenario.Scenario, simulator *sim.Simulator) (*Recorder, error) {
+func Record(s scenario.Scenario, ready *scenario.Run) (*Recorder, error) {
+	simulator := ready.Simulator
 	config := simulator.Config()
 	if err := fitsPage(config); err != nil {
 		return nil, err
 	}
 	definition := s.Definition()
+	options := ready.ReportOptions()
+	options.Census = true // the page shows floating garbage, whether or not the run's summary does
 	r := &Recorder{
 		scenario: s, simulator: simulator, config: config, stranded: stranded{},
-		meter:  report.NewMeter(config, report.Options{Collector: definition, Warmup: s.Warmup, Census: true, Absent: s.AbsentFigures()}),
+		meter:  report.NewMeter(config, options),
 		series: series{definition: definition, stride: 1},
 		film:   film{definition: definition, config: config, stride: 1, budget: filmBudget},
 	}

@@ -52,7 +52,7 @@ func reportURL(t *testing.T, s scenario.Scenario) string {
 	path := filepath.Join(t.TempDir(), "report.html")
 	ready, err := s.NewRun()
 	require.NoError(t, err)
-	recorder, err := web.Record(s, ready.Simulator)
+	recorder, err := web.Record(s, ready)
 	require.NoError(t, err)
 	_, err = ready.Execute(t.Context())
 	require.NoError(t, err)
