@@ -1,15 +1,14 @@
-// Package accuracy_test compares the simulator with real JVMs, and keeps the tables of
-// docs/accuracy.md true. To rewrite them:
+// Package accuracy_test compares the simulator with real JVMs. It keeps three things true: the totals
+// in docs/accuracy.md, the tables of single runs in testdata/*/README.md, and testdata/ceilings.tsv,
+// which says how far each known miss may be off. To rewrite them after a change to the model:
 //
-//	go test ./internal/dev/accuracy -update
+//	REGIONSIM_LONG=1 go test ./internal/dev/accuracy -update
+//
+// That lowers ceilings and never raises one. Add -accept to admit a new miss or a worse one.
 package accuracy_test
 
 import (
-	"flag"
-	"fmt"
 	"math"
-	"os"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -17,18 +16,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/regionsim/regionsim/internal/dev/tsv"
+	"github.com/regionsim/regionsim/internal/jvm/fit"
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
 	"github.com/regionsim/regionsim/internal/jvm/gclog/logfile"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/sim"
 )
 
-var update = flag.Bool("update", false, "rewrite the tables of docs/accuracy.md")
-
-const (
-	page = "../../../docs/accuracy.md"
-	data = "../../../testdata/programs/"
-)
+const data = "../../../testdata/programs/"
 
 var (
 	programs   = []string{"h2", "lucene", "javac"}
@@ -38,23 +33,37 @@ var (
 // truth returns the medians of three runs of a real JVM.
 func truth(t *testing.T, program, config string) tsv.Row {
 	rows := tsv.Read(t, data+"truth.tsv")
-	return rows[slices.IndexFunc(rows, func(row tsv.Row) bool { return row["program"] == program && row["config"] == config })]
+	i := slices.IndexFunc(rows, func(row tsv.Row) bool { return row["program"] == program && row["config"] == config })
+	return rows[i]
 }
 
-func recording(t *testing.T, program string) scenario.Scenario {
-	source := data + program + "/lifetimes.csv.gz"
-	if program == "h2" {
-		source = "../../../scenario/builtin/h2.csv.gz"
-	}
+func runName(measured tsv.Row) string { return measured["program"] + " " + measured["config"] }
+
+func load(t *testing.T, source string) scenario.Scenario {
 	s, err := scenario.Load(source)
 	require.NoError(t, err)
 	return s
 }
 
-func realLog(t *testing.T, program, config string) *gclog.Log {
-	log, err := logfile.Open(data + program + "/" + config + ".log.gz")
+func recording(t *testing.T, program string) scenario.Scenario {
+	if program == "h2" {
+		return load(t, "../../../scenario/builtin/h2.csv.gz")
+	}
+	return load(t, data+program+"/lifetimes.csv.gz")
+}
+
+func openLog(t *testing.T, path string) *gclog.Log {
+	log, err := logfile.Open(path)
 	require.NoError(t, err)
 	return log
+}
+
+// timedAs gives a scenario the costs that --calibrate draws from a log.
+func timedAs(t *testing.T, s scenario.Scenario, logPath string) scenario.Scenario {
+	calibration, err := fit.CalibrateFor(t.Context(), s, openLog(t, logPath))
+	require.NoError(t, err)
+	s.Cost = calibration.Cost
+	return s
 }
 
 // replay runs a scenario with the flags that the real JVM had.
@@ -68,13 +77,40 @@ func replay(t *testing.T, s scenario.Scenario, measured tsv.Row) (summary sim.Su
 	return summary, run.Warnings()
 }
 
-// off returns the error of a simulated figure, in percent of the sum of some measured ones.
-func off[T ~int | ~int64 | ~float64](t *testing.T, simulated T, measured tsv.Row, columns ...string) float64 {
-	var sum float64
+func measure(t *testing.T, s scenario.Scenario) scenario.Measurement {
+	run, err := s.NewRun()
+	require.NoError(t, err)
+	m, err := run.Measure(t.Context())
+	require.NoError(t, err)
+	return m
+}
+
+type number interface{ ~int | ~int64 | ~float64 }
+
+// total adds up the medians of some columns, or with the suffix _min or _max one end of their ranges.
+func total(t *testing.T, measured tsv.Row, suffix string, columns ...string) (sum float64) {
 	for _, column := range columns {
-		sum += measured.Float(t, column)
+		sum += measured.Float(t, column+suffix)
 	}
-	return 100 * (float64(simulated)/sum - 1)
+	return sum
+}
+
+// off returns the error of a simulated figure, in percent of the sum of some measured ones.
+func off[T number](t *testing.T, simulated T, measured tsv.Row, columns ...string) float64 {
+	return 100 * (float64(simulated)/total(t, measured, "", columns...) - 1)
+}
+
+// beyond returns a figure's error from the nearer end of the real runs' range, in percent.
+func beyond[T number](t *testing.T, simulated T, measured tsv.Row, columns ...string) float64 {
+	low, high := total(t, measured, "_min", columns...), total(t, measured, "_max", columns...)
+	nearest := min(max(float64(simulated), low), high)
+	return 100 * (float64(simulated)/nearest - 1)
+}
+
+// outside returns how far a count is from the nearer end of the real runs' range.
+func outside(t *testing.T, simulated int, measured tsv.Row, column string) float64 {
+	low, high := measured.Float(t, column+"_min"), measured.Float(t, column+"_max")
+	return max(0, low-float64(simulated), float64(simulated)-high)
 }
 
 // realRange spells the least and the greatest of the real runs.
@@ -91,32 +127,4 @@ func spread(errors []float64) (median, worst float64) {
 	slices.Sort(sizes)
 	n := len(sizes)
 	return (sizes[(n-1)/2] + sizes[n/2]) / 2, sizes[n-1]
-}
-
-// table is a Markdown table whose columns after the first two hold figures.
-type table struct{ strings.Builder }
-
-func newTable(headings ...string) *table {
-	var t table
-	t.row("%s", strings.Join(headings, " | "))
-	t.WriteString("|---|---|" + strings.Repeat("--:|", len(headings)-2) + "\n")
-	return &t
-}
-
-func (t *table) row(format string, args ...any) { fmt.Fprintf(t, "| "+format+" |\n", args...) }
-
-// publish compares a table with the one that the page has between two marks.
-func publish(t *testing.T, name string, figures *table) {
-	text, err := os.ReadFile(page)
-	require.NoError(t, err)
-	opening, closing := "<!-- "+name+" -->\n", "<!-- end -->"
-	before, rest, _ := strings.Cut(string(text), opening)
-	old, after, found := strings.Cut(rest, closing)
-	require.True(t, found, "the page has no place for %q", name)
-	switch {
-	case *update:
-		require.NoError(t, os.WriteFile(page, []byte(before+opening+figures.String()+closing+after), 0o600))
-	case runtime.GOARCH == "amd64": // elsewhere the last digit of a fit may differ
-		require.Equal(t, figures.String(), old, "run go test ./internal/dev/accuracy -update")
-	}
 }

@@ -9,23 +9,18 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/regionsim/regionsim/internal/base/textio"
 	"github.com/regionsim/regionsim/internal/dev/tsv"
 	"github.com/regionsim/regionsim/internal/jvm/fit"
-	"github.com/regionsim/regionsim/internal/jvm/gclog/logfile"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/tgc"
 )
 
 const openJ9Data = "../../../testdata/balanced/"
-
-// knownMisses are the runs that are outside a limit. The test fails if one is added, or mended.
-var knownMisses = []string{"default: lucene roomy: bytes copied", "calibrated: lucene roomy: bytes copied"}
 
 // balancedRun is one simulated run, beside what the real OpenJ9 did with the same flags.
 type balancedRun struct {
@@ -36,7 +31,7 @@ type balancedRun struct {
 	returns [][]float64
 }
 
-func (r balancedRun) name() string  { return r.real["program"] + " " + r.real["config"] }
+func (r balancedRun) name() string  { return runName(r.real) }
 func (r balancedRun) growing() bool { return r.real["config"] == "growing" }
 
 // hasTables is false with dynamic selection off, where OpenJ9 prints none.
@@ -48,26 +43,6 @@ func (r balancedRun) copiedOff(t *testing.T) float64 {
 
 func (r balancedRun) regionsOff(t *testing.T) float64 {
 	return off(t, stat.Mean(r.regions, nil), r.real, "mean_regions")
-}
-
-// misses names the limits on a single run that this one is outside of.
-func (r balancedRun) misses(t *testing.T) []string {
-	var missed []string
-	check := func(figure string, holds bool) {
-		if !holds {
-			missed = append(missed, r.name()+": "+figure)
-		}
-	}
-	partials, phases := float64(r.Pauses[sim.Partial]), float64(r.ConcurrentCycles)
-	if r.growing() {
-		check("partial collections", partials >= 0.75*r.real.Float(t, "partial_min") && partials <= 1.25*r.real.Float(t, "partial_max"))
-		return missed
-	}
-	check("partial collections", math.Abs(off(t, partials, r.real, "partial")) <= 3)
-	check("bytes copied", math.Abs(r.copiedOff(t)) <= 10)
-	check("RegCnt", !r.hasTables() || math.Abs(r.regionsOff(t)) <= 12)
-	check("mark phases", phases >= r.real.Float(t, "mark_phases_min")-1 && phases <= r.real.Float(t, "mark_phases_max")+1)
-	return missed
 }
 
 func numbers(t *testing.T, cells []string) []float64 {
@@ -109,18 +84,16 @@ func replayBalanced(t *testing.T, s scenario.Scenario, measured tsv.Row) balance
 func replayAllBalanced(t *testing.T) (plain, calibrated []balancedRun) {
 	rows := tsv.Read(t, openJ9Data+"truth.tsv")
 	for _, program := range programs {
-		s, err := scenario.Load(openJ9Data + program + "/lifetimes.csv.gz")
-		require.NoError(t, err)
+		s := load(t, openJ9Data+program+"/lifetimes.csv.gz")
 		s.Workload.Literal = true // as the JVM played it
-		log, err := logfile.Open(openJ9Data + program + "/projected.xml.gz")
-		require.NoError(t, err)
-		calibration, err := fit.Calibrate(log)
+		calibration, err := fit.Calibrate(openLog(t, openJ9Data+program+"/projected.xml.gz"))
 		require.NoError(t, err)
 		timed := s
 		timed.Cost = calibration.Cost
 		for _, row := range rows {
 			if row["program"] == program {
-				plain, calibrated = append(plain, replayBalanced(t, s, row)), append(calibrated, replayBalanced(t, timed, row))
+				plain = append(plain, replayBalanced(t, s, row))
+				calibrated = append(calibrated, replayBalanced(t, timed, row))
 			}
 		}
 	}
@@ -128,48 +101,43 @@ func replayAllBalanced(t *testing.T) (plain, calibrated []balancedRun) {
 }
 
 func TestBalancedAgainstOpenJ9(t *testing.T) {
+	t.Parallel()
 	plain, calibrated := replayAllBalanced(t)
 	require.Len(t, plain, 21)
-	totals := newTable("Costs", "Partial collections", "Bytes copied forward", "`RegCnt`", "Mark phases in all")
-	var missed []string
-	for i, runs := range [][]balancedRun{plain, calibrated} {
-		costs := []string{"default", "calibrated"}[i]
-		addBalancedTotals(t, totals, costs, runs)
-		for _, run := range runs {
-			for _, miss := range run.misses(t) {
-				missed = append(missed, costs+": "+miss)
-			}
-		}
-	}
-	assert.Equal(t, knownMisses, missed)
-	publish(t, "balanced totals", totals)
+	compareBalanced(t, "balanced", plain)
+	compareBalanced(t, "balanced calibrated", calibrated)
 	publish(t, "balanced runs", fixedHeapTable(t, plain, calibrated))
 	publish(t, "balanced growing", growingHeapTable(t, plain, calibrated))
 	publish(t, "balanced returns", returnsTable(t, plain))
 }
 
-func addBalancedTotals(t *testing.T, totals *table, costs string, runs []balancedRun) {
-	var partials, copied, regions []float64
-	var phases, realPhases float64
-	for _, run := range slices.DeleteFunc(slices.Clone(runs), balancedRun.growing) {
-		partials = append(partials, off(t, run.Pauses[sim.Partial], run.real, "partial"))
-		copied = append(copied, run.copiedOff(t))
-		if run.hasTables() {
-			regions = append(regions, run.regionsOff(t))
+func compareBalanced(t *testing.T, name string, runs []balancedRun) {
+	c := comparison{name: name}
+	partials := c.percent("Partial collections", 3)
+	copied := c.percent("Bytes copied", 10).medianWithin(3)
+	regions := c.percent("Regions in the TGC table", 12).medianWithin(5)
+	phases := c.count("Global mark phases", 1)
+	growingPartials := c.percent("Partial collections, heap grows", 25)
+	peak := c.percent("Largest heap, heap grows", noLimit)
+	for _, r := range runs {
+		if r.growing() {
+			growingPartials.add(r.name(), beyond(t, r.Pauses[sim.Partial], r.real, "partial"))
+			peak.add(r.name(), off(t, r.PeakCommitted, r.real, "peak_committed_bytes"))
+			continue
 		}
-		phases, realPhases = phases+float64(run.ConcurrentCycles), realPhases+run.real.Float(t, "mark_phases")
+		partials.add(r.name(), off(t, r.Pauses[sim.Partial], r.real, "partial"))
+		copied.add(r.name(), r.copiedOff(t))
+		phases.add(r.name(), outside(t, r.ConcurrentCycles, r.real, "mark_phases"))
+		if r.hasTables() {
+			regions.add(r.name(), r.regionsOff(t))
+		}
 	}
-	cell := func(errors []float64, medianLimit float64) string {
-		median, worst := spread(errors)
-		assert.LessOrEqual(t, median, medianLimit, costs)
-		assert.Less(t, worst, 15.0, "not even a known miss may be this far off")
-		return fmt.Sprintf("%.1f / %.1f%%", median, worst)
-	}
-	totals.row("%s | %s | %s | %s | %.0f of %.0f", costs, cell(partials, 3), cell(copied, 3), cell(regions, 5), phases, realPhases)
+	c.finish(t)
 }
 
 func fixedHeapTable(t *testing.T, plain, calibrated []balancedRun) *table {
-	figures := newTable("Program", "Run", "Partial collections", "Real", "Bytes copied forward", "`RegCnt`", "Mark phases", "Real")
+	figures := newTable("Program", "Run", "Partial collections", "Real", "Bytes copied forward", "`RegCnt`",
+		"Mark phases", "Real")
 	for i, a := range plain {
 		if a.growing() {
 			continue
@@ -178,22 +146,27 @@ func fixedHeapTable(t *testing.T, plain, calibrated []balancedRun) *table {
 		if a.hasTables() {
 			regions = fmt.Sprintf("%+.1f%%, %+.1f%%", a.regionsOff(t), b.regionsOff(t))
 		}
-		figures.row("`%s` | `%s` | %d, %d | %s | %+.1f%%, %+.1f%% | %s | %d, %d | %s", a.real["program"], a.real["config"],
-			a.Pauses[sim.Partial], b.Pauses[sim.Partial], realRange(a.real, "partial"), a.copiedOff(t), b.copiedOff(t), regions,
+		figures.row("`%s` | `%s` | %d, %d | %s | %+.1f%%, %+.1f%% | %s | %d, %d | %s",
+			a.real["program"], a.real["config"],
+			a.Pauses[sim.Partial], b.Pauses[sim.Partial], realRange(a.real, "partial"),
+			a.copiedOff(t), b.copiedOff(t), regions,
 			a.ConcurrentCycles, b.ConcurrentCycles, realRange(a.real, "mark_phases"))
 	}
 	return figures
 }
 
 func growingHeapTable(t *testing.T, plain, calibrated []balancedRun) *table {
-	figures := newTable("Program", "Costs", "Partial collections", "Real", "Mark phases", "Real", "Bytes copied forward", "Largest heap")
+	figures := newTable("Program", "Costs", "Partial collections", "Real", "Mark phases", "Real",
+		"Bytes copied forward", "Largest heap")
+	add := func(costs string, r balancedRun) {
+		figures.row("`%s` | %s | %d | %s | %d | %s | %+.1f%% | %+.0f%%", r.real["program"], costs,
+			r.Pauses[sim.Partial], realRange(r.real, "partial"), r.ConcurrentCycles, realRange(r.real, "mark_phases"),
+			r.copiedOff(t), off(t, r.PeakCommitted, r.real, "peak_committed_bytes"))
+	}
 	for i := range plain {
-		for j, run := range []balancedRun{plain[i], calibrated[i]} {
-			if run.growing() {
-				figures.row("`%s` | %s | %d | %s | %d | %s | %+.1f%% | %+.0f%%", run.real["program"], []string{"default", "calibrated"}[j],
-					run.Pauses[sim.Partial], realRange(run.real, "partial"), run.ConcurrentCycles, realRange(run.real, "mark_phases"),
-					run.copiedOff(t), off(t, run.PeakCommitted, run.real, "peak_committed_bytes"))
-			}
+		if plain[i].growing() {
+			add("default", plain[i])
+			add("calibrated", calibrated[i])
 		}
 	}
 	return figures

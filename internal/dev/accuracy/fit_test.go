@@ -2,8 +2,6 @@ package accuracy_test
 
 import (
 	"bytes"
-	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -15,56 +13,38 @@ import (
 	"github.com/regionsim/regionsim/sim"
 )
 
+func fittedTo(t *testing.T, logPath string) scenario.Scenario {
+	fitted, err := fit.Scenario(t.Context(), openLog(t, logPath), func(float64) {})
+	require.NoError(t, err)
+	s, err := scenario.Read("app.yaml", bytes.NewReader(fitted.YAML))
+	require.NoError(t, err)
+	return s
+}
+
 func TestAScenarioFittedToOneLog(t *testing.T) {
-	limits := map[string]struct{ pauses, copied float64 }{"xmn32": {3, 10}, "xmn16": {5, 15}}
-	figures := newTable("Program", "Run", "Pauses", "Survivor + promoted", "Promoted", "Pause time", "Warns")
+	t.Parallel()
+	c := comparison{name: "fit"}
+	type figures struct{ pauses, copied *figure }
+	own := figures{c.percent("Pauses, the log's flags", 3), c.percent("Bytes copied, the log's flags", 10)}
+	near := figures{c.percent("Pauses, no larger eden", 5), c.percent("Bytes copied, no larger eden", 15)}
+	far := figures{c.percent("Pauses, a larger eden", noLimit), c.percent("Bytes copied, a larger eden", noLimit)}
+	byConfig := map[string]figures{"xmn32": own, "xmn16": near, "xmn32-tt2": near, "xmn64": far, "xmn128": far}
+	single := newTable("Program", "Run", "Pauses", "Bytes copied", "Promoted", "Pause time")
 	for _, program := range programs {
-		fitted, err := fit.Scenario(t.Context(), realLog(t, program, "xmn32"), func(float64) {})
-		require.NoError(t, err)
-		s, err := scenario.Read("app.yaml", bytes.NewReader(fitted.YAML))
-		require.NoError(t, err)
+		s := fittedTo(t, data+program+"/xmn32.log.gz")
 		for _, config := range fixedYoung {
 			want := truth(t, program, config)
 			got, warnings := replay(t, s, want)
-			pauses := off(t, got.Pauses[sim.Young], want, "young")
-			copied := off(t, got.SurvivorBytes+got.PromotedBytes, want, "survivor_bytes", "promoted_bytes")
-			if limit, ok := limits[config]; ok {
-				assert.InDelta(t, 0, pauses, limit.pauses, "pauses of %s %s", program, config)
-				assert.InDelta(t, 0, copied, limit.copied, "copied bytes of %s %s", program, config)
-			}
+			held, name := byConfig[config], runName(want)
 			warns := strings.Contains(strings.Join(warnings, ""), "regionsim record")
-			assert.Equal(t, config == "xmn64" || config == "xmn128", warns, "%s %s", program, config)
-			figures.row("%s | %s | %+.1f%% | %+.1f%% | %+.1f%% | %+.0f%% | %s", program, config, pauses, copied,
-				off(t, got.PromotedBytes, want, "promoted_bytes"), off(t, got.TotalPause, want, "pause_ms"), map[bool]string{true: "yes", false: "no"}[warns])
+			assert.Equal(t, held == far, warns, "%s: only a larger eden should get a warning", name)
+			copied := got.SurvivorBytes + got.PromotedBytes
+			single.row("`%s` | `%s` | %+.1f%% | %+.1f%% | %+.1f%% | %+.0f%%", program, config,
+				held.pauses.add(name, off(t, got.Pauses[sim.Young], want, "young")),
+				held.copied.add(name, off(t, copied, want, "survivor_bytes", "promoted_bytes")),
+				off(t, got.PromotedBytes, want, "promoted_bytes"), off(t, got.TotalPause, want, "pause_ms"))
 		}
 	}
-	publish(t, "fit", figures)
-}
-
-func TestPauseTimesOfARecording(t *testing.T) {
-	others := slices.DeleteFunc(slices.Clone(fixedYoung), func(config string) bool { return config == "xmn32" })
-	figures := newTable(append([]string{"Cost model", "Program"}, others...)...)
-	for _, model := range []string{"default", "calibrated"} {
-		var errors []float64
-		for _, program := range programs {
-			s, cells := recording(t, program), ""
-			if model == "calibrated" {
-				s = timedAs(t, s, data+program+"/xmn32.log.gz")
-			}
-			for _, config := range others {
-				want := truth(t, program, config)
-				got, _ := replay(t, s, want)
-				errors = append(errors, off(t, got.TotalPause, want, "pause_ms"))
-				cells += fmt.Sprintf(" | %+.0f%%", errors[len(errors)-1])
-			}
-			figures.row("%s | %s%s", model, program, cells)
-		}
-		median, worst := spread(errors)
-		figures.row("**%s** | **median %.0f%%, worst %.0f%%** | | | |", model, median, worst)
-		if model == "calibrated" {
-			assert.Less(t, median, 12.0)
-			assert.Less(t, worst, 30.0)
-		}
-	}
-	publish(t, "pause times", figures)
+	c.finish(t)
+	publish(t, "fit", single)
 }

@@ -14,11 +14,6 @@ import (
 	"github.com/regionsim/regionsim/sim"
 )
 
-// outside returns how far a figure is from the nearer end of the real runs' range.
-func outside(t *testing.T, simulated int, measured tsv.Row, column string) float64 {
-	return max(0, measured.Float(t, column+"_min")-float64(simulated), float64(simulated)-measured.Float(t, column+"_max"))
-}
-
 // generationsRun is a run under Serial or Parallel, beside three of a real JVM.
 type generationsRun struct {
 	sim.Summary

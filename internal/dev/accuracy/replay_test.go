@@ -1,79 +1,121 @@
 package accuracy_test
 
 import (
-	"math"
+	"slices"
+	"strings"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
-
+	"github.com/regionsim/regionsim/internal/dev/tsv"
+	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/sim"
-	"github.com/regionsim/regionsim/units"
 )
 
+// fixedYoungRun is a recording, and the real runs of its program with a fixed young size.
+type fixedYoungRun struct {
+	recording scenario.Scenario
+	measured  tsv.Row
+}
+
+func compareFixedYoung(t *testing.T, name string, promotedLimit float64, runs []fixedYoungRun) {
+	c := comparison{name: name}
+	pauses := c.percent("Young pauses", 3)
+	survivor := c.percent("Bytes to survivor space", 12).medianWithin(8)
+	promoted := c.percent("Bytes promoted", promotedLimit).medianWithin(8)
+	both := c.percent("All bytes copied", 10).medianWithin(8)
+	single := newTable("Program", "Run", "Young pauses", "Real", "Survivor bytes", "Promoted bytes", "Both")
+	for _, run := range runs {
+		r := replayG1(t, run.recording, run.measured)
+		pauses.addCount(r.name(), r.evacuations(), r.real.Float(t, "young"))
+		copied := r.SurvivorBytes + r.PromotedBytes
+		single.row("%s | %d | %s | %+.1f%% | %+.1f%% | %+.1f%%", r.cells(), r.evacuations(), realRange(r.real, "young"),
+			survivor.add(r.name(), off(t, r.SurvivorBytes, r.real, "survivor_bytes")),
+			promoted.add(r.name(), off(t, r.PromotedBytes, r.real, "promoted_bytes")),
+			both.add(r.name(), off(t, copied, r.real, "survivor_bytes", "promoted_bytes")))
+	}
+	c.finish(t)
+	publish(t, name, single)
+}
+
 func TestRecordingsWithAFixedYoungSize(t *testing.T) {
-	figures := newTable("Program", "Run", "Young pauses", "real", "Survivor MiB", "real", "error", "Promoted MiB", "real", "error", "Both, error")
-	var pauses, survivor, promoted, both []float64
+	t.Parallel()
+	var runs []fixedYoungRun
 	for _, program := range programs {
 		s := recording(t, program)
 		for _, config := range fixedYoung {
-			want := truth(t, program, config)
-			got, _ := replay(t, s, want)
-			young := want.Float(t, "young")
-			assert.InDelta(t, young, got.Pauses[sim.Young], max(1, 0.03*young), "%s %s", program, config)
-			pauses = append(pauses, off(t, got.Pauses[sim.Young], want, "young"))
-			survivor = append(survivor, off(t, got.SurvivorBytes, want, "survivor_bytes"))
-			promoted = append(promoted, off(t, got.PromotedBytes, want, "promoted_bytes"))
-			both = append(both, off(t, got.SurvivorBytes+got.PromotedBytes, want, "survivor_bytes", "promoted_bytes"))
-			const mib = float64(units.MiB)
-			last := len(both) - 1
-			figures.row("%s | %s | %d | %.0f | %.1f | %.1f | %+.1f%% | %.1f | %.1f | %+.1f%% | %+.1f%%", program, config, got.Pauses[sim.Young], young,
-				float64(got.SurvivorBytes)/mib, want.Float(t, "survivor_bytes")/mib, survivor[last],
-				float64(got.PromotedBytes)/mib, want.Float(t, "promoted_bytes")/mib, promoted[last], both[last])
+			runs = append(runs, fixedYoungRun{s, truth(t, program, config)})
 		}
 	}
-	publish(t, "fixed young", figures)
-
-	totals := newTable("Quantity", "A test holds it within", "Median error", "Worst error")
-	median, worst := spread(pauses)
-	totals.row("young pauses | 3%%, or one pause | %.1f%% | %.1f%%", median, worst)
-	for _, q := range []struct {
-		name   string
-		errors []float64
-		limit  float64
-	}{{"survivor + promoted bytes", both, 10}, {"survivor bytes", survivor, 12}, {"promoted bytes", promoted, 12}} {
-		median, worst = spread(q.errors)
-		assert.LessOrEqual(t, worst, q.limit, q.name)
-		assert.LessOrEqual(t, median, 8.0, q.name)
-		totals.row("%s | %.0f%% | %.1f%% | %.1f%%", q.name, q.limit, median, worst)
-	}
-	publish(t, "totals", totals)
+	compareFixedYoung(t, "fixed young", 12, runs)
 }
 
+func TestSparseRecordingsWithAFixedYoungSize(t *testing.T) {
+	t.Parallel()
+	rows := tsv.Read(t, services+"truth.tsv")
+	for _, config := range fixedYoung {
+		rows = append(rows, truth(t, "h2", config))
+	}
+	var runs []fixedYoungRun
+	for _, measured := range rows {
+		if strings.HasPrefix(measured["config"], "xmn") {
+			runs = append(runs, fixedYoungRun{load(t, services+measured["program"]+"/lifetimes.csv.gz"), measured})
+		}
+	}
+	compareFixedYoung(t, "sparse", 25, runs)
+}
+
+// When a cycle ends, and how large G1 makes the young generation, depend on the rates of allocation
+// and marking. So each run is made with the default costs, and with those of its own log.
 func TestRecordingsWhereTimeMatters(t *testing.T) {
-	figures := newTable("Program", "Run", "Costs", "Young + mixed", "real", "error", "Mixed", "real", "Cycles", "real", "Full", "real")
+	t.Parallel()
+	c := comparison{name: "timed"}
+	pauses := map[string]*figure{
+		"tight":    c.percent("Pauses in `tight`", 10),
+		"adaptive": c.percent("Pauses in `adaptive`", 25),
+	}
+	cycles, full := c.percent("Marking cycles in `tight`", 35), c.count("Full collections", 0)
+	single := newTable("Program", "Run", "Costs", "Young + mixed", "Real", "Mixed", "Real", "Cycles", "Real")
 	for _, config := range []string{"tight", "adaptive"} {
 		for _, program := range programs {
-			want, s := truth(t, program, config), recording(t, program)
-			for _, rates := range []string{"default", "calibrated"} {
-				if rates == "calibrated" {
+			s := recording(t, program)
+			for _, costs := range []string{"default", "calibrated"} {
+				if costs == "calibrated" {
 					s = timedAs(t, s, data+program+"/"+config+".log.gz")
 				}
-				got, _ := replay(t, s, want)
-				count := got.Pauses[sim.Young] + got.Pauses[sim.Mixed]
-				pauses := off(t, count, want, "young", "mixed")
-				figures.row("%s | %s | %s | %d | %d | %+.1f%% | %d | %s | %d | %s | %d | %s", program, config, rates,
-					count, want.Int(t, "young")+want.Int(t, "mixed"), pauses, got.Pauses[sim.Mixed], want["mixed"],
-					got.ConcurrentCycles, want["concurrent_cycles"], got.Pauses[sim.Full], want["full"])
-				if config == "adaptive" {
-					assert.InDelta(t, 0, pauses, 25, "%s, %s rates", program, rates)
-					continue
+				r := replayG1(t, s, truth(t, program, config))
+				name := r.name() + " " + costs
+				pauses[config].add(name, off(t, r.evacuations(), r.real, "young", "mixed"))
+				full.add(name, outside(t, r.Pauses[sim.Full], r.real, "full"))
+				if config == "tight" {
+					cycles.add(name, off(t, r.ConcurrentCycles, r.real, "concurrent_cycles"))
 				}
-				assert.Zero(t, got.Pauses[sim.Full], "%s, %s rates", program, rates)
-				assert.InDelta(t, 0, pauses, 10, "%s, %s rates", program, rates)
-				missed := math.Abs(off(t, got.ConcurrentCycles, want, "concurrent_cycles")) > 35
-				assert.Equal(t, program == "javac" && rates == "calibrated", missed, "cycles of %s, %s rates", program, rates)
+				single.row("%s | %s | %d | %.0f | %d | %s | %d | %s", r.cells(), costs,
+					r.evacuations(), total(t, r.real, "", "young", "mixed"),
+					r.Pauses[sim.Mixed], r.real["mixed"], r.ConcurrentCycles, r.real["concurrent_cycles"])
 			}
 		}
 	}
-	publish(t, "timed", figures)
+	c.finish(t)
+	publish(t, "timed", single)
+}
+
+func TestPauseTimesOfARecording(t *testing.T) {
+	t.Parallel()
+	c := comparison{name: "pause times"}
+	plain := c.percent("Pause time, default costs", noLimit)
+	calibrated := c.percent("Pause time, calibrated", 30).medianWithin(12)
+	single := newTable("Program", "Run", "Default costs", "Calibrated")
+	others := slices.DeleteFunc(slices.Clone(fixedYoung), func(config string) bool { return config == "xmn32" })
+	for _, program := range programs {
+		s := recording(t, program)
+		timed := timedAs(t, s, data+program+"/xmn32.log.gz")
+		for _, config := range others {
+			measured := truth(t, program, config)
+			a, b := replayG1(t, s, measured), replayG1(t, timed, measured)
+			single.row("%s | %+.0f%% | %+.0f%%", a.cells(),
+				plain.add(a.name(), off(t, a.TotalPause, measured, "pause_ms")),
+				calibrated.add(b.name(), off(t, b.TotalPause, measured, "pause_ms")))
+		}
+	}
+	c.finish(t)
+	publish(t, "pause times", single)
 }

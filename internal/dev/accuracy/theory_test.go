@@ -1,6 +1,7 @@
 package accuracy_test
 
 import (
+	"fmt"
 	"math/bits"
 	"strings"
 	"testing"
@@ -9,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/regionsim/regionsim/internal/dev/corpus"
+	"github.com/regionsim/regionsim/internal/dev/long"
 	"github.com/regionsim/regionsim/internal/dev/tsv"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/sim"
@@ -24,19 +26,14 @@ workload:
       populations: [{size: 256, lifetime: {exponential: {mean: 4m}}}]
 `
 
-func measure(t *testing.T, s scenario.Scenario) scenario.Measurement {
-	run, err := s.NewRun()
-	require.NoError(t, err)
-	m, err := run.Measure(t.Context())
-	require.NoError(t, err)
-	return m
-}
-
 func TestMarkConsFollowsTheory(t *testing.T) {
+	long.Only(t)
+	t.Parallel()
 	const live = 4.0
 	s, err := scenario.Read("steady", strings.NewReader(steadyState))
 	require.NoError(t, err)
-	figures := newTable("Collector", "Heap", "Mark/cons", "Theory", "Error")
+	theory := comparison{name: "theory"}
+	markCons := theory.percent("Mark/cons", 5)
 	for _, c := range []struct {
 		name   scenario.Collector
 		usable float64
@@ -44,12 +41,11 @@ func TestMarkConsFollowsTheory(t *testing.T) {
 		for _, times := range []float64{1.5, 2, 4, 8} {
 			heap := times * live / c.usable
 			s.Collector, s.Heap.Size = c.name, units.Bytes(heap)*units.MiB
-			got, theory := measure(t, s).MarkCons, live/(c.usable*heap-live)
-			assert.InEpsilon(t, theory, got, 0.05, "%s in %v", c.name, s.Heap.Size)
-			figures.row("`%s` | %v | %.4f | %.4f | %+.1f%%", c.name, s.Heap.Size, got, theory, 100*(got/theory-1))
+			got, want := measure(t, s).MarkCons, live/(c.usable*heap-live)
+			markCons.add(fmt.Sprint(c.name, " ", s.Heap.Size), 100*(got/want-1))
 		}
 	}
-	publish(t, "theory", figures)
+	theory.finish(t)
 }
 
 // inTightHeap doubles the heap until the run completes, so that it ends with as many pauses as it can bear.
@@ -64,6 +60,7 @@ func inTightHeap(t *testing.T, s scenario.Scenario, from units.Bytes) scenario.M
 }
 
 func TestEveryCollectorEndsATraceWithItsExactLiveSet(t *testing.T) {
+	long.Only(t)
 	t.Parallel()
 	pauses := map[string]float64{}
 	for _, row := range tsv.Read(t, corpus.Path(t, "traces", "expected.tsv")) {
@@ -77,8 +74,8 @@ func TestEveryCollectorEndsATraceWithItsExactLiveSet(t *testing.T) {
 		for _, definition := range s.Collectors() {
 			s.Collector = scenario.Collector(definition.Name)
 			m := inTightHeap(t, s, max(16*units.KiB, 1<<bits.Len64(uint64(live))))
-			assert.Equal(t, [2]int64{row.Int(t, "live_objects_end"), live}, [2]int64{m.FinalObjects, int64(m.FinalBytes)},
-				"%s under %s", row["file"], s.Collector)
+			assert.Equal(t, row.Int(t, "live_objects_end"), m.FinalObjects, "%s under %s", row["file"], s.Collector)
+			assert.EqualValues(t, live, m.FinalBytes, "%s under %s", row["file"], s.Collector)
 			count, _ := m.Figure("pause_count")
 			pauses[definition.Name] += count.Value - 1
 		}

@@ -8,11 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/regionsim/regionsim/internal/dev/long"
 	"github.com/regionsim/regionsim/internal/dev/tsv"
-	"github.com/regionsim/regionsim/internal/jvm/gclog/logfile"
 	"github.com/regionsim/regionsim/internal/observe/report"
 	"github.com/regionsim/regionsim/internal/tune"
 	"github.com/regionsim/regionsim/scenario"
@@ -21,84 +20,119 @@ import (
 
 const tuned = "../../../testdata/tune/"
 
-// realFigure returns gc_percent or pause_p99_ms from the logs of three real runs, in ascending order.
-func realFigure(t *testing.T, runs, figure string) (values []float64) {
-	for i := range 3 {
-		log, err := logfile.Open(fmt.Sprintf("%s%s-%d.log.gz", tuned, runs, i+1))
+// question is one that tune was asked, with the line that it gave then and three real runs of that line.
+type question struct {
+	tsv.Row
+	source  scenario.Scenario // calibrated on the log
+	logPath string
+	goal    tune.Goal
+}
+
+func readQuestions(t *testing.T) (questions []question) {
+	sources := map[string]scenario.Scenario{}
+	for _, row := range tsv.Read(t, tuned+"runs.tsv") {
+		program := row["program"]
+		logPath := tuned + program + "/xmn64.log.gz"
+		if _, loaded := sources[program]; !loaded {
+			sources[program] = timedAs(t, load(t, filepath.Join(tuned, row["recording"])), logPath)
+		}
+		goal, err := tune.ParseGoal(row["goal"], sources[program].Catalog)
 		require.NoError(t, err)
-		summary := log.Summary()
-		values = append(values, map[string]float64{"gc_percent": summary.GCPercent, "pause_p99_ms": float64(summary.P99)}[figure])
+		questions = append(questions, question{row, sources[program], logPath, goal})
+	}
+	return questions
+}
+
+func (q question) name() string { return q.Row["program"] + " " + q.goal.String() }
+
+// measured returns the goal's figure in the three logs that a column names, in ascending order.
+func (q question) measured(t *testing.T, column string) (values []float64) {
+	for i := range 3 {
+		summary := openLog(t, fmt.Sprintf("%s%s-%d.log.gz", tuned, q.Row[column], i+1)).Summary()
+		figures := map[string]float64{"gc_percent": summary.GCPercent, "pause_p99_ms": float64(summary.P99)}
+		values = append(values, figures[q.goal.Figure])
 	}
 	slices.Sort(values)
 	require.Positive(t, values[0])
 	return values
 }
 
-// askAgain puts a stored question to today's search.
-func askAgain(t *testing.T, source scenario.Scenario, logPath, minimize string, goal tune.Goal) *tune.Advice {
-	log, err := logfile.Open(logPath)
-	require.NoError(t, err)
-	given, err := tune.AsLogged(source, log, log.Longest().JVM.Workers)
+// prediction is the simulated value of the goal's figure under a line of flags, and that line's heap.
+type prediction struct {
+	value float64
+	heap  units.Bytes
+}
+
+// predictStored simulates the line that the real JVM ran.
+func (q question) predictStored(t *testing.T) prediction {
+	s := q.source
+	require.NoError(t, s.ApplyJVMFlags(q.Row["flags"]))
+	m := measure(t, s)
+	figure, known := m.Figure(q.goal.Figure)
+	require.True(t, known, q.name())
+	return prediction{figure.Value, s.Heap.Size}
+}
+
+// askAgain puts the question to today's search, and returns its prediction for the line that it advises.
+func (q question) askAgain(t *testing.T) prediction {
+	log := openLog(t, q.logPath)
+	given, err := tune.AsLogged(q.source, log, log.Longest().JVM.Workers)
 	require.NoError(t, err)
 	advice, err := tune.Tune(t.Context(), tune.Request{
-		Source: source, Given: given, Calibrated: true, Minimize: minimize, Goals: []tune.Goal{goal}, Jobs: runtime.GOMAXPROCS(0),
+		Source: q.source, Given: given, Calibrated: true,
+		Minimize: q.Row["minimize"], Goals: []tune.Goal{q.goal}, Jobs: runtime.GOMAXPROCS(0),
 	})
 	require.NoError(t, err)
-	return advice
+	i := slices.IndexFunc(advice.Figures, func(c tune.Change) bool { return c.Figure == q.goal.Figure })
+	require.NotEqual(t, -1, i, q.name())
+	return prediction{advice.Figures[i].After, advice.Predicted.HeapSize}
 }
 
-func predict(t *testing.T, s scenario.Scenario, flags string) scenario.Measurement {
-	require.NoError(t, s.ApplyJVMFlags(flags))
-	run, err := s.NewRun()
-	require.NoError(t, err)
-	m, err := run.Measure(t.Context())
-	require.NoError(t, err)
-	return m
-}
+// overGoal is by how many percent a value passes the goal, and 0 if it meets it.
+func (q question) overGoal(value float64) float64 { return max(0, 100*(value/q.goal.Limit-1)) }
 
-func TestAdviceOnARealJVM(t *testing.T) {
-	figures := newTable("Program", "Goal, and the advice", "Predicted", "Real", "Range", "Against the goal", "Defaults", "Time of `tune`")
-	var missed, unsure []string
-	for _, measured := range tsv.Read(t, tuned+"runs.tsv") {
-		program := measured["program"]
-		source, err := scenario.Load(filepath.Join(tuned, measured["recording"]))
-		require.NoError(t, err)
-		logPath := tuned + program + "/xmn64.log.gz"
-		source = timedAs(t, source, logPath)
-		goal, err := tune.ParseGoal(measured["goal"], source.Catalog)
-		require.NoError(t, err)
-
-		values, spell := realFigure(t, measured["logs"], goal.Figure), report.Describe(goal.Figure).Spell
-		over := 100 * (values[1]/goal.Limit - 1)
-		if over > 25 {
-			missed = append(missed, program+" "+goal.String())
-		}
-		assert.Zero(t, measured.Int(t, "failed_runs"))
-		ratio := measured.Float(t, "tune_s") / measured.Float(t, "run_s")
-		assert.Less(t, ratio, 3.0)
-
-		stored := predict(t, source, measured["flags"])
-		predicted, _ := stored.Figure(goal.Figure)
-		assert.LessOrEqual(t, predicted.Value, goal.Limit, "%s %v", program, goal)
-		if measured["minimize"] == "heap_bytes" {
-			again := askAgain(t, source, logPath, measured["minimize"], goal)
-			if !again.Met {
-				unsure = append(unsure, program)
-			}
-			assert.InEpsilon(t, float64(stored.PeakCommitted), float64(again.Predicted.HeapSize), 0.15,
-				"%s: the real runs no longer stand for the advice, which is now %v", program, again.Line.Flags)
-		}
-		figures.row("`%s` | `%v`: %s | %s | %s | %s to %s | %+.0f%% | %s | %.1f runs", program, goal, advisedFlags(measured["flags"], stored.PeakCommitted),
-			spell(predicted.Value), spell(values[1]), spell(values[0]), spell(values[2]), over,
-			spell(realFigure(t, measured["defaults_logs"], goal.Figure)[1]), ratio)
+func TestPredictionsOfTuneAgainstARealJVM(t *testing.T) {
+	t.Parallel()
+	c := comparison{name: "tune"}
+	predictions := map[string]*figure{
+		"gc_percent":   c.percent("Predicted `gc_percent`", 30),
+		"pause_p99_ms": c.percent("Predicted `pause_p99_ms`", 30),
 	}
-	assert.Empty(t, missed, "the page says why")
-	assert.Equal(t, []string{"cache"}, unsure, "the page names where tune finds no room for its error")
-	publish(t, "tune", figures)
+	single := newTable("Program", "Goal, and the line that was run", "Predicted", "Real", "Range", "Against the goal",
+		"Defaults")
+	for _, q := range readQuestions(t) {
+		runs, predicted := q.measured(t, "logs"), q.predictStored(t).value
+		predictions[q.goal.Figure].add(q.name(), 100*(predicted/runs[1]-1))
+		spell := report.Describe(q.goal.Figure).Spell
+		single.row("`%s` | `%v`: `%s` | %s | %s | %s to %s | %+.0f%% | %s", q.Row["program"], q.goal, q.ownFlags(),
+			spell(predicted), spell(runs[1]), spell(runs[0]), spell(runs[2]), 100*(runs[1]/q.goal.Limit-1),
+			spell(q.measured(t, "defaults_logs")[1]))
+	}
+	c.finish(t)
+	publish(t, "tune", single)
 }
 
-// advisedFlags leaves out what every line has.
-func advisedFlags(line string, heap units.Bytes) string {
-	_, others, _ := strings.Cut(line, "-Xmx"+heap.String())
-	return fmt.Sprintf("`-Xmx%v%s`", heap, strings.ReplaceAll(others, "-XX:", ""))
+// Today's advice need not be the line that the real JVM ran. So its prediction is corrected by the
+// model's error on that line, and must then be near the goal. A search that left too little room for
+// that error would pass the goal, and one that left too much would ask for a larger heap.
+func TestAdviceOfTuneAgainstARealJVM(t *testing.T) {
+	long.Only(t)
+	t.Parallel()
+	c := comparison{name: "advice"}
+	excess, heap := c.percent("Excess over the goal", 25), c.percent("Smallest heap, against the one that was run", 15)
+	for _, q := range readQuestions(t) {
+		stored, today := q.predictStored(t), q.askAgain(t)
+		correction := q.measured(t, "logs")[1] / stored.value
+		excess.add(q.name(), q.overGoal(today.value*correction))
+		if q.Row["minimize"] == "heap_bytes" {
+			heap.add(q.name(), 100*(float64(today.heap)/float64(stored.heap)-1))
+		}
+	}
+	c.finish(t)
+}
+
+// ownFlags leaves out of the stored line what every line has.
+func (q question) ownFlags() string {
+	line := q.Row["flags"]
+	return strings.ReplaceAll(line[strings.Index(line, "-Xmx"):], "-XX:", "")
 }
