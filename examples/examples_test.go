@@ -52,8 +52,7 @@ var goBlock = regexp.MustCompile("(?s)\n```go\n(.*?)```\n")
 
 func TestEachTutorialListsItsExample(t *testing.T) {
 	for page, files := range map[string][]string{
-		"policy-tutorial.md":    {"selector/main.go"},
-		"g1-policy-tutorial.md": {"g1policy/main.go", "g1policy/main_test.go"},
+		"policies.md":           {"selector/main.go", "g1policy/main.go", "g1policy/main_test.go"},
 		"collector-tutorial.md": {"collector/main.go", "collector/invariants_test.go"},
 	} {
 		var listed, written []string

@@ -110,14 +110,10 @@ func TestTablesOfSettings(t *testing.T) {
 
 // tutorial is the page that adds a value to a key.
 func tutorial(key string) string {
-	switch {
-	case key == "collector":
+	if key == "collector" {
 		return "collector-tutorial.md"
-	case strings.HasPrefix(key, "g1."):
-		return "g1-policy-tutorial.md"
-	default:
-		return "policy-tutorial.md"
 	}
+	return "policies.md"
 }
 
 // allowed is a sentence on the values of a key, where its name does not tell them.
