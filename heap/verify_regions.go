@@ -31,10 +31,10 @@ func (v *verifier) checkRegions() {
 			v.checkOverlap(in, extents)
 		case len(s.objects) > 0:
 			v.fail(Accounting, in, "%v region %d lists %d objects", kind, in, len(s.objects))
-		case kind != region.Free:
+		case kind == region.HumongousTail || kind == region.Leaf:
 			v.checkOwned(in)
 		case s.top != 0 || s.occupied != 0:
-			v.fail(Accounting, in, "free region %d has %d bytes in use", in, max(s.top, s.occupied))
+			v.fail(Accounting, in, "%v region %d has %d bytes in use", kind, in, max(s.top, s.occupied))
 		}
 	}
 	for kind, count := range kinds {

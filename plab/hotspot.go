@@ -43,6 +43,9 @@ func NewSizer(config Config, machine Machine, first units.Words) *Sizer {
 	}
 }
 
+// SetWorkers says how many workers share the buffers from the next pause on.
+func (s *Sizer) SetWorkers(workers int) { s.machine.Workers = max(1, workers) }
+
 // Size returns each worker's first buffer in the next pause.
 func (s *Sizer) Size() units.Bytes {
 	size := s.first

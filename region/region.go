@@ -29,11 +29,12 @@ const (
 	Old                // G1: promoted objects
 	Humongous          // G1: the first region of a humongous object
 	HumongousTail      // G1: a further region of a humongous object
+	Archive            // G1: objects of the class-sharing archive, which are not simulated
 	Aged               // Balanced: an object region that has been through a collection
 	Leaf               // Balanced: an arraylet leaf
 )
 
-var kindNames = [...]string{"free", "eden", "survivor", "old", "humongous", "humongous-tail", "aged", "leaf"}
+var kindNames = [...]string{"free", "eden", "survivor", "old", "humongous", "humongous-tail", "archive", "aged", "leaf"}
 
 func (k Kind) known() bool { return int(k) < len(kindNames) }
 
@@ -50,7 +51,9 @@ func (k Kind) String() string {
 func (k Kind) Young() bool { return k == Eden || k == Survivor }
 
 // HoldsObjects reports whether objects start in regions of this kind.
-func (k Kind) HoldsObjects() bool { return k != Free && k != HumongousTail && k != Leaf }
+func (k Kind) HoldsObjects() bool {
+	return k != Free && k != HumongousTail && k != Leaf && k != Archive
+}
 
 // Extent is the stretch of a region from Start up to End.
 type Extent struct {

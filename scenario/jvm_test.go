@@ -24,6 +24,7 @@ func TestTheJVMsDefaultsAreOurs(t *testing.T) {
 		-XX:G1HeapWastePercent=5 -XX:G1MixedGCCountTarget=8 -XX:G1OldCSetRegionThresholdPercent=10
 		-XX:+G1EagerReclaimHumongousObjects`: {
 			"collector": "g1", "parallel.dead_percent": "5", "parallel.survivor_ratio": "8", // Parallel's own defaults differ
+			"g1.class_sharing": "true", "parallel.pause_target_ms": "200",
 		},
 
 		`-Xgcpolicy:balanced -Xgc:targetPausetime=200,dnssExpectedTimeRatioMinimum=2,dnssExpectedTimeRatioMaximum=5
@@ -96,14 +97,14 @@ func TestFlagsOfOneJDK(t *testing.T) {
 }
 
 func TestWarningsAboutIdleFlags(t *testing.T) {
-	s := read(t, tinyWork+"jvm_flags: -Xmn8m -XX:SurvivorRatio=2 -XX:+UseNUMA -XX:GCTimeLimit=9\n")
+	s := read(t, tinyWork+"jvm_flags: -Xmn8m -XX:SurvivorRatio=2 -XX:+UseNUMA -XX:SoftRefLRUPolicyMSPerMB=9\n")
 	assert.Equal(t, []string{
-		"GC flags that are not modelled, and so have no effect: -XX:GCTimeLimit=9, -XX:+UseNUMA (set numa.nodes to the machine's nodes)",
+		"GC flags that are not modelled, and so have no effect: -XX:SoftRefLRUPolicyMSPerMB=9, -XX:+UseNUMA (set numa.nodes to the machine's nodes)",
 		"the collector is balanced, so these settings for g1, serial and parallel have no effect: -XX:SurvivorRatio=2",
 	}, s.Warnings())
 	require.NoError(t, s.Set("collector", "g1"))
 	require.NoError(t, s.Set("numa.nodes", "2"))
-	assert.Equal(t, []string{"GC flags that are not modelled, and so have no effect: -XX:GCTimeLimit=9"}, s.Warnings())
+	assert.Equal(t, []string{"GC flags that are not modelled, and so have no effect: -XX:SoftRefLRUPolicyMSPerMB=9"}, s.Warnings())
 }
 
 func TestAFileThatForgetsToPickItsCollectorIsWarned(t *testing.T) {

@@ -151,7 +151,12 @@ func middleAgedGarbageCollected(r lessonRun) float64 {
 }
 
 func promotedEarlyShare(r lessonRun) float64 {
-	return r.sum(func(p *sim.Pause) units.Bytes { return p.Tenuring.Overflow }) / float64(r.BytesAllocated)
+	return r.sum(func(p *sim.Pause) units.Bytes {
+		if p.Tenuring == nil {
+			return 0
+		}
+		return p.Tenuring.Overflow
+	}) / float64(r.BytesAllocated)
 }
 
 // garbageCopiedShare is how much more the pauses copied than their collection sets held alive.

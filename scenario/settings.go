@@ -54,6 +54,11 @@ var sharedSettings = []collector.Setting{
 		Key: "workers", Help: "The simulated GC threads that share a pause's work.",
 		Control: collector.Control{Label: "GC workers", Values: "1 2 4 8 16 32"},
 	}, {
+		Key:  "dynamic_workers",
+		Help: "G1 and Parallel use only as many of the workers in a pause as the heap's size and the program's threads call for.",
+	}, {
+		Key: "disable_explicit_gc", Help: "Ignore the program's calls of `System.gc()`.",
+	}, {
 		Key: "numa.nodes", Help: "The machine's memory nodes.",
 		Control: collector.Control{Label: "NUMA nodes", Values: "1 2 3 4 8"},
 	}, {
@@ -78,9 +83,9 @@ var sharedSettings = []collector.Setting{
 	{
 		Key: "overhead_limit.gc_percent",
 		Help: "Ends the run as out of memory when pauses take more of the time than this through five collections of the whole heap " +
-			"in a row. 0 is off; HotSpot's Parallel has 98 and OpenJ9 95.",
+			"in a row. 0 is off. The JVMs' own limits are among their collectors' settings.",
 	}, {
 		Key:  "overhead_limit.free_percent",
-		Help: "Counts only those collections that leave less of the heap free than this. HotSpot's Parallel has 2 and OpenJ9 3.",
+		Help: "Counts only those collections that leave less of the heap free than this.",
 	},
 }

@@ -16,6 +16,10 @@ type Config struct {
 	JDK int `yaml:"jdk"`
 	// Workers is the number of simulated GC threads (ParallelGCThreads, -Xgcthreads).
 	Workers int `yaml:"workers"`
+	// DynamicWorkers lets G1 and Parallel leave some of them idle in a pause (UseDynamicNumberOfGCThreads).
+	DynamicWorkers bool `yaml:"dynamic_workers"`
+	// DisableExplicitGC ignores the program's calls of System.gc() (DisableExplicitGC, -Xdisableexplicitgc).
+	DisableExplicitGC bool `yaml:"disable_explicit_gc"`
 
 	Heap heap.Config `yaml:"heap"`
 	NUMA numa.Config `yaml:"numa"`

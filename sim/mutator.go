@@ -17,6 +17,9 @@ const (
 	CollectYoung Scope = "young"
 	// CollectGlobal is a full or a global collection.
 	CollectGlobal Scope = "global"
+	// CollectConcurrent starts a marking cycle and does not wait for it, as a full metaspace does. It is
+	// a global collection under a collector that cannot start one on demand.
+	CollectConcurrent Scope = "concurrent"
 )
 
 // Allocate makes an object of size bytes, header included, with null slots. Any pause comes before
@@ -44,7 +47,7 @@ func (s *Simulator) makeRoom(thread heap.Thread, size units.Bytes) error {
 		if err := s.collector.MakeRoom(thread, size); err != nil {
 			return err
 		}
-		return s.vm.overhead.check()
+		return s.vm.checkOverhead()
 	})
 }
 
@@ -63,12 +66,33 @@ func (s *Simulator) collect(run func() error) error {
 	return err
 }
 
-// Collect runs an explicit collection.
+// Collect runs an explicit collection, whatever the settings say about System.gc().
 func (s *Simulator) Collect(scope Scope) error {
-	if scope != CollectYoung && scope != CollectGlobal {
-		return fmt.Errorf("%w: collect %q; use %s or %s", heap.ErrInvalid, scope, CollectYoung, CollectGlobal)
+	switch scope {
+	case CollectYoung, CollectGlobal:
+		return s.collect(func() error { return s.collector.Collect(scope) })
+	case CollectConcurrent:
+		if collector, ok := s.collector.(interface{ StartCycle() error }); ok {
+			return s.collect(collector.StartCycle)
+		}
+		return s.Collect(CollectGlobal)
 	}
-	return s.collect(func() error { return s.collector.Collect(scope) })
+	return fmt.Errorf("%w: collect %q; use %s, %s or %s", heap.ErrInvalid, scope, CollectYoung, CollectGlobal, CollectConcurrent)
+}
+
+// Request is [Simulator.Collect] as a program asks for it. A global collection is then System.gc(),
+// which the settings may turn off, or into a concurrent cycle.
+func (s *Simulator) Request(scope Scope) error {
+	if scope != CollectGlobal {
+		return s.Collect(scope)
+	}
+	if s.vm.config.DisableExplicitGC {
+		return nil
+	}
+	if collector, ok := s.collector.(interface{ SystemGC() error }); ok {
+		return s.collect(collector.SystemGC)
+	}
+	return s.Collect(scope)
 }
 
 // AddRoot adds one entry for an object to a thread's roots, which are a multiset.

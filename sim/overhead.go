@@ -8,14 +8,14 @@ import (
 	"github.com/regionsim/regionsim/units"
 )
 
-// OverheadLimit ends a run that does little but collect, as HotSpot's UseGCOverheadLimit and OpenJ9's
-// excessive-GC check do. It is met by five collections of the whole heap in a row that each pass both
+// OverheadLimit ends a run that does little but collect, under any collector and beside the limit that
+// its JVM may have. It is met by five collections of the whole heap in a row that each pass both
 // bounds, and the run is then out of memory.
 type OverheadLimit struct {
 	// GCPercent is the share of the time since the previous such collection that went to pauses.
-	// Zero turns the limit off (GCTimeLimit, excessiveGCratio).
+	// Zero turns the limit off.
 	GCPercent float64 `yaml:"gc_percent"`
-	// FreePercent is the share of the heap that the collection fails to leave free (GCHeapFreeLimit).
+	// FreePercent is the share of the heap that the collection fails to leave free.
 	FreePercent float64 `yaml:"free_percent"`
 }
 
@@ -28,7 +28,8 @@ const (
 	thrashingPercent = 50
 )
 
-var errOverheadLimit = fmt.Errorf("%w: GC overhead limit exceeded", ErrOutOfMemory)
+// ErrOverheadLimit is the [ErrOutOfMemory] of a heap that may still have room, but takes too long to find it.
+var ErrOverheadLimit = fmt.Errorf("%w: GC overhead limit exceeded", ErrOutOfMemory)
 
 // overhead watches the collections of the whole heap.
 type overhead struct {
@@ -36,7 +37,9 @@ type overhead struct {
 	end, paused units.Millis
 	// overLimit and overHalf count those in a row that passed the limit, and thrashingPercent.
 	overLimit, overHalf int
-	thrashed, exceeded  bool
+	thrashed            bool
+	// gaveUp is the reason for the latest [ErrOverheadLimit].
+	gaveUp string
 }
 
 func (p *Pause) collectsAll() bool {
@@ -64,13 +67,21 @@ func extendStreak(length int, goesOn bool) int {
 	return 0
 }
 
-// check fails one allocation, as a JVM does. A program that lets go of its data can carry on.
-func (o *overhead) check() error {
-	if o.overLimit < overheadStreak {
+// GiveUp is for a [Collector] whose own limit on overhead has been passed, for the reason in the given
+// clause. It returns the error with which MakeRoom then fails one allocation, as a JVM does. A program
+// that lets go of its data can carry on.
+func (vm *VM) GiveUp(reason string) error {
+	vm.overhead.gaveUp = reason
+	return ErrOverheadLimit
+}
+
+func (vm *VM) checkOverhead() error {
+	if vm.overhead.overLimit < overheadStreak {
 		return nil
 	}
-	o.overLimit, o.exceeded = 0, true
-	return errOverheadLimit
+	vm.overhead.overLimit = 0
+	return vm.GiveUp(fmt.Sprintf("pauses took over %s of the time through %d collections of the whole heap in a row",
+		prose.Percent(vm.config.OverheadLimit.GCPercent/100), overheadStreak))
 }
 
 // Warnings returns what the totals do not show: that the heap thrashed or met the [OverheadLimit],
@@ -85,9 +96,8 @@ func (s *Simulator) Warnings() []string {
 
 func (s *Simulator) overheadWarnings() []string {
 	switch o := s.vm.overhead; {
-	case o.exceeded:
-		return []string{fmt.Sprintf("GC overhead limit exceeded: pauses took over %s of the time through %d collections of the "+
-			"whole heap in a row, so the run ended as out of memory", prose.Percent(s.vm.config.OverheadLimit.GCPercent/100), overheadStreak)}
+	case o.gaveUp != "":
+		return []string{"GC overhead limit exceeded: " + o.gaveUp + ", so the run ended as out of memory"}
 	case o.thrashed:
 		return []string{fmt.Sprintf("the heap is thrashing: pauses took most of the time through %d or more collections of the whole "+
 			"heap in a row; give it more room, or end such a run with overhead_limit.gc_percent=%d", overheadStreak, thrashingPercent)}

@@ -74,6 +74,8 @@ type Pause struct {
 	Clock    units.Bytes
 	Start    units.Millis
 	Duration units.Millis
+	// Workers is the GC threads that shared the work.
+	Workers int
 	// CPU is the time of all workers in the pause, and of the concurrent marking and the write
 	// barrier since the previous one.
 	CPU units.Millis

@@ -9,7 +9,9 @@ import (
 	"github.com/regionsim/regionsim/units"
 )
 
-// Collector decides when to pause and what to collect. It pauses through [VM.Pause].
+// Collector decides when to pause and what to collect. It pauses through [VM.Pause]. One that marks
+// concurrently may also have the methods "StartCycle() error", for [CollectConcurrent], and
+// "SystemGC() error", to answer System.gc() with something else than a global collection.
 type Collector interface {
 	// MakeRoom is called before an allocation that needs free regions. It returns nil once the
 	// heap can meet the demand, and [ErrOutOfMemory] if it never will.

@@ -21,6 +21,8 @@ type VM struct {
 	summary   Summary
 	locality  numa.Matrix
 	overhead  overhead
+	// chosenWorkers is the latest answer of ChooseWorkers, or 0.
+	chosenWorkers int
 }
 
 // Config returns the settings in force.
@@ -38,7 +40,7 @@ func (vm *VM) MutatorTime() units.Millis {
 }
 
 // Price returns how long the given work stops the world.
-func (vm *VM) Price(work Work) units.Millis { return vm.config.Cost.PauseTime(work, vm.config.Workers) }
+func (vm *VM) Price(work Work) units.Millis { return vm.config.Cost.PauseTime(work, vm.workers()) }
 
 // ReportLocality gives the NUMA statistics the collector's latest counts of slow-path copies.
 func (vm *VM) ReportLocality(locality numa.Matrix) { vm.locality = locality }
@@ -72,6 +74,7 @@ func (vm *VM) CountThreads(n int, class func(heap.Thread) int) []int {
 // pause, counts it, and tells the observers, even if it left the heap corrupt.
 func (vm *VM) Pause(kind PauseKind, cause Cause, work func(*Pause) error) error {
 	p := &Pause{ID: vm.pauses, Kind: kind, Cause: cause, Clock: vm.heap.Allocated().Bytes, Start: vm.now()}
+	p.Workers = vm.workers()
 	if err := vm.verify("before", p); err != nil {
 		return err
 	}

@@ -1,6 +1,8 @@
 package simtest
 
 import (
+	"errors"
+
 	"github.com/regionsim/regionsim/collector"
 	"github.com/regionsim/regionsim/heap"
 	"github.com/regionsim/regionsim/region"
@@ -9,12 +11,12 @@ import (
 )
 
 // auditOutOfMemory is for a trial whose request for an object has just failed.
-func (t *trial) auditOutOfMemory(request units.Bytes) error {
+func (t *trial) auditOutOfMemory(request units.Bytes, cause error) error {
 	e := exhaustion{subject: t.subject, live: t.model.graph.trace(), request: request}
 	if n := len(t.stalled); n > 0 && t.stalled[n-1].Clock == t.simulator.Clock() {
 		e.last = t.stalled[n-1]
 	}
-	if t.settings.OverheadLimit.GCPercent > 0 && e.last != nil {
+	if errors.Is(cause, sim.ErrOverheadLimit) && e.last != nil {
 		return nil // the limit ends a run that still has room
 	}
 	return e.audit()

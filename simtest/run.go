@@ -154,7 +154,7 @@ func (t *trial) execute(program Program) error {
 		if errors.Is(err, sim.ErrOutOfMemory) {
 			t.exhausted = true
 			t.coverage["out-of-memory"]++
-			return t.auditOutOfMemory(op.Size)
+			return t.auditOutOfMemory(op.Size, err)
 		}
 		if err != nil {
 			return err

@@ -34,6 +34,13 @@ func NewTenurer(h *heap.Heap, config plab.Config, workers, jdk int) *Tenurer {
 	}
 }
 
+// SetWorkers says how many workers copy from the next pause on.
+func (t *Tenurer) SetWorkers(workers int) {
+	t.workers = max(1, workers)
+	t.youngSizer.SetWorkers(workers)
+	t.oldSizer.SetWorkers(workers)
+}
+
 // PromotionRegion returns the old region in which the next pause goes on promoting, or [region.None].
 func (t *Tenurer) PromotionRegion() region.ID { return t.promotion }
 

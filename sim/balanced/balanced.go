@@ -81,6 +81,7 @@ type collector struct {
 	resizing   resizing
 	mark       globalMark
 	pace       pace
+	excessive  excessiveGC
 	deepest    int // the greatest depth given to a region so far
 	hadLeaves  bool
 }
@@ -160,6 +161,9 @@ func (c *collector) MakeRoom(thread heap.Thread, size units.Bytes) error {
 	if err := c.vm.Escalate(thread, size, c.global); err != nil {
 		return err
 	}
+	if err := c.checkExcessiveGC(); err != nil {
+		return err
+	}
 	c.taxation.budget = max(0, c.taxation.budget-cost())
 	return nil
 }
@@ -197,9 +201,11 @@ func (c *collector) pause(kind sim.PauseKind, cause sim.Cause, work func(*sim.Pa
 		c.resizing.committedBefore = c.regions.Committed()
 		c.resizing.freePercent = 100 * float64(c.free()) / float64(c.regions.Committed())
 		p.Balanced.RememberedBefore = c.rememberedTotals()
+		used := c.heap.Used()
 		if err := work(p); err != nil {
 			return err
 		}
+		c.watchExcessiveGC(p, used)
 		p.Balanced.RememberedAfter = c.rememberedTotals()
 		p.Balanced.NextEdenRegions, p.Balanced.Marking = c.eden.actual, c.mark.running
 		p.Balanced.PartialsLeft, p.Balanced.Intermission = c.mark.partialsLeft, c.mark.intermission

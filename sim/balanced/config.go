@@ -57,6 +57,11 @@ type Config struct {
 	RememberedSet RememberedSetConfig `yaml:"remembered_set"`
 	Resize        ResizeConfig        `yaml:"resize"`
 
+	// ExcessiveGC ends a run that does little but collect (-Xenableexcessivegc, -Xdisableexcessivegc).
+	ExcessiveGC bool `yaml:"excessive_gc"`
+	// ExcessiveGCPercent is the share of time in pauses above which it does (-Xgc:excessiveGCratio).
+	ExcessiveGCPercent float64 `yaml:"excessive_gc_percent"`
+
 	// MinRegionSize is the smallest region that Balanced picks by itself. Zero is 512k, as in OpenJ9
 	// up to release 0.59. Later releases have 1m.
 	MinRegionSize units.Bytes `yaml:"min_region_size"`
@@ -118,6 +123,7 @@ type RememberedSetConfig struct {
 // DefaultConfig returns OpenJ9's defaults, but with a fixed eden and the rate-of-return selector.
 func DefaultConfig() Config {
 	return Config{
+		ExcessiveGC: true, ExcessiveGCPercent: 95,
 		PauseTarget: 200, MinGCPercent: 2, MaxGCPercent: 5,
 		MaxAge: 24, NurseryMaxAge: 1,
 		DynamicSelection:           true,

@@ -158,6 +158,13 @@ var rememberedSetSettings = []spec.Setting{
 
 var heapSettings = []spec.Setting{
 	{
+		Key: "excessive_gc", Seldom: "false",
+		Flags: []spec.Flag{{Name: "-Xenableexcessivegc", Value: "true"}, {Name: "-Xdisableexcessivegc", Value: "false"}},
+		Help:  "Run out of memory when pauses take nearly all the time, and two global collections in a row free at most 3% of a full-grown heap.",
+	}, {
+		Key: "excessive_gc_percent", Range: spec.Percent(), Flags: spec.Flags("-Xgc:excessiveGCratio"),
+		Help: "The mean share of time in pauses above which `excessive_gc` counts.",
+	}, {
 		Key: "resize.min_free_percent", Range: spec.Percent(), Seldom: "0 10",
 		Help: "The least share of the space outside eden that a heap with an initial size aims to keep free.",
 	}, {

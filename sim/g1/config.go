@@ -75,6 +75,17 @@ type Config struct {
 	// default for the region size (G1EagerReclaimRemSetThreshold).
 	EagerReclaimLimit int `yaml:"eager_reclaim_limit"`
 
+	// ExplicitGCConcurrent answers System.gc() with a marking cycle, and not a full collection (ExplicitGCInvokesConcurrent).
+	ExplicitGCConcurrent bool `yaml:"explicit_gc_concurrent"`
+	// ClassSharing gives up the regions in which the JDK's class-sharing archive keeps its objects (-Xshare).
+	ClassSharing bool `yaml:"class_sharing"`
+
+	// OverheadLimit ends a run that does little but collect. Only JDK 25 has it (UseGCOverheadLimit).
+	OverheadLimit bool `yaml:"overhead_limit"`
+	// GCTimeLimitPercent and HeapFreeLimitPercent are its two bounds (GCTimeLimit, GCHeapFreeLimit).
+	GCTimeLimitPercent   int `yaml:"gc_time_limit_percent"`
+	HeapFreeLimitPercent int `yaml:"heap_free_limit_percent"`
+
 	PLAB plab.Config `yaml:"plab"`
 
 	// Each policy, unless it is nil, takes a decision in place of HotSpot's rule. A scenario file names
@@ -97,7 +108,8 @@ func DefaultConfig() Config {
 		IHOPPercent: 45, AdaptiveIHOP: true, IHOPSamples: 3,
 		MixedLivePercent: 85, HeapWastePercent: 5, MixedCountTarget: 8, MixedMaxPercent: 10,
 		RetainLivePercent: 85, DeadPercent: 5,
-		EagerReclaim: true,
-		PLAB:         plab.DefaultConfig(),
+		EagerReclaim:  true,
+		OverheadLimit: true, GCTimeLimitPercent: 98, HeapFreeLimitPercent: 2,
+		PLAB: plab.DefaultConfig(),
 	}
 }

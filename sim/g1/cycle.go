@@ -2,6 +2,7 @@ package g1
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/regionsim/regionsim/collectionset"
@@ -44,12 +45,13 @@ type cycle struct {
 	start, due units.Millis
 	marked     units.Bytes
 	sparse     []region.ID // the regions that Remark found worth a remembered set
+	explicit   bool        // System.gc() has requested it
 	timed      bool        // the first mixed pause has told the IHOP how long the cycle took
 }
 
 // occupancy is what the IHOP is compared with: whole regions, the young ones left out.
 func (c *collector) occupancy() units.Bytes {
-	return c.bytes(c.regions.Count(region.Old) + c.humongousRegions())
+	return c.bytes(c.regions.Count(region.Old) + c.regions.Count(region.Archive) + c.humongousRegions())
 }
 
 func (c *collector) overThreshold(request units.Bytes) bool {
@@ -93,14 +95,17 @@ func (c *collector) advancePhase(p *sim.Pause) {
 	}
 }
 
-// advanceCycle runs the Remark and Cleanup pauses that have come due.
-func (c *collector) advanceCycle() error {
-	if c.cycle.state == marking && c.vm.MutatorTime() >= c.cycle.due {
+// forever is a time by which every step of a cycle is due.
+const forever units.Millis = math.MaxFloat64
+
+// advanceCycle runs the Remark and Cleanup pauses that are due by the given time of the mutator.
+func (c *collector) advanceCycle(now units.Millis) error {
+	if c.cycle.state == marking && now >= c.cycle.due {
 		if err := c.pause(sim.Remark, sim.CauseMarking, c.remark); err != nil {
 			return err
 		}
 	}
-	if c.cycle.state == rebuilding && c.vm.MutatorTime() >= c.cycle.due {
+	if c.cycle.state == rebuilding && now >= c.cycle.due {
 		return c.pause(sim.Cleanup, sim.CauseMarking, c.cleanup)
 	}
 	return nil

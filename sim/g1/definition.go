@@ -29,7 +29,7 @@ func Definition() spec.Definition {
 		slot(pretenuringKey, "Pretenuring policy", "The policy that picks the allocation sites whose objects start in old regions. HotSpot picks none.",
 			func(c *Config) *PretenuringPolicy { return &c.PretenuringPolicy }, sitesPolicy()),
 	}
-	d.JVM = spec.JVM{Flag: "-XX:+UseG1GC"}
+	d.JVM = spec.JVM{Flag: "-XX:+UseG1GC", Defaults: map[string]string{"g1.class_sharing": "true"}}
 	return d
 }
 

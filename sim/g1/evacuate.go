@@ -19,7 +19,10 @@ func (c *collector) evacuate(cause sim.Cause, humongousRequest units.Bytes) erro
 		kind = sim.Mixed
 	}
 	return c.pause(kind, cause, func(p *sim.Pause) error {
-		PauseOf(p).Phase = phase
+		own := PauseOf(p)
+		own.Phase, own.SystemGC = phase, c.cycle.explicit
+		c.vm.ChooseWorkers(p)
+		c.tenurer.SetWorkers(p.Workers)
 		before := c.takeStock()
 		orders, err := c.planEvacuation(p)
 		if err != nil {
@@ -37,7 +40,7 @@ func (c *collector) evacuate(cause sim.Cause, humongousRequest units.Bytes) erro
 		p.AddRefills()
 		c.ages = result.Ages
 		p.Tenuring.AgeTable, p.Tenuring.Overflow = result.Ages[:], result.Overflow
-		PauseOf(p).HumongousReclaimed = before.humongous - c.humongousRegions()
+		own.HumongousReclaimed = before.humongous - c.humongousRegions()
 		c.retainFailed(result.Retained)
 
 		mutator := c.learn(p, before)

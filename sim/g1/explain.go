@@ -62,6 +62,8 @@ func (s *teller) evacuation() {
 func (s *teller) whyEvacuation() {
 	young := s.RegionsBefore[region.Eden] + s.RegionsBefore[region.Survivor]
 	switch {
+	case s.own.SystemGC:
+		s.Say("The program called System.gc(), which is set to start a marking cycle and wait for its end.")
 	case s.Cause == sim.CauseExplicit:
 		s.Say("The workload asked for a young collection.")
 	case s.Cause == sim.CausePreventive:

@@ -13,6 +13,8 @@ import (
 // allocation that waits for it.
 func (c *collector) full(cause sim.Cause, request units.Bytes) error {
 	return c.pause(sim.Full, cause, func(p *sim.Pause) error {
+		c.vm.ChooseWorkers(p)
+		c.releaseArchive()
 		humongous, maximal := c.humongousRegions(), cause == sim.CauseLastResort
 		c.vm.MarkCompact(p, sim.FullCollection{
 			Groups: func([]region.ID) [][]region.ID {
@@ -37,7 +39,7 @@ func (c *collector) sliding(all bool) []region.ID {
 	var sliding []region.ID
 	for id := range region.ID(c.regions.Len()) {
 		kind := c.regions.Role(id).Kind
-		if kind == region.Humongous || kind == region.HumongousTail || !c.regions.IsCommitted(id) {
+		if kind == region.Humongous || kind == region.HumongousTail || kind == region.Archive || !c.regions.IsCommitted(id) {
 			continue
 		}
 		if all || c.heap.Usage(id).ObjectBytes <= dense {

@@ -68,6 +68,8 @@ type collector struct {
 	decisions []sim.Decision
 	consulted bool
 	pauses    int
+	// overLimit counts the failed allocations in a row that passed the overhead limit.
+	overLimit int
 	// cutShort counts the pauses that came because a NUMA node had no eden region.
 	cutShort int
 }
@@ -86,6 +88,7 @@ func newCollector(vm *sim.VM, config Config) (sim.Collector, error) {
 		analytics: newAnalytics(config.sigma(shared.JDK), shared),
 		ihop:      newIHOP(config, shared),
 	}
+	c.mapArchive()
 	if config.PretenuringPolicy != nil {
 		return &pretenurer{collector: c, verdicts: map[sim.Site]verdict{}}, nil
 	}
@@ -111,7 +114,7 @@ func (c *collector) catchUp() error {
 	if err := c.consultFirst(); err != nil {
 		return err
 	}
-	return c.advanceCycle()
+	return c.advanceCycle(c.vm.MutatorTime())
 }
 
 func (c *collector) free() int { return c.regions.Count(region.Free) }
@@ -150,6 +153,12 @@ func (c *collector) MakeRoom(thread heap.Thread, size units.Bytes) error {
 		}
 	}
 	fits := func() bool { return c.growToMeet(c.heap.Demand(thread, size)) }
+	if fits() {
+		return nil
+	}
+	if c.countOverhead(); c.overLimit >= overheadStreak {
+		return c.giveUp(size)
+	}
 	return c.vm.EscalateUntil(fits, func(cause sim.Cause) error { return c.full(cause, size) })
 }
 
@@ -193,20 +202,6 @@ func (c *collector) needsPreventivePause(taking int) bool {
 	survivors := c.young.survivorCopy + units.Bytes(c.forecastEden(c.regions.Count(region.Eden))*float64(c.regions.Size()))
 	// HotSpot subtracts unsigned numbers, so a request for more than is free never counts as a risk.
 	return taking <= c.free() && regionsFor(survivors)+regionsFor(c.candidates.MinimumLive()) > c.free()-taking
-}
-
-// Collect runs an explicit collection.
-func (c *collector) Collect(scope sim.Scope) error {
-	if err := c.catchUp(); err != nil {
-		return err
-	}
-	if scope == sim.CollectGlobal {
-		return c.full(sim.CauseExplicit, 0)
-	}
-	if err := c.evacuate(sim.CauseExplicit, 0); err != nil || c.free()+c.uncommitted() > 0 {
-		return err
-	}
-	return c.full(sim.CauseAllocationFailure, 0)
 }
 
 // pause wraps a pause's work in what all five kinds do.

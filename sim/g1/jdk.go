@@ -51,6 +51,11 @@ type rules struct {
 	resizesAtRemark bool
 	// resizesWithoutEden leaves eden out of what is in use then, and counts the waiting allocation.
 	resizesWithoutEden bool
+
+	// archive is the objects that the JDK's default class-sharing archive brings into the heap.
+	archive archive
+	// limitsOverhead has UseGCOverheadLimit apply to G1.
+	limitsOverhead bool
 }
 
 // rulesOf returns a JDK's rules.
@@ -72,7 +77,9 @@ func rulesOf(jdk int) rules {
 		movesHumongous:       jdk >= 21,
 		timesEveryPause:      jdk >= 17,
 		resizesAtRemark:      jdk >= 17,
-		resizesWithoutEden:   jdk >= 25,
+		resizesWithoutEden:   jdk >= 21,
+		archive:              archiveOf(jdk),
+		limitsOverhead:       jdk >= 25,
 	}
 	if jdk >= 21 {
 		r.rebuildShare = 1.0 / 3

@@ -33,6 +33,8 @@ const (
 type Pause struct {
 	// Phase is empty unless the pause is young or mixed, and SurvivorLimit is then 0 too.
 	Phase Phase
+	// SystemGC is set for a Concurrent Start that System.gc() asked for.
+	SystemGC bool
 	// CycleUndone is set when a Concurrent Start freed so much that its cycle was called off.
 	CycleUndone bool
 	// SurvivorLimit is the most survivor regions that the pause could fill.

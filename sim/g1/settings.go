@@ -71,6 +71,19 @@ var heapSettings = []spec.Setting{
 	}, {
 		Key: "max_free_percent", Range: spec.Percent(), Flags: spec.Flags("-XX:MaxHeapFreeRatio"), Seldom: "40 100",
 		Help: "After Remark or a full collection, the heap shrinks until at most this share of it is free.",
+	}, {
+		Key: "class_sharing", Seldom: "true",
+		Flags: []spec.Flag{{Name: "-Xshare", Words: map[string]string{"off": "false", "on": "true", "auto": "true"}}},
+		Help:  "Give up the one or two regions that hold the objects of the JDK's class-sharing archive.",
+	}, {
+		Key: "overhead_limit", Flags: spec.Flags("-XX:+UseGCOverheadLimit"), Seldom: "false",
+		Help: "On JDK 25, run out of memory when five allocations in a row need a full collection and pass the next two limits.",
+	}, {
+		Key: "gc_time_limit_percent", Range: spec.Percent(), Flags: spec.Flags("-XX:GCTimeLimit"),
+		Help: "The share of time in the last ten pauses from which the overhead limit counts.",
+	}, {
+		Key: "heap_free_limit_percent", Range: spec.Percent(), Flags: spec.Flags("-XX:GCHeapFreeLimit"),
+		Help: "The free share of the heap below which the overhead limit counts.",
 	},
 }
 
@@ -122,6 +135,9 @@ var oldSettings = []spec.Setting{
 		Key: "retain_live_percent", Range: spec.Percent(), Seldom: "100 0",
 		Flags: []spec.Flag{{Name: "-XX:G1RetainRegionLiveThresholdPercent", JDKs: []int{25}}},
 		Help:  "How live a region that failed evacuation may be and be retried at once, on JDK 25.",
+	}, {
+		Key: "explicit_gc_concurrent", Flags: spec.Flags("-XX:+ExplicitGCInvokesConcurrent"), Seldom: "true",
+		Help: "Answer `System.gc()` with a marking cycle, and not with a full collection.",
 	}, {
 		Key: "dead_percent", Range: spec.Percent(), Flags: spec.Flags("-XX:MarkSweepDeadRatio"), Seldom: "0 50 100",
 		Help: "The garbage that a full collection may leave in a region.",

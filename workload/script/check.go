@@ -86,7 +86,7 @@ func (c checker) step(s *Step, at setting.Key, depth int) (operations float64, e
 		operations, err = c.steps(s.Repeat.Steps, at.In("steps"), depth+1)
 		return 1 + float64(s.Repeat.Times)*max(1, operations), cmp.Or(at.In("times").Within(s.Repeat.Times, 1, maxOperations), err)
 	default:
-		_, err = setting.Word(at, "a collection", s.Collect, sim.CollectYoung, sim.CollectGlobal)
+		_, err = setting.Word(at, "a collection", s.Collect, sim.CollectYoung, sim.CollectGlobal, sim.CollectConcurrent)
 	}
 	return 1, err
 }

@@ -107,7 +107,7 @@ func (r *run) step(s *Step) error {
 		r.groups[s.Drop].drop(r.sim)
 		return nil
 	case s.Collect != "":
-		return cmp.Or(r.sim.Collect(sim.Scope(strings.ToLower(string(s.Collect)))), r.ctx.Err())
+		return cmp.Or(r.sim.Request(sim.Scope(strings.ToLower(string(s.Collect)))), r.ctx.Err())
 	}
 	for i := int64(0); i < s.Repeat.Times && len(s.Repeat.Steps) > 0; i++ {
 		if err := r.runSteps(s.Repeat.Steps); err != nil {

@@ -69,7 +69,7 @@ type planner struct {
 }
 
 func (p *planner) phase(d Phase, at setting.Key, threads, depth int) (phase, error) {
-	scope, err := setting.Word(at.In("collect"), "a collection", d.Collect, sim.CollectYoung, sim.CollectGlobal)
+	scope, err := setting.Word(at.In("collect"), "a collection", d.Collect, sim.CollectYoung, sim.CollectGlobal, sim.CollectConcurrent)
 	ph := phase{repeat: setting.Or(d.Repeat, 1), threads: cmp.Or(d.Threads, threads), bytes: d.Allocate, collect: scope}
 	err = cmp.Or(err,
 		at.In("repeat").Within(int64(ph.repeat), 0, maxRepeat),

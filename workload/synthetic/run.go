@@ -139,7 +139,7 @@ func (r *run) endPhase(p *phase) error {
 		return err
 	}
 	if p.collect != "" {
-		if err := r.sim.Collect(p.collect); err != nil {
+		if err := r.sim.Request(p.collect); err != nil {
 			return err
 		}
 	}

@@ -49,6 +49,7 @@ var kindSymbols = map[region.Kind]symbol{
 	region.Old:           {'O', "old", color.BgHiBlue, 2},
 	region.Humongous:     {'H', "humongous", color.BgHiMagenta, 2},
 	region.HumongousTail: {'=', "humongous, continued", color.BgHiMagenta, 2},
+	region.Archive:       {'C', "class-sharing archive", color.BgHiBlue, 1},
 	region.Leaf:          {'L', "array leaf", color.BgHiMagenta, 2},
 }
 

@@ -91,6 +91,7 @@ type kindCounts struct {
 	Survivor  int `json:"survivor"`
 	Old       int `json:"old"`
 	Humongous int `json:"humongous"`
+	Archive   int `json:"archive"`
 	Aged      int `json:"aged"`
 	Leaf      int `json:"leaf"`
 }
@@ -169,7 +170,8 @@ func newQuantityRecord(q sim.Quantity) quantityRecord {
 func countKinds(counts map[region.Kind]int) kindCounts {
 	return kindCounts{
 		Free: counts[region.Free], Eden: counts[region.Eden], Survivor: counts[region.Survivor], Old: counts[region.Old],
-		Humongous: counts[region.Humongous] + counts[region.HumongousTail], Aged: counts[region.Aged], Leaf: counts[region.Leaf],
+		Humongous: counts[region.Humongous] + counts[region.HumongousTail], Archive: counts[region.Archive],
+		Aged: counts[region.Aged], Leaf: counts[region.Leaf],
 	}
 }
 

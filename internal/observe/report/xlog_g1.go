@@ -32,7 +32,7 @@ func (x *xlogWriter) logG1(p *sim.Pause) {
 	case sim.Young, sim.Mixed:
 		title += x.logEvacuation(p)
 	case sim.Full:
-		x.log(logTask, "Using %[1]d workers of %[1]d for full compaction", x.config.Workers)
+		x.log(logTask, "Using %d workers of %d for full compaction", p.Workers, x.config.Workers)
 	}
 	x.now = p.Start + p.Duration
 	if p.Kind != sim.Remark && p.Kind != sim.Cleanup {
@@ -52,6 +52,8 @@ func g1Title(p *sim.Pause) string {
 		return "Pause Full (System.gc())"
 	case p.Kind == sim.Full:
 		return "Pause Full (G1 Compaction Pause)"
+	case g1.PauseOf(p).SystemGC:
+		return "Pause Young (Concurrent Start) (System.gc())"
 	}
 	return fmt.Sprintf("Pause Young (%s) (%s)", g1.PauseOf(p).Phase, g1Causes[p.Cause])
 }
@@ -59,7 +61,7 @@ func g1Title(p *sim.Pause) string {
 // logEvacuation logs a young or mixed pause up to its age table, and returns what the pause's last
 // line adds to its title.
 func (x *xlogWriter) logEvacuation(p *sim.Pause) (suffix string) {
-	x.log(logTask, "Using %[1]d workers of %[1]d for evacuation", x.config.Workers)
+	x.log(logTask, "Using %d workers of %d for evacuation", p.Workers, x.config.Workers)
 	x.logThreshold(p.Tenuring)
 	x.now = p.Start + p.Duration
 	x.logPLAB("Young", p.SurvivorPLAB)
@@ -101,9 +103,11 @@ func (x *xlogWriter) logRegions(p *sim.Pause) {
 	}
 	x.log(logHeap, "Eden regions: %d->%d(%d)%s", before.Eden, after.Eden, max(0, g1.PauseOf(p).NextYoungTarget-after.Survivor), edenNodes)
 	x.log(logHeap, "Survivor regions: %d->%d(%d)%s", before.Survivor, after.Survivor, g1.PauseOf(p).SurvivorLimit, survivorNodes)
-	x.log(logHeap, "Old regions: %d->%d", before.Old, after.Old)
 	if x.config.JDK == 17 {
-		x.log(logHeap, "Archive regions: 0->0")
+		x.log(logHeap, "Old regions: %d->%d", before.Old, after.Old)
+		x.log(logHeap, "Archive regions: %d->%d", before.Archive, after.Archive)
+	} else {
+		x.log(logHeap, "Old regions: %d->%d", before.Old+before.Archive, after.Old+after.Archive)
 	}
 	x.log(logHeap, "Humongous regions: %d->%d", before.Humongous, after.Humongous)
 	if p.NUMA != nil {

@@ -22,7 +22,7 @@ func logged(t *testing.T, jdk int, pauses ...*sim.Pause) string {
 	config := sim.DefaultConfig()
 	config.JDK, config.Heap.Size, config.Heap.RegionSize = jdk, 64*units.MiB, units.MiB
 	for _, p := range pauses {
-		p.CommittedAfter = config.Heap.Size
+		p.CommittedAfter, p.Workers = config.Heap.Size, config.Workers
 	}
 	return written(t, func(w io.Writer, _ Options) PauseWriter { return NewXlog(w, g1.Definition(), config) }, Options{}, pauses...)
 }

@@ -12,6 +12,7 @@ const kindLooks = {
   eden: ["eden", "E", "eden"],
   survivor: ["survivor", "S", "young"],
   old: ["old", "O", "old"],
+  archive: ["class-sharing archive", "C", "old"],
   aged: ["aged", "A", "old"],
   humongous: ["humongous", "H", "large"],
   "humongous-tail": ["continued", "+", "large"],

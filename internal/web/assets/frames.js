@@ -3,7 +3,7 @@
 /** @import {Columns, Detail, Frame, Packed, Region, Run} from "#types" */
 
 // In the order of region.Kind and heap.Tracking.
-const kinds = ["free", "eden", "survivor", "old", "humongous", "humongous-tail", "aged", "leaf"];
+const kinds = ["free", "eden", "survivor", "old", "humongous", "humongous-tail", "archive", "aged", "leaf"];
 const trackings = ["complete", "overflowed", "stable", "rebuilding"];
 
 /**

@@ -99,11 +99,11 @@ func TestOneBoundLoosensAFixedYoungSize(t *testing.T) {
 }
 
 func TestUnmodelledFlagsAreListed(t *testing.T) {
-	got, err := Translate("-Xms64m -Xmx1g -XX:GCTimeLimit=9 -XX:G1PeriodicGCInterval=5 -XX:+UseTLAB -XX:+UseTLAB "+
+	got, err := Translate("-Xms64m -Xmx1g -XX:SoftRefLRUPolicyMSPerMB=9 -XX:G1PeriodicGCInterval=5 -XX:+UseTLAB -XX:+UseTLAB "+
 		"-Xmine1m -Xgc:concurrentScavenge,targetPausetime=5 -Xtgc:file=tgc.log @options -XX:TieredStopAtLevel=1", defaults)
 	require.NoError(t, err)
 	assert.Equal(t, []string{
-		"-XX:GCTimeLimit=9", "-XX:G1PeriodicGCInterval=5", "-XX:+UseTLAB", "-Xmine1m", "-Xgc:concurrentScavenge",
+		"-XX:SoftRefLRUPolicyMSPerMB=9", "-XX:G1PeriodicGCInterval=5", "-XX:+UseTLAB", "-Xmine1m", "-Xgc:concurrentScavenge",
 		"-Xtgc:file=tgc.log", "@options (not expanded)",
 	}, got.Unmodelled)
 }
