@@ -15,6 +15,7 @@ import (
 	"github.com/regionsim/regionsim/collectionset"
 	"github.com/regionsim/regionsim/collector"
 	"github.com/regionsim/regionsim/internal/base/memory"
+	"github.com/regionsim/regionsim/internal/base/textio"
 	"github.com/regionsim/regionsim/internal/experiment"
 	"github.com/regionsim/regionsim/scenario"
 )
@@ -93,7 +94,9 @@ func (a *app) execute(ctx context.Context, args []string) int {
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil for os.Args
 	started := markStarts(root)
 	cmd, err := root.ExecuteContextC(ctx)
-	if err != nil && !*started && !errors.As(err, new(*fs.PathError)) { // not a failure to print the help or the version
+	// A refused output, or a failure to print the help, is no fault of the command line.
+	aboutAFile := errors.As(err, new(*textio.Error)) || errors.As(err, new(*fs.PathError))
+	if err != nil && !*started && !aboutAFile {
 		err = misuse(cmd, err)
 	}
 	return a.exit(explainExhaustion(ctx, err))

@@ -15,16 +15,18 @@ type Kind struct {
 	start func() *regexp.Regexp
 }
 
-// The kinds of output. Each pattern must go on matching what earlier releases wrote.
+// The kinds of output. Each pattern must go on matching what earlier releases wrote. It must also be
+// strict, since a GC log on standard output starts with whatever the program printed.
 var (
 	Page    = Kind{"a page of regionsim's", lazy.Regexp(`(?s)\A<!doctype html>.*<title>regionsim`)}
-	Picture = Kind{"a picture", lazy.Regexp(`\A(%PDF-|.PNG\r\n|(<[?!][^>]*>\s*)*<svg\s)`)}
-	Pauses  = Kind{"a list of pauses in JSON", lazy.Regexp(`\A\{"id":\d+,"kind":`)}
-	Sweep   = Kind{"a sweep file", lazy.Regexp(`(?i)\A("?#.*\n|[\s,"]*\n)*.*\bseed[" ]*[,;\t][" ]*outcome\b`)}
+	Picture = Kind{"a picture", lazy.Regexp(`\A(%PDF-|.PNG\r\n|(<[?!][^>]*>\s*)*<svg\s[^>]*\bxmlns=)`)}
+	Pauses  = Kind{"a list of pauses in JSON", lazy.Regexp(`\A\{"id":\d+,"kind":"[^"]*","cause":`)}
+	Sweep   = Kind{"a sweep file", lazy.Regexp(`(?i)\A("?#.*\n|[\s,"]*\n)*.*\bseed\W+outcome\b.*\brun\W+runs\b`)}
 
 	// Fitted and Counterexample are scenarios that were generated, unlike those that a user wrote.
-	Fitted         = Kind{"a scenario that fit made", lazy.Regexp("\\A# Made by `regionsim fit`|(?m)^fitted:")}
-	Counterexample = Kind{"a saved failure", lazy.Regexp(`(?m)^description: .?Breaks the `)}
+	Fitted = Kind{"a scenario that fit made", lazy.Regexp(
+		"\\A# Made by `regionsim fit`|" + `(?m)^fitted:[\s{]+(logs|min_age):`)}
+	Counterexample = Kind{"a saved failure", lazy.Regexp(`(?m)^description: .?Breaks the \S+ invariant`)}
 
 	Recording = Kind{"a recording", lazy.Regexp(`\A(# regionsim-recording:|birth,death,)`)}
 	// PartialRecording says so among its opening comments. Written as this kind, the recording of a

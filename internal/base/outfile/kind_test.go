@@ -15,15 +15,16 @@ func TestAFileIsReplacedOnlyByItsOwnKind(t *testing.T) {
 		"page": Page, "picture": Picture, "pauses": Pauses, "sweep": Sweep, "fitted": Fitted,
 		"counterexample": Counterexample, "recording": Recording, "partial": PartialRecording, "zero": {},
 	}
+	const log = "[0.004s][info][gc] Using G1\n"
 	const rows = "birth,death,size,count\n0,,56,179.072\n"
 	for content, replacedBy := range map[string][]string{
-		"<!doctype html>\n<html>\n<title>regionsim</title>":                {"page"},
-		"<?xml version=\"1.0\"?>\n<!-- Generated -->\n<svg width=\"1pt\">": {"picture"},
-		"\x89PNG\r\n\x1a\n":       {"picture"},
-		"%PDF-1.4\n":              {"picture"},
-		`{"id":7,"kind":"young"}`: {"pauses"},
+		"<!doctype html>\n<html>\n<title>regionsim</title>":              {"page"},
+		"<?xml version=\"1.0\"?>\n<!-- Made -->\n<svg\n\txmlns=\"svg\">": {"picture"},
+		"\x89PNG\r\n\x1a\n": {"picture"},
+		"%PDF-1.4\n":        {"picture"},
+		`{"id":7,"kind":"young","cause":"explicit"}`:                         {"pauses"},
 		"workers,seed,outcome,run,runs,version,experiment\n":                 {"sweep"},
-		"\ufeff,,\r\n\"Seed\",\"Outcome\",\"run\"\r\n":                       {"sweep"},
+		"\ufeff,,\r\n\"Seed\",\"Outcome\",\"run\",\"runs\"\r\n":              {"sweep"},
 		"version: 1\nfitted:\n  logs: [gc.log]\n":                            {"fitted"},
 		"version: 1\ndescription: Breaks the model invariant.\n":             {"counterexample"},
 		"# regionsim-recording: 2\n" + rows:                                  {"recording"},
@@ -38,6 +39,14 @@ func TestAFileIsReplacedOnlyByItsOwnKind(t *testing.T) {
 		"a T1 O1 S40 N2\n":                                      nil,
 		"version: 1\ncollector: g1\n":                           nil,
 		"<!doctype html>\n<title>My course</title>":             nil,
+
+		// The program's own lines, before a log on standard output.
+		"fitted: 12 trees\n" + log:             nil,
+		"trial, seed, outcome\n" + log:         nil,
+		"<svg width=\"3\">\n" + log:            nil,
+		`{"id":1,"kind":"order"}` + "\n" + log: nil,
+		"description: Breaks the ice\n" + log:  nil,
+
 		"BZh91AY&SY":   nil,
 		"\x1f\x8b\x08": nil,
 	} {
