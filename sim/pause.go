@@ -105,7 +105,7 @@ type Pause struct {
 	// Tenuring is set when the pause aged young objects, under a collector that has survivor space.
 	Tenuring *Tenuring
 
-	// Spaces is set under a collector that divides the heap into spaces of a fixed size, the oldest last.
+	// Spaces is set under a collector that divides the heap into contiguous spaces, the oldest last.
 	Spaces []Space
 	// Stranded is the space that held no object and yet could not take the allocation that caused
 	// the pause: the fragmentation of the heap.
@@ -131,6 +131,8 @@ type Pause struct {
 type Space struct {
 	Name                    string
 	Capacity, Before, After units.Bytes
+	// CapacityBefore is its size when the pause began. A collector whose spaces never resize may leave it 0.
+	CapacityBefore units.Bytes
 }
 
 // Copied is the bytes that a pause moved, by destination. Those that went through PLABs include

@@ -41,6 +41,9 @@ func (b Bytes) Words() Words { return Words(b / Word) }
 // AlignUp rounds b up to a multiple of alignment, which must be a power of two.
 func (b Bytes) AlignUp(alignment Bytes) Bytes { return (b + alignment - 1) &^ (alignment - 1) }
 
+// AlignDown rounds down to a multiple of the alignment, which is a power of two.
+func (b Bytes) AlignDown(alignment Bytes) Bytes { return b &^ (alignment - 1) }
+
 // IsPowerOfTwo reports whether b is 1, 2, 4, and so on.
 func (b Bytes) IsPowerOfTwo() bool { return b > 0 && b&(b-1) == 0 }
 

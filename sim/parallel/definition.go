@@ -13,7 +13,7 @@ import (
 // Definition describes Parallel to scenarios, observers and commands.
 func Definition() collector.Definition {
 	d := collector.Define(name, DefaultConfig, New)
-	d.Title, d.Failure = "Parallel", "promotion failure"
+	d.Title, d.Failure, d.Resizes = "Parallel", "promotion failure", true
 	d.Kinds, d.Settings = generations.Kinds(), settings()
 	d.JVM = collector.JVM{
 		Flag: "-XX:+UseParallelGC", Log: log,
@@ -40,13 +40,13 @@ func settings() []collector.Setting {
 			Flags: []collector.Flag{{Name: "-XX:InitialSurvivorRatio", Least: 1}},
 			Help:  "Unless 0, the young generation's size over that of one survivor space, in place of `survivor_ratio`.",
 		}, {
-			Key: "adaptive_sizing", Flags: collector.Flags("-XX:+UseAdaptiveSizePolicy"), Seldom: "true",
-			Help: "Not modelled: it gets a warning, and only makes the threshold `initial_tenuring_threshold`. " +
+			Key: "adaptive_sizing", Flags: collector.Flags("-XX:+UseAdaptiveSizePolicy"), Often: "true",
+			Help: "Resize the spaces and move the tenuring threshold after every pause. " +
 				"`-XX:+UseParallelGC` turns it on, as in a JVM.",
 		}, {
 			Key: "initial_tenuring_threshold", Range: collector.Between(0, float64(survivor.MaxAge+1)),
 			Flags: collector.Flags("-XX:InitialTenuringThreshold"), Seldom: "0 1",
-			Help: "The tenuring threshold under `adaptive_sizing`. Without that it is `max_tenuring_threshold`.",
+			Help: "The first tenuring threshold under `adaptive_sizing`. Without that it is always `max_tenuring_threshold`.",
 		}, {
 			Key: "young_plab_size", Range: plabWords, Flags: collector.Flags("-XX:YoungPLABSize"), Often: "1024 16384",
 			Help:    "A worker's buffer in survivor space, in words of 8 bytes.",
@@ -74,7 +74,8 @@ var adaptiveSettings = []collector.Setting{
 	}, {
 		Key: "min_survivor_ratio", Range: collector.AtLeast(0), Seldom: "3 10",
 		Flags: []collector.Flag{{Name: "-XX:MinSurvivorRatio", Least: 3}},
-		Help:  "Unless 0, the largest young generation's size over that of the largest survivor space.",
+		Help: "The largest young generation's size over that of the largest survivor space. " +
+			"0 is 3, or two more than a `survivor_ratio` that is not the default.",
 	}, {
 		Key: "pause_target_ms", Range: collector.Between(0, setting.MaxMillis), Seldom: "0.5 10",
 		Flags: []collector.Flag{{Name: "-XX:MaxGCPauseMillis", Least: 1}},

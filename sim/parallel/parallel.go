@@ -1,13 +1,13 @@
 // Package parallel has the rules of HotSpot's Parallel collector: workers that copy through PLABs, a
-// fixed tenuring threshold, and a mark-compact that leaves a dense prefix. Its generations have a
-// fixed size, as with -XX:-UseAdaptiveSizePolicy. Its pause counts and its copying are compared with
-// real JVMs.
+// mark-compact that leaves a dense prefix, and an adaptive size policy that resizes the spaces by the
+// time that their pauses take. It is compared with real JVMs.
 package parallel
 
 import (
 	"cmp"
 
 	"github.com/regionsim/regionsim/collector"
+	"github.com/regionsim/regionsim/internal/setting"
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/sim/internal/generations"
@@ -34,8 +34,8 @@ type Config struct {
 	InitialSurvivorRatio int `yaml:"initial_survivor_ratio"`
 	// MaxTenuringThreshold is from 0, which is AlwaysTenure, to 16, which is NeverTenure (MaxTenuringThreshold).
 	MaxTenuringThreshold region.Age `yaml:"max_tenuring_threshold"`
-	// AdaptiveSizing is not modelled, and gets a warning. It only makes the threshold
-	// InitialTenuringThreshold (UseAdaptiveSizePolicy).
+	// AdaptiveSizing resizes the spaces and moves the tenuring threshold after every pause. Without it
+	// only the old generation grows, when it must (UseAdaptiveSizePolicy).
 	AdaptiveSizing bool `yaml:"adaptive_sizing"`
 	// InitialTenuringThreshold is the threshold with which adaptive sizing starts (InitialTenuringThreshold).
 	InitialTenuringThreshold region.Age `yaml:"initial_tenuring_threshold"`
@@ -60,8 +60,8 @@ type Config struct {
 	// (MinHeapFreeRatio, MaxHeapFreeRatio).
 	MinFreePercent int `yaml:"min_free_percent"`
 	MaxFreePercent int `yaml:"max_free_percent"`
-	// MinSurvivorRatio, unless it is 0, is the largest young generation's size over that of the largest
-	// survivor space (MinSurvivorRatio).
+	// MinSurvivorRatio is the largest young generation's size over that of the largest survivor space.
+	// 0 is 3, or two more than a SurvivorRatio that is not the default (MinSurvivorRatio).
 	MinSurvivorRatio int `yaml:"min_survivor_ratio"`
 	// PauseTarget, unless it is 0, is the first goal of adaptive sizing (MaxGCPauseMillis).
 	PauseTarget units.Millis `yaml:"pause_target_ms"`
@@ -86,7 +86,7 @@ type Config struct {
 // DefaultConfig returns HotSpot's defaults, but for adaptive sizing.
 func DefaultConfig() Config {
 	return Config{
-		NewRatio: 2, SurvivorRatio: 6, MaxTenuringThreshold: 15, InitialTenuringThreshold: 7,
+		NewRatio: 2, SurvivorRatio: defaultSurvivorRatio, MaxTenuringThreshold: 15, InitialTenuringThreshold: 7,
 		YoungPLABSize: 4096, OldPLABSize: 1024,
 		PromotionWeightPercent: 10, PromotionPadding: 3, DeadPercent: -1, CompactionInterval: 20,
 		MaxFreePercent: 100, GCTimeRatio: 99, TimeWeightPercent: 25,
@@ -95,42 +95,99 @@ func DefaultConfig() Config {
 	}
 }
 
-// Warnings says what is not modelled.
-func (c Config) Warnings(sim.Config) []string {
-	if !c.AdaptiveSizing {
-		return nil
-	}
-	return []string{"Parallel's adaptive sizing is not modelled: the spaces and the tenuring threshold keep their first values, " +
-		"where a JVM changes them after every pause; -XX:-UseAdaptiveSizePolicy makes it keep them too"}
-}
-
-// grain is the alignment of spaces (ParallelArguments::default_gen_alignment).
-const grain = 512 * units.KiB
+const (
+	defaultSurvivorRatio = 6
+	// grain is the alignment of spaces (ParallelArguments::default_gen_alignment).
+	grain = 512 * units.KiB
+	// compactionChunk is the unit in which a full collection plans its moves (ParallelCompactData::RegionSize).
+	// Up to JDK 21 it never splits one between the generations, so up to this much of the old one stays free.
+	compactionChunk = 512 * units.KiB
+	// deathMarch is the constant in ParallelScavengeHeap::mem_allocate_old_gen, up to JDK 21.
+	deathMarch = 64
+)
 
 // New returns a simulator under Parallel, or a [*sim.SettingError].
 func New(shared sim.Config, config Config) (*sim.Simulator, error) {
 	if err := collector.CheckRanges(name, settings(), config); err != nil {
 		return nil, err
 	}
-	geometry := generations.Geometry{
-		Heap: shared.Heap.Size, Young: cmp.Or(config.YoungSize, config.MinYoungSize, config.MaxYoungSize),
-		NewRatio:      config.NewRatio,
-		SurvivorShare: cmp.Or(config.InitialSurvivorRatio, config.SurvivorRatio+2), Grain: grain,
+	if err := generations.CheckFreeShares(name, config.MinFreePercent, config.MaxFreePercent); err != nil {
+		return nil, err
 	}
-	sizes, err := geometry.Divide(name)
+	geometry := config.geometry(shared)
+	bounds, err := config.bounds(geometry, shared.JDK)
 	if err != nil {
 		return nil, err
 	}
 	modern := shared.JDK >= 25
-	return generations.New(shared, generations.Rules{
-		Name: name, Sizes: sizes,
-		Oversize: sizes.Eden / 2, OversizeSkipsScavenge: modern,
-		Threshold: config.threshold(), MaxThreshold: config.MaxTenuringThreshold,
-		SurvivorPLAB: geometry.Scaled(config.YoungPLABSize.Bytes()), OldPLAB: geometry.Scaled(config.OldPLABSize.Bytes()),
-		Forecast:   generations.Forecast{WeightPercent: config.PromotionWeightPercent, Padding: config.PromotionPadding},
-		LooksAhead: shared.JDK == 11, ScavengesFirst: !modern,
-		DensePrefix: newCompactor(config, modern).densePrefix,
-	})
+	start := config.start(bounds)
+	rules := generations.Rules{
+		Name: name, Bounds: bounds, Start: start, OldGrain: bounds.Grain,
+		Policy: newPolicy(config, bounds, start, shared.JDK),
+		Allocation: generations.Allocation{
+			Oversize:              func(size, eden units.Bytes) bool { return size >= eden/2 },
+			OversizeSkipsScavenge: modern, GrowsBeforeCollecting: true, FullUnlessEdenFits: !modern,
+		},
+		Scavenge: generations.Scavenge{
+			Threshold: config.threshold(), MaxThreshold: config.MaxTenuringThreshold,
+			SurvivorPLAB: geometry.Scaled(config.YoungPLABSize.Bytes()), OldPLAB: geometry.Scaled(config.OldPLABSize.Bytes()),
+			PromotionWeightPercent: config.PromotionWeightPercent, PromotionPadding: config.PromotionPadding,
+			CountsOnGrowth: shared.JDK >= 21,
+		},
+		Full: generations.Full{
+			ScavengesFirst: !modern, DensePrefix: newCompactor(config, modern).densePrefix, KeepsRemainder: true,
+		},
+	}
+	if !modern {
+		rules.Allocation.DeathMarch, rules.Full.Chunk = deathMarch, geometry.Scaled(compactionChunk)
+	}
+	return generations.New(shared, rules)
+}
+
+func (c Config) geometry(shared sim.Config) generations.Geometry {
+	return generations.Geometry{
+		Heap: shared.Heap, Young: c.YoungSize, MinYoung: c.MinYoungSize, MaxYoung: c.MaxYoungSize,
+		NewRatio: c.NewRatio, Grain: grain,
+	}
+}
+
+// bounds lets adaptive sizing shrink the generations below their start, unless the heap is fixed.
+func (c Config) bounds(geometry generations.Geometry, jdk int) (generations.Bounds, error) {
+	var check setting.Checker
+	check.Size(name+".min_heap_size", c.MinHeapSize)
+	b, err := geometry.Bounds(name)
+	if err = cmp.Or(err, check.Err()); err != nil {
+		return b, err
+	}
+	initial, most := b.Young.Initial+b.Old.Initial, b.Young.Max+b.Old.Max
+	least := min(initial, geometry.Aligned(cmp.Or(c.MinHeapSize, initial)))
+	if least == most || !c.AdaptiveSizing {
+		return b, nil
+	}
+	if c.YoungSize == 0 && c.MinYoungSize == 0 {
+		b.Young.Min = 3 * b.Grain // one for each space
+		if jdk >= 25 && initial < most {
+			b.Young.Min = max(b.Young.Min, (least / units.Bytes(c.NewRatio+1)).AlignDown(b.Grain))
+		}
+		b.Young.Min = min(b.Young.Min, b.Young.Initial)
+	}
+	b.Old.Min = min(b.Old.Initial, max(b.Grain, least-b.Young.Min))
+	if jdk == 11 {
+		b.Old.Min = b.Grain
+	}
+	return b, nil
+}
+
+func (c Config) start(b generations.Bounds) generations.Layout {
+	return b.Divide(b.Young.Initial, b.Old.Initial, cmp.Or(c.InitialSurvivorRatio, c.SurvivorRatio+2))
+}
+
+func (c Config) minSurvivorRatio() units.Bytes {
+	const least = 3
+	if c.MinSurvivorRatio == 0 && c.SurvivorRatio != defaultSurvivorRatio {
+		return units.Bytes(c.SurvivorRatio + 2)
+	}
+	return units.Bytes(max(least, c.MinSurvivorRatio))
 }
 
 func (c Config) threshold() region.Age {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/sim/internal/generations"
 	"github.com/regionsim/regionsim/units"
 )
@@ -36,8 +35,7 @@ func (c *compactor) densePrefix(old generations.Marked) generations.Prefix {
 		return old.Within(0, reason)
 	}
 	if c.modern {
-		allowed := old.Capacity / 100 * units.Bytes(c.deadPercent)
-		return old.Within(allowed, fmt.Sprintf("up to %d%% of the old generation may stay dead, to save moving its bottom", c.deadPercent))
+		return old.WithinShare(c.deadPercent)
 	}
 	return c.bestReturn(old)
 }
@@ -48,7 +46,7 @@ const firstMaximal = 3
 // whyMaximal returns the reason to leave no dead wood, or "".
 func (c *compactor) whyMaximal(old generations.Marked) string {
 	switch {
-	case old.Cause == sim.CauseExplicit, old.Cause == sim.CauseLastResort:
+	case old.SystemGC, old.LastResort:
 		return "System.gc() and the last resort compact everything"
 	case old.Overflows:
 		return "more is alive than the old generation holds"

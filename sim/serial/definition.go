@@ -10,7 +10,7 @@ import (
 // Definition describes Serial to scenarios, observers and commands.
 func Definition() collector.Definition {
 	d := collector.Define(name, DefaultConfig, New)
-	d.Title, d.Failure = "Serial", "promotion failure"
+	d.Title, d.Failure, d.Resizes = "Serial", "promotion failure", true
 	d.Kinds, d.Settings = generations.Kinds(), settings()
 	d.JVM = collector.JVM{Flag: "-XX:+UseSerialGC", Log: log}
 	return d

@@ -1,10 +1,9 @@
 // Package serial has the rules of HotSpot's Serial collector: one worker, a tenuring threshold that
-// follows the ages of the survivors, and a mark-compact of the whole heap. Its generations have a
-// fixed size. Its pause counts and its copying are compared with real JVMs.
+// follows the ages of the survivors, and a mark-compact of the whole heap, after which the
+// generations are resized by the free share of the old one. It is compared with real JVMs.
 package serial
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/regionsim/regionsim/collector"
@@ -73,6 +72,10 @@ const (
 	tlabsPerEden = 50
 	// leastOldFree is the constant in TenuredGeneration::should_collect.
 	leastOldFree units.Bytes = 10000
+	// page is the alignment of the old generation's size.
+	page = 4 * units.KiB
+	// youngPerThread is what each of the program's threads adds to the young generation (NewSizeThreadIncrease).
+	youngPerThread units.Bytes = 5320
 )
 
 // New returns a simulator under Serial, or a [*sim.SettingError]. It has one worker, whatever the
@@ -81,44 +84,54 @@ func New(shared sim.Config, config Config) (*sim.Simulator, error) {
 	if err := collector.CheckRanges(name, settings(), config); err != nil {
 		return nil, err
 	}
-	geometry := generations.Geometry{
-		Heap: shared.Heap.Size, Young: cmp.Or(config.YoungSize, config.MinYoungSize, config.MaxYoungSize),
-		NewRatio:      config.NewRatio,
-		SurvivorShare: config.SurvivorRatio + 2, Grain: grain,
+	if err := generations.CheckFreeShares(name, config.MinFreePercent, config.MaxFreePercent); err != nil {
+		return nil, err
 	}
-	sizes, err := geometry.Divide(name)
+	sizer, err := newPolicy(shared, config)
 	if err != nil {
 		return nil, err
 	}
+	bounds, modern := sizer.bounds, shared.JDK >= 25
 	rules := generations.Rules{
-		Name: name, Sizes: sizes,
-		Pretenure: config.PretenureSize, Oversize: sizes.Eden + 1, SpillsIntoOld: true,
-		Threshold: config.MaxTenuringThreshold, MaxThreshold: config.MaxTenuringThreshold,
-		DesiredSurvivors: (sizes.Survivor * units.Bytes(config.TargetSurvivorPercent) / 100).Words().Bytes(),
-		AdaptsThreshold:  config.MaxTenuringThreshold != generations.NeverTenure,
-		Forecast:         generations.Forecast{WeightPercent: config.PromotionWeightPercent, Padding: config.PromotionPadding},
-		DensePrefix:      config.densePrefix,
+		Name: name, Bounds: bounds, Policy: sizer, OldGrain: sizer.page, LeastGrowth: sizer.leastResize,
+		Start: bounds.Divide(bounds.Young.Initial, bounds.Old.Initial, config.SurvivorRatio+2),
+		Allocation: generations.Allocation{
+			Pretenure: config.PretenureSize, Oversize: func(size, eden units.Bytes) bool { return size > eden },
+			FullUnlessEdenFits: !modern, SpillsIntoSurvivor: !modern, SpillsIntoOld: true,
+		},
+		Scavenge: generations.Scavenge{
+			Threshold: config.MaxTenuringThreshold, MaxThreshold: config.MaxTenuringThreshold,
+			PromotionWeightPercent: config.PromotionWeightPercent, PromotionPadding: config.PromotionPadding,
+			LearnsFromFailure: !modern, CountsOnGrowth: true,
+		},
+		Full: generations.Full{CountsAsPromotion: modern, DensePrefix: config.densePrefix},
 	}
 	if config.TLABs {
-		rules.TLAB = (sizes.Eden / tlabsPerEden).Words().Bytes()
-	}
-	if shared.JDK >= 25 {
-		rules.LearnsFromFull = true
-	} else {
-		rules.LearnsFromFailure, rules.SpillsIntoSurvivor = true, true
-		rules.LeastOldFree = geometry.Scaled(leastOldFree)
+		rules.Allocation.TLABsPerEden = tlabsPerEden
 	}
 	shared.Workers = min(shared.Workers, 1)
 	return generations.New(shared, rules)
 }
 
+func newPolicy(shared sim.Config, config Config) (*policy, error) {
+	geometry := generations.Geometry{
+		Heap: shared.Heap, Young: config.YoungSize, MinYoung: config.MinYoungSize, MaxYoung: config.MaxYoungSize,
+		NewRatio: config.NewRatio, Grain: grain,
+	}
+	bounds, err := geometry.Bounds(name)
+	return &policy{
+		config: config, bounds: bounds, collectsOnGrowth: shared.JDK < 25,
+		page: geometry.Scaled(page), leastResize: geometry.Scaled(config.LeastResize),
+		leastOldFree: geometry.Scaled(leastOldFree), perThread: geometry.Scaled(youngPerThread),
+	}, err
+}
+
 func (c Config) densePrefix(old generations.Marked) generations.Prefix {
 	switch {
-	case old.Cause == sim.CauseLastResort:
+	case old.LastResort:
 		return old.Within(0, "the last resort compacts everything")
 	case old.Count%c.CompactEvery == 0:
 		return old.Within(0, fmt.Sprintf("one full collection in %d compacts everything", c.CompactEvery))
 	}
-	allowed := old.Capacity / 100 * units.Bytes(c.DeadPercent)
-	return old.Within(allowed, fmt.Sprintf("up to %d%% of the old generation may stay dead, to save moving its bottom", c.DeadPercent))
+	return old.WithinShare(c.DeadPercent)
 }

@@ -1,14 +1,27 @@
 package generations
 
 import (
-	"slices"
+	"fmt"
 
-	"github.com/regionsim/regionsim/heap"
-	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/sim"
-	"github.com/regionsim/regionsim/survivor"
 	"github.com/regionsim/regionsim/units"
 )
+
+// Full is the rules of a full collection.
+type Full struct {
+	// ScavengesFirst tries a scavenge before one that does not take a scavenge's place.
+	ScavengesFirst bool
+	// CountsAsPromotion gives the average of promoted bytes the old generation's growth in it.
+	CountsAsPromotion bool
+	// DensePrefix chooses what it leaves in place.
+	DensePrefix func(Marked) Prefix
+	// Chunk, unless it is 0, is the length of a young space whose objects move to an older space all
+	// together or not at all.
+	Chunk units.Bytes
+	// KeepsRemainder compacts what does not fit the older space within its own space. Otherwise that
+	// goes on to fill eden, and then the survivor spaces.
+	KeepsRemainder bool
+}
 
 // Marked is the old generation as a full collection's marking found it.
 type Marked struct {
@@ -19,10 +32,11 @@ type Marked struct {
 	Overflows bool
 	// Count is the full collections so far, this one included.
 	Count int
-	Cause sim.Cause
+	// SystemGC and LastResort say why it runs, if it is not the usual reason.
+	SystemGC, LastResort bool
 }
 
-// Stretch is the live and the dead bytes in a part of the old generation.
+// Stretch is the live and the dead bytes in a part of a space.
 type Stretch struct{ Live, Dead units.Bytes }
 
 // Prefix is the stretches at the bottom of the old generation that a full collection leaves as they
@@ -45,17 +59,23 @@ func (m Marked) Within(allowed units.Bytes, reason string) Prefix {
 	return prefix
 }
 
+// WithinShare is [Marked.Within] for a percentage of the old generation.
+func (m Marked) WithinShare(percent int) Prefix {
+	reason := fmt.Sprintf("up to %d%% of the old generation may stay dead, to save moving its bottom", percent)
+	return m.Within(m.Capacity/100*units.Bytes(percent), reason)
+}
+
 // full marks the whole heap, and slides what is alive into the old generation for as long as it fits.
-func (c *plan) full(cause sim.Cause) error {
-	return c.pause(sim.Full, cause, func(p *sim.Pause) {
+func (c *plan) full(why trigger) error {
+	return c.pause(sim.Full, why, func(p *sim.Pause) {
 		c.fulls++
 		before := c.old.Used()
-		f := compaction{plan: c, pause: p, before: weigh(c.heap, func(u heap.Usage) units.Bytes { return u.Used })}
-		c.vm.MarkCompact(p, sim.FullCollection{Groups: f.choose})
-		f.refill()
-		c.crowded = c.eden.Used() > 0
-		if c.rules.LearnsFromFull {
-			c.forecast.sample(max(0, c.old.Used()-before))
+		c.compact(p, why)
+		if c.from.Used() == 0 && c.to.Used() > 0 {
+			c.swapSurvivors()
+		}
+		if c.rules.Full.CountsAsPromotion {
+			c.promotion.Sample(float64(max(0, c.old.Used()-before)))
 		}
 		if young := c.youngUsed(); young > 0 {
 			p.Decide(sim.Decision{
@@ -63,74 +83,7 @@ func (c *plan) full(cause sim.Cause) error {
 				Inputs: []sim.Quantity{sim.InBytes("free in eden", c.eden.Free())},
 			})
 		}
+		c.follow(p, c.rules.Policy.AfterFull(c.describe(p, why)))
+		c.crowded = c.eden.Used() > 0 && !c.scavengeIsSafe()
 	})
-}
-
-// weigh returns some measure of every region. That of a leaf goes to the region of its spine, where
-// the object would be in a contiguous space.
-func weigh(h *heap.Heap, measure func(heap.Usage) units.Bytes) []units.Bytes {
-	weights := make([]units.Bytes, h.Regions().Len())
-	for id := range h.Regions().InUse() {
-		weights[h.Owner(id)] += measure(h.Usage(id))
-	}
-	return weights
-}
-
-func objectBytes(u heap.Usage) units.Bytes { return u.ObjectBytes }
-
-// compaction is the state of one full collection.
-type compaction struct {
-	*plan
-	pause *sim.Pause
-	// before is each region's use when the pause began.
-	before []units.Bytes
-	// prefix stays in place, and sliding is all the other regions, in the order of their addresses.
-	prefix, sliding []region.ID
-}
-
-// choose is called between the sweep and the slide.
-func (f *compaction) choose([]region.ID) [][]region.ID {
-	live, old := weigh(f.heap, objectBytes), f.old.Regions()
-	marked := Marked{Capacity: f.rules.Old, Overflows: f.heap.ObjectBytes() > f.rules.Old, Count: f.fulls, Cause: f.pause.Cause}
-	for _, id := range old {
-		marked.Stretches = append(marked.Stretches, Stretch{Live: live[id], Dead: f.before[id] - live[id]})
-	}
-	prefix := f.rules.DensePrefix(marked)
-	var kept Stretch
-	for _, s := range marked.Stretches[:prefix.Stretches] {
-		kept.Live, kept.Dead = kept.Live+s.Live, kept.Dead+s.Dead
-	}
-	f.pause.Decide(sim.Decision{
-		Choice: sim.InBytes("dead wood left in place", kept.Dead), Reason: prefix.Reason,
-		Inputs: []sim.Quantity{sim.InBytes("alive and not moved", kept.Live)},
-	})
-
-	rest, young := old[prefix.Stretches:], slices.Concat(f.eden.Regions(), f.from.Regions())
-	f.prefix, f.sliding = old[:prefix.Stretches], slices.Concat(rest, young)
-	for _, id := range f.sliding {
-		leaves := live[id] - f.heap.Usage(id).ObjectBytes
-		f.pause.Work.CopiedBytes += leaves
-		f.pause.Copied.Compacted += leaves
-	}
-	if f.heap.ObjectBytes()+kept.Dead > f.rules.Old {
-		// Some will stay young, and must not share a region with what is old.
-		return [][]region.ID{rest, young}
-	}
-	return [][]region.ID{f.sliding}
-}
-
-// refill deals the compacted regions to old, eden and the survivor spaces, each until one does not fit.
-func (f *compaction) refill() {
-	f.emptyYoung()
-	f.old = survivor.NewBump(f.heap, region.Old, f.rules.Old)
-	for _, id := range f.prefix {
-		f.old.Adopt(id, f.before[id])
-	}
-	live, spaces := weigh(f.heap, objectBytes), []*survivor.Bump{f.old, f.eden, f.from}
-	for _, id := range f.sliding {
-		for len(spaces) > 1 && live[id] > spaces[0].Free() {
-			spaces = spaces[1:]
-		}
-		spaces[0].Adopt(id, live[id])
-	}
 }

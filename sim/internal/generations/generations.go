@@ -1,6 +1,6 @@
 // Package generations is the plan that HotSpot's Serial and Parallel collectors share: an eden, two
-// survivor spaces and an old generation, all of a fixed size. A young pause scavenges, and a full
-// one marks and compacts. Each collector brings its own [Rules].
+// survivor spaces and an old generation. A young pause scavenges, and a full one marks and compacts.
+// Each collector brings its own [Rules], and a [Policy] that resizes the spaces.
 package generations
 
 import (
@@ -14,43 +14,18 @@ import (
 
 // Rules are all that differs between the two collectors, and between their releases.
 type Rules struct {
-	Name string
-	Sizes
+	Name   string
+	Bounds Bounds
+	// Start is the first layout.
+	Start  Layout
+	Policy Policy
+	// OldGrain is the alignment of the old generation's size, and LeastGrowth what it grows by at least
+	// when an object does not fit.
+	OldGrain, LeastGrowth units.Bytes
 
-	// Pretenure, unless it is 0, is the size from which an object that misses its TLAB is born old.
-	Pretenure units.Bytes
-	// TLAB is the length of the buffers that decide that, or 0 without TLABs.
-	TLAB units.Bytes
-	// Oversize is the size from which an object that does not fit what is left of eden is born old.
-	Oversize units.Bytes
-	// OversizeSkipsScavenge has such an object cause a full collection at once, if old is full too.
-	OversizeSkipsScavenge bool
-	// SpillsIntoSurvivor and SpillsIntoOld say where the mutator goes on when eden is full, after a
-	// full collection that could not empty it.
-	SpillsIntoSurvivor, SpillsIntoOld bool
-
-	// Threshold is the first tenuring threshold, and MaxThreshold the highest.
-	Threshold, MaxThreshold region.Age
-	// DesiredSurvivors is what the threshold keeps survivor space below, if AdaptsThreshold is set.
-	DesiredSurvivors units.Bytes
-	AdaptsThreshold  bool
-	// SurvivorPLAB and OldPLAB are the workers' buffers, or 0 for one worker who has none.
-	SurvivorPLAB, OldPLAB units.Bytes
-
-	// Forecast predicts how much a scavenge will promote.
-	Forecast Forecast
-	// LearnsFromFailure gives the forecast the scavenges that failed or were skipped, and
-	// LearnsFromFull the growth of the old generation in a full collection.
-	LearnsFromFailure, LearnsFromFull bool
-	// LooksAhead follows a scavenge with a full collection if the next might not be safe.
-	LooksAhead bool
-	// LeastOldFree is the free space below which the old generation is collected after a scavenge.
-	LeastOldFree units.Bytes
-	// ScavengesFirst tries a scavenge before an explicit full collection, and before the last resort.
-	ScavengesFirst bool
-
-	// DensePrefix chooses what a full collection leaves in place.
-	DensePrefix func(Marked) Prefix
+	Allocation Allocation
+	Scavenge   Scavenge
+	Full       Full
 }
 
 // Kinds describes the plan's pauses.
@@ -61,22 +36,24 @@ func Kinds() []collector.Kind {
 	}
 }
 
-// regions is the least that a heap is divided into. They only keep its books and draw its picture.
-const regions = 256
+const (
+	// regions is the least that a heap is divided into. They only keep its books and draw its picture.
+	regions = 256
+	// mostGrowth bounds the regions of a heap that starts small: it is divided as if it started at no
+	// less than its greatest size over this. More would draw a small heap finer, and slow every pause.
+	mostGrowth = 8
+)
 
 // New returns a simulator under the given rules, or a [*sim.SettingError].
 func New(shared sim.Config, rules Rules) (*sim.Simulator, error) {
-	shared.Heap.Size = rules.Eden + 2*rules.Survivor + rules.Old
+	most, initial := rules.Bounds.Young.Max+rules.Bounds.Old.Max, rules.Start.Young+rules.Start.Old
+	shared.Heap.Size = max(initial, most/mostGrowth)
 	shared.Heap = shared.Heap.Divided(regions)
+	shared.Heap.Size, shared.Heap.InitialSize = most, initial
 	return sim.New(shared, sim.Plan{
 		Name: rules.Name, Kinds: []sim.PauseKind{sim.Young, sim.Full},
-		Layout: heap.Layout{Allocation: heap.Directed},
-		New: func(vm *sim.VM) (sim.Collector, error) {
-			c := &plan{vm: vm, heap: vm.Heap(), rules: rules, threshold: rules.Threshold, forecast: rules.Forecast}
-			c.emptyYoung()
-			c.old = survivor.NewBump(c.heap, region.Old, rules.Old)
-			return c, nil
-		},
+		Layout: heap.Layout{Allocation: heap.Directed, Resizes: !rules.Bounds.fixed()},
+		New:    func(vm *sim.VM) (sim.Collector, error) { return newPlan(vm, rules), nil },
 	})
 }
 
@@ -85,113 +62,102 @@ type plan struct {
 	heap  *heap.Heap
 	rules Rules
 
-	// from is the survivor space in use. The other is empty between pauses, unless from is overfull.
-	eden, from, old *survivor.Bump
-	threshold       region.Age
-	forecast        Forecast
+	layout Layout
+	// to is empty between pauses, unless a failed promotion has left more than the other spaces hold.
+	eden, from, to, old *survivor.Bump
+	threshold           region.Age
+	promotion           Average
 	// crowded is set while eden holds objects that a full collection had no room for in old.
 	crowded bool
+	// marched counts the objects that went to the old generation since eden last had room.
+	marched int
 	fulls   int
+	// giveUpBecause is the policy's reason to fail the next allocation that collects.
+	giveUpBecause string
 	// pending is what was decided since the last pause, for the next one to report.
 	pending  []sim.Decision
 	stranded units.Bytes
 }
 
+func newPlan(vm *sim.VM, rules Rules) *plan {
+	c := &plan{vm: vm, heap: vm.Heap(), rules: rules, threshold: rules.Scavenge.Threshold}
+	c.promotion = Average{
+		WeightPercent: rules.Scavenge.PromotionWeightPercent, Padding: rules.Scavenge.PromotionPadding,
+		ZeroIsNoDeviation: true,
+	}
+	c.emptyYoung()
+	c.old = survivor.NewBump(c.heap, region.Old, 0)
+	c.resize(rules.Start)
+	c.heap.Divide(func() []heap.Partition {
+		return []heap.Partition{c.eden.Partition("eden"), c.from.Partition("from"), c.to.Partition("to"), c.old.Partition("old")}
+	})
+	return c
+}
+
 func (c *plan) emptyYoung() {
-	c.eden = survivor.NewBump(c.heap, region.Eden, c.rules.Eden)
-	c.from = survivor.NewBump(c.heap, region.Survivor, c.rules.Survivor)
+	c.eden = survivor.NewBump(c.heap, region.Eden, c.layout.Eden)
+	c.from = survivor.NewBump(c.heap, region.Survivor, c.layout.From.Size)
+	c.to = survivor.NewBump(c.heap, region.Survivor, c.layout.To.Size)
 }
 
-// MakeRoom is called whenever an object does not fit the stretch that the mutator was last given.
-func (c *plan) MakeRoom(_ heap.Thread, size units.Bytes) error {
-	if c.admit(size, false) {
-		return nil
-	}
-	c.noteStranded(size)
-	if err := c.collectFor(size); err != nil || c.admit(size, true) {
-		return err
-	}
-	if err := c.collectAll(sim.CauseLastResort); err != nil || c.admit(size, true) {
-		return err
-	}
-	return sim.ErrOutOfMemory
-}
+func (c *plan) swapSurvivors() { c.from, c.to, c.layout = c.to, c.from, c.layout.Swapped() }
 
-// admit finds an object a place. Once a collection has been tried, any object may be born old.
-func (c *plan) admit(size units.Bytes, collected bool) bool {
-	r := &c.rules
-	pretenured := c.pretenures(size)
-	if !pretenured && c.eden.Admit(size, c.lookout(size)) {
-		return true
-	}
-	if !pretenured && c.crowded && r.SpillsIntoSurvivor && c.from.Admit(size, r.Survivor) {
-		return true
-	}
-	if c.crowded && r.SpillsIntoOld {
-		return c.old.Admit(size, r.Old)
-	}
-	return (collected || pretenured || size >= r.Oversize) && c.old.Admit(size, 0)
-}
-
-// pretenures applies the threshold as HotSpot does, only to an object that misses its TLAB.
-func (c *plan) pretenures(size units.Bytes) bool {
-	return c.rules.Pretenure > 0 && size >= c.rules.Pretenure && size > min(c.tlabLeft(0), c.eden.Free())
-}
-
-// tlabLeft returns what is left of the TLAB after some more bytes, if TLABs lie end to end in eden.
-func (c *plan) tlabLeft(after units.Bytes) units.Bytes {
-	if c.rules.TLAB == 0 {
-		return 0
-	}
-	return c.rules.TLAB - (c.eden.Used()+after)%c.rules.TLAB
-}
-
-// lookout returns how much may be allocated after an object before one might have to be pretenured.
-func (c *plan) lookout(size units.Bytes) units.Bytes {
-	if c.rules.Pretenure == 0 {
-		return c.rules.Eden
-	}
-	return max(c.tlabLeft(size), c.rules.Pretenure-1).Words().Bytes()
-}
-
-func (c *plan) noteStranded(size units.Bytes) {
-	if !c.pretenures(size) {
-		c.stranded = c.eden.Stranded(size)
-	}
-	if c.stranded > 0 {
-		c.pending = append(c.pending, sim.Decision{
-			Choice: sim.InBytes("left unused in eden", c.stranded),
-			Reason: "the simulator's regions ran out, where a JVM would have gone on",
-		})
+// resize gives the spaces their sizes. A heap that can resize then has the size that a JVM logs, which
+// leaves out to-space.
+func (c *plan) resize(layout Layout) {
+	c.layout = layout
+	c.eden.Resize(layout.Eden)
+	c.from.Resize(layout.From.Size)
+	c.to.Resize(layout.To.Size)
+	c.old.Resize(layout.Old)
+	if !c.rules.Bounds.fixed() {
+		c.heap.Resize(layout.Eden + layout.From.Size + layout.Old)
 	}
 }
 
-// collectFor runs the one or two pauses that an allocation which found no room calls for.
-func (c *plan) collectFor(size units.Bytes) error {
-	if c.pretenures(size) || size >= c.rules.Oversize && c.rules.OversizeSkipsScavenge {
-		c.explainFull("the object is to be born old, and does not fit there", sim.InBytes("object", size))
-		return c.full(sim.CauseAllocationFailure)
-	}
-	done, err := c.scavenge(sim.CauseEdenFull)
-	if err != nil || done && !c.fullFollows(size) {
-		return err
-	}
-	return c.full(sim.CauseAllocationFailure)
+// growOld adds to the old generation as much as its bounds allow of the given bytes.
+func (c *plan) growOld(bytes units.Bytes) {
+	grown := c.layout
+	grown.Old = c.rules.Bounds.Old.Clamp(grown.Old + bytes)
+	c.resize(grown)
 }
 
-// fullFollows reports whether a scavenge that went well is still not enough.
-func (c *plan) fullFollows(size units.Bytes) bool {
-	switch free := c.old.Free(); {
-	case size > c.rules.Eden:
-		c.explainFull("the object is larger than eden, and does not fit the old generation", sim.InBytes("object", size))
-	case c.rules.LooksAhead && c.forecast.padded() > free:
-		c.explainFull("the next scavenge might promote more than that", c.forecast.inputs()...)
-	case free < c.rules.LeastOldFree:
-		c.explainFull("the scavenge left the old generation all but full")
-	default:
-		return false
+// Collect runs an explicit collection. A global one is System.gc().
+func (c *plan) Collect(scope sim.Scope) error {
+	if scope == sim.CollectGlobal {
+		return c.collectAll(trigger{cause: sim.CauseExplicit, systemGC: true})
 	}
-	return true
+	_, err := c.collectYoung(sim.CauseExplicit)
+	return err
+}
+
+// StartCycle answers a full metaspace. These collectors have no cycle, so it is a full collection,
+// which unlike System.gc() is timed and resizes the generations.
+func (c *plan) StartCycle() error { return c.collectAll(trigger{cause: sim.CauseExplicit}) }
+
+// trigger is why a pause runs.
+type trigger struct {
+	cause    sim.Cause
+	systemGC bool
+}
+
+// collectYoung scavenges if that is safe, and collects the whole heap instead or afterwards if it must.
+func (c *plan) collectYoung(cause sim.Cause) (collectedAll bool, err error) {
+	if !c.scavengeIsSafe() {
+		c.skipScavenge()
+	} else if needsFull, err := c.scavenge(trigger{cause: cause}, true); err != nil || !needsFull {
+		return false, err
+	}
+	return true, c.full(trigger{cause: sim.CauseAllocationFailure})
+}
+
+func (c *plan) collectAll(why trigger) error {
+	if c.rules.Full.ScavengesFirst && c.scavengeIsSafe() {
+		if _, err := c.scavenge(why, false); err != nil {
+			return err
+		}
+	}
+	return c.full(why)
 }
 
 // explainFull records why the next pause is a full collection.
@@ -199,27 +165,6 @@ func (c *plan) explainFull(reason string, inputs ...sim.Quantity) {
 	c.pending = append(c.pending, sim.Decision{
 		Choice: sim.InBytes("free in the old generation, and too little", c.old.Free()), Reason: reason, Inputs: inputs,
 	})
-}
-
-// Collect runs an explicit collection.
-func (c *plan) Collect(scope sim.Scope) error {
-	if scope == sim.CollectGlobal {
-		return c.collectAll(sim.CauseExplicit)
-	}
-	done, err := c.scavenge(sim.CauseExplicit)
-	if err != nil || done && !c.fullFollows(0) {
-		return err
-	}
-	return c.full(sim.CauseAllocationFailure)
-}
-
-func (c *plan) collectAll(cause sim.Cause) error {
-	if c.rules.ScavengesFirst && c.scavengeIsSafe() {
-		if _, err := c.scavenge(cause); err != nil {
-			return err
-		}
-	}
-	return c.full(cause)
 }
 
 // The names of the spaces in [sim.Pause.Spaces], in their order there.
@@ -230,17 +175,39 @@ func (c *plan) spaces() [len(spaceNames)]*survivor.Bump {
 }
 
 // pause wraps a pause's work in what both kinds do.
-func (c *plan) pause(kind sim.PauseKind, cause sim.Cause, work func(*sim.Pause)) error {
-	return c.vm.Pause(kind, cause, func(p *sim.Pause) error {
+func (c *plan) pause(kind sim.PauseKind, why trigger, work func(*sim.Pause)) error {
+	return c.vm.Pause(kind, why.cause, func(p *sim.Pause) error {
+		c.vm.ChooseWorkers(p)
 		p.Decisions, p.Stranded = c.pending, c.stranded
 		c.pending, c.stranded = nil, 0
 		for i, space := range c.spaces() {
-			p.Spaces = append(p.Spaces, sim.Space{Name: spaceNames[i], Capacity: space.Capacity(), Before: space.Used()})
+			p.Spaces = append(p.Spaces, sim.Space{Name: spaceNames[i], CapacityBefore: space.Capacity(), Before: space.Used()})
 		}
 		work(p)
 		for i, space := range c.spaces() {
-			p.Spaces[i].After = space.Used()
+			p.Spaces[i].Capacity, p.Spaces[i].After = space.Capacity(), space.Used()
 		}
 		return nil
 	})
+}
+
+// describe is for a pause that has done its work.
+func (c *plan) describe(p *sim.Pause, why trigger) Collection {
+	duration := c.vm.Price(p.Work)
+	return Collection{
+		Layout: c.layout, Threshold: c.threshold,
+		Used: Usage{Eden: c.eden.Used(), From: c.from.Used(), To: c.to.Used(), Old: c.old.Used()},
+		End:  p.Start + duration, Duration: duration, SystemGC: why.systemGC,
+		Threads:         c.vm.CountThreads(1, func(heap.Thread) int { return 0 })[0],
+		PaddedPromotion: c.paddedPromotion(),
+	}
+}
+
+func (c *plan) follow(p *sim.Pause, v Verdict) {
+	c.resize(v.Layout)
+	c.threshold = v.Threshold
+	p.Decisions = append(p.Decisions, v.Reasons...)
+	if v.GiveUpBecause != "" {
+		c.giveUpBecause = v.GiveUpBecause
+	}
 }

@@ -17,12 +17,17 @@ func HeapLines(p *sim.Pause, young, old string) (lines []collector.LogLine) {
 		lines = append(lines, collector.LogLine{Level: "info", Tags: "gc,promotion", Text: "Promotion failed"})
 	}
 	eden, from := p.Spaces[0], p.Spaces[1]
-	both := sim.Space{Capacity: eden.Capacity + from.Capacity, Before: eden.Before + from.Before, After: eden.After + from.After}
+	both := sim.Space{
+		CapacityBefore: eden.CapacityBefore + from.CapacityBefore, Capacity: eden.Capacity + from.Capacity,
+		Before: eden.Before + from.Before, After: eden.After + from.After,
+	}
+	youngLine := change(young, both) + " " + change("Eden", eden) + " " + change("From", from)
 	return append(lines,
-		collector.LogLine{Level: "info", Tags: "gc,heap", Text: change(young, both) + " " + change("Eden", eden) + " " + change("From", from)},
+		collector.LogLine{Level: "info", Tags: "gc,heap", Text: youngLine},
 		collector.LogLine{Level: "info", Tags: "gc,heap", Text: change(old, p.Spaces[2])})
 }
 
 func change(name string, s sim.Space) string {
-	return fmt.Sprintf("%s: %dK(%dK)->%dK(%[3]dK)", name, s.Before/units.KiB, s.Capacity/units.KiB, s.After/units.KiB)
+	return fmt.Sprintf("%s: %dK(%dK)->%dK(%dK)", name,
+		s.Before/units.KiB, s.CapacityBefore/units.KiB, s.After/units.KiB, s.Capacity/units.KiB)
 }

@@ -1,32 +1,73 @@
 package generations
 
 import (
+	"cmp"
 	"math/bits"
 
-	"github.com/regionsim/regionsim/collector"
+	"github.com/regionsim/regionsim/heap"
 	"github.com/regionsim/regionsim/internal/setting"
-	"github.com/regionsim/regionsim/region"
-	"github.com/regionsim/regionsim/survivor"
 	"github.com/regionsim/regionsim/units"
 )
-
-// Sizes are the capacities of the spaces. There are two survivor spaces.
-type Sizes struct{ Eden, Survivor, Old units.Bytes }
 
 const (
 	// heapAlignment is what one page of the card table covers.
 	heapAlignment = 2 * units.MiB
 	// smallestRealHeap is the size below which a heap is taken for a scale model.
 	smallestRealHeap = 8 * units.MiB
+	// leastYoungGrains is one grain for each space of the young generation.
+	leastYoungGrains = 3
 )
 
-// Geometry is what a collector's settings say about the sizes of its spaces.
+// Range is the sizes that a generation may have.
+type Range struct{ Min, Initial, Max units.Bytes }
+
+// Clamp returns the nearest size in the range.
+func (r Range) Clamp(size units.Bytes) units.Bytes { return min(max(size, r.Min), r.Max) }
+
+// Bounds are the ranges of both generations.
+type Bounds struct {
+	Young, Old Range
+	// Grain is the alignment of spaces.
+	Grain units.Bytes
+}
+
+func (b Bounds) fixed() bool { return b.Young.Min == b.Young.Max && b.Old.Min == b.Old.Max }
+
+// Layout is the present size of the generations and their spaces. Eden starts the young generation,
+// and there may be gaps after it.
+type Layout struct {
+	Young, Old, Eden units.Bytes
+	// From is the survivor space in use, and To the one that the next scavenge fills.
+	From, To Extent
+}
+
+// Extent is a space within the young generation.
+type Extent struct{ Start, Size units.Bytes }
+
+// End returns where the next space could start.
+func (e Extent) End() units.Bytes { return e.Start + e.Size }
+
+// Swapped returns the layout with the survivor spaces in each other's role.
+func (l Layout) Swapped() Layout {
+	l.From, l.To = l.To, l.From
+	return l
+}
+
+// Divide returns the layout with two equal survivor spaces, of which the young generation could hold
+// the given number, and no gaps.
+func (b Bounds) Divide(young, old units.Bytes, survivorShare int) Layout {
+	each := max(b.Grain, (young / units.Bytes(max(leastYoungGrains, survivorShare))).AlignDown(b.Grain))
+	eden := young - 2*each
+	return Layout{Young: young, Old: old, Eden: eden, To: Extent{eden, each}, From: Extent{eden + each, each}}
+}
+
+// Geometry is what a collector's settings say about the sizes of its generations.
 type Geometry struct {
-	// Heap and Young are -Xmx and -Xmn. Without Young, old is NewRatio times as large as young.
-	Heap, Young units.Bytes
-	NewRatio    int
-	// SurvivorShare is the young generation's size over that of one survivor space.
-	SurvivorShare int
+	Heap heap.Config
+	// Young is -Xmn, MinYoung is NewSize and MaxYoung is MaxNewSize. Without them, the old generation is
+	// NewRatio times as large as the young one.
+	Young, MinYoung, MaxYoung units.Bytes
+	NewRatio                  int
 	// Grain is the JVM's alignment of spaces.
 	Grain units.Bytes
 }
@@ -34,77 +75,52 @@ type Geometry struct {
 // Scaled returns a size of the JVM's, such as a grain or a buffer, for this heap. In a scale model it
 // shrinks with the heap, by a power of two.
 func (g Geometry) Scaled(size units.Bytes) units.Bytes {
-	if g.Heap >= smallestRealHeap {
+	if g.Heap.Size >= smallestRealHeap {
 		return size
 	}
-	return max(units.Word, (size >> bits.Len64(uint64(smallestRealHeap/max(1, g.Heap)))).Words().Bytes())
+	return max(units.Word, (size >> bits.Len64(uint64(smallestRealHeap/max(1, g.Heap.Size)))).Words().Bytes())
 }
 
-// Divide sizes the spaces as HotSpot does. Block is the key of the collector's settings.
-func (g Geometry) Divide(block string) (Sizes, error) {
+// Aligned returns one of the heap's sizes as the JVM rounds it. It is at most the heap's greatest size.
+func (g Geometry) Aligned(size units.Bytes) units.Bytes {
+	if g.Heap.Size >= smallestRealHeap {
+		return min(size, g.Heap.Size).AlignUp(heapAlignment)
+	}
+	grain := g.Scaled(g.Grain)
+	return min(max(min(size, g.Heap.Size).AlignUp(grain), (leastYoungGrains+1)*grain), g.Heap.Size)
+}
+
+// Bounds sizes the generations as HotSpot does. Neither may shrink below its start. Block is the key
+// of the collector's settings.
+func (g Geometry) Bounds(block string) (Bounds, error) {
 	var check setting.Checker
 	const smallest = 2 * units.KiB
-	setting.Between(&check, "heap.size", g.Heap, smallest, 1024*units.TiB)
+	setting.Between(&check, "heap.size", g.Heap.Size, smallest, 1024*units.TiB)
+	check.Size("heap.initial_size", g.Heap.InitialSize)
 	check.Size(block+".young_size", g.Young)
+	check.Size(block+".min_young_size", g.MinYoung)
+	check.Size(block+".max_young_size", g.MaxYoung)
 	if check.Err() != nil {
-		return Sizes{}, check.Err()
+		return Bounds{}, check.Err()
 	}
-	grain, heap := g.Scaled(g.Grain), g.Heap
-	if heap >= smallestRealHeap {
-		heap = heap.AlignUp(heapAlignment)
-	}
-	young := g.Young
-	if young == 0 {
-		young = heap / units.Bytes(max(0, g.NewRatio)+1)
-	}
-	young = min(max(young/grain, 3), heap/grain-1) * grain
-	each := max(1, young/units.Bytes(max(3, g.SurvivorShare))/grain) * grain
-	return Sizes{Eden: young - 2*each, Survivor: each, Old: heap - young}, nil
+	most, initial := g.Aligned(g.Heap.Size), g.Aligned(cmp.Or(g.Heap.InitialSize, g.Heap.Size))
+	young := g.youngRange(initial, most)
+	old := Range{Min: initial - young.Initial, Initial: initial - young.Initial, Max: most - young.Max}
+	return Bounds{Young: young, Old: old, Grain: g.Scaled(g.Grain)}, nil
 }
 
-// NeverTenure is the threshold that no age reaches.
-const NeverTenure region.Age = survivor.MaxAge + 1
-
-// Settings describes the keys that both collectors have.
-func Settings() []collector.Setting {
-	return []collector.Setting{
-		{
-			Key: "young_size", Flags: collector.Flags("-Xmn"), Often: "heap/4 heap/8 heap/2",
-			Help: "Unless 0, the size of the young generation: eden and both survivor spaces.",
-			Control: collector.Control{
-				Label: "Eden and survivors", Zero: "by ratio", Values: "0 heap/16 heap/8 3*heap/16 heap/4 3*heap/8 heap/2",
-			},
-		}, {
-			Key: "min_young_size", Flags: collector.Flags("-Xmns"), Seldom: "heap/8 heap/2",
-			Help: "Unless 0, the young generation's first and least size. In a heap of a fixed size it stays so.",
-		}, {
-			Key: "max_young_size", Flags: collector.Flags("-Xmnx"), Seldom: "heap/4 heap",
-			Help: "Unless 0, the young generation's greatest size.",
-		}, {
-			Key: "new_ratio", Range: collector.AtLeast(1), Flags: collector.Flags("-XX:NewRatio"), Seldom: "1 3 8",
-			Help: "The old generation's size over the young one's, if `young_size` is 0.",
-		}, {
-			Key: "max_tenuring_threshold", Range: collector.Between(0, float64(NeverTenure)), Often: "1 0 2 16",
-			Flags: []collector.Flag{
-				{Name: "-XX:MaxTenuringThreshold"}, {Name: "-XX:+AlwaysTenure", Value: "0"}, {Name: "-XX:+NeverTenure", Value: "16"},
-			},
-			Help:    "The most scavenges that an object survives before it is promoted. 0 always tenures, and 16 never does.",
-			Control: collector.Control{Label: "Tenuring age", Values: "0 1 2 3 4 6 8 10 12 15"},
-		}, {
-			Key: "promotion_weight_percent", Range: collector.Percent(), Flags: collector.Flags("-XX:AdaptiveSizePolicyWeight"),
-			Seldom: "0 100",
-			Help:   "The weight of the latest scavenge in the average of promoted bytes.",
-		}, {
-			Key: "promotion_padding", Range: collector.Between(0, 1000), Flags: collector.Flags("-XX:PromotedPadding"), Often: "0",
-			Help: "The deviations added to the average of promoted bytes, to judge whether a scavenge is safe.",
-		}, {
-			Key: "min_free_percent", Range: collector.Percent(), Flags: collector.Flags("-XX:MinHeapFreeRatio"),
-			Seldom: "0 10",
-			Help:   "After a full collection, the old generation grows until this share of it is free.",
-		}, {
-			Key: "max_free_percent", Range: collector.Percent(), Flags: collector.Flags("-XX:MaxHeapFreeRatio"),
-			Seldom: "40 100",
-			Help:   "After a full collection, the old generation shrinks until at most this share of it is free.",
-		},
+func (g Geometry) youngRange(initial, most units.Bytes) Range {
+	grain := g.Scaled(g.Grain)
+	within := func(size, heap units.Bytes) units.Bytes {
+		return min(max(size/grain, leastYoungGrains), heap/grain-1) * grain
 	}
+	share := units.Bytes(g.NewRatio + 1)
+	newSize, maxNewSize := cmp.Or(g.Young, g.MinYoung), cmp.Or(g.Young, g.MaxYoung)
+	largest := within(max(newSize, cmp.Or(maxNewSize, most/share)), most)
+	if initial == most {
+		size := within(cmp.Or(newSize, largest), most)
+		return Range{size, size, size}
+	}
+	start := max(min(within(cmp.Or(newSize, initial/share), initial), largest), (initial - most + largest).AlignUp(grain))
+	return Range{start, start, largest}
 }
