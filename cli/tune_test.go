@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/regionsim/regionsim/internal/dev/long"
 	"github.com/regionsim/regionsim/internal/dev/stranger"
 )
 
@@ -60,6 +61,7 @@ func (a advice) follow(t *testing.T, args ...string) string {
 }
 
 func TestRunRepeatsWhatTunePredicts(t *testing.T) {
+	long.Only(t)
 	small := smallRecording(t)
 	file := written(t, "fitted.yaml", "jvm_flags: -XX:+UseG1GC -Xms16m -Xmx1g -Xmn4m -XX:ParallelGCThreads=2\n"+
 		"g1: {mixed_live_percent: 70}\nworkload: {trace: '"+small+"'}\n")

@@ -13,6 +13,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/regionsim/regionsim/internal/dev/long"
 )
 
 const module = "github.com/regionsim/regionsim"
@@ -99,12 +101,14 @@ func (w workspace) run(t *testing.T, name string, args ...string) string {
 }
 
 func TestACollectorFromASeparateModule(t *testing.T) {
+	long.Only(t)
 	w := newWorkspace(t, "collector")
 	text := w.run(t, w.program, "run", "small.yaml", "--collector", "older-first", "--verify", "--explain")
 	assert.Contains(t, text, "because the window moves on")
 }
 
 func TestAG1PolicyFromASeparateModule(t *testing.T) {
+	long.Only(t)
 	w := newWorkspace(t, "g1policy")
 	text := w.run(t, w.program, "run", "small.yaml", "--collector", "g1", "--verify", "--explain",
 		"--set", "g1.marking_policy=pacer", "--set", "g1.pacer.growth_percent=30")

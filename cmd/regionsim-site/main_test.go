@@ -9,9 +9,12 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/regionsim/regionsim/internal/dev/long"
 )
 
 func TestSiteIsSmallAndHoldsATeachersFiles(t *testing.T) {
+	long.Only(t)
 	own, dir := t.TempDir(), filepath.Join(t.TempDir(), "site")
 	lesson := filepath.Join(own, "mine.yaml")
 	require.NoError(t, os.WriteFile(lesson, []byte("# my note\nlesson: {title: Mine}\nworkload: {trace: tiny.trace}\n"), 0o600))

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/regionsim/regionsim/collector"
+	"github.com/regionsim/regionsim/internal/dev/long"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/simtest"
@@ -103,6 +104,7 @@ func decode(t *testing.T, text string) (s summary) {
 }
 
 func TestEveryCollectorGoesThroughEveryTool(t *testing.T) {
+	long.Only(t)
 	for _, d := range toolkit(t).Collectors() {
 		t.Run(d.Name, func(t *testing.T) {
 			t.Parallel()

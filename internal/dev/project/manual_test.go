@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/regionsim/regionsim/cli"
+	"github.com/regionsim/regionsim/internal/dev/long"
 )
 
 // TestMain makes the test binary the command, when it is called by the command's name.
@@ -49,6 +50,9 @@ func TestEveryCommandInTheManualRuns(t *testing.T) {
 			continue
 		}
 		t.Run(filepath.Base(path), func(t *testing.T) {
+			if filepath.Base(path) != "README.md" {
+				long.Only(t)
+			}
 			t.Parallel()
 			dir := scratchFolder(t)
 			for _, block := range blocks {

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/regionsim/regionsim/internal/dev/long"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -33,6 +34,7 @@ func openerOf(chromium context.Context, t testing.TB, start host) opener {
 }
 
 func TestServedPageAndSite(t *testing.T) {
+	long.Only(t)
 	for name, start := range map[string]host{"served": served, "site": static} {
 		t.Run(name, func(t *testing.T) {
 			chromium := startChromium(t)

@@ -16,10 +16,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/regionsim/regionsim/internal/dev/long"
 	"github.com/regionsim/regionsim/units"
 )
 
 func TestFirefox(t *testing.T) {
+	long.Only(t)
 	downloads := t.TempDir()
 	f := startFirefox(t, downloads)
 	for _, address := range []string{reportURL(t, builtin(t, "generations")), static(t, "generations")} {

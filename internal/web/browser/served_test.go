@@ -8,9 +8,12 @@ import (
 
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
+
+	"github.com/regionsim/regionsim/internal/dev/long"
 )
 
 func TestServedPage(t *testing.T) {
+	long.Only(t)
 	chromium := startChromium(t)
 
 	t.Run("it outlives its server", func(t *testing.T) {

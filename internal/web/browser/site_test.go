@@ -18,11 +18,13 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/regionsim/regionsim/internal/dev/long"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/units"
 )
 
 func TestSite(t *testing.T) {
+	long.Only(t)
 	chromium := startChromium(t)
 	for _, test := range []struct {
 		name string
