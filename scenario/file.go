@@ -30,9 +30,6 @@ func (c Catalog) parse(name, dir, text string) (Scenario, error) {
 	if path := s.Workload.Trace; path != "" && !filepath.IsAbs(path) && !isBuiltinTrace(path) {
 		s.Workload.Trace = filepath.Join(dir, path)
 	}
-	if read.JVMFlags == "" {
-		return s, nil
-	}
 	err = s.applyJVMFlags(read.JVMFlags, file)
 	return s, err
 }
@@ -93,8 +90,14 @@ func (s Scenario) YAML() ([]byte, error) {
 			return nil, fmt.Errorf("finding %s: %w", path, err)
 		}
 	}
+	if err := s.derive(); err != nil {
+		return nil, err
+	}
+	s.forgetCarriedMachine()
 	keep := func(key string) bool {
-		return key == collectorKey || key != jvmFlagsKey && !strings.HasPrefix(key, "workload.") && s.origins.has(key)
+		_, derived := s.jvm.derived[key]
+		set := key != jvmFlagsKey && !strings.HasPrefix(key, "workload.") && s.origins.has(key)
+		return key == collectorKey || set || derived
 	}
 	whole, defaults := document{Version: fileVersion, Scenario: s}, document{Scenario: s.defaults()}
 	root := keys.Encode(whole.properTree(), defaults.tree(), keep)

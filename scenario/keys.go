@@ -2,7 +2,6 @@ package scenario
 
 import (
 	"errors"
-	"strings"
 
 	"github.com/regionsim/regionsim/scenario/internal/keys"
 )
@@ -58,6 +57,9 @@ func (s *Scenario) SetFrom(source, key, value string) error {
 	}
 	changed.Scenario.Workload.replaceKind(origin.lines)
 	changed.Scenario.origins = origin
+	if err := changed.Scenario.derive(); err != nil {
+		return err
+	}
 	*s = changed.Scenario
 	return nil
 }
@@ -75,11 +77,7 @@ func (w *Workload) replaceKind(written keys.Lines) {
 
 // Get returns the value of a key in the spelling that [Scenario.YAML] uses: "64m" for "64 MB".
 func (s Scenario) Get(key string) (string, error) {
-	var lines []string
-	for _, line := range s.jvmLines {
-		lines = append(lines, line.text)
-	}
-	whole := document{fileVersion, strings.Join(lines, " "), s}
+	whole := document{fileVersion, s.jvm.lines.String(), s}
 	value, err := keys.Get(whole.properTree(), key)
 	if err != nil {
 		return "", (&layer{}).errorAt(0, err)

@@ -21,6 +21,8 @@ type layer struct {
 	below *layer
 	// builtin marks the file of a built-in scenario.
 	builtin bool
+	// ofJVM marks a flag of a JVM's command line, and open one that leaves its key to ergonomics.
+	ofJVM, open bool
 }
 
 // find returns the layer that last set a key, and the line where it did.

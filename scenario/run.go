@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -37,7 +38,7 @@ func (s Scenario) NewRun() (*Run, error) {
 	if err := s.checkReporting(); err != nil {
 		return nil, err
 	}
-	if err := s.checkJVMFlags(); err != nil {
+	if err := s.derive(); err != nil {
 		return nil, err
 	}
 	simulator, err := s.NewSimulator()
@@ -66,7 +67,7 @@ func (s Scenario) checkReporting() error {
 
 // NewSimulator builds the heap and the collector alone, for a caller that brings its own workload.
 func (s Scenario) NewSimulator() (*sim.Simulator, error) {
-	if err := s.checkPolicyNames(); err != nil {
+	if err := cmp.Or(s.derive(), s.checkJVM(), s.checkPolicyNames()); err != nil {
 		return nil, err
 	}
 	definition := s.definitionOf(s.Collector)

@@ -7,7 +7,7 @@
 package scenario
 
 import (
-	"github.com/regionsim/regionsim/scenario/internal/jvmflags"
+	"github.com/regionsim/regionsim/internal/jvm/ergonomics"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 	"github.com/regionsim/regionsim/workload/script"
@@ -34,6 +34,10 @@ type Scenario struct {
 
 	sim.Config `yaml:",inline"`
 
+	// Machine is what a JVM's ergonomics see.
+	Machine Machine `yaml:"machine"`
+	Layout  Layout  `yaml:"layout"`
+
 	// FinalGC ends the run with a global collection.
 	FinalGC bool `yaml:"final_gc"`
 	// Census asks for floating garbage in the summary, at the cost of a whole-heap trace in each pause.
@@ -44,19 +48,13 @@ type Scenario struct {
 
 	Workload Workload `yaml:"workload"`
 
-	file     string // on disk, if the scenario was read from one
-	origins  *layer
-	jvmLines []jvmLine
+	file    string // on disk, if the scenario was read from one
+	origins *layer
+	jvm     jvmState
 	// blocks holds, by key, what has been set of each collector and policy.
 	// The map and what its pointers point to are never changed, so copies can share them.
 	blocks map[string]any
 	traces *traceCache
-}
-
-// jvmLine is a command line that has been applied.
-type jvmLine struct {
-	text string
-	jvmflags.Translation
 }
 
 // Collector names a collector.
@@ -126,7 +124,10 @@ type Change struct {
 
 // Default returns Balanced on a 256m heap, with no workload.
 func Default() Scenario {
-	return Scenario{Collector: Balanced, Config: sim.DefaultConfig(), traces: &traceCache{}}
+	return Scenario{
+		Collector: Balanced, Config: sim.DefaultConfig(), traces: &traceCache{},
+		Machine: ergonomics.DefaultMachine(), Layout: Layout{CompressedReferences: true, CompressedClassPointers: true},
+	}
 }
 
 // Inputs returns the paths of the files that the scenario reads, which no output may replace.

@@ -59,6 +59,17 @@ var sharedSettings = []collector.Setting{
 	}, {
 		Key: "disable_explicit_gc", Help: "Ignore the program's calls of `System.gc()`.",
 	}, {
+		Key: "machine.memory", Help: "The memory by which a [JVM's command line](jvm-flags.md) sizes the heap and picks a collector.",
+	}, {
+		Key: "machine.processors", Help: "The processors by which a JVM counts its `workers` and picks a collector.",
+	}, {
+		Key: "machine.container", Help: "The memory is a container's limit, of which OpenJ9 takes a larger share.",
+	}, {
+		Key:  "layout.compressed_references",
+		Help: "A recording's references take 4 bytes and not 8, in a heap that they can reach: under 32g, as a rule.",
+	}, {
+		Key: "layout.compressed_class_pointers", Help: "A recording's objects have headers of 12 bytes and not 16.",
+	}, {
 		Key: "numa.nodes", Help: "The machine's memory nodes.",
 		Control: collector.Control{Label: "NUMA nodes", Values: "1 2 3 4 8"},
 	}, {

@@ -6,82 +6,13 @@ import (
 	"strings"
 
 	"github.com/regionsim/regionsim/internal/base/prose"
-	"github.com/regionsim/regionsim/scenario/internal/jvmflags"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/tgc"
 )
 
 // Warnings returns what is worth knowing before a run: above all, the flags that have no effect.
 func (s Scenario) Warnings() []string {
-	return slices.Concat(s.unappliedWarnings(), s.unmodelledWarnings(), s.idleWarnings(), s.unpickedWarnings(), s.jdkWarnings(),
-		s.openJ9Warnings(), s.startWarnings(), s.collectorWarnings())
-}
-
-// unappliedWarnings names the flags that a real JVM would not have heeded.
-func (s Scenario) unappliedWarnings() []string {
-	var warnings []string
-	for _, line := range s.jvmLines {
-		warnings = append(warnings, line.Unapplied...)
-		for _, setting := range line.Settings {
-			origin, _ := s.origins.find(setting.Key)
-			if origin != nil && origin.flag == setting.Flag && setting.Borrowed(s.Definition().JVM) {
-				warnings = append(warnings, fmt.Sprintf("a real JVM heeds %s only under G1; here it sets %s under %s too", setting.Flag, setting.Key, s.Collector))
-			}
-		}
-	}
-	return warnings
-}
-
-func (s Scenario) unmodelledWarnings() []string {
-	var unmodelled []string
-	numa := ""
-	for _, line := range s.jvmLines {
-		unmodelled = append(unmodelled, line.Unmodelled...)
-		if line.NUMA != "" && s.NUMA.Nodes == 1 {
-			numa = line.NUMA + " (set numa.nodes to the machine's nodes)"
-		}
-	}
-	if numa != "" {
-		unmodelled = append(unmodelled, numa)
-	}
-	if len(unmodelled) == 0 {
-		return nil
-	}
-	return []string{"GC flags that are not modelled, and so have no effect: " + strings.Join(unmodelled, ", ")}
-}
-
-func (s Scenario) jdkWarnings() []string {
-	var warnings []string
-	for _, setting := range s.foreignFlags() {
-		warning := fmt.Sprintf("a real JDK %d does not take %s, which belongs to JDK %s", s.JDK, setting.Flag, releases(setting.JDKs))
-		if !setting.Binding && !slices.Contains(warnings, warning) {
-			warnings = append(warnings, warning)
-		}
-	}
-	return warnings
-}
-
-func (s Scenario) openJ9Warnings() []string {
-	if jvm := s.Definition().JVM; jvm.Flag == "" || jvm.HotSpot() {
-		return nil
-	}
-	var warnings []string
-	for _, line := range s.jvmLines {
-		warnings = append(warnings, line.Refused...)
-	}
-	return warnings
-}
-
-// startWarnings is for a command line that leaves the heap's initial size to a machine that it does not describe.
-func (s Scenario) startWarnings() []string {
-	definition := s.Definition()
-	size, _ := s.origins.find("heap.size")
-	if !definition.Resizes || !definition.JVM.HotSpot() || size == nil || !s.isJVMFlag(size.flag) ||
-		s.origins.has(jvmflags.InitialSizeKey) || s.Heap.InitialSize > 0 {
-		return nil
-	}
-	return []string{fmt.Sprintf("with %s alone, a real heap starts at 1/64 of the machine's memory and grows, but this one is %s throughout; "+
-		"give the start with -Xms, or the memory with -XX:MaxRAM", size.flag, s.Heap.Size.Rounded())}
+	return slices.Concat(s.jvm.lines.Warnings(s.view()), s.idleWarnings(), s.unpickedWarnings(), s.collectorWarnings())
 }
 
 // warner is a config that has something to say about itself.
@@ -118,8 +49,13 @@ func (s Scenario) collectorWarnings() []string {
 // file is then not to blame for keys that have no effect.
 func (s Scenario) outlived(key string) bool {
 	origin, _ := s.origins.find(key)
+	return origin != nil && origin.file != "" && s.collectorReplaced()
+}
+
+func (s Scenario) collectorReplaced() bool {
 	picked, _ := s.origins.find(collectorKey)
-	return origin != nil && origin.file != "" && picked != nil && picked.file == ""
+	_, derived := s.jvm.derived[collectorKey]
+	return picked != nil && (picked.file == "" || derived)
 }
 
 // idleWarnings names the flags that set nothing but keys of collectors that are not in use.
@@ -129,7 +65,7 @@ func (s Scenario) idleWarnings() []string {
 	for _, flag := range s.flagsInOrder() {
 		written := s.keysSetBy(flag)
 		inUse := slices.ContainsFunc(written, func(key string) bool { return !s.ofIdleCollector(key) })
-		if inUse || len(written) == 0 || s.isHarmless(flag) {
+		if inUse || len(written) == 0 || s.jvm.lines.Harmless(flag) {
 			continue
 		}
 		flags = append(flags, flag)
@@ -152,10 +88,7 @@ func (s Scenario) unpickedWarnings() []string {
 	if picked, _ := s.origins.find(collectorKey); picked != nil {
 		return nil
 	}
-	written := slices.DeleteFunc(s.collectorNames(), func(name string) bool {
-		origin, _ := s.origins.find(name)
-		return origin == nil || origin.file == ""
-	})
+	written := s.blocksInFile()
 	if len(written) == 0 || slices.Contains(written, string(s.Collector)) {
 		return nil
 	}
@@ -165,10 +98,9 @@ func (s Scenario) unpickedWarnings() []string {
 
 // flagsInOrder returns the flags that set keys, but for those of a file that was outlived.
 func (s Scenario) flagsInOrder() []string {
-	picked, _ := s.origins.find(collectorKey)
 	var flags []string
 	for l := s.origins; l != nil; l = l.below {
-		outlived := l.file != "" && picked != nil && picked.file == ""
+		outlived := l.file != "" && s.collectorReplaced()
 		if l.flag != "" && !outlived && !slices.Contains(flags, l.flag) {
 			flags = append(flags, l.flag)
 		}
@@ -187,10 +119,4 @@ func (s Scenario) keysSetBy(flag string) []string {
 		}
 	}
 	return written
-}
-
-func (s Scenario) isHarmless(flag string) bool {
-	return slices.ContainsFunc(s.jvmLines, func(line jvmLine) bool {
-		return slices.ContainsFunc(line.Settings, func(set jvmflags.Setting) bool { return set.Flag == flag && set.Harmless })
-	})
 }

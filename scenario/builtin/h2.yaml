@@ -1,10 +1,9 @@
 version: 1
 description: "The H2 database, recorded on a real JVM: 1.5 GiB allocated, 30 MiB live at the peak."
 
-# The region size is left to the collector. Balanced cuts this heap into 512 regions of 512k, 128 of
-# them eden, which gives its selector a budget of 8 or more. G1 picks its own size for any heap.
+# The sizes are left to the collector, or to --jvm-flags. Balanced cuts the default heap of 256m into
+# 512 regions of 512k, 128 of them eden, which gives its selector a budget of 8 or more.
 collector: balanced
-heap: {size: 256m}
 balanced:
   max_age: 14 # keeps the table within 100 columns
 

@@ -15,10 +15,14 @@ import (
 )
 
 // ruleBook has every named flag: those of no one collector, and those that definitions describe.
-type ruleBook struct{ hotSpot, openJ9 map[string]rule }
+type ruleBook struct {
+	hotSpot, openJ9 map[string]rule
+	// hotSpotNames and openJ9Names are what a slip of the finger may stand for.
+	hotSpotNames, openJ9Names []string
+}
 
 func newRuleBook(collectors []collector.Definition) ruleBook {
-	book := ruleBook{maps.Clone(hotSpotRules), maps.Clone(openJ9Rules)}
+	book := ruleBook{hotSpot: maps.Clone(hotSpotRules), openJ9: maps.Clone(openJ9Rules)}
 	for name := range realCollectors {
 		book.hotSpot[name] = pickCollector(name)
 	}
@@ -39,6 +43,8 @@ func newRuleBook(collectors []collector.Definition) ruleBook {
 			book.hotSpot[name] = shared(users[flag], book.hotSpot[name])
 		}
 	}
+	book.hotSpotNames = slices.Concat(slices.Sorted(maps.Keys(book.hotSpot)), unmodelledFlags)
+	book.openJ9Names = slices.Sorted(maps.Keys(book.openJ9))
 	return book
 }
 
@@ -90,14 +96,14 @@ func (t *translator) applyGeneral(general rule, text string) error {
 	if general.apply == nil {
 		return nil
 	}
-	listed := len(t.Unmodelled)
+	listed := len(t.unmodelled)
 	err := general.apply(t, text)
 	for i := range t.Settings {
 		if t.Settings[i].Flag == t.flag {
-			t.Settings[i].Harmless = len(t.Unmodelled) == listed
+			t.Settings[i].Harmless = len(t.unmodelled) == listed
 		}
 	}
-	t.Unmodelled = t.Unmodelled[:listed]
+	t.unmodelled = t.unmodelled[:listed]
 	return err
 }
 
@@ -165,13 +171,19 @@ func (f described) apply(t *translator, text string) error {
 // describedYoung applies the bounds of the young generation, 0 for one that was not given, to every
 // collector that names -Xmn, -Xmns or -Xmnx.
 func (t *translator) describedYoung(low, high units.Bytes) {
-	for _, d := range t.context.Collectors {
-		keys := map[string]string{}
-		for _, flag := range flagsOf(d) {
-			keys[flag.Name] = flag.key
-		}
-		t.young(keys["-Xmn"], keys["-Xmns"], keys["-Xmnx"], low, high)
+	for _, d := range t.scenario.Collectors {
+		t.young(keyOf(d, "-Xmn"), keyOf(d, "-Xmns"), keyOf(d, "-Xmnx"), low, high)
 	}
+}
+
+// keyOf returns the key that a flag sets for a collector, or "".
+func keyOf(d collector.Definition, name string) string {
+	for _, flag := range flagsOf(d) {
+		if flag.Name == name {
+			return flag.key
+		}
+	}
+	return ""
 }
 
 // young takes "" for a key that the collector lacks.
@@ -186,20 +198,10 @@ func (t *translator) young(fixedKey, lowKey, highKey string, low, high units.Byt
 		return
 	}
 	// One new bound loosens a size that was fixed, which stays as the other bound.
-	if fixed := t.currentSize(fixedKey); fixed != 0 {
+	if fixed := t.scenario.size(fixedKey); fixed != 0 {
 		t.set(fixedKey, "0")
 		low, high = cmp.Or(low, min(fixed, high)), cmp.Or(high, max(fixed, low))
 	}
 	set(lowKey, low)
 	set(highKey, high)
-}
-
-// currentSize returns the value of a key before the line, or 0 if there is no such key.
-func (t *translator) currentSize(key string) units.Bytes {
-	if key == "" {
-		return 0
-	}
-	text, _ := t.context.Get(key)
-	size, _ := units.ParseBytes(text)
-	return size
 }

@@ -2,11 +2,8 @@ package jvmflags
 
 import (
 	"fmt"
-	"maps"
 	"math"
-	"math/bits"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -18,25 +15,34 @@ import (
 var hotSpotRules = map[string]rule{
 	"MaxHeapSize":      sizeAs("mx"),
 	"InitialHeapSize":  sizeAs("ms"),
+	"MinHeapSize":      ranged(0, math.MaxInt64, minHeapSize),
 	"NewSize":          sizeAs("mns"),
 	"MaxNewSize":       sizeAs("mnx"),
-	"G1HeapRegionSize": ranged(0, int64(512*units.MiB), regionSize),
+	"G1HeapRegionSize": ranged(0, int64(512*units.MiB), g1RegionSize),
 
-	"MaxRAM":               ranged(1, math.MaxInt64, memorySize),
-	"MaxRAMPercentage":     memoryPercentage(maxShare),
-	"MinRAMPercentage":     memoryPercentage(minShare),
-	"InitialRAMPercentage": memoryPercentage(initialShare),
-	"MaxRAMFraction":       memoryFraction(maxShare),
-	"MinRAMFraction":       memoryFraction(minShare),
-	"InitialRAMFraction":   memoryFraction(initialShare),
+	"MaxRAM":               ranged(1, math.MaxInt64, maxRAM),
+	"MaxRAMPercentage":     percentage(maxRAMPercent),
+	"MinRAMPercentage":     percentage(minRAMPercent),
+	"InitialRAMPercentage": percentage(initialRAMPercent),
+	"MaxRAMFraction":       fraction(maxRAMPercent),
+	"MinRAMFraction":       fraction(minRAMPercent),
+	"InitialRAMFraction":   fraction(initialRAMPercent),
+	"ErgoHeapSizeLimit":    ranged(0, math.MaxInt64, heapLimit),
 	"ActiveProcessorCount": {apply: processorCount},
 
-	"ObjectAlignmentInBytes":   number("heap.object_alignment", 8, 256),
-	"SurvivorAlignmentInBytes": onlyIn(number("heap.survivor_alignment", 0, unbounded), 11),
-	"UseCompactObjectHeaders":  onlyIn(toggled(compactHeaders), 25),
-	"ParallelGCThreads":        number("workers", 1, unbounded),
-	"AlwaysPreTouch":           toggled(preTouch),
-	"UseNUMA":                  toggled(useNUMA),
+	"UseContainerSupport":           toggled(func(t *translator, on bool) { t.flags.Container = &on }),
+	"AlwaysActAsServerClassMachine": toggled(func(t *translator, on bool) { t.flags.AlwaysServer = on }),
+	"NeverActAsServerClassMachine":  toggled(func(t *translator, on bool) { t.flags.NeverServer = on }),
+
+	"UseCompressedOops":          switchOf(referencesKey),
+	"UseCompressedClassPointers": switchOf(classPointersKey),
+	"UseCompactObjectHeaders":    onlyIn(toggled(compactHeaders), 25),
+	"ObjectAlignmentInBytes":     number(alignmentKey, 8, 256),
+	"SurvivorAlignmentInBytes":   onlyIn(number("heap.survivor_alignment", 0, unbounded), 11),
+
+	"ParallelGCThreads": number(workersKey, 1, unbounded),
+	"AlwaysPreTouch":    toggled(preTouch),
+	"UseNUMA":           toggled(useNUMA),
 
 	// The model has one marking thread, uses every worker, and allocates straight into eden.
 	"ConcGCThreads":               unless("1"),
@@ -46,8 +52,6 @@ var hotSpotRules = map[string]rule{
 	"UseStringDeduplication":      unlessToggled(false),
 	"DisableExplicitGC":           unlessToggled(false),
 	"ExplicitGCInvokesConcurrent": unlessToggled(false),
-	"UseCompressedOops":           unlessToggled(true),
-	"UseCompressedClassPointers":  unlessToggled(true),
 }
 
 // unmodelledFlags are well-known GC flags that the model lacks. [gcFlag] would catch them, but
@@ -67,10 +71,6 @@ var (
 	bystander = regexp.MustCompile(`Print|Log|Trace|Verify|Dump|Verbose|CodeHeap|NativeHeap|NewCode|HeapBase|Unlock`)
 )
 
-func (b ruleBook) hotSpotNames() []string {
-	return slices.Concat(slices.Sorted(maps.Keys(b.hotSpot)), unmodelledFlags)
-}
-
 // hotSpot handles what follows "-XX:".
 func (t *translator) hotSpot(text string) error {
 	name, value, valued := strings.Cut(text, "=")
@@ -80,6 +80,9 @@ func (t *translator) hotSpot(text string) error {
 	}
 	r, known := t.rules.hotSpot[name]
 	switch {
+	case t.policy != "" && isHotSpotsAlone(name):
+		t.ignored = append(t.ignored, t.flag)
+		return nil
 	case !known:
 		return t.unknownHotSpot(name)
 	case r.toggle && (!signed || valued):
@@ -91,7 +94,7 @@ func (t *translator) hotSpot(text string) error {
 }
 
 func (t *translator) unknownHotSpot(name string) error {
-	meant, slip := nearMiss(name, t.rules.hotSpotNames())
+	meant, slip := t.nearMiss(name, t.rules.hotSpotNames)
 	switch {
 	case slip && t.ignoreUnrecognized:
 		t.skipAs(fmt.Sprintf("%s (did you mean %s?)", t.flag, meant))
@@ -103,6 +106,16 @@ func (t *translator) unknownHotSpot(name string) error {
 		t.skipAs(t.flag)
 	}
 	return nil
+}
+
+// maxUnknown is more flags than any JVM has. No slips are looked for beyond it, as each search is slow.
+const maxUnknown = 2000
+
+func (t *translator) nearMiss(word string, names []string) (string, bool) {
+	if t.unknown++; t.unknown > maxUnknown {
+		return "", false
+	}
+	return nearMiss(word, names)
 }
 
 // nearMiss returns the nearest name, and whether word is so near that it must be a slip. The JVMs
@@ -136,31 +149,18 @@ func (b ruleBook) misspelt(word string) string {
 		return "-Xgcpolicy:" + match[1]
 	}
 	if match := misspeltXX.FindStringSubmatch(word); match != nil {
-		if name, ok := suggest.Choice(match[2], b.hotSpotNames()); ok {
+		if name, ok := suggest.Choice(match[2], b.hotSpotNames); ok {
 			return "-XX:" + match[1] + name + match[3]
 		}
 	}
 	return ""
 }
 
-// regionSize rounds up to a power of two of at least 1m, or on JDK 11 down. JDK 11 and 17 stop at 32m.
-func regionSize(t *translator, value int64) {
-	size := units.Bytes(0)
-	if jdk, _ := t.context.Get("jdk"); jdk == "11" && value > 0 {
-		size = max(units.MiB, 1<<(bits.Len64(uint64(value))-1))
-	} else if value > 0 {
-		size = max(units.MiB, 1<<bits.Len64(uint64(value-1)))
-	}
-	if setting := t.set("heap.region_size", size.String()); size > 32*units.MiB {
-		setting.JDKs, setting.Binding = []int{21, 25}, true
-	}
-}
-
 func compactHeaders(t *translator, on bool) {
 	if on {
-		t.set("heap.min_object_size", "8")
+		t.set(minObjectKey, "8")
 	} else {
-		t.set("heap.min_object_size", "16")
+		t.set(minObjectKey, "16")
 	}
 }
 
@@ -174,10 +174,10 @@ func preTouch(t *translator, on bool) {
 
 func useNUMA(t *translator, on bool) {
 	if on {
-		t.NUMA = t.flag
+		t.numa = t.flag
 		t.unset("numa.nodes")
 	} else {
-		t.NUMA = ""
+		t.numa = ""
 		t.set("numa.nodes", "1")
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/regionsim/regionsim/collector"
-	"github.com/regionsim/regionsim/units"
+	"github.com/regionsim/regionsim/internal/jvm/ergonomics"
 )
 
 // maxLength is far above any real command line, class path included.
@@ -17,7 +17,9 @@ const maxLength = 1 << 20
 
 // Setting gives one scenario key a value.
 type Setting struct {
-	Key, Value string
+	Key string
+	// Value is empty if the flag leaves the key to [Lines.Derive], whatever it was set to before.
+	Value string
 	// Flag is the flag that asked for it, as written.
 	Flag string
 	// JDKs, unless it is nil, lists the only releases that take the flag.
@@ -28,84 +30,89 @@ type Setting struct {
 	Harmless bool
 }
 
-// Translation is what a command line means.
-type Translation struct {
-	// Defaults belong to the JVM that the line picks. They give way to any key that is set.
-	Defaults []Setting
+// Line is what one command line means.
+type Line struct {
 	// Settings has each key once, from the last flag that touched it.
 	Settings []Setting
-	// Unmodelled lists the GC flags that the simulator cannot honour.
-	Unmodelled []string
-	// Unapplied has sentences on the GC flags in the text that the JVM would not have read.
-	Unapplied []string
-	// Gates are those of the GC flags that hold only for some releases.
-	Gates []Gate
-	// Implied is the collector that the flags are for, if they name none and only one has them.
-	Implied *collector.Definition
-	// Refused says which flags a real OpenJ9 would not start with, and why. They run here all the same.
-	Refused []string
-	// NUMA is the flag, if any, that asks for NUMA placement. The nodes are the machine's.
-	NUMA string
+
+	text string
+	inherited
+	// unmodelled lists the GC flags that the simulator cannot honour, and ignored those that OpenJ9 passes over.
+	unmodelled, ignored []string
+	// unapplied has sentences on the GC flags in the text that the JVM would not have read.
+	unapplied []string
+	// refused says which flags a real OpenJ9 would not start with, and why. They run here all the same.
+	refused []string
+	// gates are those of the GC flags that hold only for some releases.
+	gates []Gate
+	// numa is the flag, if any, that asks for NUMA placement. The nodes are the machine's.
+	numa string
 }
 
-// Context holds the settings on which the meaning of a flag can depend, as they are before the
-// line is applied.
-type Context struct {
-	Heap units.Bytes
-	// InitialHeapSet is false while the heap's initial size is only a default.
-	InitialHeapSet bool
-	// Collectors bring the flags that pick them, and those of their settings.
-	Collectors []collector.Definition
-	// Get returns the value of a key.
-	Get func(key string) (string, error)
+// inherited is what a line says beyond its keys. The next line starts from it.
+type inherited struct {
+	flags ergonomics.Flags
+	// minHeapIsStart is set if -Xms has given both, so that the heap never shrinks below its start.
+	minHeapIsStart bool
+	// named is the collector that a flag picks, and turnedOff has the flags of those that it rules out.
+	named     *collector.Definition
+	turnedOff []string
+	// openJ9Only is set by an option that only OpenJ9 has.
+	openJ9Only bool
+	// jdk is the release that a flag belongs to, if the default one lacks it.
+	jdk int
 }
 
 type translator struct {
-	Translation
-	context Context
-	rules   ruleBook
-	flag    string // the one in hand
+	Line
+	scenario Scenario
+	rules    ruleBook
+	flag     string // the one in hand
 
-	maxHeap, initialHeap sized
-	floor                sized // what the heap may shrink to, if that is not its initial size
-	minYoung, maxYoung   sized
-	machine              machine
-	collectors           []string // HotSpot's, by flag name
-	turnedOff, policy    string
-	tables               []string
-	ignoreUnrecognized   bool
+	minHeap, initialHeap, maxHeap sized
+	minYoung, maxYoung            sized
+	collectors                    []string // HotSpot's, by flag name
+	policy                        string
+	tables                        []string
+	ignoreUnrecognized            bool
+	unknown                       int // flags that have no rule
 }
 
-// Translate reads a command line, which may have the launcher and the program in it.
-func Translate(commandLine string, context Context) (Translation, error) {
+// Translate reads one more command line, which may have the launcher and the program in it.
+func (l Lines) Translate(commandLine string, scenario Scenario) (Line, error) {
 	if len(commandLine) > maxLength {
-		return Translation{}, fmt.Errorf("a command line may have at most %d KiB", maxLength>>10)
+		return Line{}, fmt.Errorf("a command line may have at most %d KiB", maxLength>>10)
 	}
-	t := translator{context: context, rules: newRuleBook(context.Collectors)}
-	words, err := t.options(commandLine)
-	if err != nil {
-		return Translation{}, err
+	t := translator{scenario: scenario, rules: newRuleBook(scenario.Collectors)}
+	t.text, t.inherited = commandLine, l.last()
+	t.turnedOff = slices.Clip(t.turnedOff)
+	options, err := t.options(commandLine)
+	if err == nil {
+		err = t.translate(options)
 	}
-	t.ignoreUnrecognized = slices.Contains(words, "-XX:+IgnoreUnrecognizedVMOptions")
-	for _, t.flag = range words {
+	return t.Line, err
+}
+
+func (t *translator) translate(options []string) error {
+	t.ignoreUnrecognized = slices.Contains(options, "-XX:+IgnoreUnrecognizedVMOptions")
+	if err := t.findOpenJ9(options); err != nil {
+		return err
+	}
+	for _, t.flag = range options {
 		if err := t.option(t.flag); err != nil {
-			return Translation{}, fmt.Errorf("%s: %w", abbreviate(t.flag), err)
+			return fmt.Errorf("%s: %w", abbreviate(t.flag), err)
 		}
 	}
 	t.nurseryAge()
 	t.resizeRanges()
-	t.workers()
-	t.sizeFromMemory()
 	if err := t.heapSize(); err != nil {
-		return Translation{}, err
+		return err
 	}
 	if err := t.collector(); err != nil {
-		return Translation{}, err
+		return err
 	}
-	t.implyCollector(words)
-	t.heapFloor()
 	t.youngSize()
-	return t.Translation, nil
+	return nil
 }
 
 var (
@@ -147,15 +154,23 @@ func (t *translator) unset(key string) {
 	t.Settings = slices.DeleteFunc(t.Settings, func(s Setting) bool { return s.Key == key })
 }
 
-func (t *translator) assume(key, value string) {
-	t.Defaults = append(t.Defaults, Setting{Key: key, Value: value, Flag: t.flag})
+// leave hands keys to ergonomics, for a flag that describes the machine. Like a JVM, it keeps what
+// another flag of the same command line has set.
+func (t *translator) leave(keys ...string) {
+	for _, key := range keys {
+		earlier := t.scenario.Origin(key)
+		sameLine := earlier.FromLine && earlier.File == t.scenario.File && !t.scenario.Free(key)
+		if given := t.find(key); !sameLine && (given == nil || given.Value == "") {
+			t.set(key, "")
+		}
+	}
 }
 
 // maxListed bounds the warning about flags that are not modelled.
 const maxListed = 200
 
 func (t *translator) skipAs(label string) {
-	if label = abbreviate(label); len(t.Unmodelled) < maxListed && !slices.Contains(t.Unmodelled, label) {
-		t.Unmodelled = append(t.Unmodelled, label)
+	if label = abbreviate(label); len(t.unmodelled) < maxListed && !slices.Contains(t.unmodelled, label) {
+		t.unmodelled = append(t.unmodelled, label)
 	}
 }

@@ -3,7 +3,6 @@ package jvmflags
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"math/bits"
 	"regexp"
 	"slices"
@@ -41,9 +40,12 @@ var (
 	policies = []string{"balanced", "gencon", "optthruput", "optavgpause", "metronome", "nogc"}
 	// printedTables are the -Xtgc tables that a run can print.
 	printedTables = []string{"dynamicCollectionSet", "projectedStats", "rememberedSetCardList", "allocationContext", "numa"}
+	// namesOpenJ9 matches options that HotSpot would refuse.
+	namesOpenJ9 = regexp.MustCompile(`^-X(X?gc|tgc|mn[sx]|m(in|ax)[te]|mo[sxi]?\d|numa|softmx|shareclasses|scmx|dump|` +
+		`verbosegclog|quickstart|tune|jit|aot|(no)?compressedrefs|(dis|en)ableex(plicit|cessive)gc)`)
 	// unmodelledOption matches OpenJ9's other flags for its collectors.
 	unmodelledOption = regexp.MustCompile(`^-X(m(in|ax)e[\d.]|mo[sxi]?\d|softmx|softrefthreshold|gc(max|work)|(no)?loa|` +
-		`concurrent|conmeter|(no)?compact|(dis|en)ableex(plicit|cessive)gc|nocompressedrefs|incgc)`)
+		`concurrent|conmeter|(no)?compact|(dis|en)ableex(plicit|cessive)gc|incgc)`)
 )
 
 // openJ9 handles a flag of OpenJ9's, and reports whether word is one.
@@ -53,15 +55,16 @@ func (t *translator) openJ9(word string) (bool, error) {
 	resize := resizeOption.FindStringSubmatch(word)
 	switch {
 	case resize != nil:
-		t.resizeBound(resize[1], resize[2])
-	case head == "-Xgcpolicy":
-		return true, t.gcPolicy(list)
+		return true, t.resizeBound(resize[1], resize[2])
+	case head == "-Xgcpolicy": // read before the others
 	case head == "-Xgc" || head == "-XXgc":
 		return true, t.eachOption(head, list, t.gcOption)
 	case head == "-Xtgc":
 		return true, t.eachOption(head, list, t.table)
 	case isThreads:
-		return true, number("workers", 1, unbounded).apply(t, threads)
+		return true, number(workersKey, 1, unbounded).apply(t, threads)
+	case word == "-Xcompressedrefs" || word == "-Xnocompressedrefs":
+		t.set(referencesKey, strconv.FormatBool(word == "-Xcompressedrefs"))
 	case word == "-Xnuma:none":
 		useNUMA(t, false)
 	case unmodelledOption.MatchString(word):
@@ -72,12 +75,18 @@ func (t *translator) openJ9(word string) (bool, error) {
 	return true, nil
 }
 
-func (t *translator) gcPolicy(name string) error {
-	policy, ok := suggest.Choice(name, policies)
-	if !ok {
-		return fmt.Errorf("no such policy; %s", suggest.Fix(name, policies))
+// findOpenJ9 looks for the options that show a line to be OpenJ9's, since they decide what others mean.
+func (t *translator) findOpenJ9(options []string) error {
+	for _, option := range options {
+		t.openJ9Only = t.openJ9Only || namesOpenJ9.MatchString(option)
+		name, ok := strings.CutPrefix(option, "-Xgcpolicy:")
+		if !ok && option != "-Xgcpolicy" {
+			continue
+		}
+		if t.policy, ok = suggest.Choice(name, policies); !ok {
+			return fmt.Errorf("%s: no such policy; %s", abbreviate(option), suggest.Fix(name, policies))
+		}
 	}
-	t.policy = policy
 	return nil
 }
 
@@ -96,11 +105,10 @@ func (t *translator) eachOption(head, list string, handle func(option string) er
 
 func (t *translator) gcOption(option string) error {
 	name, value, _ := strings.Cut(option, "=")
-	openJ9Names := slices.Sorted(maps.Keys(t.rules.openJ9))
-	if known, ok := suggest.Choice(name, openJ9Names); ok {
+	if known, ok := suggest.Choice(name, t.rules.openJ9Names); ok {
 		return t.rules.openJ9[known].apply(t, value)
 	}
-	if meant, slip := nearMiss(name, openJ9Names); slip {
+	if meant, slip := t.nearMiss(name, t.rules.openJ9Names); slip {
 		return fmt.Errorf("no such option; did you mean %s?", meant)
 	}
 	t.skipAs(t.flag)
@@ -125,7 +133,7 @@ func (t *translator) table(name string) error {
 
 // balancedRegionSize rounds down to a power of two.
 func balancedRegionSize(t *translator, value int64) {
-	t.set("heap.region_size", units.Bytes(1<<(bits.Len64(uint64(value))-1)).String())
+	t.set(regionKey, units.Bytes(1<<(bits.Len64(uint64(value))-1)).String())
 }
 
 func guardedRegionSize(t *translator, value int64) {
@@ -143,7 +151,7 @@ func percentageBudget(key string) rule {
 		}
 		t.set(key+".percent", strconv.FormatInt(percent, 10))
 		t.unset(key + ".regions")
-		if t.currentSize(key+".regions") != 0 {
+		if t.scenario.size(key+".regions") != 0 {
 			t.set(key+".regions", "0")
 		}
 	})
@@ -159,8 +167,8 @@ func headroomRate(t *translator, percent int64) {
 // refusedByOpenJ9 warns of the flag in hand.
 func (t *translator) refusedByOpenJ9(why string) {
 	warning := fmt.Sprintf("a real OpenJ9 refuses %s: %s", abbreviate(t.flag), why)
-	if len(t.Refused) < maxListed && !slices.Contains(t.Refused, warning) {
-		t.Refused = append(t.Refused, warning)
+	if len(t.refused) < maxListed && !slices.Contains(t.refused, warning) {
+		t.refused = append(t.refused, warning)
 	}
 }
 
@@ -181,8 +189,7 @@ func markRatio(t *translator, text string) error {
 
 // nurseryAge follows OpenJ9 in taking a nursery as old as the maximum age for a nursery of age 1.
 func (t *translator) nurseryAge() {
-	before, _ := t.context.Get("balanced.max_age")
-	maxAge, _ := integer(before)
+	maxAge, _ := integer(t.scenario.Get("balanced.max_age"))
 	nursery := -1
 	for i, setting := range t.Settings {
 		switch setting.Key {

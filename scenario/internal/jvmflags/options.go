@@ -46,9 +46,9 @@ func (t *translator) options(text string) ([]string, error) {
 	}
 	left.noteOverridden(groups)
 	left.noteTheRest(statements, flags, s.variables)
-	t.Unapplied = left.sentences()
+	t.unapplied = left.sentences()
 	if assumed := slices.DeleteFunc(s.conditional, func(f string) bool { return !left.accounted[f] || !t.rules.isGCFlag(f) }); len(assumed) > 0 {
-		t.Unapplied = append(t.Unapplied, "the script's conditions are not evaluated, so these flags are read as if each held: "+listed(assumed))
+		t.unapplied = append(t.unapplied, "the script's conditions are not evaluated, so these flags are read as if each held: "+listed(assumed))
 	}
 	return flags, s.checkFound(statements)
 }
@@ -77,7 +77,7 @@ func (s *scanner) checkFound(statements []statement) error {
 
 // throughGates keeps the flags that hold for the scenario's JDK.
 func (t *translator) throughGates(words []string, left *leftOut) []string {
-	release, _ := t.context.Get("jdk")
+	release := t.scenario.Get(jdkKey)
 	jdk, _ := strconv.Atoi(release)
 	var flags []string
 	for _, word := range words {
@@ -96,7 +96,7 @@ func (t *translator) throughGates(words []string, left *leftOut) []string {
 		if !t.rules.isGCFlag(m[4]) {
 			continue
 		}
-		t.Gates = append(t.Gates, gate)
+		t.gates = append(t.gates, gate)
 		if left.accounted[m[4]] = true; !gate.Taken {
 			left.note("are for another JDK than "+release+", which --jdk changes", word)
 		}

@@ -82,6 +82,11 @@ func toggled(use func(t *translator, on bool)) rule {
 	}}
 }
 
+// switchOf is the rule of a toggle that sets one key.
+func switchOf(key string) rule {
+	return toggled(func(t *translator, on bool) { t.set(key, strconv.FormatBool(on)) })
+}
+
 func sizeAs(name string) rule {
 	return rule{apply: func(t *translator, text string) error { return t.size(name, text) }}
 }
@@ -112,7 +117,7 @@ func onlyIn(r rule, jdks ...int) rule {
 			}
 		}
 		if !slices.Contains(jdks, defaultJDK) {
-			t.assume("jdk", strconv.Itoa(jdks[0]))
+			t.jdk = jdks[0]
 		}
 		return err
 	}}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/regionsim/regionsim/internal/jvm/ergonomics"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -31,10 +32,7 @@ func (t *translator) size(name, text string) error {
 	case "mx":
 		t.maxHeap = given
 	case "ms":
-		t.initialHeap, t.floor = given, sized{}
-		if strings.HasPrefix(t.flag, "-XX:") { // unlike -Xms, it leaves the minimum alone
-			t.floor = sized{t.flag, leastHeap}
-		}
+		t.initialHeapSize(given)
 	case "mns":
 		t.minYoung = given
 	case "mnx":
@@ -45,56 +43,71 @@ func (t *translator) size(name, text string) error {
 	return nil
 }
 
-// InitialSizeKey is the key that -Xms sets.
-const InitialSizeKey = "heap.initial_size"
+// initialHeapSize notes InitialHeapSize, or -Xms, which is the least size too. 0 is "not given".
+func (t *translator) initialHeapSize(given sized) {
+	t.initialHeap = given
+	if given.value == 0 {
+		t.initialHeap = sized{}
+		t.leave(initialKey)
+	}
+	if t.minHeapIsStart = !strings.HasPrefix(given.flag, "-XX:"); !t.minHeapIsStart {
+		return
+	}
+	t.flags.MinHeap, t.minHeap = given.value, given
+	for _, d := range t.scenario.Collectors {
+		t.unset(keyOf(d, minHeapFlag))
+	}
+}
 
-// heapSize applies -Xmx and -Xms. An -Xms above the JVM's default maximum lifts it. One that equals
-// the maximum asks for a fixed heap, which then stays fixed at whatever size the heap is given later.
+func minHeapSize(t *translator, value int64) {
+	t.flags.MinHeap, t.minHeap = units.Bytes(value), sized{t.flag, units.Bytes(value)}
+	t.minHeapIsStart = false
+}
+
+// heapSize applies -Xmx and -Xms. An -Xms that equals the maximum asks for a fixed heap, which then
+// stays fixed at whatever size the heap is given later. One above a maximum from elsewhere lifts it.
 func (t *translator) heapSize() error {
 	heap, initial := t.maxHeap, t.initialHeap
+	for _, bound := range []sized{heap, initial} {
+		if bound.flag != "" && t.minHeap.value > bound.value && t.minHeap != initial {
+			return fmt.Errorf("%s: the least heap is larger than %s", t.minHeap.flag, bound.flag)
+		}
+	}
 	if t.flag = heap.flag; heap.flag != "" {
-		t.set("heap.size", heap.value.String())
-	} else {
-		heap.value = t.context.Heap
+		t.set(heapKey, heap.value.String())
+	} else if t.find(heapKey) == nil && !t.scenario.Free(heapKey) {
+		heap.value = t.scenario.size(heapKey)
 	}
 	t.flag = initial.flag
 	switch {
 	case initial.flag == "":
-	case initial.value < heap.value:
-		// A heap starts with two regions at least, and 0 would mean a fixed one.
-		t.set(InitialSizeKey, max(initial.value, units.KiB).String())
+	case heap.value == 0 || initial.value < heap.value:
+		// A heap starts with two regions at least.
+		t.set(initialKey, max(initial.value, units.KiB).String())
 	case initial.value == heap.value:
-		t.set(InitialSizeKey, "0")
+		t.set(initialKey, "0")
 	case heap.flag != "":
 		return fmt.Errorf("%s: the initial heap is larger than the maximum, %s", initial.flag, heap.flag)
 	default:
-		t.set("heap.size", initial.value.String())
-		t.set(InitialSizeKey, "0")
+		t.set(heapKey, initial.value.String())
+		t.set(initialKey, "0")
 	}
 	return nil
 }
 
-const minHeapKey = "g1.min_heap_size"
-
-// heapFloor lets G1's heap shrink below its initial size, unless -Xms or MinHeapSize has set the minimum.
-func (t *translator) heapFloor() {
-	if t.flag = t.floor.flag; t.flag != "" && t.find(minHeapKey) == nil {
-		t.set(minHeapKey, t.floor.value.String())
-	}
-}
-
 // startingHeap returns the size at which Balanced's heap will start, or 0 if it is fixed.
 func (t *translator) startingHeap() units.Bytes {
-	if given := t.find(InitialSizeKey); given != nil {
+	given := t.find(initialKey)
+	switch {
+	case given != nil && given.Value != "":
 		size, _ := units.ParseBytes(given.Value)
 		return size
+	case given == nil && !t.scenario.Free(initialKey):
+		return t.scenario.size(initialKey)
+	case t.named != nil && !t.named.JVM.HotSpot():
+		return ergonomics.OpenJ9(t.flags, t.scenario.machine()).Heap.Initial
 	}
-	isInitialSize := func(s Setting) bool { return s.Key == InitialSizeKey }
-	if at := slices.IndexFunc(t.Defaults, isInitialSize); at >= 0 && !t.context.InitialHeapSet {
-		size, _ := units.ParseBytes(t.Defaults[at].Value)
-		return size
-	}
-	return t.currentSize(InitialSizeKey)
+	return 0
 }
 
 // find returns what the line has given a key so far, or nil.
@@ -111,16 +124,29 @@ var (
 		"minf": "balanced.resize.min_free_percent", "maxf": "balanced.resize.max_free_percent",
 		"mint": "balanced.resize.min_gc_percent", "maxt": "balanced.resize.max_gc_percent",
 	}
+	// freeRatios has HotSpot's other names for two of them.
+	freeRatios = map[string]string{"minf": "MinHeapFreeRatio", "maxf": "MaxHeapFreeRatio"}
 )
 
-// resizeBound applies -Xminf, -Xmaxf, -Xmint or -Xmaxt. OpenJ9 keeps them in whole percent.
-func (t *translator) resizeBound(name, text string) {
+// resizeBound applies -Xminf, -Xmaxf, -Xmint or -Xmaxt. Both JVMs keep them in whole percent.
+func (t *translator) resizeBound(name, text string) error {
+	const problem = "it takes a share from 0 to 1, such as 0.3"
 	share, err := strconv.ParseFloat(text, 64)
 	if err != nil || share > 1 {
-		t.refusedByOpenJ9("it takes a share from 0 to 1, such as 0.3; here the flag is left out")
-		return
+		if !t.openJ9Only {
+			return errors.New(problem)
+		}
+		t.refusedByOpenJ9(problem + "; here the flag is left out")
+		return nil
+	}
+	if ratio, ok := t.rules.hotSpot[freeRatios[name]]; ok && t.policy == "" {
+		// HotSpot truncates, so that -Xminf0.29 is 28%.
+		if err := ratio.apply(t, strconv.Itoa(int(share*100))); err != nil {
+			return err
+		}
 	}
 	t.set(resizeKeys[name], strconv.Itoa(int(share*100+1e-9)))
+	return nil
 }
 
 // resizeRanges leaves out the flags that would put a minimum above its maximum.
@@ -132,7 +158,7 @@ func (t *translator) resizeRanges() {
 func (t *translator) resizeRange(lowKey, highKey string) {
 	var flags []string
 	read := func(key string) float64 {
-		text, _ := t.context.Get(key)
+		text := t.scenario.Get(key)
 		if given := t.find(key); given != nil {
 			text, flags = given.Value, append(flags, given.Flag)
 		}
