@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/regionsim/regionsim/internal/observe/report"
 	"github.com/regionsim/regionsim/scenario/internal/jvmflags"
 	"github.com/regionsim/regionsim/scenario/internal/keys"
 )
@@ -16,7 +17,7 @@ type jvmState struct {
 	// derived has the keys that ergonomics has filled in. They are the weakest layer above the defaults.
 	derived map[string]derivedValue
 	// machine is the one that ergonomics saw, or nil.
-	machine *Machine
+	machine *report.Machine
 }
 
 // derivedValue is what ergonomics gave a key, and what the key had before.

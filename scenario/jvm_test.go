@@ -15,7 +15,8 @@ import (
 // Each JVM's own defaults, written out as flags, must be valid and must be the simulator's.
 func TestTheJVMsDefaultsAreOurs(t *testing.T) {
 	for flags, differences := range map[string]map[string]string{
-		`-XX:+UseG1GC -XX:ObjectAlignmentInBytes=8 -XX:G1NewSizePercent=5 -XX:G1MaxNewSizePercent=60 -XX:SurvivorRatio=8
+		`-XX:+UseG1GC -Xms256m -Xmx256m -XX:ObjectAlignmentInBytes=8
+		-XX:G1NewSizePercent=5 -XX:G1MaxNewSizePercent=60 -XX:SurvivorRatio=8
 		-XX:TargetSurvivorRatio=50 -XX:MaxTenuringThreshold=15 -XX:G1ReservePercent=10 -XX:MaxGCPauseMillis=200
 		-XX:G1ConfidencePercent=50 -XX:+G1UsePreventiveGC -XX:MarkSweepDeadRatio=5 -XX:-UseNUMA -XX:YoungPLABSize=4096
 		-XX:OldPLABSize=1024 -XX:+ResizePLAB -XX:ParallelGCBufferWastePct=10 -XX:TargetPLABWastePct=10
@@ -24,10 +25,10 @@ func TestTheJVMsDefaultsAreOurs(t *testing.T) {
 		-XX:G1HeapWastePercent=5 -XX:G1MixedGCCountTarget=8 -XX:G1OldCSetRegionThresholdPercent=10
 		-XX:+G1EagerReclaimHumongousObjects`: {
 			"collector": "g1", "parallel.dead_percent": "5", "parallel.survivor_ratio": "8", // Parallel's own defaults differ
-			"g1.class_sharing": "true", "parallel.pause_target_ms": "200",
+			"g1.class_sharing": "true", "dynamic_workers": "true", "parallel.pause_target_ms": "200",
 		},
 
-		`-Xgcpolicy:balanced -Xgc:targetPausetime=200,dnssExpectedTimeRatioMinimum=2,dnssExpectedTimeRatioMaximum=5
+		`-Xgcpolicy:balanced -Xmx256m -Xgc:targetPausetime=200,dnssExpectedTimeRatioMinimum=2,dnssExpectedTimeRatioMaximum=5
 		-XXgc:tarokRegionMaxAge=24,tarokNurseryMaxAge=1,tarokEnableDynamicCollectionSetSelection,tarokPGCtoGMP=1:1
 		-XXgc:tarokDynamicCollectionSetSelectionPercentageBudget=7,tarokDynamicCollectionSetSelectionAbsoluteBudget=0
 		-XXgc:tarokCoreSamplingPercentageBudget=3,tarokCoreSamplingAbsoluteBudget=0,tarokGMPIntermission=auto
@@ -97,7 +98,7 @@ func TestFlagsOfOneJDK(t *testing.T) {
 }
 
 func TestWarningsAboutIdleFlags(t *testing.T) {
-	s := read(t, tinyWork+"jvm_flags: -Xmn8m -XX:SurvivorRatio=2 -XX:+UseNUMA -XX:SoftRefLRUPolicyMSPerMB=9\n")
+	s := read(t, tinyWork+"collector: balanced\njvm_flags: -Xmn8m -XX:SurvivorRatio=2 -XX:+UseNUMA -XX:SoftRefLRUPolicyMSPerMB=9\n")
 	assert.Equal(t, []string{
 		"GC flags that are not modelled, and so have no effect: -XX:SoftRefLRUPolicyMSPerMB=9, -XX:+UseNUMA (set numa.nodes to the machine's nodes)",
 		"the collector is balanced, so these settings for g1, serial and parallel have no effect: -XX:SurvivorRatio=2",
@@ -114,7 +115,7 @@ func TestAFileThatForgetsToPickItsCollectorIsWarned(t *testing.T) {
 		`the file names no collector, so it runs under balanced and its settings for serial have no effect; add "collector: serial"`,
 	}, s.Warnings())
 
-	for _, meant := range []string{"collector: g1\n", "jvm_flags: -XX:+UseSerialGC\n", "balanced: {max_age: 5}\n"} {
+	for _, meant := range []string{"collector: g1\n", "jvm_flags: -XX:+UseSerialGC -Xms1g -Xmx1g\n", "balanced: {max_age: 5}\n"} {
 		assert.Empty(t, read(t, tinyWork+block+meant).Warnings(), meant)
 	}
 }
@@ -169,13 +170,6 @@ func TestWhatOpenJ9RefusesRunsWithAWarning(t *testing.T) {
 		require.NoError(t, s.Validate())
 		require.Len(t, s.Warnings(), 1, flags)
 		assert.Contains(t, s.Warnings()[0], "a real OpenJ9 refuses "+flags+": ")
-	}
-}
-
-func TestAHeapWhoseStartIsNotGivenIsFixedAndSaysSo(t *testing.T) {
-	for flags, warns := range map[string]bool{"-Xmx1g": true, "-Xms1g -Xmx1g": false, "-Xms64m -Xmx1g": false, "-Xmx1g -XX:MaxRAM=4g": false} {
-		s := read(t, tinyWork+"jvm_flags: -XX:+UseG1GC "+flags+"\n")
-		assert.Equal(t, warns, strings.Contains(strings.Join(s.Warnings(), ""), "give the start with -Xms"), flags)
 	}
 }
 

@@ -66,5 +66,7 @@ func (r *Run) Measure(ctx context.Context) (Measurement, error) {
 // ReportOptions says what is measured of the run, for the command's writers of single pauses.
 func (r *Run) ReportOptions() report.Options {
 	s := r.scenario
-	return report.Options{Collector: s.Definition(), Warmup: s.Warmup, Census: s.Census, Absent: s.AbsentFigures()}
+	return report.Options{
+		Collector: s.Definition(), Warmup: s.Warmup, Census: s.Census, Absent: s.AbsentFigures(), Machine: s.jvm.machine,
+	}
 }

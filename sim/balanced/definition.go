@@ -22,7 +22,7 @@ func Definition() spec.Definition {
 	d.JVM = spec.JVM{
 		Flag: "-Xgcpolicy:balanced",
 		Defaults: map[string]string{
-			"heap.initial_size": "8m", "balanced.min_region_size": "1m", "balanced.adaptive_eden": "true",
+			"balanced.min_region_size": "1m", "balanced.adaptive_eden": "true",
 			"balanced.selector": "projected-survival", "balanced.off_heap_arrays": "true", "balanced.linked_cohorts": "true",
 			// Eden's size and the start of marking follow the clock. These are the speeds of the partial
 			// collection and the first mark increment in the example log of OpenJ9's manual.

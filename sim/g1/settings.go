@@ -60,8 +60,9 @@ var heapSettings = []spec.Setting{
 		Key: "min_heap_size", Flags: spec.Flags("-XX:MinHeapSize"), Seldom: "heap/8 region",
 		Help: "Unless 0, the size that the heap may shrink to, in place of the size at which it starts.",
 	}, {
-		Key: "gc_time_ratio", Range: spec.AtLeast(0), Flags: spec.Flags("-XX:GCTimeRatio"), Seldom: "0 1 99",
-		Help: "The heap grows when pauses take more than 1 / (1 + this) of the time.",
+		Key: "gc_time_ratio", Range: spec.AtLeast(0), Seldom: "0 1 99",
+		Flags: []spec.Flag{{Name: "-XX:GCTimeRatio", Words: map[string]string{"0": "12"}}},
+		Help:  "The heap grows when pauses take more than 1 / (1 + this) of the time.",
 	}, {
 		Key: "expand_percent", Range: spec.Percent(), Flags: spec.Flags("-XX:G1ExpandByPercentOfAvailable"), Seldom: "0 100",
 		Help: "The share of the uncommitted heap that a usual step of growth adds.",

@@ -73,6 +73,8 @@ type Flags struct {
 
 	// WideReferences and WideClassPointers are -XX:-UseCompressedOops and -XX:-UseCompressedClassPointers.
 	WideReferences, WideClassPointers bool
+	// NarrowReferences is -XX:+UseCompressedOops, which keeps a share of the memory within their reach.
+	NarrowReferences bool
 	// CompactHeaders is UseCompactObjectHeaders.
 	CompactHeaders bool
 	// Alignment is ObjectAlignmentInBytes.

@@ -15,6 +15,7 @@ type Generations struct {
 	NewRatio            int
 	// Grain is the collector's alignment of spaces.
 	Grain units.Bytes
+	JDK   int
 }
 
 // Young is the young generation's first size and its greatest.
@@ -24,7 +25,7 @@ type Young struct{ Initial, Max units.Bytes }
 func (g Generations) Young() Young {
 	var young Young
 	if g.NewSize != 0 {
-		young.Initial = g.within(g.NewSize, g.Heap.Initial)
+		young.Initial = g.besideOld(g.within(g.NewSize, g.Heap.Initial))
 	}
 	young.Max = g.within(cmp.Or(g.MaxNewSize, g.byRatio(g.Heap.Max)), g.Heap.Max)
 	young.Max = max(young.Max, young.Initial)
@@ -34,11 +35,27 @@ func (g Generations) Young() Young {
 	case fixed:
 		young.Initial = young.Max
 	case g.NewSize == 0:
-		young.Initial = min(g.within(g.byRatio(g.Heap.Initial), g.Heap.Initial), young.Max)
+		start := g.byRatio(g.Heap.Initial)
+		if !g.isScaleModel() {
+			start = max(start, leastNew)
+		}
+		young.Initial = min(g.within(start, g.Heap.Initial), young.Max)
 	}
 	// The old generation cannot start above its own maximum.
 	young.Initial = max(young.Initial, g.Heap.Initial-(g.Heap.Max-young.Max))
 	return young
+}
+
+// isScaleModel reports whether the heap is too small for HotSpot's least generations to make sense.
+func (g Generations) isScaleModel() bool { return g.Heap.Max < leastNew+leastOld }
+
+// besideOld shrinks a young size in proportion if the heap cannot hold it beside the least old generation.
+func (g Generations) besideOld(young units.Bytes) units.Bytes {
+	if !keepsLeastOld(g.JDK) || g.isScaleModel() || young+leastOld <= g.Heap.Max {
+		return young
+	}
+	factor := float64(g.Heap.Max) / float64(young+leastOld)
+	return g.within(units.Bytes(float64(young)*factor), g.Heap.Max)
 }
 
 func (g Generations) byRatio(heap units.Bytes) units.Bytes {

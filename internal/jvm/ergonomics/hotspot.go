@@ -100,8 +100,14 @@ func (h hotSpot) heap() Heap {
 	if heap.Min == 0 {
 		heap.Min = min(least, heap.Initial)
 	}
+	if h.MaxHeap == 0 && h.collector != G1 && keepsLeastOld(h.jdk) {
+		heap.Max = max(heap.Max, min(h.NewSize, heap.Initial)+leastOld)
+	}
 	return heap
 }
+
+// keepsLeastOld reports whether Serial and Parallel make room for OldSize beside a large young generation.
+func keepsLeastOld(jdk int) bool { return jdk >= 11 && jdk <= 21 }
 
 func (h hotSpot) maxFromMemory() units.Bytes {
 	size := share(h.memory(), h.MinRAMPercent, 50)
@@ -111,7 +117,7 @@ func (h hotSpot) maxFromMemory() units.Bytes {
 	if h.HeapLimit != 0 {
 		size = min(size, h.HeapLimit)
 	}
-	if !h.WideReferences && !h.uncapped() && h.InitialHeap <= h.compressedReach() {
+	if !h.WideReferences && (!h.uncapped() || h.NarrowReferences) && h.InitialHeap <= h.compressedReach() {
 		size = min(size, h.compressedReach()-heapBase)
 	}
 	return size
@@ -128,11 +134,8 @@ func (h hotSpot) compressedReach() units.Bytes {
 }
 
 func (h hotSpot) largestG1Region() units.Bytes {
-	switch {
-	case h.jdk == 21:
+	if h.jdk == 21 || h.jdk > 21 && h.RegionSize != 0 {
 		return 512 * units.MiB
-	case h.jdk > 21 && h.RegionSize != 0:
-		return max(h.RegionSize, heapAlignment)
 	}
 	return largestChosenRegion
 }

@@ -19,6 +19,11 @@ func DefaultLayout() Layout {
 	return Layout{CompressedReferences: true, CompressedClassPointers: true, Alignment: units.Word}
 }
 
+// SharesObjects reports whether the JDK's class-sharing archive has objects in this layout.
+func (l Layout) SharesObjects(jdk int) bool {
+	return l.CompressedClassPointers && l.Alignment == units.Word && (l.CompressedReferences || jdk > 17)
+}
+
 // Reference returns the size of a reference.
 func (l Layout) Reference() units.Bytes {
 	if l.CompressedReferences {

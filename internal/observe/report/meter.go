@@ -22,6 +22,8 @@ type Options struct {
 	Census bool
 	// Absent names the figures that the run cannot know, which its summary leaves out.
 	Absent []string
+	// Machine is the one that a JVM's ergonomics saw, or nil.
+	Machine *Machine
 }
 
 // Run is what a [Meter] asks of the simulator when the run is over.
@@ -174,7 +176,7 @@ func (m *Meter) measureHeap(s *Summary, regions []sim.RegionState) {
 		}
 	}
 	s.PeakFootprint = units.Bytes(max(m.peakRegions, regionsInUse(final))) * s.RegionSize
-	s.initialSize = initialSize(m.config.Heap)
+	s.initialSize, s.Machine = initialSize(m.config.Heap), m.options.Machine
 }
 
 // initialSize returns the size at which a heap starts, or 0 if it does not resize.

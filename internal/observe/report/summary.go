@@ -28,6 +28,7 @@ type Summary struct {
 	HeapSize   units.Bytes `json:"heap_bytes"`
 	RegionSize units.Bytes `json:"region_bytes"`
 	Warmup     units.Bytes `json:"warmup_bytes"`
+	Machine    *Machine    `json:"machine,omitempty"`
 
 	// Measured is the simulated time that the figures cover, and MeasuredPause the part spent in pauses.
 	Measured      units.Millis `json:"measured_ms"`
@@ -82,6 +83,14 @@ type Summary struct {
 	// initialSize is 0 for a heap that does not resize.
 	initialSize units.Bytes
 	hasPLABs    bool
+}
+
+// Machine is the computer by which a JVM's ergonomics chose what its command line left unsaid.
+type Machine struct {
+	Memory     units.Bytes `json:"memory_bytes"`
+	Processors int         `json:"processors"`
+	// Assumed names the keys that nothing described, and so are at their defaults.
+	Assumed []string `json:"-"`
 }
 
 // kinds returns the run's kinds of pause: the collector's in its own order, and then any that its

@@ -60,6 +60,7 @@ func (s Summary) totalLines() []textLine {
 			prose.Count(s.EvacuationFailures, "pause"), s.definition.Failure)
 	}
 	return []textLine{
+		{"Machine", s.machineText()},
 		{"Outcome", s.outcomeText()},
 		{"Allocated", join(" in ",
 			s.say("bytes_allocated", "%s", s.BytesAllocated.Rounded()),
@@ -71,6 +72,18 @@ func (s Summary) totalLines() []textLine {
 		{"Marking", s.say("concurrent_cycles", "%s", marking)},
 		{"Copied", join("; ", s.copiedText(), failures)},
 	}
+}
+
+func (s Summary) machineText() string {
+	m := s.Machine
+	if m == nil {
+		return ""
+	}
+	text := m.Memory.Rounded() + ", " + prose.Count(m.Processors, "processor")
+	if len(m.Assumed) > 0 {
+		text += " (assumed: " + strings.Join(m.Assumed, ", ") + ")"
+	}
+	return text
 }
 
 func (s Summary) outcomeText() string {

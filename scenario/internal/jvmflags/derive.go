@@ -8,6 +8,7 @@ import (
 
 	"github.com/regionsim/regionsim/collector"
 	"github.com/regionsim/regionsim/internal/jvm/ergonomics"
+	"github.com/regionsim/regionsim/internal/observe/report"
 	"github.com/regionsim/regionsim/sim"
 )
 
@@ -17,7 +18,7 @@ type Carried struct{ Recording, Log ergonomics.Environment }
 // Derive works out what the lines and the user's keys leave unsaid, as a JVM would. It passes each key
 // to assume, which gives it the value if the key is free. The result is the machine that the JVM saw,
 // or nil if the run has nothing to do with one.
-func (l Lines) Derive(s Scenario, carried Carried, assume func(key, value string)) *ergonomics.Machine {
+func (l Lines) Derive(s Scenario, carried Carried, assume func(key, value string)) *report.Machine {
 	d := deriver{Scenario: s, inherited: l.last(), assume: assume, hasLine: len(l) > 0}
 	d.statesMemory = !s.Free(memoryKey) || d.flags.SpeaksOfMemory()
 	d.statesProcessors = !s.Free(processorsKey) || d.flags.Processors != 0
@@ -27,7 +28,6 @@ func (l Lines) Derive(s Scenario, carried Carried, assume func(key, value string
 		assume(jdkKey, strconv.Itoa(d.jdk))
 	}
 	d.pickCollector(carried)
-	d.bringDefaults()
 
 	if d.inUse.JVM.Flag == string(ergonomics.G1) && d.flags.RegionSize != 0 {
 		assume(regionKey, ergonomics.RoundG1Region(d.flags.RegionSize, s.number(jdkKey)).String())
@@ -35,14 +35,27 @@ func (l Lines) Derive(s Scenario, carried Carried, assume func(key, value string
 	choices := choose(s, d.flagsWithKeys())
 	d.sizeHeap(choices)
 	d.countWorkers(choices, cmp.Or(carried.Log.Workers, carried.Recording.Workers))
+	d.bringDefaults()
+	d.dropArchive(choices.Layout)
 
-	if !d.asJVM && !d.statesMemory && !d.statesProcessors && carried == (Carried{}) {
+	return d.seenMachine(carried)
+}
+
+func (d *deriver) seenMachine(carried Carried) *report.Machine {
+	log, recording, machine := carried.Log.Machine, carried.Recording.Machine, d.machine()
+	seen := report.Machine{
+		Memory: cmp.Or(d.flags.MaxRAM, machine.Memory), Processors: cmp.Or(d.flags.Processors, machine.Processors),
+	}
+	if d.Free(memoryKey) && cmp.Or(d.flags.MaxRAM, log.Memory, recording.Memory) == 0 {
+		seen.Assumed = append(seen.Assumed, memoryKey)
+	}
+	if d.Free(processorsKey) && cmp.Or(d.flags.Processors, log.Processors, recording.Processors) == 0 {
+		seen.Assumed = append(seen.Assumed, processorsKey)
+	}
+	if !d.asJVM && !d.statesMemory && len(seen.Assumed) == 2 {
 		return nil
 	}
-	machine := s.machine()
-	machine.Memory = cmp.Or(d.flags.MaxRAM, machine.Memory)
-	machine.Processors = cmp.Or(d.flags.Processors, machine.Processors)
-	return &machine
+	return &seen
 }
 
 type deriver struct {
@@ -152,6 +165,7 @@ func (d *deriver) flagsWithKeys() ergonomics.Flags {
 func choose(s Scenario, f ergonomics.Flags) ergonomics.Choices {
 	f.WideReferences, f.WideClassPointers = s.Get(referencesKey) == "false", s.Get(classPointersKey) == "false"
 	f.CompactHeaders, f.Alignment = s.Get(minObjectKey) == "8", s.size(alignmentKey)
+	f.NarrowReferences = !f.WideReferences && !s.Free(referencesKey)
 	f.RegionSize = s.size(regionKey)
 	jvm := s.collector().JVM
 	if jvm.Flag != "" && !jvm.HotSpot() {
@@ -178,7 +192,11 @@ func (d *deriver) sizeHeap(choices ergonomics.Choices) {
 	}
 	startIsFree := d.startIsFree()
 	d.assume(heapKey, heap.Max.String())
-	if !d.asJVM || !d.inUse.Resizes {
+	if !d.asJVM || !d.inUse.Resizes && !d.inUse.JVM.HotSpot() {
+		return
+	}
+	if !d.inUse.JVM.HotSpot() {
+		d.assume(initialKey, heap.Initial.String())
 		return
 	}
 	most := d.size(heapKey)
@@ -200,5 +218,15 @@ func (d *deriver) countWorkers(choices ergonomics.Choices, carried int) {
 	}
 	if workers = min(max(workers, 1), sim.MaxWorkers); workers != d.number(workersKey) || d.asJVM {
 		d.assume(workersKey, strconv.Itoa(workers))
+	}
+	if (d.asJVM || d.logged) && d.inUse.JVM.HotSpot() && d.Free(workersKey) {
+		d.assume(dynamicWorkersKey, "true")
+	}
+}
+
+// dropArchive leaves out the objects of the class-sharing archive where a JVM cannot use them.
+func (d *deriver) dropArchive(layout ergonomics.Layout) {
+	if key := keyOf(d.inUse, "-Xshare"); key != "" && !layout.SharesObjects(d.number(jdkKey)) {
+		d.assume(key, "false")
 	}
 }

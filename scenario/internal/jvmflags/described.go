@@ -16,13 +16,14 @@ import (
 
 // ruleBook has every named flag: those of no one collector, and those that definitions describe.
 type ruleBook struct {
-	hotSpot, openJ9 map[string]rule
+	// hotSpot has those that follow -XX:, openJ9 those that follow -Xgc:, and plain those such as -Xshare.
+	hotSpot, openJ9, plain map[string]rule
 	// hotSpotNames and openJ9Names are what a slip of the finger may stand for.
 	hotSpotNames, openJ9Names []string
 }
 
 func newRuleBook(collectors []collector.Definition) ruleBook {
-	book := ruleBook{hotSpot: maps.Clone(hotSpotRules), openJ9: maps.Clone(openJ9Rules)}
+	book := ruleBook{hotSpot: maps.Clone(hotSpotRules), openJ9: maps.Clone(openJ9Rules), plain: maps.Clone(plainRules)}
 	for name := range realCollectors {
 		book.hotSpot[name] = pickCollector(name)
 	}
@@ -41,6 +42,8 @@ func newRuleBook(collectors []collector.Definition) ruleBook {
 		} else if name, ok := strings.CutPrefix(flag, "-XX:"); ok {
 			name = strings.TrimPrefix(name, "+")
 			book.hotSpot[name] = shared(users[flag], book.hotSpot[name])
+		} else if !sizeOption.MatchString(flag) {
+			book.plain[flag] = shared(users[flag], rule{})
 		}
 	}
 	book.hotSpotNames = slices.Concat(slices.Sorted(maps.Keys(book.hotSpot)), unmodelledFlags)

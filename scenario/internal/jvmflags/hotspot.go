@@ -40,17 +40,18 @@ var hotSpotRules = map[string]rule{
 	"ObjectAlignmentInBytes":     number(alignmentKey, 8, 256),
 	"SurvivorAlignmentInBytes":   onlyIn(number("heap.survivor_alignment", 0, unbounded), 11),
 
-	"ParallelGCThreads": number(workersKey, 1, unbounded),
-	"AlwaysPreTouch":    toggled(preTouch),
-	"UseNUMA":           toggled(useNUMA),
+	"ParallelGCThreads":           number(workersKey, 1, unbounded),
+	"UseDynamicNumberOfGCThreads": toggled(dynamicWorkers),
+	"DisableExplicitGC":           switchOf(explicitGCKey),
+	"AlwaysPreTouch":              toggled(preTouch),
+	"UseNUMA":                     toggled(useNUMA),
+	"AggressiveHeap":              toggled(aggressiveHeap),
 
-	// The model has one marking thread, uses every worker, and allocates straight into eden.
+	// The model has one marking thread, and allocates straight into eden.
 	"ConcGCThreads":               unless("1"),
-	"UseDynamicNumberOfGCThreads": unlessToggled(false),
 	"UseTLAB":                     unlessToggled(false),
 	"UseAdaptiveSizePolicy":       unlessToggled(false),
 	"UseStringDeduplication":      unlessToggled(false),
-	"DisableExplicitGC":           unlessToggled(false),
 	"ExplicitGCInvokesConcurrent": unlessToggled(false),
 }
 
@@ -161,6 +162,32 @@ func compactHeaders(t *translator, on bool) {
 		t.set(minObjectKey, "8")
 	} else {
 		t.set(minObjectKey, "16")
+	}
+}
+
+// dynamicWorkers leaves the key to ergonomics if it is on, since a given number of threads turns it off.
+func dynamicWorkers(t *translator, on bool) {
+	if on {
+		t.set(dynamicWorkersKey, "")
+	} else {
+		t.set(dynamicWorkersKey, "false")
+	}
+}
+
+func aggressiveHeap(t *translator, on bool) {
+	if on {
+		t.collectors = append(t.collectors, "UseParallelGC")
+		t.skipAs(t.flag + " (but for picking Parallel)")
+	}
+}
+
+// survivorRatio follows Parallel, in which that flag also bounds the survivor spaces as they adapt.
+// The collector sees to that itself, but cannot tell a ratio of 6 from its default.
+func (t *translator) survivorRatio() {
+	const boundKey = "parallel.min_survivor_ratio"
+	if given := t.find("parallel.survivor_ratio"); given != nil && given.Value == "6" && t.find(boundKey) == nil {
+		t.flag = given.Flag
+		t.set(boundKey, "8")
 	}
 }
 

@@ -104,6 +104,7 @@ func (t *translator) translate(options []string) error {
 		}
 	}
 	t.nurseryAge()
+	t.survivorRatio()
 	t.resizeRanges()
 	if err := t.heapSize(); err != nil {
 		return err
@@ -131,6 +132,9 @@ func (t *translator) option(word string) error {
 	}
 	if rest, ok := strings.CutPrefix(word, "-XX:"); ok {
 		return t.hotSpot(rest)
+	}
+	if name, value, _ := strings.Cut(word, ":"); t.rules.plain[name].apply != nil {
+		return t.rules.plain[name].apply(t, value)
 	}
 	if known, err := t.openJ9(word); known {
 		return err

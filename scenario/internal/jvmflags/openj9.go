@@ -36,6 +36,14 @@ var openJ9Rules = map[string]rule{
 	"tarokDisableCardScrubbing":  unless(),
 }
 
+// plainRules has the options that take no value, and belong to no one collector.
+var plainRules = map[string]rule{
+	"-Xcompressedrefs":    fixed(referencesKey, "true"),
+	"-Xnocompressedrefs":  fixed(referencesKey, "false"),
+	"-Xdisableexplicitgc": fixed(explicitGCKey, "true"),
+	"-Xenableexplicitgc":  fixed(explicitGCKey, "false"),
+}
+
 var (
 	policies = []string{"balanced", "gencon", "optthruput", "optavgpause", "metronome", "nogc"}
 	// printedTables are the -Xtgc tables that a run can print.
@@ -45,7 +53,7 @@ var (
 		`verbosegclog|quickstart|tune|jit|aot|(no)?compressedrefs|(dis|en)ableex(plicit|cessive)gc)`)
 	// unmodelledOption matches OpenJ9's other flags for its collectors.
 	unmodelledOption = regexp.MustCompile(`^-X(m(in|ax)e[\d.]|mo[sxi]?\d|softmx|softrefthreshold|gc(max|work)|(no)?loa|` +
-		`concurrent|conmeter|(no)?compact|(dis|en)ableex(plicit|cessive)gc|incgc)`)
+		`concurrent|conmeter|(no)?compact|incgc)`)
 )
 
 // openJ9 handles a flag of OpenJ9's, and reports whether word is one.
@@ -63,8 +71,6 @@ func (t *translator) openJ9(word string) (bool, error) {
 		return true, t.eachOption(head, list, t.table)
 	case isThreads:
 		return true, number(workersKey, 1, unbounded).apply(t, threads)
-	case word == "-Xcompressedrefs" || word == "-Xnocompressedrefs":
-		t.set(referencesKey, strconv.FormatBool(word == "-Xcompressedrefs"))
 	case word == "-Xnuma:none":
 		useNUMA(t, false)
 	case unmodelledOption.MatchString(word):

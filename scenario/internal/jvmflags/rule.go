@@ -87,6 +87,14 @@ func switchOf(key string) rule {
 	return toggled(func(t *translator, on bool) { t.set(key, strconv.FormatBool(on)) })
 }
 
+// fixed is the rule of a flag that gives a key a value by its name alone.
+func fixed(key, value string) rule {
+	return rule{apply: func(t *translator, _ string) error {
+		t.set(key, value)
+		return nil
+	}}
+}
+
 func sizeAs(name string) rule {
 	return rule{apply: func(t *translator, text string) error { return t.size(name, text) }}
 }

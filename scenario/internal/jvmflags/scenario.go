@@ -10,19 +10,21 @@ import (
 
 // The keys that ergonomics reads or fills in.
 const (
-	collectorKey     = "collector"
-	jdkKey           = "jdk"
-	workersKey       = "workers"
-	heapKey          = "heap.size"
-	initialKey       = "heap.initial_size"
-	regionKey        = "heap.region_size"
-	alignmentKey     = "heap.object_alignment"
-	minObjectKey     = "heap.min_object_size"
-	referencesKey    = "layout.compressed_references"
-	classPointersKey = "layout.compressed_class_pointers"
-	memoryKey        = "machine.memory"
-	processorsKey    = "machine.processors"
-	containerKey     = "machine.container"
+	collectorKey      = "collector"
+	jdkKey            = "jdk"
+	workersKey        = "workers"
+	dynamicWorkersKey = "dynamic_workers"
+	explicitGCKey     = "disable_explicit_gc"
+	heapKey           = "heap.size"
+	initialKey        = "heap.initial_size"
+	regionKey         = "heap.region_size"
+	alignmentKey      = "heap.object_alignment"
+	minObjectKey      = "heap.min_object_size"
+	referencesKey     = "layout.compressed_references"
+	classPointersKey  = "layout.compressed_class_pointers"
+	memoryKey         = "machine.memory"
+	processorsKey     = "machine.processors"
+	containerKey      = "machine.container"
 )
 
 // minHeapFlag is the flag of the setting, if a collector has one, below which its heap does not shrink.
