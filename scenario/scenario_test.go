@@ -143,7 +143,7 @@ func TestBadInputNamesItsLine(t *testing.T) {
 		"workload: {trace: x, script: []}\n":                        "only one of",
 		tinyWork + "balanced:\n  eden_size: 1g\n":                   "s.yaml:3: balanced.eden_size: ",
 		tinyWork + "heap: {object_alignment: 24}\n":                 "s.yaml:2: heap.object_alignment: ",
-		tinyWork + "jvm_flags: -Xmn1g -Xgcpolicy:balanced -Xmx256m -Xms256m\n":                            "s.yaml:2: -Xmn1g: balanced.eden_size: ",
+		tinyWork + "jvm_flags: -Xmn1g -Xgcthreads2\n":               "s.yaml:2: -Xmn1g: balanced.eden_size: ",
 		tinyWork + "balanced.selector: orcale\n":                    "s.yaml:2: balanced.selector: there is no selector \"orcale\"; did you mean oracle?",
 		tinyWork + "tgc.tables: nmua\n":                             "s.yaml:2: tgc.tables: ",
 		"workload:\n script:\n - collect: young\n - allocate: {}\n": "s.yaml:4: workload.script.1.allocate: needs a size",

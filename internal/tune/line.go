@@ -67,6 +67,11 @@ func describesMachine(key string) bool {
 	return strings.HasPrefix(key, "cost.") || strings.HasPrefix(key, "machine.")
 }
 
+// followsFromLine reports whether a JVM works a key out from -Xms or the workers, which the line gives.
+func followsFromLine(key string) bool {
+	return key == "dynamic_workers" || strings.HasSuffix(key, ".min_heap_size")
+}
+
 // frame is the part of the line that the search does not choose.
 type frame struct {
 	jvm jvm
@@ -134,7 +139,7 @@ func (f *frame) carry(source scenario.Scenario) {
 		// What was set stays on the line even at its default, which may be another on a real machine.
 		file, flag := f.given.Origin(key)
 		differs, unsaid := value != inJVM || value != inSource, writtenBy == "" && file+flag != ""
-		if !differs && !unsaid {
+		if !differs && !unsaid || file+flag == "" && followsFromLine(key) {
 			continue
 		}
 		if o := f.jvm.keyOption(key, value); o.flags != "" || differs || slices.Contains(f.keys, key) {

@@ -54,7 +54,7 @@ type jvm struct{ scenario.Scenario }
 
 func jvmOf(s scenario.Scenario) (jvm, error) {
 	blank := s.ReadTrace("", nil)
-	blank.JDK, blank.Collector = s.JDK, s.Collector
+	blank.JDK, blank.Collector, blank.Machine = s.JDK, s.Collector, s.Machine
 	blank.Heap.Size = max(blank.Heap.Size, s.Heap.Size) // or a large -Xmn would not fit, and so have no spelling
 	err := blank.ApplyJVMFlags(s.Definition().JVM.Flag)
 	return jvm{blank}, err
