@@ -12,7 +12,7 @@ import (
 // A name becomes a key, a column and a value in lists, so it has no dot, comma or space.
 var (
 	validName = regexp.MustCompile(`^[a-zA-Z][\w-]*$`)
-	validFlag = regexp.MustCompile(`^(-XX:\+?\w+|-Xgc:\w+|-Xmn[sx]?)$`)
+	validFlag = regexp.MustCompile(`^(-XX:\+?\w+|-Xgc:\w+|-X[a-z]+)$`)
 	validPick = regexp.MustCompile(`^(|-XX:\+\w+|-Xgcpolicy:\w+)$`)
 )
 

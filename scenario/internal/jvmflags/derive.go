@@ -192,7 +192,7 @@ func (d *deriver) sizeHeap(choices ergonomics.Choices) {
 	}
 	startIsFree := d.startIsFree()
 	d.assume(heapKey, heap.Max.String())
-	if !d.asJVM || !d.inUse.Resizes && !d.inUse.JVM.HotSpot() {
+	if !d.asJVM || !d.inUse.Resizes {
 		return
 	}
 	if !d.inUse.JVM.HotSpot() {
