@@ -89,10 +89,12 @@ func TestJDK17DecidesByTheObjectAndJDK25ByTheSpaceLeft(t *testing.T) {
 	}
 }
 
-func TestJDK25DoublesTheNinthBuffer(t *testing.T) {
-	rule := plab.NewSizer(plab.DefaultConfig(), machine(25, 1), 1024).Rule()
-	for refill := 1; refill <= 25; refill++ {
-		require.Equal(t, 8*units.KiB<<((refill-1)/8), rule(plab.Miss{Size: 32}), "refill %d", refill)
+func TestFromJDK21TheNinthBufferIsDoubled(t *testing.T) {
+	for _, jdk := range []int{21, 25} {
+		rule := plab.NewSizer(plab.DefaultConfig(), machine(jdk, 1), 1024).Rule()
+		for refill := 1; refill <= 25; refill++ {
+			require.Equal(t, 8*units.KiB<<((refill-1)/8), rule(plab.Miss{Size: 32}), "JDK %d, refill %d", jdk, refill)
+		}
 	}
 }
 
