@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync/atomic"
@@ -33,7 +34,17 @@ type Options struct {
 	// Literal plays a recording with nothing inferred: each death falls midway between its checkpoints,
 	// and no object keeps another alive. The other formats ignore it.
 	Literal bool
+	// Layout is the one that a recording's objects take their sizes from, if the recording has their
+	// reference slots. The zero value is the layout of the program's own command line.
+	Layout Layout
 }
+
+// Layout is how a JVM lays out its objects: the bytes of a Header, of an ArrayHeader with its length and
+// of a Reference, and the Alignment that sizes are rounded up to.
+type Layout = lifetimes.Layout
+
+// MaxRows is the most rows that a recording may have.
+const MaxRows = lifetimes.MaxRows
 
 // Replay returns the workload for one run.
 func (t *Trace) Replay(options Options) workload.Workload {
@@ -51,15 +62,7 @@ type replay struct {
 func (r *replay) Run(ctx context.Context, s *sim.Simulator) error {
 	t := r.trace
 	if t.recording != nil {
-		r.warnings = slices.Clone(t.recording.Warnings)
-		if profile := probe.From(ctx); profile != nil {
-			profile.CheckpointGap, profile.BusyThreads = t.recording.CheckpointGap, t.recording.BusyThreads()
-		}
-		run := lifetimes.Replay{
-			Recording: t.recording, Times: max(1, r.options.Replays),
-			Perturb: r.options.Perturb, Literal: r.options.Literal, Report: r.done.Set,
-		}
-		return run.Run(ctx, s)
+		return r.runRecording(ctx, s)
 	}
 	text, err := t.text()
 	if err != nil {
@@ -75,6 +78,26 @@ func (r *replay) Run(ctx context.Context, s *sim.Simulator) error {
 	}
 	r.warnings = append(faults.Warnings(), remarks...)
 	return err
+}
+
+func (r *replay) runRecording(ctx context.Context, s *sim.Simulator) error {
+	recording := r.trace.recording
+	if recording.HasShapes() {
+		layout := cmp.Or(r.options.Layout, recording.OwnLayout)
+		if err := layout.Validate(); err != nil {
+			return err
+		}
+		recording = recording.In(layout)
+	}
+	r.warnings = slices.Clone(recording.Warnings)
+	if profile := probe.From(ctx); profile != nil {
+		profile.CheckpointGap, profile.BusyThreads = recording.CheckpointGap, recording.BusyThreads()
+	}
+	run := lifetimes.Replay{
+		Recording: recording, Times: max(1, r.options.Replays),
+		Perturb: r.options.Perturb, Literal: r.options.Literal, Report: r.done.Set,
+	}
+	return run.Run(ctx, s)
 }
 
 func (r *replay) Progress() float64 {

@@ -16,18 +16,24 @@ const (
 	countColumn
 	threadColumn
 	siteColumn
+	slotsColumn
+	arrayColumn
+	paddingColumn
 
 	// needed is the columns that every recording has.
 	needed = int(threadColumn)
 )
 
-var columnNames = [...]string{"birth", "death", "size", "count", "thread", "site"}
+var columnNames = [...]string{"birth", "death", "size", "count", "thread", "site", "slots", "array", "padding"}
+
+// columnsIn is how many of the columns each version of the format has.
+var columnsIn = [...]int{1: needed, 2: int(slotsColumn), 3: len(columnNames)}
 
 // maxTitleLines is how many lines, comments and blanks apart, may stand above the header.
 const maxTitleLines = 20
 
-// layout is what a header says about the rows below it.
-type layout struct {
+// header is what the line of column names says about the rows below it.
+type header struct {
 	separator rune
 	cells     int
 	// position is where each column is, or -1.
@@ -38,42 +44,46 @@ type layout struct {
 	repeated  string
 }
 
-// plainLayouts are what the recorder writes, in each version of the format.
-var plainLayouts = []layout{
-	{separator: ',', cells: 4, position: [...]int{0, 1, 2, 3, -1, -1}, found: needed},
-	{separator: ',', cells: 6, position: [...]int{0, 1, 2, 3, 4, 5}, found: needed},
+// isPlain reports whether the header is one that the recorder writes, in some version of the format.
+func (h header) isPlain() bool {
+	for c, position := range h.position {
+		if c < h.cells && position != c {
+			return false
+		}
+	}
+	return h.separator == ',' && !h.commented && slices.Contains(columnsIn[1:], h.cells)
 }
 
-func (l layout) has(c column) bool { return l.position[c] >= 0 }
+func (h header) has(c column) bool { return h.position[c] >= 0 }
 
-// parseHeader reads a line as a header, with whichever separator finds the most columns. In
-// version 1, a column called thread or site is one of the user's own.
-func parseHeader(line []byte, version int) layout {
-	names := columnNames[:]
-	if version < 2 {
-		names = names[:needed]
-	}
-	var best layout
+// parseHeader reads a line as a header, with whichever separator finds the most columns. A column that
+// came with a later version of the format is one of the user's own.
+func parseHeader(line []byte, version int) header {
+	names := columnNames[:columnsIn[version]]
+	var best header
 	for _, separator := range ",;\t|" {
 		cells, err := splitCells(line, separator)
 		if err != nil {
 			continue
 		}
-		l := layout{separator: separator, cells: len(cells), position: [...]int{-1, -1, -1, -1, -1, -1}}
+		h := header{separator: separator, cells: len(cells)}
+		for c := range h.position {
+			h.position[c] = -1
+		}
 		for i, cell := range cells {
 			switch c := slices.Index(names, strings.ToLower(strings.Trim(cell, "# \t\r\n\u00a0"))); {
 			case c < 0:
-			case l.position[c] >= 0:
-				l.repeated = columnNames[c]
+			case h.position[c] >= 0:
+				h.repeated = columnNames[c]
 			case c >= needed:
-				l.position[c] = i
+				h.position[c] = i
 			default:
-				l.position[c] = i
-				l.found++
+				h.position[c] = i
+				h.found++
 			}
 		}
-		if l.found > best.found {
-			best = l
+		if h.found > best.found {
+			best = h
 		}
 	}
 	_, _, best.commented = metadata(line)
@@ -81,16 +91,16 @@ func parseHeader(line []byte, version int) layout {
 }
 
 // isHeader tells a header, if a faulty one, from a title.
-func (l layout) isHeader() bool {
-	return l.found == needed || !l.commented && (l.found == 3 || l.found == 2 && l.position[birthColumn] >= 0)
+func (h header) isHeader() bool {
+	return h.found == needed || !h.commented && (h.found == 3 || h.found == 2 && h.position[birthColumn] >= 0)
 }
 
-func (l layout) check() error {
-	if c := slices.Index(l.position[:needed], -1); c >= 0 {
+func (h header) check() error {
+	if c := slices.Index(h.position[:needed], -1); c >= 0 {
 		return fmt.Errorf("the header has no column %q; a recording needs birth, death, size and count", columnNames[c])
 	}
-	if l.repeated != "" {
-		return fmt.Errorf("the header has two columns %q; remove or rename one", l.repeated)
+	if h.repeated != "" {
+		return fmt.Errorf("the header has two columns %q; remove or rename one", h.repeated)
 	}
 	return nil
 }

@@ -18,7 +18,7 @@ import (
 	"github.com/regionsim/regionsim/workload/internal/rig"
 )
 
-const header = "birth,death,size,count\n"
+const plainHeader = "birth,death,size,count\n"
 
 func read(text string) (*Recording, error) {
 	r, err := textio.NewReader("in", strings.NewReader(text))
@@ -38,7 +38,7 @@ func cohorts(t *testing.T, text string) []heap.Cohort {
 }
 
 func TestLiteralDeathsFallInTheMiddleOfTheirInterval(t *testing.T) {
-	recording, err := read(header + "0,1000,100,1\n100,3000,100,1\n200,1000,100,8\n1000,,500,1\n1500,3000,100,1\n1600,,1400,1\n")
+	recording, err := read(plainHeader + "0,1000,100,1\n100,3000,100,1\n200,1000,100,8\n1000,,500,1\n1500,3000,100,1\n1600,,1400,1\n")
 	require.NoError(t, err)
 	require.Equal(t, []units.Bytes{
 		500,        // between its birth and the first checkpoint
@@ -52,7 +52,7 @@ func TestLiteralDeathsFallInTheMiddleOfTheirInterval(t *testing.T) {
 
 // A large object that is rounded down every time must not be made up for in small ones.
 func TestFractionsAreCarriedAmongLikeSizes(t *testing.T) {
-	text, clock := header, 0.0
+	text, clock := plainHeader, 0.0
 	for range 1000 {
 		text += fmt.Sprintf("%.0f,,20000,1.156\n%.0f,,24,417.167\n", clock, clock+20000*1.156)
 		clock += 20000*1.156 + 24*417.167
@@ -81,21 +81,21 @@ func TestReplayKeepsToTheRecordingsClock(t *testing.T) {
 }
 
 func TestRoundingDoesNotSpareTheLastToDie(t *testing.T) {
-	got := cohorts(t, header+"0,,1000,1.400\n1400,1416,16,1.000\n")
+	got := cohorts(t, plainHeader+"0,,1000,1.400\n1400,1416,16,1.000\n")
 	require.Equal(t, heap.Cohort{Size: 16, Count: 1, Death: 1016}, got[1])
 }
 
 func TestSpreadsheetForms(t *testing.T) {
-	want := cohorts(t, header+"0,,40,250.500\n10020,30040,8,1250.000\n20020,30040,40,250.500\n")
+	want := cohorts(t, plainHeader+"0,,40,250.500\n10020,30040,8,1250.000\n20020,30040,40,250.500\n")
 	for _, text := range []string{
 		"Birth, Death, Size, Count\n0, , 40, 250.5\n10020, 30040, 8, 1250\n20020, 30040, 40, 250.5",
 		"count,note,size,birth,death\n250.5,\"a, \"\"b\"\"\n\nc\",40,0\n1250,5\" disk,8,10020,30040\n250.5,,40,20020,30040\n",
 		"# birth,death,size,count\n0,,40,250.5\n10020,30040,8,1250\n20020,30040,40,250.5\n",
 		"#,birth,death,size,count\n1,0,,40,250.5\n2,10020,30040,8,1250\n3,20020,30040,40,250.5\n",
 		"sep=;\nbirth;death;size;count\n0;;40;250,5\n10.020;30.040;8;1.250,0\n20 020;30 040;40;250,500\n;;;\n",
-		"H2, second run,,,\n,,,\n" + header + "20020,30040,40,250.5\n0,,40,250.5\n" + header + "10020,30040,8,1250\n",
+		"H2, second run,,,\n,,,\n" + plainHeader + "20020,30040,40,250.5\n0,,40,250.5\n" + plainHeader + "10020,30040,8,1250\n",
 		"\"birth\",\"death\",\"size\",\"count\"\n\"0\",\"\",\"40\",\"250.5\"\n\"10,020\",\"30,040\",\"8\",\"1,250.00\"\n20020,30040,40,250.5\n",
-		header + "0,,40,\"250,5\"\n10020,30040,8,1250\n20020,30040,40,\"250,5\"\n",
+		plainHeader + "0,,40,\"250,5\"\n10020,30040,8,1250\n20020,30040,40,\"250,5\"\n",
 		",birth,death,size,count\n0,0,NA,40,250.5\n1,10020,30040.0,8,1.25e3\n2,20020,30040.0,40,250.5\n",
 		"# regionsim-recording: 1,,,\n\"# jvm: 17, x64\",,,\nbirth\tdeath\tsize\tcount\n0\t\t40\t250.5\n10020\t30040\t8\t1250\n20020\t30040\t40\t250.5\n",
 	} {
@@ -104,15 +104,15 @@ func TestSpreadsheetForms(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	const first = header + "0,,16,1.000\n"
+	const first = plainHeader + "0,,16,1.000\n"
 	for text, want := range map[string]string{
-		"# regionsim-recording: 3\n" + first: "in:1: the recording has format version 3, newer",
+		"# regionsim-recording: 4\n" + first: "in:1: the recording has format version 4, newer",
 		header2 + "0,,16,1.000,65536,0\n":    "in:3: threads are numbered up to",
 		header2 + "0,,16,1.000,0":            "in:3: the row ends before its site",
 		"# version: two\n" + first:           "in:1: \"two\" is not a format version",
 		"birth,death,size\n0,,16\n":          `in:1: the header has no column "count"`,
 		"birth,death,size,count,size\n":      `two columns "size"`,
-		header:                               "no rows",
+		plainHeader:                          "no rows",
 		first + "16,,-16,1.000\n":            "in:3: the size, -16, is negative",
 		first + "16,,0,1.000\n":              "in:3: the size is 0",
 		first + "16,,16,0.000\n":             "in:3: the count is 0",
@@ -139,8 +139,8 @@ func TestRefusals(t *testing.T) {
 
 func TestIncompleteRecordingsWarn(t *testing.T) {
 	for text, want := range map[string]string{
-		header + "0,,16,1.000\n# partial: interrupted\n": `partial ("interrupted")`,
-		header + "0,9000,16,1.000\n":                     "seems cut off after line 2",
+		plainHeader + "0,,16,1.000\n# partial: interrupted\n": `partial ("interrupted")`,
+		plainHeader + "0,9000,16,1.000\n":                     "seems cut off after line 2",
 	} {
 		recording, err := read(text)
 		require.NoError(t, err)
@@ -152,14 +152,19 @@ func TestIncompleteRecordingsWarn(t *testing.T) {
 func TestPlainRowsAgreeWithCells(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		line := []byte(rapid.StringMatching(`[0-9]{1,15},[0-9]{0,15},[0-9]{1,15},[0-9]{1,12}\.[0-9]{3}`).Draw(t, "line"))
-		version := rapid.IntRange(1, 2).Draw(t, "version")
-		if version == 2 {
+		version := rapid.IntRange(1, 3).Draw(t, "version")
+		if version >= 2 {
 			line = append(line, rapid.StringMatching(`,[0-9]{1,4},[0-9]{1,6}`).Draw(t, "origin")...)
 		}
-		want, err := (&cellParser{layout: plainLayouts[version-1]}).parse(line)
+		if version == 3 {
+			line = append(line, rapid.StringMatching(`,[0-9]{1,8},[01],1?[0-9]{1,2}`).Draw(t, "shape")...)
+		}
+		columns := parseHeader([]byte(strings.Join(columnNames[:columnsIn[version]], ",")), version)
+		require.True(t, columns.isPlain())
+		want, err := (&cellParser{header: columns}).parse(line)
 		require.NoError(t, err)
 		var got row
-		require.Equal(t, len(line), got.parsePlain(line, version == 2))
+		require.Equal(t, len(line), got.parsePlain(line, columns.cells))
 		require.Equal(t, want, got)
 	})
 }

@@ -14,13 +14,17 @@ import (
 )
 
 // newestVersion is the newest format that this package reads.
-const newestVersion = 2
+const newestVersion = 3
+
+// maxLines leaves room for several comment lines to every row.
+const maxLines = 8 * MaxRows
 
 type reader struct {
 	text     *textio.Reader
 	version  int
 	cells    cellParser
 	names    siteNames
+	facts    facts
 	rows     rowList
 	partial  bool
 	warnings []string
@@ -47,9 +51,14 @@ func Read(text *textio.Reader) (*Recording, error) {
 	if err := r.checkEnd(end, checkpoints); err != nil {
 		return nil, err
 	}
-	recording := &Recording{name: text.Name(), CheckpointGap: medianGap(checkpoints)}
-	recording.fill(&r.rows, checkpoints, end, r.cells.layout)
-	if r.cells.layout.has(siteColumn) {
+	recording := &Recording{name: text.Name(), version: r.version, CheckpointGap: medianGap(checkpoints)}
+	if r.version >= 3 {
+		if err := r.applyFacts(recording); err != nil {
+			return nil, err
+		}
+	}
+	recording.fill(&r.rows, checkpoints, end, r.cells.header)
+	if r.cells.header.has(siteColumn) {
 		var unnamed int
 		if recording.sites, unnamed = r.names.of(recording.origins); unnamed > 0 {
 			r.warn("the lines that name %s are missing, so those go by their numbers", prose.Count(unnamed, "site"))
@@ -66,7 +75,7 @@ func (r *reader) skip(line []byte) (bool, error) {
 	case markerKey, "version":
 		number, err := strconv.Atoi(value)
 		if err != nil || number < 1 {
-			return true, r.text.Errorf("%.20q is not a format version; write 1 or %d", value, newestVersion)
+			return true, r.text.Errorf("%.20q is not a format version; write 1 to %d", value, newestVersion)
 		}
 		if number > newestVersion {
 			return true, r.text.Errorf("the recording has format version %d, newer than the version %d that this regionsim reads; upgrade regionsim", number, newestVersion)
@@ -79,6 +88,7 @@ func (r *reader) skip(line []byte) (bool, error) {
 		r.partial = true
 	default:
 		r.names.add(key, value)
+		r.facts.add(key, value, r.text)
 	}
 	return isComment || isBlank(line), nil
 }
@@ -89,9 +99,9 @@ func (r *reader) warn(format string, args ...any) {
 
 func (r *reader) readHeader() error {
 	for titles := 0; titles <= maxTitleLines && r.text.Scan(); {
-		if l := parseHeader(r.text.Bytes(), r.version); l.isHeader() {
-			r.cells = cellParser{layout: l, decimalComma: l.separator == ';'}
-			if err := l.check(); err != nil {
+		if h := parseHeader(r.text.Bytes(), r.version); h.isHeader() {
+			r.cells = cellParser{header: h, decimalComma: h.separator == ';'}
+			if err := h.check(); err != nil {
 				return r.text.Errorf("%w", err)
 			}
 			return nil
@@ -108,15 +118,18 @@ func (r *reader) readHeader() error {
 }
 
 func (r *reader) readRows() error {
-	plain := slices.Contains(plainLayouts, r.cells.layout)
+	plain := r.cells.header.isPlain()
 	for r.text.Scan() {
 		next, ok := row{}, false
 		if plain {
 			line := r.text.Bytes()
-			length := next.parsePlain(line, r.cells.layout.has(siteColumn))
+			length := next.parsePlain(line, r.cells.header.cells)
 			ok = length > 0 && length == len(line)
 		}
-		next.line = r.text.Line()
+		if r.text.Line() > maxLines {
+			return r.text.Errorf("the recording has more than the limit of %d lines", maxLines)
+		}
+		next.line = int32(r.text.Line())
 		if ok {
 			r.cells.decimalComma = false
 		} else if isRow, err := r.readCells(&next); err != nil {
@@ -125,10 +138,10 @@ func (r *reader) readRows() error {
 			continue
 		}
 		if err := next.check(); err != nil {
-			return &textio.Error{File: r.text.Name(), Line: next.line, Err: err}
+			return &textio.Error{File: r.text.Name(), Line: int(next.line), Err: err}
 		}
-		if r.rows.len == maxRows {
-			return r.text.Errorf("the recording has more than the limit of %d rows; record with a larger sampling interval", maxRows)
+		if r.rows.len == MaxRows {
+			return r.text.Errorf("the recording has more than the limit of %d rows; record with a larger sampling interval", MaxRows)
 		}
 		r.unfinished, r.wasPlain = r.wasPlain && !ok && !bytes.HasSuffix(r.text.Raw(), []byte("\n")), ok
 		r.rows.add(&next)
@@ -146,9 +159,9 @@ func (r *reader) readRows() error {
 // It leaves any other line, and any fault, to readRows.
 func (r *reader) readPlainRows() {
 	text := r.text.Buffered()
-	rest, next, withOrigin := text, row{line: r.text.Line()}, r.cells.layout.has(siteColumn)
-	for r.rows.len < maxRows {
-		length := next.parsePlain(rest, withOrigin)
+	rest, next, cells := text, row{line: int32(r.text.Line())}, r.cells.header.cells
+	for r.rows.len < MaxRows {
+		length := next.parsePlain(rest, cells)
 		if length == 0 || length == len(rest) || rest[length] != '\n' || next.check() != nil {
 			break
 		}
@@ -156,12 +169,12 @@ func (r *reader) readPlainRows() {
 		r.rows.add(&next)
 		rest = rest[length+1:]
 	}
-	r.text.Skip(len(text)-len(rest), next.line-r.text.Line())
+	r.text.Skip(len(text)-len(rest), int(next.line)-r.text.Line())
 }
 
 // readCells reads a line that is not a plain row, and reports whether it is a row at all.
 func (r *reader) readCells(next *row) (bool, error) {
-	line, number := r.text.Bytes(), next.line
+	line, number := r.text.Bytes(), int(next.line)
 	if skipped, err := r.skip(line); skipped {
 		return false, err
 	}
@@ -177,9 +190,9 @@ func (r *reader) readCells(next *row) (bool, error) {
 	parsed, err := r.cells.parse(line)
 	switch {
 	case err == nil:
-		*next, next.line = parsed, number
+		*next, next.line = parsed, int32(number)
 		return true, nil
-	case parseHeader(line, r.version).position == r.cells.layout.position: // printed again at the top of a page
+	case parseHeader(line, r.version).position == r.cells.header.position: // printed again at the top of a page
 		return false, nil
 	}
 	return false, &textio.Error{File: r.text.Name(), Line: number, Err: err}
@@ -187,7 +200,7 @@ func (r *reader) readCells(next *row) (bool, error) {
 
 // opensQuote reports whether the line ends inside a quoted cell.
 func (r *reader) opensQuote(line []byte) bool {
-	return bytes.Count(line, []byte(`"`))%2 == 1 && (line[0] == '"' || bytes.Contains(line, []byte{byte(r.cells.layout.separator), '"'}))
+	return bytes.Count(line, []byte(`"`))%2 == 1 && (line[0] == '"' || bytes.Contains(line, []byte{byte(r.cells.header.separator), '"'}))
 }
 
 // checkClock uses the births, which the other columns imply, to catch rows that were lost, repeated
@@ -196,7 +209,7 @@ func (r *reader) checkClock() (units.Bytes, error) {
 	clock, slack := 0.0, 0.0
 	for next := range r.rows.all() {
 		if math.Abs(float64(next.birth)-clock) > slack {
-			return 0, textio.Errorf(r.text.Name(), next.line, "the birth is %d, but size times count of the rows before it comes to %.0f; "+
+			return 0, textio.Errorf(r.text.Name(), int(next.line), "the birth is %d, but size times count of the rows before it comes to %.0f; "+
 				"rows are missing or repeated, or numbers were rounded", next.birth, clock)
 		}
 		// Both births are rounded to a byte, and the count to three decimals.

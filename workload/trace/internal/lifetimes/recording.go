@@ -1,14 +1,17 @@
 // Package lifetimes reads and replays lifetime recordings: sampled objects with their births and
-// deaths on the allocation clock, and no pointers.
+// deaths on the allocation clock.
 package lifetimes
 
 import (
 	"bufio"
 	"encoding/binary"
+	"fmt"
 	"io"
 	"math/bits"
+	"strconv"
 
 	"github.com/regionsim/regionsim/heap"
+	"github.com/regionsim/regionsim/internal/jvm/ergonomics"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
@@ -19,8 +22,18 @@ const batchSize = 1024
 // Recording is a parsed recording. It never changes, so many runs can replay it at once.
 type Recording struct {
 	name    string
+	version int
+	// cohorts are in order of birth. From version 3 on, row N is cohort N, even if it rounds to no object.
 	cohorts []heap.Cohort
 	length  units.Bytes // of all the cohorts
+	// births has the clock at which each cohort starts, and then the length. It is nil before version 3.
+	births []units.Bytes
+	// shapes go with the cohorts, whose sizes are in layout. They are nil if the file has no slots.
+	shapes []shape
+	layout Layout
+	others *layoutCache
+	// explicit has, for each System.gc(), the cohort that follows it.
+	explicit []int
 	// midway has each cohort's death if nothing is inferred.
 	midway     []units.Bytes
 	structures []structure
@@ -29,7 +42,10 @@ type Recording struct {
 	sites   []sim.Site
 	// CheckpointGap is the median distance between checkpoints, or 0 if nothing died.
 	CheckpointGap units.Bytes
-	Warnings      []string
+	// JVM is the one that the program's own command line gave, and OwnLayout its layout. They are zero before version 3.
+	JVM       ergonomics.Environment
+	OwnLayout Layout
+	Warnings  []string
 }
 
 // Digest writes what was recorded, for a hash. Sweep files hold that hash, so these bytes must never
@@ -47,29 +63,56 @@ func (r *Recording) Digest(w io.Writer) error {
 		}
 		_, _ = out.Write(entry) // Flush returns the error
 	}
+	if r.version >= 3 {
+		r.digestFacts(out)
+	}
 	return out.Flush()
 }
 
+// digestFacts writes what version 3 adds.
+func (r *Recording) digestFacts(out *bufio.Writer) {
+	for _, s := range r.shapes {
+		entry := binary.LittleEndian.AppendUint32(out.AvailableBuffer(), uint32(s.slots))
+		_, _ = out.Write(strconv.AppendBool(append(entry, s.padding), s.array))
+	}
+	for _, l := range []Layout{r.layout, r.OwnLayout} {
+		fmt.Fprintf(out, "%d %d %d %d\n", l.Header, l.ArrayHeader, l.Reference, l.Alignment)
+	}
+	fmt.Fprintf(out, "%d %q %d %d %d\n", r.JVM.JDK, r.JVM.Collector, r.JVM.Machine.Memory, r.JVM.Machine.Processors, r.explicit)
+}
+
 // fill turns rows, in order of birth, into whole objects with a moment of death. The rows' clock stops at end.
-func (r *Recording) fill(rows *rowList, checkpoints []units.Bytes, end units.Bytes, columns layout) {
+func (r *Recording) fill(rows *rowList, checkpoints []units.Bytes, end units.Bytes, columns header) {
 	r.cohorts, r.midway = make([]heap.Cohort, 0, rows.len), make([]units.Bytes, 0, rows.len)
 	deaths := newDeathEstimator(rows, checkpoints, columns.has(siteColumn))
 	links := newLinker(rows, deaths, columns.has(siteColumn))
 	var carry fractions
+	var births []units.Bytes
 	for next := range rows.all() {
 		count := carry.round(next.size, next.count)
-		if count == 0 {
+		if count == 0 && r.version < 3 {
 			continue
 		}
 		r.length += next.size * units.Bytes(count)
-		death := deaths.deathOf(next)
+		death, midway := deaths.deathOf(next), deaths.midwayOf(next)
 		links.consider(next, len(r.cohorts), death)
-		// The row's objects are born one after another, and none can die before it is born.
-		r.cohorts = append(r.cohorts, heap.Cohort{Size: next.size, Count: count, Death: max(r.length, death)})
-		r.midway = append(r.midway, max(r.length, deaths.midwayOf(next)))
+		if r.version < 3 { // the row's objects are born one after another, and none can die before it is born
+			death, midway = max(r.length, death), max(r.length, midway)
+		} else {
+			births = append(births, next.birth)
+		}
+		r.cohorts = append(r.cohorts, heap.Cohort{Size: next.size, Count: count, Death: death})
+		r.midway = append(r.midway, midway)
+		if columns.has(slotsColumn) {
+			r.shapes = append(r.shapes, next.shape)
+		}
 		if columns.has(siteColumn) || columns.has(threadColumn) {
 			r.origins = append(r.origins, next.origin)
 		}
+	}
+	if r.version >= 3 { // events name rows, so deaths must keep their places among the rows
+		r.retime(append(births, max(1, end)))
+		end = r.length
 	}
 	r.structures = links.link(r.cohorts)
 	// Rounding may stop the clock a little early, which must not spare those who died at the last.

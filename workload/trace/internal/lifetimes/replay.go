@@ -1,6 +1,7 @@
 package lifetimes
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
@@ -60,6 +61,7 @@ func (r *Replay) play(ctx context.Context, round int) error {
 	if r.Literal {
 		structures = nil
 	}
+	explicit := r.explicit
 	shifted := make([]heap.Cohort, 0, batchSize)
 	for from, to := 0, 0; from < len(r.cohorts); from = to {
 		if err := ctx.Err(); err != nil {
@@ -68,7 +70,14 @@ func (r *Replay) play(ctx context.Context, round int) error {
 		for ; len(structures) > 0 && structures[0].next == from; structures = structures[1:] {
 			r.sim.LinkCohorts(start + structures[0].death)
 		}
+		var err error
+		if explicit, err = r.request(ctx, explicit, from); err != nil {
+			return err
+		}
 		to = min(from+batchSize, len(r.cohorts))
+		if len(explicit) > 0 {
+			to = min(to, explicit[0])
+		}
 		if len(structures) > 0 {
 			to = min(to, structures[0].next)
 		}
@@ -81,7 +90,18 @@ func (r *Replay) play(ctx context.Context, round int) error {
 		}
 		r.Report((float64(round) + float64(to)/float64(len(r.cohorts))) / float64(r.Times))
 	}
-	return nil
+	_, err := r.request(ctx, explicit, len(r.cohorts))
+	return err
+}
+
+// request plays the calls of System.gc() that come before a cohort, and returns the later ones.
+func (r *Replay) request(ctx context.Context, explicit []int, cohort int) ([]int, error) {
+	for ; len(explicit) > 0 && explicit[0] == cohort; explicit = explicit[1:] {
+		if err := cmp.Or(ctx.Err(), r.sim.Request(sim.CollectGlobal)); err != nil {
+			return nil, err
+		}
+	}
+	return explicit, nil
 }
 
 // shift moves the deaths of a copy of the cohorts from the given one on to the simulator's clock.

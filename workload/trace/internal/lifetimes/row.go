@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 
@@ -15,7 +16,8 @@ import (
 
 // Limits, far above what a recorder writes.
 const (
-	maxRows     = 1 << 25
+	// MaxRows is 128 GiB of allocation at the recorder's default interval.
+	MaxRows     = 1 << 25
 	maxCount    = 1e9
 	maxRowBytes = units.TiB
 	maxClock    = units.Bytes(1) << 53 // a float64, and so a spreadsheet, is exact up to here
@@ -25,9 +27,9 @@ const (
 type row struct {
 	birth, death, size units.Bytes
 	count              float64
-	line               int
 	origin
-	kind int32
+	shape
+	line, kind int32
 }
 
 // bytes is how far the row moves the recording's clock.
@@ -43,6 +45,8 @@ func (r *row) check() error {
 		return fmt.Errorf("the count %g is past the limit of %g for one row", r.count, float64(maxCount))
 	case r.size > maxRowBytes || r.bytes() > float64(maxRowBytes):
 		return fmt.Errorf("size times count is past the limit of %s for one row", maxRowBytes.Rounded())
+	case 4*units.Bytes(r.slots)+units.Bytes(r.padding) > r.size:
+		return fmt.Errorf("%d slots and %d bytes of padding do not fit in the size, %d", r.slots, r.padding, r.size)
 	case r.death < r.birth:
 		return fmt.Errorf("the death, %d, is before the birth, %d; leave it empty for an object that never died", r.death, r.birth)
 	}
@@ -51,7 +55,7 @@ func (r *row) check() error {
 
 // parsePlain reads the start of a text as the recorder writes a row, many times faster than
 // [cellParser]. It returns the row's length, or 0 if it is not one.
-func (r *row) parsePlain(text []byte, withOrigin bool) (length int) {
+func (r *row) parsePlain(text []byte, cells int) (length int) {
 	const most = 15 // digits, so that a float64 is exact
 	birth, a := digitsAt(text, 0)
 	death, b := digitsAt(text, a+1)
@@ -66,8 +70,11 @@ func (r *row) parsePlain(text []byte, withOrigin bool) (length int) {
 		death = heap.Never
 	}
 	r.birth, r.death, r.size, r.count = birth, death, size, float64(1000*whole+thousandths)/1000
-	if withOrigin {
-		return r.parsePlainOrigin(text, end)
+	if cells > int(siteColumn) {
+		end = r.parsePlainOrigin(text, end)
+	}
+	if cells > int(slotsColumn) && end > 0 {
+		end = r.parsePlainShape(text, end)
 	}
 	return end
 }
@@ -80,6 +87,19 @@ func (r *row) parsePlainOrigin(text []byte, at int) (length int) {
 		return 0
 	}
 	r.origin = origin{site: int32(site), thread: uint16(thread)}
+	return end
+}
+
+func (r *row) parsePlainShape(text []byte, at int) (length int) {
+	const most = 9 // digits, so that no number overflows
+	slots, a := digitsAt(text, at+1)
+	array, b := digitsAt(text, a+1)
+	padding, end := digitsAt(text, b+1)
+	if end == b+1 || b != a+2 || a == at+1 || text[at] != ',' || text[a] != ',' || text[b] != ',' ||
+		max(a-at, end-b) > most || array > 1 || padding >= mostOverhead {
+		return 0
+	}
+	r.shape = shape{slots: int32(slots), padding: uint8(padding), array: array == 1}
 	return end
 }
 
@@ -102,18 +122,18 @@ func splitCells(line []byte, separator rune) ([]string, error) {
 
 // cellParser reads a row as a spreadsheet may have saved it.
 type cellParser struct {
-	layout layout
+	header header
 	// decimalComma is learnt from the counts, the one column that has fractions.
 	decimalComma bool
 }
 
 func (p *cellParser) parse(line []byte) (r row, err error) {
-	cells, err := splitCells(line, p.layout.separator)
+	cells, err := splitCells(line, p.header.separator)
 	if err != nil {
 		return r, err
 	}
 	var text [len(columnNames)]string
-	for c, position := range p.layout.position {
+	for c, position := range p.header.position {
 		switch {
 		case position < 0:
 			text[c] = "0"
@@ -123,8 +143,8 @@ func (p *cellParser) parse(line []byte) (r row, err error) {
 			return r, fmt.Errorf("the row ends before its %s; it is torn or cut off", columnNames[c])
 		}
 	}
-	if len(cells) > p.layout.cells && !isBlank([]byte(strings.Join(cells[p.layout.cells:], ""))) {
-		return r, fmt.Errorf("the row has %d cells and the header %d; it is torn, or a number has a comma and no quotes", len(cells), p.layout.cells)
+	if len(cells) > p.header.cells && !isBlank([]byte(strings.Join(cells[p.header.cells:], ""))) {
+		return r, fmt.Errorf("the row has %d cells and the header %d; it is torn, or a number has a comma and no quotes", len(cells), p.header.cells)
 	}
 	if mark := strings.LastIndexAny(text[countColumn], ".,"); mark >= 0 {
 		p.decimalComma = text[countColumn][mark] == ','
@@ -141,8 +161,28 @@ func (p *cellParser) parse(line []byte) (r row, err error) {
 			return r, err
 		}
 	}
-	r.origin, err = p.origin(text[threadColumn], text[siteColumn])
+	if r.origin, err = p.origin(text[threadColumn], text[siteColumn]); err != nil {
+		return r, err
+	}
+	r.shape, err = p.shape(text[slotsColumn:])
 	return r, err
+}
+
+// shape reads the slots, array and padding cells.
+func (p *cellParser) shape(text []string) (shape, error) {
+	values := [...]units.Bytes{math.MaxInt32, 1, mostOverhead - 1} // at first, the most that each may be
+	for i, most := range values {
+		c := slotsColumn + column(i)
+		value, err := p.whole(c, text[i])
+		if err != nil {
+			return shape{}, err
+		}
+		if value > most {
+			return shape{}, fmt.Errorf("the %s cell is %d, but may be at most %d", columnNames[c], value, most)
+		}
+		values[i] = value
+	}
+	return shape{slots: int32(values[0]), array: values[1] == 1, padding: uint8(values[2])}, nil
 }
 
 func (p *cellParser) origin(threadText, siteText string) (origin, error) {
