@@ -26,9 +26,9 @@ func (a *app) recordCommand() *cobra.Command {
 where each sample was made and when it dies. run replays the recording under any
 collector and settings, and profile ranks the code that makes long-lived objects.
 
-The program's input, output and exit code pass through. After Ctrl-C or a crash,
-the recording holds what ran. It takes a JDK (17 or later) and, the first time,
-a C compiler.`,
+The program's input, output and exit code pass through. After Ctrl-C or a failure,
+the recording holds what ran, and replaces no complete one. It takes a JDK (17 or
+later) and, the first time, a C compiler.`,
 		Example: `  regionsim record -o app.csv.gz -- java -jar app.jar
   regionsim run app.csv.gz --jvm-flags "-XX:+UseG1GC -Xmx1g -Xmn64m"`,
 	}
@@ -74,7 +74,7 @@ func recordOptions(interval, step string) (options record.Options, err error) {
 }
 
 func (a *app) record(ctx context.Context, command record.Command, options record.Options, name string) error {
-	agent, err := command.Agent(ctx)
+	recorder, err := command.Prepare(ctx)
 	if err != nil {
 		return err
 	}
@@ -85,7 +85,7 @@ func (a *app) record(ctx context.Context, command record.Command, options record
 	signal.Notify(interrupts, os.Interrupt)
 	defer signal.Stop(interrupts)
 
-	result, err := command.Run(ctx, agent, options, record.Streams{In: a.stdin, Out: a.stdout, Err: a.stderr})
+	result, err := recorder.Run(ctx, options, record.Streams{In: a.stdin, Out: a.stdout, Err: a.stderr})
 	if err != nil {
 		return err
 	}
@@ -94,18 +94,22 @@ func (a *app) record(ctx context.Context, command record.Command, options record
 
 func (a *app) saveRecording(result record.Result, name string) error {
 	r, failure := result.Recording, max(result.ExitCode, exitFailure)
-	earlier, err := os.Stat(name)
-	replaces := err == nil && earlier.Size() > 0
 	switch {
 	case r.Fault != nil:
 		return withExit(failure, fmt.Errorf("the recorder could not keep its journal in %s (%w), so %s was not written; "+
 			"free some space or memory, set TMPDIR to another folder, or raise --interval", os.TempDir(), r.Fault, name))
 	case r.Samples() == 0:
 		return withExit(failure, fmt.Errorf("the JVM ended before anything was recorded, so %s was not written", name))
-	case replaces && result.ExitCode != 0 && r.Checkpoints == 1: // a mistyped main class must not cost an earlier recording
-		return withExit(failure, fmt.Errorf("the program failed as it started, so the earlier %s was kept", name))
 	}
-	if err := outfile.Write(name, outfile.Recording, func(w io.Writer) error { return r.Write(w, name) }); err != nil {
+	kind, label := outfile.Recording, "new"
+	if r.Partial != "" {
+		kind, label = outfile.PartialRecording, "partial"
+	}
+	if outfile.Check(name, kind) != nil { // it holds a complete recording, or something else has come to be there
+		a.say("regionsim: " + name + " stays as it was")
+		name = outfile.Beside(name, label)
+	}
+	if err := outfile.Write(name, kind, func(w io.Writer) error { return r.Write(w, name) }); err != nil {
 		return err
 	}
 	a.reportRecording(result, name)
@@ -114,11 +118,9 @@ func (a *app) saveRecording(result record.Result, name string) error {
 
 func (a *app) announceRecording(command record.Command, options record.Options) {
 	a.say("regionsim: recording; " + options.Slowdown())
-	if len(command.Dropped) > 0 {
-		a.say("regionsim: lifetimes do not depend on the collector, so this run leaves out " + strings.Join(command.Dropped, " "))
-	}
-	if command.Collector != record.Serial {
-		a.warn("an option file or the environment sets %s; without it, recording is faster and closer", command.Collector)
+	if reports := command.Reports(); len(reports) > 0 {
+		a.say("regionsim: the JVM's logs and dumps would describe the recorder's collector, so this run leaves out " +
+			strings.Join(reports, " "))
 	}
 }
 
@@ -133,6 +135,12 @@ func (a *app) reportRecording(result record.Result, name string) {
 	if r.Skipped > 0 {
 		a.warn("the JVM would not make %s, as while native code holds an array; deaths are known less closely there",
 			prose.Count(r.Skipped, "checkpoint"))
+	}
+	if cleared := r.ClearedReferences(); cleared > 0 {
+		a.warn("checkpoints cleared about %s that the program still held, sooner than its own collector would; "+
+			"if it keeps a cache in them, the recorder changed what it does, and it allocated more than it does alone; "+
+			"a --step near the size of its eden clears them as often as that collector",
+			prose.Count(cleared, "weak reference"))
 	}
 	a.checkTotal(r)
 }
@@ -152,6 +160,6 @@ func (a *app) checkTotal(r *record.Recording) {
 		a.warn("%s; the JVM does not sample the stacks of parked virtual threads, so the recording lacks them "+
 			"and a replay collects too seldom", check)
 	default:
-		a.warn("%s; do not trust this recording, and remove any option that changes TLABs, such as -XX:-UseTLAB", check)
+		a.warn("%s; the JVM did not sample all that was allocated, so a replay is off by as much", check)
 	}
 }

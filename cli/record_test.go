@@ -34,7 +34,7 @@ func churn(t *testing.T) (line []string, recording string) {
 	t.Setenv("XDG_CACHE_HOME", dir)
 	t.Setenv("TMPDIR", dir)
 	classes := t.TempDir()
-	javac := exec.Command("javac", "--release", "17", "-d", classes, "Churn.java", "Compress.java")
+	javac := exec.Command("javac", "--release", "17", "-d", classes, "Churn.java", "Compress.java", "Habits.java")
 	javac.Dir = filepath.Join(corpus.Root(t), "testdata", "java")
 	if output, err := javac.CombinedOutput(); bytes.Contains(output, []byte("release")) {
 		t.Skipf("recording needs JDK 17 or later: %s", output)
@@ -42,7 +42,7 @@ func churn(t *testing.T) (line []string, recording string) {
 		require.NoError(t, err, "%s", output)
 	}
 	recording = filepath.Join(dir, "churn, 1.csv.gz")
-	return []string{"record", "-o", recording, "--interval", "1k", "--", "java", "-XX:+UseG1GC", "-cp", classes}, recording
+	return []string{"record", "-o", recording, "--interval", "1k", "--", "java", "-cp", classes}, recording
 }
 
 func replay(t *testing.T, recording string) (summary sim.Summary, stderr string) {
@@ -65,7 +65,7 @@ func TestRecord(t *testing.T) {
 		code, stderr := record(t.Context(), &stdout, "Churn", "4", "40", "echo")
 		require.Zero(t, code, stderr)
 		assert.Equal(t, []string{"churned", "typed"}, strings.Fields(stdout.String()))
-		assert.Regexp(t, `(?s)times slower.*leaves out -XX:\+UseG1GC.*JVM's own count`, stderr)
+		assert.Regexp(t, `(?s)times slower.*JVM's own count`, stderr)
 		summary, warnings := replay(t, recording)
 		assert.Empty(t, warnings)
 		assert.InEpsilon(t, float64(40*units.MiB), float64(summary.BytesAllocated), 0.05)
@@ -73,17 +73,15 @@ func TestRecord(t *testing.T) {
 		assert.Regexp(t, `lasting +of all lasting.*\n.* byte\[\] at Churn\.`, command(t, "profile", recording).stdout)
 	})
 
-	t.Run("the exit code passes through", func(t *testing.T) {
+	t.Run("a program that fails replaces no complete recording", func(t *testing.T) {
+		complete, err := os.ReadFile(recording)
+		require.NoError(t, err)
 		code, stderr := record(t.Context(), io.Discard, "Churn", "1", "4", "7")
 		assert.Equal(t, 7, code, stderr)
-	})
-
-	t.Run("a program that cannot start leaves an earlier recording alone", func(t *testing.T) {
-		require.NoError(t, os.WriteFile(recording, []byte("earlier"), 0o600))
-		code, stderr := record(t.Context(), io.Discard, "Mistyped")
-		assert.Equal(t, 1, code, stderr)
 		kept, _ := os.ReadFile(recording)
-		assert.Equal(t, "earlier", string(kept))
+		assert.Equal(t, complete, kept)
+		_, warnings := replay(t, strings.Replace(recording, ".csv", ".partial.csv", 1))
+		assert.Contains(t, warnings, "failed with exit code 7")
 	})
 
 	t.Run("a thread in a critical section does not keep the dead alive", func(t *testing.T) {
@@ -100,35 +98,21 @@ func TestRecord(t *testing.T) {
 		if runtime.GOOS == "windows" {
 			t.Skip("the limit on a file's size is set by a shell")
 		}
-		require.NoError(t, os.WriteFile(recording, []byte("earlier"), 0o600))
+		earlier, err := os.ReadFile(recording)
+		require.NoError(t, err)
 		args := slices.Concat([]string{"-c", `ulimit -f 200 && exec regionsim "$@"`, "sh"}, line, []string{"Churn", "1", "40", "0"})
 		output, err := exec.CommandContext(t.Context(), "sh", args...).CombinedOutput()
 		assert.EqualError(t, err, "exit status 1")
 		assert.Contains(t, string(output), "could not keep its journal")
 		kept, _ := os.ReadFile(recording)
-		assert.Equal(t, "earlier", string(kept))
-	})
-
-	t.Run("nothing is left for a kill to leave behind", func(t *testing.T) {
-		if runtime.GOOS == "windows" {
-			t.Skip("Windows removes no file that is open")
-		}
-		cmd := exec.CommandContext(t.Context(), "regionsim", append(line, "Churn", "1", "4", "echo")...)
-		stdin, _ := cmd.StdinPipe()
-		stdout, _ := cmd.StdoutPipe()
-		require.NoError(t, cmd.Start())
-		_, _ = bufio.NewReader(stdout).ReadString('\n')
-		require.NoError(t, cmd.Process.Kill())
-		stdin.Close()
-		_ = cmd.Wait()
-		left, _ := filepath.Glob(filepath.Join(filepath.Dir(recording), "*regionsim-*"))
-		assert.Empty(t, left)
+		assert.Equal(t, earlier, kept)
 	})
 
 	t.Run("Ctrl-C leaves a partial recording", func(t *testing.T) {
 		if runtime.GOOS == "windows" {
 			t.Skip("on Windows only a console can send Ctrl-C")
 		}
+		require.NoError(t, os.Remove(recording))
 		ctx, interrupt := context.WithCancel(t.Context())
 		defer interrupt()
 		reader, writer := io.Pipe()
@@ -149,7 +133,7 @@ func TestRecord(t *testing.T) {
 		code, stderr := record(t.Context(), io.Discard, "-Xmx16m", "-XX:+ExitOnOutOfMemoryError", "Churn", "1", "8", "leak")
 		assert.Equal(t, 3, code, stderr)
 		summary, warnings := replay(t, recording)
-		assert.Contains(t, warnings, "abruptly")
+		assert.Contains(t, warnings, "exit code 3")
 		assert.Greater(t, summary.FinalBytes, 10*units.MiB)
 	})
 }

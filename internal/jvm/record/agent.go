@@ -13,6 +13,9 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
+	"time"
+
+	"github.com/regionsim/regionsim/internal/base/lazy"
 )
 
 //go:embed agent/*.c
@@ -21,50 +24,63 @@ var agentFiles embed.FS
 // agentSource returns the agent's files as one text, each after those that it uses.
 func agentSource() string {
 	var source strings.Builder
-	for _, name := range []string{"journal", "sites", "collect", "lifetimes"} {
+	for _, name := range []string{"journal", "process", "runtime", "references", "sites", "collect", "lifetimes"} {
 		text, _ := agentFiles.ReadFile("agent/" + name + ".c")
 		source.Write(text)
 	}
 	return source.String()
 }
 
-// minJDK is the first release with SampledObjectAlloc (JEP 331).
-const minJDK = 11
+// minJDK is the oldest release that records. JDK 11 can sample allocations, but misses some of them.
+const minJDK = 17
 
 // jdk is the installation behind a java launcher.
-type jdk struct{ home, version string }
+type jdk struct {
+	home, version string
+	feature       int
+}
 
-var property = regexp.MustCompile(`(?m)^\s*([\w.]+) = (.*?)\r?$`)
+var property = lazy.Regexp(`(?m)^\s*([\w.]+) = (.*?)\r?$`)
 
 // findJDK asks a launcher where it lives, since it may be a link or a version manager's script.
 func findJDK(ctx context.Context, java string) (jdk, error) {
-	output, err := exec.CommandContext(ctx, java, "-XshowSettings:properties", "-version").CombinedOutput()
+	cmd := exec.CommandContext(ctx, java, "-XshowSettings:properties", "-version")
+	cmd.Env = environment()
+	output, err := cmd.CombinedOutput()
 	if err != nil {
 		return jdk{}, fmt.Errorf("%s -version failed (%w): %.500s", java, err, strings.TrimSpace(string(output)))
 	}
-	properties := map[string]string{}
-	for _, match := range property.FindAllStringSubmatch(string(output), -1) {
-		properties[match[1]] = match[2]
-	}
+	properties := namedValues(property(), output)
 	j := jdk{home: properties["java.home"], version: properties["java.version"]}
-	release := properties["java.specification.version"]
-	if feature, _ := strconv.Atoi(release); feature < minJDK {
-		return jdk{}, fmt.Errorf("%s is version %q, which cannot sample allocations; install JDK 17 or later", java, j.version)
+	j.feature, _ = strconv.Atoi(properties["java.specification.version"])
+	if j.feature < minJDK {
+		return jdk{}, fmt.Errorf("%s is version %q, which cannot sample all allocations; "+
+			"install JDK %d or later, which also runs what was compiled for an older one", java, j.version, minJDK)
+	}
+	if vm := properties["java.vm.name"]; strings.Contains(vm, "J9") {
+		return jdk{}, fmt.Errorf("%s is %s, but the recorder needs HotSpot; "+
+			"record with an OpenJDK build such as Temurin, and replay under any collector", java, vm)
 	}
 	if _, err := os.Stat(filepath.Join(j.home, "include", "jvmti.h")); err != nil {
 		return jdk{}, fmt.Errorf("%s has no include/jvmti.h, which the recorder is compiled against; "+
-			"install the full JDK (Debian, Ubuntu: openjdk-%s-jdk-headless; Fedora: java-%[2]s-openjdk-devel)", j.home, release)
+			"install the full JDK (Debian, Ubuntu: openjdk-%d-jdk-headless; Fedora: java-%[2]d-openjdk-devel)",
+			j.home, j.feature)
 	}
 	return j, nil
 }
 
-// Agent returns the path of the agent's library for the command's JDK, and compiles it into the
-// user's cache if it is not there yet.
-func (c Command) Agent(ctx context.Context) (string, error) {
-	j, err := findJDK(ctx, c.Java)
-	if err != nil {
-		return "", err
+// namedValues returns what a pattern's second group matches in a text, by what its first does.
+func namedValues(pattern *regexp.Regexp, text []byte) map[string]string {
+	values := map[string]string{}
+	for _, match := range pattern.FindAllSubmatch(text, -1) {
+		values[string(match[1])] = string(match[2])
 	}
+	return values
+}
+
+// agent returns the path of the agent's library for the JDK, and compiles it into the user's cache if
+// it is not there yet.
+func (j jdk) agent(ctx context.Context) (string, error) {
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return "", fmt.Errorf("no folder to keep the recorder in: %w", err)
@@ -86,13 +102,14 @@ func (j jdk) compile(ctx context.Context, library string) error {
 	if err := os.MkdirAll(filepath.Dir(library), 0o700); err != nil {
 		return fmt.Errorf("no folder to keep the recorder in: %w", err)
 	}
-	scratch := fmt.Sprintf("%s.%d%s", library, os.Getpid(), host().extension)
+	removeOld(filepath.Dir(library), "scratch-*", time.Hour)
+	scratch := filepath.Join(filepath.Dir(library), fmt.Sprint("scratch-", os.Getpid(), host().extension))
 	defer os.Remove(scratch)
 
 	include := filepath.Join(j.home, "include")
 	cmd := exec.CommandContext(ctx, compiler[0], compiler[1:]...)
-	cmd.Args = append(cmd.Args, "-O2", "-shared", "-fPIC", "-I", include, "-I", filepath.Join(include, host().headers),
-		"-o", scratch, "-x", "c", "-", "-lm")
+	cmd.Args = append(cmd.Args, "-O2", "-shared", "-fPIC", "-pthread",
+		"-I", include, "-I", filepath.Join(include, host().headers), "-o", scratch, "-x", "c", "-", "-lm")
 	cmd.Stdin = strings.NewReader(agentSource())
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("%s could not compile the recorder (%w); %s\n%s", compiler[0], err, host().install, output)

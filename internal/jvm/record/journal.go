@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/regionsim/regionsim/units"
+	"github.com/regionsim/regionsim/workload/trace"
 )
 
 // The tags of a journal's entries, as in agent/journal.c.
@@ -22,8 +23,13 @@ const (
 	tagSite
 	tagSkipped
 	tagStatus
+	tagFields
+	tagLength
+	tagExplicit
+	tagCleared
 
-	tagBits    = 3
+	tagBits    = 8
+	fieldBits  = 24
 	threadBits = 16
 	wordSize   = 8
 )
@@ -42,18 +48,31 @@ type journalReader struct {
 	recording Recording
 	born      []sample
 	died      []int64
-	// next has the site and the thread of the next birth.
-	next sample
-	// siteOf gives the recording's site for each of the agent's, which has one for every stack.
-	siteOf  []int32
+	explicit  []int
+	cleared   []int64
+	// next has the site and the thread of the next birth, class its class, and length its length if it is an array.
+	next   sample
+	class  class
+	length int64
+	// stacks are the agent's sites, of which several may have one name, and so one number.
+	stacks  []stack
 	numbers map[string]int32
 }
 
+// stack is a site as the agent knows it.
+type stack struct {
+	site  int32
+	class class
+}
+
+// errFull ends the reading of a journal that has more than a recording may hold.
+var errFull = fmt.Errorf("it reached the limit of %d rows at this --interval", trace.MaxRows)
+
 // readJournal returns a recording with no samples if none came before the last checkpoint.
-func readJournal(journal io.Reader, interval units.Bytes) (*Recording, error) {
+func readJournal(journal io.Reader, interval units.Bytes, jvm ownJVM) (*Recording, error) {
 	j := journalReader{
 		Reader: bufio.NewReader(journal), numbers: map[string]int32{},
-		recording: Recording{interval: interval, Partial: "the JVM or the recorder stopped abruptly"},
+		recording: Recording{interval: interval, jvm: jvm, Partial: "the JVM or the recorder stopped abruptly"},
 	}
 	var err error
 	for word := make([]byte, wordSize); err == nil; {
@@ -61,7 +80,9 @@ func readJournal(journal io.Reader, interval units.Bytes) (*Recording, error) {
 			err = j.add(binary.NativeEndian.Uint64(word))
 		}
 	}
-	if !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
+	if errors.Is(err, errFull) {
+		j.recording.Partial = err.Error()
+	} else if !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
 		return nil, err
 	}
 	return &j.recording, nil
@@ -72,7 +93,11 @@ func (j *journalReader) add(word uint64) error {
 	tag, value := word&(1<<tagBits-1), int64(word>>tagBits)
 	switch tag {
 	case tagBirth:
+		if len(r.samples)+len(j.born) == trace.MaxRows {
+			return errFull
+		}
 		j.next.size = units.Bytes(value)
+		j.next.shape = j.class.shape(j.next.size, j.length, r.jvm)
 		j.born = append(j.born, j.next)
 		sound = value > 0 && j.next.size <= maxSampleSize
 	case tagDeath:
@@ -87,9 +112,23 @@ func (j *journalReader) add(word uint64) error {
 	case tagEnd:
 		j.end(units.Bytes(value))
 	case tagOrigin:
-		if sound = value>>threadBits < int64(len(j.siteOf)); sound {
-			j.next.site, j.next.thread = j.siteOf[value>>threadBits], uint16(value)
+		if sound = value>>threadBits < int64(len(j.stacks)); sound {
+			from := j.stacks[value>>threadBits]
+			j.next.site, j.next.thread, j.class = from.site, uint16(value), from.class
 		}
+	case tagFields:
+		if sound = len(j.stacks) > 0; sound {
+			j.stacks[len(j.stacks)-1].class = class{slots: value >> fieldBits, bytes: value & (1<<fieldBits - 1)}
+		}
+	case tagLength:
+		j.length = value
+	case tagExplicit:
+		if len(r.explicit)+len(j.explicit) < trace.MaxRows {
+			j.explicit = append(j.explicit, len(r.samples)+len(j.born))
+		}
+	case tagCleared:
+		j.cleared = append(j.cleared, value)
+		sound = value < int64(len(r.samples)+len(j.born))
 	case tagSite:
 		if sound = value <= maxSiteName; sound {
 			return j.readSite(value)
@@ -98,6 +137,8 @@ func (j *journalReader) add(word uint64) error {
 		if value != 0 {
 			r.Fault = syscall.Errno(value)
 		}
+	default:
+		sound = false
 	}
 	if !sound {
 		return fmt.Errorf("the recorder's journal is damaged: entry %d with value %d", tag, value)
@@ -116,7 +157,7 @@ func (j *journalReader) readSite(length int64) error {
 		number = int32(len(j.recording.sites))
 		j.numbers[name], j.recording.sites = number, append(j.recording.sites, name)
 	}
-	j.siteOf = append(j.siteOf, number)
+	j.stacks = append(j.stacks, stack{number, arrayClass(string(text))})
 	return nil
 }
 
@@ -129,8 +170,12 @@ func (j *journalReader) checkpoint() {
 	for _, number := range j.died {
 		r.samples[number].death = r.clock.bytes()
 	}
+	for _, number := range j.cleared {
+		r.cleared += r.count(r.samples[number].size)
+	}
+	r.explicit = append(r.explicit, j.explicit...)
 	r.Checkpoints++
-	j.born, j.died = j.born[:0], j.died[:0]
+	j.born, j.died, j.cleared, j.explicit = j.born[:0], j.died[:0], j.cleared[:0], j.explicit[:0]
 }
 
 func (j *journalReader) end(jvmCount units.Bytes) {

@@ -6,8 +6,8 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"os"
-	"os/exec"
 	"runtime"
 	"syscall"
 	"time"
@@ -67,30 +67,77 @@ type Result struct {
 // patience is how long an interrupted program has to run its shutdown hooks.
 const patience = 30 * time.Second
 
+// Recorder is a command that is ready to be recorded.
+type Recorder struct {
+	command Command
+	agent   string
+	jvm     ownJVM
+}
+
+// Prepare checks the command's JDK, compiles the agent for it if need be, and asks the JVM what the
+// command's options come to.
+func (c Command) Prepare(ctx context.Context) (*Recorder, error) {
+	j, err := findJDK(ctx, c.java)
+	if err != nil {
+		return nil, err
+	}
+	r := &Recorder{command: c}
+	if r.agent, err = j.agent(ctx); err != nil {
+		return nil, err
+	}
+	if r.jvm, err = c.probe(ctx, r.agent); err != nil {
+		return nil, err
+	}
+	r.jvm.JDK = j.feature
+	return r, nil
+}
+
 // Run runs the command to its end. Cancelling ctx interrupts the program, and the recording then
 // holds what ran.
-func (c Command) Run(ctx context.Context, agent string, options Options, streams Streams) (Result, error) {
-	journal, err := os.CreateTemp("", "regionsim-journal-")
+func (r *Recorder) Run(ctx context.Context, options Options, streams Streams) (Result, error) {
+	hidden, visible := r.command.arguments(r.agentOption(options), r.jvm.recordingOptions())
+	p, err := newProcess(ctx, r.command.java, hidden, visible)
 	if err != nil {
-		return Result{}, fmt.Errorf("no place for the recorder's journal: %w", err)
-	}
-	defer os.Remove(journal.Name()) // the agent removes it as it starts, where an open file may be removed
-	defer journal.Close()
-
-	load := fmt.Sprintf("-agentpath:%s=%d,%d,%s", agent, options.Interval, options.Step, journal.Name())
-	cmd := exec.CommandContext(ctx, c.Java, append([]string{load}, c.args...)...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = streams.In, streams.Out, streams.Err
-	cmd.Cancel, cmd.WaitDelay = func() error { return interrupt(cmd.Process) }, patience
-	start := time.Now()
-	if err := cmd.Run(); cmd.ProcessState == nil {
 		return Result{}, err
 	}
-	result := Result{ExitCode: exitCode(cmd.ProcessState), Elapsed: time.Since(start)}
-	result.Recording, err = readJournal(journal, options.Interval)
-	if err == nil && (ctx.Err() != nil || result.ExitCode == 128+int(syscall.SIGINT)) {
-		result.Recording.Partial = "the program was interrupted"
+	defer p.close()
+	journal, err := p.attachAgent()
+	if err != nil {
+		return Result{}, err
 	}
-	return result, err
+	p.Stdin, p.Stdout, p.Stderr = streams.In, streams.Out, streams.Err
+	p.Cancel, p.WaitDelay = func() error { return interrupt(p.Process) }, patience
+	start := time.Now()
+	if err := p.Run(); p.ProcessState == nil {
+		return Result{}, err
+	}
+	result := Result{ExitCode: exitCode(p.ProcessState), Elapsed: time.Since(start)}
+	result.Recording, err = readJournal(io.NewSectionReader(journal, 0, math.MaxInt64), options.Interval, r.jvm)
+	if err != nil {
+		return Result{}, err
+	}
+	result.Recording.noteExit(result.ExitCode, ctx.Err() != nil)
+	return result, nil
+}
+
+// agentOption loads the agent, with the options that agent/lifetimes.c reads.
+func (r *Recorder) agentOption(options Options) string {
+	gcDisabled := 0
+	if r.jvm.explicitGCDisabled {
+		gcDisabled = 1
+	}
+	return fmt.Sprintf("-agentpath:%s=%d,%d,%d,%d", r.agent, options.Interval, options.Step, r.jvm.maxMemory, gcDisabled)
+}
+
+// noteExit marks the recording of a program that did not finish its work.
+func (r *Recording) noteExit(code int, interrupted bool) {
+	r.exitCode = code
+	switch {
+	case interrupted || code == 128+int(syscall.SIGINT):
+		r.Partial = "the program was interrupted"
+	case code != 0:
+		r.Partial = fmt.Sprintf("the program failed with exit code %d", code)
+	}
 }
 
 // interrupt passes Ctrl-C on. A console on Windows has sent it to the program already.

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 	"syscall"
 	"testing"
 
@@ -15,36 +14,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/regionsim/regionsim/internal/base/textio"
+	"github.com/regionsim/regionsim/internal/jvm/ergonomics"
 )
-
-func clearOptions(t *testing.T) {
-	for _, name := range []string{"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"} {
-		t.Setenv(name, "")
-	}
-}
-
-func TestOnlyTheJVMsOwnOptionsAreAdjusted(t *testing.T) {
-	clearOptions(t)
-	for line, want := range map[string]string{
-		"-XX:+UseG1GC -Xmx1g -jar a.jar -XX:+UseZGC":          "-Xmx1g -jar a.jar -XX:+UseZGC",
-		"-cp lib -XX:+UseZGC Main -verbose:gc":                "-cp lib Main -verbose:gc",
-		"-Xlog:safepoint,gc*:file=gc.log -Xlog:class -m a/b":  "-Xlog:class -m a/b",
-		"-XX:-UseSerialGC --module=a/b -XX:+UseParallelGC":    "--module=a/b -XX:+UseParallelGC",
-		"-Dchild=-XX:+UseG1GC -verbose:gc Main.java -Xlog:gc": "-Dchild=-XX:+UseG1GC Main.java -Xlog:gc",
-	} {
-		assert.Equal(t, Serial+" "+want, strings.Join(adjust(strings.Fields(line)).args, " "))
-	}
-}
-
-func TestACollectorChosenElsewhereStays(t *testing.T) {
-	clearOptions(t)
-	file := filepath.Join(t.TempDir(), "options")
-	require.NoError(t, os.WriteFile(file, []byte("# -XX:+UseZGC\n-XX:+UseParallelGC\n"), 0o600))
-	assert.Equal(t, Command{Collector: "-XX:+UseParallelGC", args: []string{"@" + file, "Main"}}, adjust([]string{"@" + file, "Main"}))
-
-	t.Setenv("JAVA_TOOL_OPTIONS", "-Xss1m -XX:+UseG1GC")
-	assert.Equal(t, Command{Collector: "-XX:+UseG1GC", args: []string{"Main"}}, adjust([]string{"Main"}))
-}
 
 // fakeJava returns a launcher that only says where it lives and what version it is.
 func fakeJava(t *testing.T, version string, headers bool) Command {
@@ -67,11 +38,13 @@ func fakeJava(t *testing.T, version string, headers bool) Command {
 }
 
 func TestWhatIsMissingIsNamed(t *testing.T) {
-	_, err := fakeJava(t, "1.8", true).Agent(t.Context())
-	assert.ErrorContains(t, err, "install JDK 17 or later")
-	_, err = fakeJava(t, "21", false).Agent(t.Context())
+	for _, old := range []string{"1.8", "11"} {
+		_, err := fakeJava(t, old, true).Prepare(t.Context())
+		assert.ErrorContains(t, err, "install JDK 17 or later")
+	}
+	_, err := fakeJava(t, "21", false).Prepare(t.Context())
 	assert.ErrorContains(t, err, "openjdk-21-jdk-headless")
-	_, err = fakeJava(t, "21", true).Agent(t.Context())
+	_, err = fakeJava(t, "21", true).Prepare(t.Context())
 	assert.Regexp(t, "no C compiler.*install", err)
 }
 
@@ -85,15 +58,21 @@ func journalOf(entries ...[2]int64) []byte {
 
 // With an interval of 1000, an object of 1000 bytes is sampled with a chance of 1-1/e, or 1/1.582.
 var twoSteps = slices.Concat(
-	journalOf([2]int64{tagStatus, 0}, [2]int64{tagSite, 13}), []byte("[B\tLa/B;\tf,\t7\x00\x00\x00"), journalOf([2]int64{tagOrigin, 3}),
+	journalOf([2]int64{tagStatus, 0}, [2]int64{tagSite, 13}), []byte("[B\tLa/B;\tf,\t7\x00\x00\x00"),
+	journalOf([2]int64{tagOrigin, 3}, [2]int64{tagLength, 981}),
 	journalOf(
 		[2]int64{tagBirth, 1000}, [2]int64{tagBirth, 50000}, [2]int64{tagDeath, 0}, [2]int64{tagCheckpoint, 7},
-		[2]int64{tagBirth, 1000}, [2]int64{tagDeath, 1}, [2]int64{tagCheckpoint, 7}, [2]int64{tagEnd, 50000},
+		[2]int64{tagExplicit, 0}, [2]int64{tagBirth, 1000}, [2]int64{tagDeath, 1}, [2]int64{tagCheckpoint, 7}, [2]int64{tagEnd, 50000},
 	),
 )
 
 // preamble is the words of twoSteps before its first birth.
-const preamble = 5
+const preamble = 6
+
+var someJVM = ownJVM{
+	Environment: ergonomics.Environment{JDK: 17, Collector: "g1", Machine: ergonomics.DefaultMachine()},
+	layout:      ergonomics.DefaultLayout(),
+}
 
 func csvOf(t *testing.T, r *Recording, name string) string {
 	var file bytes.Buffer
@@ -108,39 +87,60 @@ func csvOf(t *testing.T, r *Recording, name string) string {
 }
 
 func TestAJournalBecomesARecording(t *testing.T) {
-	r, err := readJournal(bytes.NewReader(twoSteps), 1000)
+	r, err := readJournal(bytes.NewReader(twoSteps), 1000, someJVM)
 	require.NoError(t, err)
 	for _, name := range []string{"app.csv", "app.csv.GZ", "app.csv.zst"} {
-		assert.Equal(t, "# regionsim-recording: 2\nbirth,death,size,count,thread,site\n"+
-			"0,51582,1000,1.582,3,0\n1582,53164,50000,1.000,3,0\n51582,,1000,1.582,3,0\n# site 0: byte[] at a.B.f_:7\n", csvOf(t, r, name))
+		assert.Equal(t, `# regionsim-recording: 3
+# exit-code: 0
+# jdk: 17
+# collector: g1
+# memory: 16g
+# processors: 2
+# layout: header=12 array-header=16 reference=4 alignment=8
+# own-layout: header=12 array-header=16 reference=4 alignment=8
+birth,death,size,count,thread,site,slots,array,padding
+0,51582,1000,1.582,3,0,0,1,3
+1582,53164,50000,1.000,3,0,0,1,0
+# gc: 2
+51582,,1000,1.582,3,0,0,1,3
+# site 0: byte[] at a.B.f_:7
+`, csvOf(t, r, name))
 	}
 	assert.InDelta(t, 0.06328, r.Deviation(), 1e-9)
 }
 
 func TestACutJournalKeepsItsWholeSteps(t *testing.T) {
-	for cut := range (preamble + 7) * wordSize {
-		r, err := readJournal(bytes.NewReader(twoSteps[:cut]), 1000)
+	for cut := range (preamble + 8) * wordSize {
+		r, err := readJournal(bytes.NewReader(twoSteps[:cut]), 1000, someJVM)
 		require.NoError(t, err)
 		if cut < (preamble+4)*wordSize {
 			assert.Zero(t, r.Samples())
 			continue
 		}
-		assert.Regexp(t, `site\n0,51582,1000,1.582,3,0\n1582,,50000,1.000,3,0\n# site.*\n# partial: `, csvOf(t, r, "app.csv"))
+		assert.Regexp(t, `# partial: (.*\n)+0,51582,1000,.*\n1582,,50000,.*\n# site.*\n$`, csvOf(t, r, "app.csv"))
 	}
 }
 
 func TestASkippedCheckpointIsNotTakenForOne(t *testing.T) {
 	journal := slices.Concat(twoSteps[:(preamble+4)*wordSize], journalOf([2]int64{tagBirth, 1000}, [2]int64{tagSkipped, 7}, [2]int64{tagEnd, 9}))
-	r, err := readJournal(bytes.NewReader(journal), 1000)
+	r, err := readJournal(bytes.NewReader(journal), 1000, someJVM)
 	require.NoError(t, err)
 	assert.Equal(t, []int{2, 1, 1}, []int{r.Samples(), r.Checkpoints, r.Skipped})
 	assert.Contains(t, r.Partial, "last checkpoint")
 }
 
 func TestTheAgentsFaultIsKept(t *testing.T) {
-	r, err := readJournal(bytes.NewReader(slices.Concat(journalOf([2]int64{tagStatus, int64(syscall.ENOSPC)}), twoSteps[wordSize:])), 1000)
+	r, err := readJournal(bytes.NewReader(slices.Concat(journalOf([2]int64{tagStatus, int64(syscall.ENOSPC)}), twoSteps[wordSize:])), 1000, someJVM)
 	require.NoError(t, err)
 	assert.ErrorIs(t, r.Fault, syscall.ENOSPC)
+}
+
+func TestShapes(t *testing.T) {
+	node := class{slots: 3, bytes: 4}
+	assert.Equal(t, shape{slots: 3, padding: 4}, node.shape(32, 99, someJVM))
+	assert.Equal(t, shape{slots: 3}, node.shape(120, 0, someJVM), "what the JVM adds is no padding")
+	assert.Equal(t, shape{slots: 5, array: 1, padding: 4}, arrayClass("[[I").shape(40, 5, someJVM))
+	assert.Equal(t, shape{array: 1, padding: 6}, arrayClass("[C").shape(32, 5, someJVM))
 }
 
 func TestSiteNames(t *testing.T) {
@@ -151,7 +151,7 @@ func TestSiteNames(t *testing.T) {
 func FuzzJournal(f *testing.F) {
 	f.Add(twoSteps)
 	f.Fuzz(func(t *testing.T, journal []byte) {
-		r, err := readJournal(bytes.NewReader(journal), DefaultInterval)
+		r, err := readJournal(bytes.NewReader(journal), DefaultInterval, someJVM)
 		if err != nil || r.Samples() == 0 {
 			return
 		}

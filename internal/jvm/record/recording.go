@@ -14,6 +14,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/regionsim/regionsim/internal/jvm/ergonomics"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -29,10 +30,16 @@ type Recording struct {
 	Checkpoints, Skipped int
 	InCheckpoints        time.Duration
 
+	jvm      ownJVM
+	exitCode int
 	interval units.Bytes
 	samples  []sample
-	sites    []string
-	clock    thousandths
+	// explicit has, for each System.gc(), the number of samples that were born before it.
+	explicit []int
+	// cleared is the weak and soft references that checkpoints cleared while the program held them.
+	cleared thousandths
+	sites   []string
+	clock   thousandths
 }
 
 type sample struct {
@@ -40,6 +47,7 @@ type sample struct {
 	death  units.Bytes // 0 if it was live at the end
 	site   int32
 	thread uint16
+	shape
 }
 
 // thousandths keeps counts and the clock exact, so that each birth is the sum of the rows above it.
@@ -57,6 +65,18 @@ func (r *Recording) Samples() int { return len(r.samples) }
 
 // Allocated returns the bytes that the samples stand for.
 func (r *Recording) Allocated() units.Bytes { return r.clock.bytes() }
+
+// manyCleared is far more weak references than the JDK's own tables lose in a run.
+const manyCleared = 2000
+
+// ClearedReferences returns about how many weak and soft references checkpoints cleared while the
+// program still held them, or 0 if they are too few to have changed what it did.
+func (r *Recording) ClearedReferences() int {
+	if cleared := int(r.cleared / 1000); cleared >= manyCleared {
+		return cleared
+	}
+	return 0
+}
 
 // HasVirtualThreads reports whether a virtual thread is among the samples.
 func (r *Recording) HasVirtualThreads() bool {
@@ -91,22 +111,56 @@ func (r *Recording) Write(w io.Writer, name string) error {
 
 func (r *Recording) writeCSV(w io.Writer) error {
 	out := bufio.NewWriter(w)
-	fmt.Fprintln(out, "# regionsim-recording: 2")
-	fmt.Fprintln(out, "birth,death,size,count,thread,site")
+	r.writeMetadata(out)
+	fmt.Fprintln(out, "birth,death,size,count,thread,site,slots,array,padding")
 	var clock thousandths
-	for _, s := range r.samples {
+	explicit := r.explicit
+	for row, s := range r.samples {
+		explicit = writeExplicit(out, explicit, row)
 		death, count := "", r.count(s.size)
 		if s.death != 0 {
 			death = strconv.FormatInt(int64(s.death), 10)
 		}
-		fmt.Fprintf(out, "%d,%s,%d,%d.%03d,%d,%d\n", clock.bytes(), death, s.size, count/1000, count%1000, s.thread, s.site)
+		fmt.Fprintf(out, "%d,%s,%d,%d.%03d,%d,%d,%d,%d,%d\n",
+			clock.bytes(), death, s.size, count/1000, count%1000, s.thread, s.site, s.slots, s.array, s.padding)
 		clock += thousandths(s.size) * count
 	}
+	writeExplicit(out, explicit, len(r.samples))
 	for number, name := range r.sites {
 		fmt.Fprintf(out, "# site %d: %s\n", number, name)
 	}
+	return out.Flush()
+}
+
+// writeExplicit writes the calls of System.gc() that come before a row, and returns the later ones.
+func writeExplicit(out io.Writer, explicit []int, row int) []int {
+	for ; len(explicit) > 0 && explicit[0] == row; explicit = explicit[1:] {
+		fmt.Fprintln(out, "# gc:", row)
+	}
+	return explicit
+}
+
+// writeMetadata writes the lines above the header. None has a comma, which a spreadsheet would split.
+func (r *Recording) writeMetadata(out io.Writer) {
+	fmt.Fprintln(out, "# regionsim-recording: 3")
+	fmt.Fprintln(out, "# exit-code:", r.exitCode)
 	if r.Partial != "" {
 		fmt.Fprintln(out, "# partial:", r.Partial)
 	}
-	return out.Flush()
+	fmt.Fprintln(out, "# jdk:", r.jvm.JDK)
+	fmt.Fprintln(out, "# collector:", r.jvm.Collector)
+	if r.jvm.Machine.Memory > 0 {
+		fmt.Fprintln(out, "# memory:", r.jvm.Machine.Memory)
+	}
+	fmt.Fprintln(out, "# processors:", r.jvm.Machine.Processors)
+	fmt.Fprintln(out, "# layout:", r.jvm.layoutText(r.jvm.recordedLayout()))
+	fmt.Fprintln(out, "# own-layout:", r.jvm.layoutText(r.jvm.layout))
+	if cleared := r.ClearedReferences(); cleared > 0 {
+		fmt.Fprintln(out, "# cleared-references:", cleared)
+	}
+}
+
+func (j ownJVM) layoutText(l ergonomics.Layout) string {
+	return fmt.Sprintf("header=%d array-header=%d reference=%d alignment=%d",
+		l.Header(), l.ArrayHeader(ergonomics.NearestJDK(j.JDK)), l.Reference(), l.Alignment)
 }

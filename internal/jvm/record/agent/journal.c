@@ -1,4 +1,4 @@
-/* The journal, which journal.go reads: 64-bit words, each a value above a 3-bit tag.
+/* The journal, which journal.go reads: 64-bit words, each a value above an 8-bit tag.
  *
  * agent.go compiles the files of this folder as one, with this file first.
  */
@@ -18,17 +18,23 @@ enum Tag {
   ORIGIN,     /* the site above the 16 bits of the thread, for the births that follow */
   SITE,       /* the length of the next site's name, which follows in whole words; sites are numbered from 0 */
   SKIPPED,    /* the microseconds lost on a checkpoint that the JVM would not make */
-  STATUS      /* the first word: 0, or the errno with which the recording stopped */
+  STATUS,     /* the first word: 0, or the errno with which the recording stopped */
+  FIELDS,     /* of the last site's class: its references above the 24 bits of its primitive fields' bytes */
+  LENGTH,     /* of the array whose birth follows */
+  EXPLICIT,   /* 0; the program called System.gc() */
+  CLEARED,    /* the number of a sample that is a weak or soft reference, which the checkpoint cleared */
 };
 
+#define TAG_BITS 8
 #define THREAD_BITS 16
+#define FIELD_BITS 24
 
 static jvmtiEnv *ti;
 static jrawMonitorID lock; /* guards the journal, and every variable whose comment does not say otherwise */
 static FILE *journal;      /* NULL once recording has stopped */
 
 static void append(enum Tag tag, jlong value) {
-  jlong entry = value << 3 | tag;
+  jlong entry = value << TAG_BITS | tag;
   fwrite(&entry, sizeof entry, 1, journal);
 }
 
@@ -55,17 +61,9 @@ static void flush_journal(void) {
   if (fflush(journal) || ferror(journal)) give_up(errno);
 }
 
-/* Takes over the empty file that the command made, and removes its name, so that nothing is left
- * behind however the two end. A child JVM that inherits this one's arguments finds the file gone or
- * begun, and runs unrecorded. */
+/* Takes over the empty file that the command made. */
 static void open_journal(const char *path) {
   if (!(journal = fopen(path, "r+b"))) return;
-  if (fseek(journal, 0, SEEK_END) || ftell(journal) != 0) {
-    fclose(journal);
-    journal = NULL;
-    return;
-  }
-  remove(path);
   append(STATUS, 0);
   fflush(journal);
 }

@@ -1,6 +1,7 @@
 /* JVMTI agent that samples object lifetimes.
  *
- *   -agentpath:liblifetimes.so=INTERVAL,STEP,JOURNAL       (sizes in bytes; the path may hold commas)
+ *   -agentpath:liblifetimes.so=INTERVAL,STEP,MAX_MEMORY,GC_DISABLED       (sizes in bytes)
+ *   -agentpath:liblifetimes.so=probe
  *
  * The JVM samples allocated bytes as a Poisson process with mean INTERVAL. Every STEP bytes the
  * agent forces a full collection, a checkpoint, and notes which samples are gone. A STEP of 0
@@ -25,6 +26,7 @@ typedef struct {
 } Sample;
 
 static long long interval, step;
+static int gc_disabled; /* the user's line has -XX:+DisableExplicitGC */
 static jobject thread_bean;
 static jmethodID total_allocated;
 static jlong allocated_at_start;
@@ -82,8 +84,10 @@ static void sweep(JNIEnv *jni) {
 
 static void checkpoint(JNIEnv *jni) {
   jlong start = now_ns();
+  review_references(jni, 0);
   int collected = collect(jni);
   if (collected) sweep(jni);
+  review_references(jni, 1);
   jlong end = now_ns();
   schedule(start, end);
   append(collected ? CHECKPOINT : SKIPPED, (end - start) / 1000);
@@ -98,14 +102,16 @@ static int grow_live(void) {
   return 1;
 }
 
-static void track(JNIEnv *jni, jobject object, jlong size, jlong site) {
-  if (site < 0 || (live_count == live_capacity && !grow_live())) {
+static void track(JNIEnv *jni, jobject object, jlong size, const SiteEntry *site) {
+  if (!site || (live_count == live_capacity && !grow_live())) {
     give_up(ENOMEM);
     return;
   }
   if (thread_number < 0) thread_number = threads++ % (1 << THREAD_BITS);
-  jlong origin = site << THREAD_BITS | thread_number;
+  jlong origin = site->site << THREAD_BITS | thread_number;
   if (origin != last_origin) append(ORIGIN, last_origin = origin);
+  if (site->is_array) append(LENGTH, (*jni)->GetArrayLength(jni, object));
+  if (site->is_reference) watch_reference(jni, object, samples);
   append(BIRTH, size);
   live[live_count++] = (Sample){(*jni)->NewWeakGlobalRef(jni, object), samples++};
   allocation_clock += size * round(-1000 / expm1(-(double)size / interval)) / 1000; /* as recording.go counts */
@@ -123,6 +129,23 @@ static void JNICALL on_sample(jvmtiEnv *env, JNIEnv *jni, jthread thread, jobjec
   if (journal) track(jni, object, size, site_of(jni, &stack, class));
   in_agent = 0;
   (*ti)->RawMonitorExit(ti, lock);
+}
+
+/* Stands in for System.gc(). The checkpoint is the collection that the program asked for, so its time is
+ * the program's own and delays no other. */
+static void JNICALL explicit_gc(JNIEnv *jni, jobject runtime) {
+  (*ti)->RawMonitorEnter(ti, lock);
+  int recording = journal && canary;
+  if (recording) append(EXPLICIT, 0);
+  if (recording && !gc_disabled) {
+    double due = due_ns;
+    in_agent = 1;
+    checkpoint(jni);
+    in_agent = 0;
+    due_ns = due;
+  }
+  (*ti)->RawMonitorExit(ti, lock);
+  if (!recording) plain_gc(jni, runtime);
 }
 
 /* Finds the JVM's count of allocated bytes, which includes threads that have ended. A JVM before
@@ -146,6 +169,7 @@ static jlong allocated(JNIEnv *jni) {
  * retires it. Smaller TLABs are no cure: JDK 17 undersamples what is allocated outside one. */
 static void JNICALL on_start(jvmtiEnv *env, JNIEnv *jni, jthread thread) {
   install_gate();
+  find_reference_classes(jni);
   find_counter(jni);
   (*jni)->ExceptionClear(jni);
   canary = new_canary(jni);
@@ -170,24 +194,43 @@ static void JNICALL on_end(jvmtiEnv *env, JNIEnv *jni) {
   (*ti)->RawMonitorExit(ti, lock);
 }
 
+static int enable(jvmtiEvent event) { return !(*ti)->SetEventNotificationMode(ti, JVMTI_ENABLE, event, NULL); }
+
+static int create_lock(const char *name, jrawMonitorID *monitor) { return !(*ti)->CreateRawMonitor(ti, name, monitor); }
+
+static jint start_recording(void) {
+  jvmtiCapabilities capabilities = {
+      .can_generate_sampled_object_alloc_events = 1,
+      .can_get_line_numbers = 1,
+      .can_generate_native_method_bind_events = 1,
+      .can_generate_early_vmstart = 1, /* the JDK asks for Runtime.maxMemory() before the usual start */
+  };
+  jvmtiEventCallbacks callbacks = {
+      .SampledObjectAlloc = on_sample,
+      .NativeMethodBind = on_bind,
+      .VMInit = on_start,
+      .VMDeath = on_end,
+  };
+  int ready = !(*ti)->AddCapabilities(ti, &capabilities) &&
+              create_lock("lifetimes", &lock) && create_lock("gate", &gate) && create_lock("alarm", &alarm_bell) &&
+              !(*ti)->SetEventCallbacks(ti, &callbacks, sizeof callbacks) &&
+              !(*ti)->SetHeapSamplingInterval(ti, (jint)interval) &&
+              enable(JVMTI_EVENT_NATIVE_METHOD_BIND) && enable(JVMTI_EVENT_VM_INIT) && enable(JVMTI_EVENT_VM_DEATH);
+  if (!ready) fprintf(stderr, "regionsim: this JVM cannot sample allocations\n");
+  return ready ? JNI_OK : JNI_ERR;
+}
+
+/* The journal's path comes in a variable that the agent takes away. So a child JVM that is given this
+ * one's arguments runs unrecorded. */
 JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved) {
-  int path = 0;
-  if (!options || sscanf(options, "%lld,%lld,%n", &interval, &step, &path) != 2 || !path) {
-    fprintf(stderr, "regionsim: the agent's options are INTERVAL,STEP,JOURNAL\n");
-    return JNI_ERR;
-  }
-  open_journal(options + path);
-  if (!journal) return JNI_OK;
-  jvmtiCapabilities capabilities = {.can_generate_sampled_object_alloc_events = 1, .can_get_line_numbers = 1};
-  jvmtiEventCallbacks callbacks = {.SampledObjectAlloc = on_sample, .VMInit = on_start, .VMDeath = on_end};
-  if ((*vm)->GetEnv(vm, (void **)&ti, JVMTI_VERSION_11) || (*ti)->AddCapabilities(ti, &capabilities) ||
-      (*ti)->CreateRawMonitor(ti, "lifetimes", &lock) || (*ti)->CreateRawMonitor(ti, "gate", &gate) ||
-      (*ti)->CreateRawMonitor(ti, "alarm", &alarm_bell) || (*ti)->SetEventCallbacks(ti, &callbacks, sizeof callbacks) ||
-      (*ti)->SetHeapSamplingInterval(ti, (jint)interval) ||
-      (*ti)->SetEventNotificationMode(ti, JVMTI_ENABLE, JVMTI_EVENT_VM_INIT, NULL) ||
-      (*ti)->SetEventNotificationMode(ti, JVMTI_ENABLE, JVMTI_EVENT_VM_DEATH, NULL)) {
-    fprintf(stderr, "regionsim: this JVM cannot sample allocations; use HotSpot 11 or later\n");
-    return JNI_ERR;
-  }
-  return JNI_OK;
+  if (!options || (*vm)->GetEnv(vm, (void **)&ti, JVMTI_VERSION_11)) return JNI_ERR;
+  if (!strcmp(options, "probe")) return start_probe();
+  if (sscanf(options, "%lld,%lld,%lld,%d", &interval, &step, &own_max_memory, &gc_disabled) != 4) return JNI_ERR;
+  restore_variables();
+  char *parent = take_variable("REGIONSIM_PARENT"), *path = take_variable("REGIONSIM_JOURNAL");
+  if (parent) end_with_parent(atoi(parent));
+  if (path) open_journal(path);
+  free(parent);
+  free(path);
+  return journal ? start_recording() : JNI_OK;
 }

@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
   uint64_t key;
   jlong site;
+  int is_array, is_reference;
 } SiteEntry;
 
 static SiteEntry *site_table; /* open addressing, at most half full */
@@ -79,6 +80,39 @@ static void journal_site(JNIEnv *jni, const Stack *stack, jclass class) {
   append_text(SITE, name);
 }
 
+/* Returns the bytes of a primitive field, or 0 for a reference. */
+static int field_bytes(char type) {
+  switch (type) {
+    case 'Z': case 'B': return 1;
+    case 'C': case 'S': return 2;
+    case 'I': case 'F': return 4;
+    case 'J': case 'D': return 8;
+    default: return 0;
+  }
+}
+
+/* Returns the instance fields of a class and its superclasses, as the value of a FIELDS entry. */
+static jlong count_fields(JNIEnv *jni, jclass class) {
+  enum { ACC_STATIC = 8 };
+  jlong total = 0;
+  jint count;
+  jfieldID *fields;
+  if (!class || (*ti)->GetClassFields(ti, class, &count, &fields)) return 0;
+  for (int i = 0; i < count; i++) {
+    jint modifiers;
+    char *signature;
+    if ((*ti)->GetFieldModifiers(ti, class, fields[i], &modifiers) || modifiers & ACC_STATIC) continue;
+    if ((*ti)->GetFieldName(ti, class, fields[i], NULL, &signature, NULL)) continue;
+    total += field_bytes(*signature) ? field_bytes(*signature) : 1 << FIELD_BITS;
+    (*ti)->Deallocate(ti, (unsigned char *)signature);
+  }
+  (*ti)->Deallocate(ti, (unsigned char *)fields);
+  jclass super = (*jni)->GetSuperclass(jni, class);
+  total += count_fields(jni, super);
+  (*jni)->DeleteLocalRef(jni, super);
+  return total;
+}
+
 static SiteEntry *find_site(SiteEntry *table, size_t capacity, uint64_t key) {
   size_t at = key >> 1 & (capacity - 1);
   while (table[at].key && table[at].key != key) at = (at + 1) & (capacity - 1);
@@ -98,13 +132,16 @@ static int grow_sites(void) {
   return 1;
 }
 
-/* Returns the number of a stack's site, which it journals when it is new, or -1 if memory has run out. */
-static jlong site_of(JNIEnv *jni, const Stack *stack, jclass class) {
-  if (2 * (size_t)sites >= site_capacity && !grow_sites()) return -1;
+/* Returns a stack's site, which it journals when it is new, or NULL if memory has run out. */
+static const SiteEntry *site_of(JNIEnv *jni, const Stack *stack, jclass class) {
+  if (2 * (size_t)sites >= site_capacity && !grow_sites()) return NULL;
   SiteEntry *entry = find_site(site_table, site_capacity, stack->key);
   if (!entry->key) {
-    *entry = (SiteEntry){stack->key, sites++};
+    jboolean is_array = JNI_FALSE;
+    (*ti)->IsArrayClass(ti, class, &is_array);
+    *entry = (SiteEntry){stack->key, sites++, is_array, is_reference_class(jni, class)};
     journal_site(jni, stack, class);
+    if (!is_array) append(FIELDS, count_fields(jni, class));
   }
-  return entry->site;
+  return entry;
 }
