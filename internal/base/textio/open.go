@@ -60,7 +60,8 @@ func NewReader(name string, stream io.Reader) (*Reader, error) {
 		return nil, readError(name, 0, err)
 	}
 	r.closers = append(r.closers, plain)
-	r.text = transform.NewReader(plain, unicode.BOMOverride(transform.Nop))
+	r.binary = bufio.NewReader(plain)
+	r.text = transform.NewReader(r.binary, unicode.BOMOverride(transform.Nop))
 	return r, nil
 }
 

@@ -1,6 +1,7 @@
 package textio
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"io"
@@ -24,6 +25,7 @@ type Reader struct {
 
 	name    string
 	source  *meter
+	binary  *bufio.Reader
 	text    io.Reader
 	closers []io.Closer
 
@@ -38,6 +40,10 @@ type Reader struct {
 
 // Name returns what messages call the input.
 func (r *Reader) Name() string { return r.name }
+
+// Binary returns the input decompressed but otherwise as it is, for a caller that looks for an archive.
+// It starts at the top only until some text is read.
+func (r *Reader) Binary() *bufio.Reader { return r.binary }
 
 // Progress returns the share of a file that has been read, from 0 to 1. It stays 0 for a pipe.
 func (r *Reader) Progress() float64 {

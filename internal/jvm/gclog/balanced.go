@@ -1,6 +1,8 @@
 package gclog
 
 import (
+	"iter"
+
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
@@ -43,13 +45,11 @@ func (t *tally[T]) report(s *Summary, key string) *T {
 	return &t.total
 }
 
-func (s *Summary) addBalanced(pauses []Pause) {
+func (s *Summary) addBalanced(pauses iter.Seq[*Pause]) {
 	var allocated, survived, eden, others tally[units.Bytes]
 	var aborts, regions tally[int]
-	for i := range pauses {
-		p := &pauses[i]
+	for p := range pauses {
 		s.addRemembered(p.Balanced.Remembered)
-		s.Heap = max(s.Heap, p.Balanced.CommittedBefore)
 		if p.Kind != sim.MarkIncrement {
 			allocated.add(p.Allocated, !p.AllocationUnread)
 		}

@@ -25,10 +25,10 @@ type Collector struct {
 }
 
 // The collectors. SerialOrParallel is for a log that has lost its header and has no detail to tell
-// the two apart.
+// the two apart. Unnamed is for one that has only full collections, which all of HotSpot's log alike.
 var (
 	G1 = &Collector{
-		Name: "g1", Title: "G1", product: "JDK", timeNeeds: "two pauses and a time decorator",
+		Name: "g1", Title: "G1", product: "JDK", timeNeeds: "two pauses with time stamps",
 		Kinds: []sim.PauseKind{sim.Young, sim.Mixed, sim.Remark, sim.Cleanup, sim.Full},
 		Young: sim.Young, Reclaiming: sim.Mixed, Full: sim.Full,
 		round: "mixed pauses", noRound: "no mixed or full collection",
@@ -43,15 +43,18 @@ var (
 		cycle: "global mark phase", failure: "abort",
 		agesAdvice: "Eden's survival is unknown: that takes a partial collection with all its figures.",
 	}
-	Serial           = generational("serial", "Serial", "Survival by age needs -Xlog:gc*,gc+age=trace.")
+	Serial = generational("serial", "Serial",
+		"Survival by age needs -Xlog:gc*,gc+age=trace (JDK 8: -XX:+PrintTenuringDistribution).")
 	Parallel         = generational("parallel", "Parallel", "Parallel logs no age table, so survival by age is unknown.")
-	SerialOrParallel = generational("serial-or-parallel", "Serial or Parallel",
-		"The log does not name its collector. -Xlog:gc* would show that, and the bytes copied.")
+	SerialOrParallel = generational("serial-or-parallel", "Serial or Parallel", namingAdvice)
+	Unnamed          = generational("", "HotSpot", namingAdvice)
 )
+
+const namingAdvice = "The log does not name its collector. -Xlog:gc* (JDK 8: -XX:+PrintGCDetails) would."
 
 func generational(name, title, agesAdvice string) *Collector {
 	return &Collector{
-		Name: name, Title: title, product: "JDK", timeNeeds: "two pauses and a time decorator",
+		Name: name, Title: title, product: "JDK", timeNeeds: "two pauses with time stamps",
 		Kinds: []sim.PauseKind{sim.Young, sim.Full}, Young: sim.Young, Full: sim.Full,
 		noRound: "no full collection", failure: "promotion failure", survivors: "to survivor space", agesAdvice: agesAdvice,
 	}

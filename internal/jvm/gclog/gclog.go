@@ -3,6 +3,7 @@
 package gclog
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/regionsim/regionsim/region"
@@ -143,6 +144,8 @@ type Pause struct {
 	AllocationUnread bool
 	// OutOfMemory is set if the allocation that the pause ran for failed all the same.
 	OutOfMemory bool
+	// BeginsCycle is set if a marking cycle or a global mark phase began with the pause.
+	BeginsCycle bool
 }
 
 // BalancedPause is what only Balanced's log says of a pause.
@@ -177,8 +180,23 @@ func (p *Pause) IsYoung() bool { return p.Kind == sim.Young || p.Kind == sim.Par
 // IsFull reports whether p collects the whole heap.
 func (p *Pause) IsFull() bool { return p.Kind == sim.Full || p.Kind == sim.Global }
 
+// FollowsAtOnce reports whether the program allocated next to nothing since the pause before: a hundredth
+// of the heap at most, which other threads or the log's rounding may account for.
+func (p *Pause) FollowsAtOnce() bool { return p.Follows && p.Allocated <= p.Committed/100 }
+
+// Repeats reports whether p is another copy of the same pause. No two real ones agree to the microsecond.
+// A cut may have taken the sizes of one, which some logs give after its length.
+func (p *Pause) Repeats(other *Pause) bool {
+	return p.ID == other.ID && p.Start == other.Start && p.Duration == other.Duration && p.Kind == other.Kind &&
+		(p.Heap == other.Heap || p.Committed == 0 || other.Committed == 0)
+}
+
 // Copied returns the bytes that p moved.
 func (p *Pause) Copied() units.Bytes { return p.Survived + p.Promoted }
+
+// ShowsPromotion reports whether most young pauses give the old generation's size. The heap's growth
+// alone does not tell promoted objects from humongous ones, or from those in survivor space.
+func (r *Run) ShowsPromotion() bool { return showsPromotion(each(r.Pauses)) }
 
 // RanOutOfMemory reports whether the log shows an allocation that failed. No log can show that none did.
 func (r *Run) RanOutOfMemory() bool {
@@ -193,6 +211,33 @@ func (r *Run) RanOutOfMemory() bool {
 // RanOutOfMemory reports whether any of the log's runs did.
 func (l *Log) RanOutOfMemory() bool {
 	return slices.ContainsFunc(l.Runs, func(r Run) bool { return r.RanOutOfMemory() })
+}
+
+// pauses yields those of all runs.
+func (l *Log) pauses() iter.Seq[*Pause] {
+	return func(yield func(*Pause) bool) {
+		for _, run := range l.Runs {
+			for p := range each(run.Pauses) {
+				if !yield(p) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func each(pauses []Pause) iter.Seq[*Pause] {
+	return func(yield func(*Pause) bool) {
+		for i := 0; i < len(pauses) && yield(&pauses[i]); i++ {
+		}
+	}
+}
+
+func (l *Log) pauseCount() (n int) {
+	for _, run := range l.Runs {
+		n += len(run.Pauses)
+	}
+	return n
 }
 
 // Longest returns the run with the most pauses. A log has at least one run.

@@ -1,6 +1,7 @@
 package gclog
 
 import (
+	"iter"
 	"math"
 	"slices"
 
@@ -13,15 +14,21 @@ import (
 // figure, and a figure that the log does not support is left out.
 type Summary struct {
 	Version   int      `json:"version"`
-	Collector string   `json:"collector"`
+	Collector string   `json:"collector,omitempty"`
 	Files     []string `json:"files"`
 	JDK       string   `json:"jdk,omitempty"`
 	// OpenJ9 is the build that the log names.
 	OpenJ9 string `json:"openj9,omitempty"`
 	Runs   int    `json:"jvm_runs"`
-	// Heap and PeakCommitted are both the most that was committed at any pause.
+	// Outcome is set only for a log that shows an allocation that failed.
+	Outcome sim.Outcome `json:"outcome,omitempty"`
+	// Memory and Processors are what the JVM saw of its machine.
+	Memory     units.Bytes `json:"machine_memory_bytes,omitempty"`
+	Processors int         `json:"machine_processors,omitempty"`
+	// Heap and PeakCommitted are both the most that was committed at any pause, and MaxHeap is its limit.
 	Heap          units.Bytes `json:"heap_bytes,omitempty"`
 	PeakCommitted units.Bytes `json:"peak_committed_bytes,omitempty"`
+	MaxHeap       units.Bytes `json:"heap_limit_bytes,omitempty"`
 	RegionSize    units.Bytes `json:"region_bytes,omitempty"`
 
 	Pauses             map[sim.PauseKind]int    `json:"pauses"`
@@ -65,40 +72,33 @@ type Spread struct {
 	Max   units.Millis `json:"pause_max_ms"`
 }
 
-// LiveSet is the heap's occupancy after the most thorough kind of pause in the log. After any but
-// a full collection it is an upper bound.
-type LiveSet struct {
-	Median units.Bytes   `json:"median_bytes"`
-	Peak   units.Bytes   `json:"peak_bytes"`
-	After  sim.PauseKind `json:"after"`
-	// Samples is how many pauses the figures rest on.
-	Samples int `json:"samples"`
-}
-
 // Summary sums up all runs of the log.
 func (l *Log) Summary() Summary {
 	jvm := l.Longest().JVM
 	s := Summary{
-		Version: report.Version, Collector: l.Collector.Name, Files: l.Files, Runs: len(l.Runs), RegionSize: jvm.RegionSize,
-		ConcurrentCycles: l.ConcurrentCycles, Unread: l.Unread, Unfinished: l.Unfinished, Estimated: []string{}, collector: l.Collector,
+		Version: report.Version, Collector: l.Collector.Name, Files: l.Files, Runs: len(l.Runs),
+		Memory: jvm.Machine.Memory, Processors: jvm.Machine.Processors, RegionSize: jvm.RegionSize,
+		ConcurrentCycles: l.ConcurrentCycles, Unread: l.Unread, Unfinished: l.Unfinished,
+		Estimated: []string{}, collector: l.Collector,
 	}
-	var pauses []Pause
-	var live []LiveSample
+	if l.RanOutOfMemory() {
+		s.Outcome = sim.OutOfMemory
+	}
+	s.addPauses(l)
 	for _, run := range l.Runs {
-		pauses, live = append(pauses, run.Pauses...), append(live, afterStartUp(run.LiveSamples())...)
-	}
-	s.addPauses(pauses)
-	if l.Collector == Balanced {
-		s.OpenJ9, s.Unsatisfied = jvm.Version, l.UnsatisfiedAllocations
-		s.addBalanced(pauses)
-	} else {
-		s.JDK = jvm.Version
-		s.addHotSpot(pauses)
+		s.Heap, s.MaxHeap = max(s.Heap, run.PeakCommitted(l.Collector)), max(s.MaxHeap, run.JVM.MaxHeap)
 	}
 	s.PeakCommitted = s.Heap
-	s.addRates(pauses)
-	s.LiveSet = l.Collector.liveSetOf(live, pauses)
-	table := LifeTableOf(pauses)
+	if l.Collector == Balanced {
+		s.OpenJ9, s.Unsatisfied = jvm.Version, l.UnsatisfiedAllocations
+		s.addBalanced(l.pauses())
+	} else {
+		s.JDK = jvm.Version
+		s.addHotSpot(l.pauses())
+	}
+	s.addRates(l.pauses())
+	s.LiveSet = l.liveSet()
+	table := lifeTableOf(l.pauses())
 	for age, step := range table {
 		if step.Met > 0 {
 			s.Survival = table[:age+1]
@@ -107,22 +107,50 @@ func (l *Log) Summary() Summary {
 	return s
 }
 
-func (s *Summary) addPauses(pauses []Pause) {
+// PeakCommitted returns the largest that the heap was. Unlike [Pause.Committed], it counts both survivor
+// spaces of Serial and Parallel, as -Xmx does, if the log shows their size.
+func (r *Run) PeakCommitted(collector *Collector) units.Bytes {
+	var peak units.Bytes
+	twoSpaces := collector != G1 && collector != Balanced
+	for i := range r.Pauses {
+		p := &r.Pauses[i]
+		size := p.Committed
+		switch {
+		case p.Balanced != nil:
+			size = max(size, p.Balanced.CommittedBefore)
+		case collector == Serial, twoSpaces && len(r.Pauses) == 1:
+			size += p.SurvivorLimit
+		case twoSpaces && i+1 < len(r.Pauses) && r.Pauses[i+1].Kind == sim.Young:
+			size += r.Pauses[i+1].SurvivorLimit // Parallel's two may differ, and the next pause fills the empty one
+		}
+		peak = max(peak, size)
+	}
+	if limit := r.JVM.MaxHeap; twoSpaces && limit > 0 && (peak > limit || r.JVM.InitialHeap == limit) {
+		return limit
+	}
+	return peak
+}
+
+func (s *Summary) addPauses(l *Log) {
 	s.Pauses, s.PauseTimes, s.Causes = map[sim.PauseKind]int{}, map[sim.PauseKind]Spread{}, map[string]int{}
-	byKind := map[sim.PauseKind][]units.Millis{}
-	var all []units.Millis
-	for i := range pauses {
-		p := &pauses[i]
-		byKind[p.Kind], all = append(byKind[p.Kind], p.Duration), append(all, p.Duration)
-		s.Heap = max(s.Heap, p.Committed)
+	lengths := make([]units.Millis, 0, l.pauseCount())
+	for _, kind := range s.collector.Kinds {
+		from := len(lengths)
+		for p := range l.pauses() {
+			if p.Kind == kind {
+				lengths = append(lengths, p.Duration)
+			}
+		}
+		if s.Pauses[kind] = len(lengths) - from; s.Pauses[kind] > 0 {
+			s.PauseTimes[kind] = spreadOf(lengths[from:])
+		}
+	}
+	s.Spread = spreadOf(lengths)
+	for p := range l.pauses() {
 		if p.Cause != "" {
 			s.Causes[p.Cause]++
 		}
 	}
-	for _, kind := range s.collector.Kinds {
-		s.Pauses[kind], s.PauseTimes[kind] = len(byKind[kind]), spreadOf(byKind[kind])
-	}
-	s.Spread = spreadOf(all)
 }
 
 func spreadOf(lengths []units.Millis) Spread {
@@ -138,11 +166,10 @@ func spreadOf(lengths []units.Millis) Spread {
 // tidy rounds to the nanosecond, which drops the noise of binary fractions and nothing that a log holds.
 func tidy(t units.Millis) units.Millis { return units.Millis(math.Round(float64(t)*1e6) / 1e6) }
 
-func (s *Summary) addHotSpot(pauses []Pause) {
+func (s *Summary) addHotSpot(pauses iter.Seq[*Pause]) {
 	var allocated, survived, promoted, oldMoved units.Bytes
 	evacuations, failures, from := 0, 0, map[Basis]int{}
-	for i := range pauses {
-		p := &pauses[i]
+	for p := range pauses {
 		allocated += p.Allocated
 		if p.EvacuationFailed {
 			failures++
@@ -153,13 +180,13 @@ func (s *Summary) addHotSpot(pauses []Pause) {
 		evacuations++
 		from[p.Basis]++
 		survived += p.Survived
-		if p.Kind == sim.Young {
-			promoted += p.Promoted
-		} else {
+		switch {
+		case p.Kind != sim.Young:
 			oldMoved += p.Promoted
+		case p.Basis > FromHeap:
+			promoted += p.Promoted
 		}
 	}
-	promoted = max(0, promoted)
 	if hasSizes(pauses) {
 		s.Allocated, s.Estimated = &allocated, append(s.Estimated, "bytes_allocated")
 	}
@@ -186,10 +213,10 @@ func (s *Summary) addHotSpot(pauses []Pause) {
 }
 
 // hasSizes reports whether most collections give the heap's occupancy. JDK 8's remark never does.
-func hasSizes(pauses []Pause) bool {
+func hasSizes(pauses iter.Seq[*Pause]) bool {
 	sized, unsized := 0, 0
-	for i := range pauses {
-		if p := &pauses[i]; p.Committed > 0 {
+	for p := range pauses {
+		if p.Committed > 0 {
 			sized++
 		} else if p.Kind != sim.Remark {
 			unsized++
@@ -198,30 +225,29 @@ func hasSizes(pauses []Pause) bool {
 	return sized > 0 && sized >= unsized
 }
 
-// showsPromotion is false if there are young pauses, and none has its spaces or follows another.
-func showsPromotion(pauses []Pause) bool {
-	young := false
-	for i := range pauses {
-		if p := &pauses[i]; p.Kind == sim.Young {
-			if p.Basis > FromHeap || p.Follows && i > 0 && pauses[i-1].Kind == sim.Young {
-				return true
-			}
-			young = true
+func showsPromotion(pauses iter.Seq[*Pause]) bool {
+	young, shown := 0, 0
+	for p := range pauses {
+		if p.Kind != sim.Young {
+			continue
+		}
+		if young++; p.Basis > FromHeap {
+			shown++
 		}
 	}
-	return !young
+	return 2*shown >= young
 }
 
-func (s *Summary) addRates(pauses []Pause) {
+func (s *Summary) addRates(pauses iter.Seq[*Pause]) {
 	if s.Allocated != nil || s.collector == Balanced { // its rate rests only on the pauses that have the figure
-		s.AllocationRate = AllocationRate(pauses)
+		s.AllocationRate = allocationRate(pauses)
 	}
 	if s.AllocationRate > 0 && s.Promoted != nil {
 		s.PromotionRate = units.Bytes(float64(s.AllocationRate) * float64(*s.Promoted) / float64(*s.Allocated))
 	}
 	var mutator units.Millis
-	for i := range pauses {
-		mutator += pauses[i].Mutator
+	for p := range pauses {
+		mutator += p.Mutator
 	}
 	if mutator < 1 {
 		return
@@ -232,12 +258,13 @@ func (s *Summary) addRates(pauses []Pause) {
 
 // AllocationRate returns the bytes allocated in each second between the pauses, or 0 if the log has
 // no times or too few pauses.
-func AllocationRate(pauses []Pause) units.Bytes {
+func AllocationRate(pauses []Pause) units.Bytes { return allocationRate(each(pauses)) }
+
+func allocationRate(pauses iter.Seq[*Pause]) units.Bytes {
 	var allocated units.Bytes
 	var mutator, elapsed units.Millis
 	whole := false // the log has all the time since the last pause that stated its allocation
-	for i := range pauses {
-		p := &pauses[i]
+	for p := range pauses {
 		whole, elapsed = whole && p.Follows && p.Timed, elapsed+p.Mutator
 		if p.Kind == sim.MarkIncrement { // the next collection states it
 			continue
@@ -251,36 +278,4 @@ func AllocationRate(pauses []Pause) units.Bytes {
 		return 0
 	}
 	return units.Bytes(1000 * float64(allocated) / float64(mutator))
-}
-
-// afterStartUp drops the samples that are far earlier than the last, such as the full collections
-// that a growing metaspace brings on.
-func afterStartUp(samples []LiveSample) []LiveSample {
-	for len(samples) > 0 && samples[0].Clock < samples[len(samples)-1].Clock/StartUpShare {
-		samples = samples[1:]
-	}
-	return samples
-}
-
-func (c *Collector) liveSetOf(samples []LiveSample, pauses []Pause) *LiveSet {
-	after := map[sim.PauseKind][]units.Bytes{}
-	for _, sample := range samples {
-		kind := c.Reclaiming
-		if sample.Exact {
-			kind = c.Full
-		}
-		after[kind] = append(after[kind], sample.Bytes)
-	}
-	for i := range pauses {
-		if p := &pauses[i]; p.IsYoung() && p.Committed > 0 {
-			after[c.Young] = append(after[c.Young], p.Heap.After)
-		}
-	}
-	for _, kind := range []sim.PauseKind{c.Full, c.Reclaiming, c.Young} {
-		if sizes := after[kind]; len(sizes) > 0 {
-			slices.Sort(sizes)
-			return &LiveSet{Median: sizes[len(sizes)/2], Peak: sizes[len(sizes)-1], After: kind, Samples: len(sizes)}
-		}
-	}
-	return nil
 }

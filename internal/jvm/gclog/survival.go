@@ -1,6 +1,8 @@
 package gclog
 
 import (
+	"iter"
+
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
@@ -24,16 +26,18 @@ type LifeTable [MaxAge + 1]Step
 
 // LifeTableOf follows each age from one pause's age table to the next. Where survivor space
 // overflowed, the log does not say which ages spilled, so such a pause counts only towards eden.
-func LifeTableOf(pauses []Pause) LifeTable {
+func LifeTableOf(pauses []Pause) LifeTable { return lifeTableOf(each(pauses)) }
+
+func lifeTableOf(pauses iter.Seq[*Pause]) LifeTable {
 	var table LifeTable
-	for i := range pauses {
-		if p := &pauses[i]; p.showsAges() && !p.SurvivorsOverflowed {
+	for p := range pauses {
+		if p.showsAges() && !p.SurvivorsOverflowed {
 			table.follow(p)
 		}
 	}
-	for i := range pauses {
-		if survivors, known := table.EdenSurvivors(&pauses[i]); known {
-			table[0].Met += pauses[i].Eden.Before
+	for p := range pauses {
+		if survivors, known := table.EdenSurvivors(p); known {
+			table[0].Met += p.Eden.Before
 			table[0].Survived += survivors
 		}
 	}
@@ -85,51 +89,4 @@ func (p *Pause) Tenurable() (bytes units.Bytes) {
 		bytes += p.AgesBefore[age]
 	}
 	return bytes
-}
-
-// LiveSample is the heap's occupancy at a moment when old regions had just been collected.
-type LiveSample struct {
-	// Clock is the bytes allocated since the run's first line.
-	Clock, Bytes units.Bytes
-	// Before is the most that a pause had left since the sample before.
-	Before units.Bytes
-	// Exact is set after a full collection. After mixed pauses or a global mark phase some garbage remains.
-	Exact bool
-}
-
-// StartUpShare divides the clock of a run's last sample of the live set. Samples from before that are
-// of start-up, such as the full collections that a growing metaspace brings on.
-const StartUpShare = 20
-
-// LiveSamples returns what the run shows of its live set: nothing, if it never collected old regions.
-func (r *Run) LiveSamples() []LiveSample {
-	var samples []LiveSample
-	var clock, fullest units.Bytes
-	var pending *LiveSample // the latest step of a cycle that may have more
-	marked := false         // a global mark phase has ended, and the next partial collection sweeps
-	for i := range r.Pauses {
-		p := &r.Pauses[i]
-		clock += p.Allocated
-		sampled := len(samples)
-		switch {
-		case p.Committed == 0:
-		case p.IsFull():
-			samples, pending = append(samples, LiveSample{clock, p.Heap.After, fullest, true}), nil
-		case p.Kind == sim.Partial && marked && p.Follows:
-			samples = append(samples, LiveSample{clock, p.Heap.After, fullest, false})
-		case p.Kind == sim.Mixed:
-			pending = &LiveSample{clock, p.Heap.After, fullest, false}
-		case p.Kind == sim.Young && pending != nil:
-			samples, pending = append(samples, *pending), nil
-		}
-		if len(samples) > sampled {
-			fullest = 0
-		}
-		fullest = max(fullest, p.Heap.After)
-		marked = p.Balanced != nil && p.Balanced.MarkEnded
-	}
-	if pending != nil && len(samples) == 0 {
-		samples = append(samples, *pending)
-	}
-	return samples
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/regionsim/regionsim/internal/base/prose"
+	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -30,6 +31,8 @@ func (s Summary) WriteText(w io.Writer) error {
 	s.writePauses(&out)
 	out.WriteString("\n")
 	for _, line := range [][2]string{
+		{"No memory", s.outOfMemoryText()},
+		{"Machine", s.machineText()},
 		{"Time", s.timeText()},
 		{"Causes", s.causesText()},
 		s.markingLine(),
@@ -38,7 +41,6 @@ func (s Summary) WriteText(w io.Writer) error {
 		s.copiedLine(),
 		{"Regions", s.regionsText()},
 		{"Live set", s.liveSetText()},
-		{"No memory", s.unsatisfiedText()},
 		{"Left out", s.leftOutText()},
 	} {
 		if line[1] != "" {
@@ -57,6 +59,9 @@ func (s Summary) title() string {
 	}
 	if s.Heap > 0 {
 		title += ", " + s.Heap.Rounded() + " heap"
+	}
+	if s.Heap > 0 && s.MaxHeap > s.Heap {
+		title += " (limit " + s.MaxHeap.Rounded() + ")"
 	}
 	if s.RegionSize > 0 {
 		title += " in regions of " + s.RegionSize.Rounded()
@@ -160,24 +165,42 @@ func (s Summary) regionsText() string {
 	return strings.Join(parts, "; ")
 }
 
-func (s Summary) unsatisfiedText() string {
-	if s.Unsatisfied == 0 {
-		return ""
+func (s Summary) outOfMemoryText() string {
+	switch {
+	case s.Unsatisfied > 0:
+		return "no collection could make room for " + prose.Count(s.Unsatisfied, "allocation")
+	case s.Outcome == sim.OutOfMemory:
+		return "the JVM ran out of memory: its last-resort collection could not make room"
 	}
-	return "no collection could make room for " + prose.Count(s.Unsatisfied, "allocation")
+	return ""
+}
+
+func (s Summary) machineText() string {
+	var parts []string
+	if s.Memory > 0 {
+		parts = append(parts, s.Memory.Rounded()+" of memory")
+	}
+	if s.Processors > 0 {
+		parts = append(parts, prose.Count(s.Processors, "processor"))
+	}
+	return strings.Join(parts, ", ")
 }
 
 func (s Summary) liveSetText() string {
 	l, c := s.LiveSet, s.collector
-	switch {
-	case l == nil:
+	if l == nil {
 		return ""
-	case l.After == c.Full:
-		return fmt.Sprintf("%s (median after %s; peak %s)", l.Median.Rounded(), prose.Count(l.Samples, string(c.Full)+" collection"), l.Peak.Rounded())
-	case l.After == c.Reclaiming:
-		return fmt.Sprintf("at most %s (median after %s of %s; peak %s)", l.Median.Rounded(), prose.Count(l.Samples, "round"), c.round, l.Peak.Rounded())
 	}
-	return fmt.Sprintf("at most %s (the peak after %s pauses; %s shows how much of it is garbage)", l.Peak.Rounded(), c.Young, c.noRound)
+	median, peak, doubt := l.Median.Rounded(), l.Peak.Rounded(), c.noRound+" shows how much of it is garbage"
+	switch {
+	case l.After == c.Full:
+		return fmt.Sprintf("%s (median after %s; peak %s)", median, prose.Count(l.Samples, string(c.Full)+" collection"), peak)
+	case l.After == c.Reclaiming:
+		return fmt.Sprintf("at most %s (median after %s of %s; peak %s)", median, prose.Count(l.Samples, "round"), c.round, peak)
+	case l.outgrown:
+		doubt = "old objects were last collected before the heap grew to that"
+	}
+	return fmt.Sprintf("at most %s (the peak after %s pauses; %s)", peak, c.Young, doubt)
 }
 
 func (s Summary) leftOutText() string {

@@ -41,6 +41,9 @@ func ratePanels(axis logAxis) []plot.Panel {
 	if len(axis.runs) > 0 && slices.ContainsFunc(axis.runs[0].pauses, func(p gclog.Pause) bool { return p.Balanced != nil }) {
 		name, kept = "Copied from eden", leftEdenIn
 	}
+	if len(axis.runs) > 0 && !(&gclog.Run{Pauses: axis.runs[0].pauses}).ShowsPromotion() {
+		kept = func(*gclog.Pause) (units.Bytes, bool) { return 0, false }
+	}
 	if !axis.timed {
 		percent := func(p *gclog.Pause) float64 { return float64(p.Allocated) / 100 }
 		return []plot.Panel{ratePanel(axis, name+" (% of allocated)", kept, percent)}

@@ -28,19 +28,27 @@ func tells(hints []string, patterns ...string) telltale {
 	return telltale{hints, lazy.Regexp(strings.Join(patterns, "|"))}
 }
 
-// These match a collector's "Using" line, its flag in a JDK 8 header, and a message of a unified log.
+// These match a collector's "Using" line, its flag in a header, a message of a unified log, and a
+// generation in the table that PrintHeapAtGC and the JVM's exit print.
 func using(name string) string { return logged + `(?:using|initializing) ` + name + `$` }
-func flag(name string) string  { return `^commandline flags: .*-xx:\+use` + name + `gc\b` }
-func says(text string) string  { return `gc\(\d+\) (?:` + text + `)` }
+func flag(name string) string {
+	return `^(?:commandline flags: |` + printedFlags + `).*-xx:\+use` + name + `gc\b`
+}
+func says(text string) string   { return `gc\(\d+\) (?:` + text + `)` }
+func tabled(name string) string { return name + ` +total \d+k, used` }
 
 var readable = []struct {
 	collector *gclog.Collector
 	telltale
 }{
-	{gclog.G1, tells([]string{"g1"}, using(`g1`), says(`pause [\w ()]*\(g1 `), `\[gc pause \(g1 `)},
-	{gclog.Serial, tells([]string{"serial", "defnew", "tenured"}, using(`serial`), says(`defnew:|tenured:`))},
-	{gclog.Parallel, tells([]string{"parallel", "psyounggen", "(ergonomics)"},
-		using(`parallel`), says(`psyounggen:|pause full \(ergonomics\)`))},
+	{gclog.G1, tells([]string{"g1", "pause", " regions:", "[gc ", "[eden: ", "garbage-first"},
+		using(`g1`), flag(`g1`), tabled(`garbage-first heap`), `\[gc (?:pause|remark|cleanup|concurrent-)|\[eden: .* survivors: `,
+		says(`pause [\w ()]*\((?:g1 |normal|concurrent start|prepare mixed|mixed)|pause (?:mixed|cleanup)|eden regions:`))},
+	{gclog.Serial, tells([]string{"serial", "defnew", "tenured"},
+		using(`serial`), flag(`serial`), tabled(`tenured generation`), says(`defnew:|tenured:`), `\[defnew|\[tenured[:\d]`)},
+	{gclog.Parallel, tells([]string{"parallel", "psyounggen", "(ergonomics)", "[gc--", "[gc (system", "adaptivesizestart"},
+		using(`parallel`), flag(`parallel(?:old)?`), tabled(`psyounggen`), says(`psyounggen:|pause full \(ergonomics\)`),
+		`\[psyounggen|\[full gc \(ergonomics\)|\[gc--|\[gc \(system\.gc|adaptivesizestart: `)},
 	{gclog.SerialOrParallel, tells([]string{"(allocation failure)"}, says(`pause young \(allocation failure\)`))},
 }
 
@@ -48,41 +56,64 @@ var unreadable = []struct {
 	name string
 	telltale
 }{
-	{"the Parallel collector on JDK 7 or 8", tells([]string{"parallel", "psyounggen", "(ergonomics)"},
-		flag(`parallel(?:old)?`), `\[psyounggen|\[full gc \(ergonomics\)`)},
-	{"the CMS collector", tells([]string{"sweep", "parnew", "cms", "initial mark"},
-		using(`concurrent mark sweep`), flag(`concmarksweep`), says(`parnew:|cms:|pause initial mark \d|concurrent sweep`),
-		`\[parnew|\[cms-concurrent|\[1 cms-`)},
-	{"the Serial collector on JDK 7 or 8", tells([]string{"serial", "defnew", "tenured"}, flag(`serial`), `\[defnew|\[tenured:`)},
-	{"ZGC", tells([]string{"z garbage", "collection (", "pause mark ", "pause relocate"},
+	{"the CMS collector", tells([]string{"sweep", "cms", "initial mark", "concurrent ", "k), "},
+		using(`concurrent mark sweep`), flag(`concmarksweep`), tabled(`concurrent mark-sweep generation`),
+		says(`cms:|pause initial mark \d|concurrent (?:sweep|abortable preclean)(?: [\d.,]+ms)?$`),
+		`\[(?:as)?cms(?::|-concurrent|\d{4}-|\d+[.,]\d+: |\[)|\[1 (?:as)?cms-|\(cms (?:initial mark|final remark)\)`,
+		`\(concurrent mode (?:failure|interrupted)\)|\[gc +\d+k\(\d+k\), `)},
+	{"ParNew, with which the CMS collector collects its young generation", tells([]string{"parnew", "par new"},
+		flag(`parnew`), tabled(`par new generation`), says(`parnew:`), `\[(?:as)?parnew`)},
+	{"ZGC", tells([]string{"z garbage", "+usezgc", "collection (", "pause mark ", "pause relocate"},
 		using(`the z garbage collector`), flag(`z`),
 		says(`(?:garbage|major|minor) collection \(|(?:[yo]: )?pause (?:mark|relocate) (?:start|end)`))},
-	{"Shenandoah", tells([]string{"shenandoah", "pause init ", "pause final", "pause degen"},
-		using(`shenandoah`), flag(`shenandoah`), says(`pause (?:init mark|init update|final|degenerated)`), `\[pause (?:init|final) `)},
+	{"Shenandoah", tells([]string{"shenandoah", "pause init ", "pause final", "pause degen", "[pause full"},
+		using(`shenandoah`), flag(`shenandoah`), says(`pause (?:init mark|init update|final|degenerated)`),
+		`\[pause (?:init|final|degenerated|full)\b.*[\d.,]+ ms\]`, `\[pause (?:init|final) `)},
 	{"Epsilon", tells([]string{"epsilon"}, using(`epsilon(?: gc)?`), flag(`epsilon`))},
-	{"the Serial, Parallel or CMS collector on JDK 7 or 8", tells([]string{"[gc "}, `\[gc (?:\([\w .()]+\) +)?\d+k->`)},
 }
 
 // identify learns from a line which collector wrote the log, and refuses one that it cannot read.
-func (p *Parser) identify(line string) error {
+func (p *Parser) identify(line string) {
 	for _, other := range unreadable {
 		if other.matches(line) {
-			return p.file.Errorf("this is a log of %s; of HotSpot's logs, only G1's and, from JDK 9 on, Serial's and Parallel's "+
-				"can be read; run the JVM with -XX:+UseG1GC, or use `regionsim record`, which works with any HotSpot collector", other.name)
+			p.refusal = p.file.Errorf("this is a log of %s; of HotSpot's logs, only those of G1, Serial and Parallel can be read; "+
+				"run the JVM with -XX:+UseG1GC, or use `regionsim record`, which works with any HotSpot collector", other.name)
+			return
 		}
 	}
 	for _, known := range readable {
-		was, is := p.log.Collector, known.collector
-		if is == was || is == gclog.SerialOrParallel && p.generational() || !known.matches(line) {
-			continue
+		if known.collector != p.log.Collector && known.matches(line) {
+			p.learn(known.collector)
 		}
-		if was != nil && (was != gclog.SerialOrParallel || is == gclog.G1) {
-			return p.file.Errorf("this line is from %s, and those before it from %s; give one collector's log at a time", is.Title, was.Title)
-		}
-		p.log.Collector = is
 	}
-	return nil
+}
+
+// learn takes a line's word for the collector, and refuses one that contradicts those before it.
+func (p *Parser) learn(is *gclog.Collector) {
+	switch was := p.log.Collector; {
+	case is == was, is == gclog.SerialOrParallel && p.generational():
+	case was == nil, was == gclog.SerialOrParallel && is != gclog.G1:
+		p.log.Collector = is
+	default:
+		p.refusal = p.file.Errorf("this line is from %s, and those before it from %s; give one collector's log at a time",
+			is.Title, was.Title)
+	}
 }
 
 // generational reports whether the log is known to be Serial's or Parallel's.
 func (p *Parser) generational() bool { return p.log.Collector != nil && p.log.Collector != gclog.G1 }
+
+// collector is the last word, which also weighs what no single line shows.
+func (p *Parser) collector() *gclog.Collector {
+	switch known := p.log.Collector; {
+	case known == nil:
+		return gclog.Unnamed
+	case known != gclog.SerialOrParallel:
+		return known
+	case p.youngPauseShrank: // Serial and CMS shrink only in a full collection
+		return gclog.Parallel
+	case p.jvm.Flags != "": // they would name any other collector, even one that the JVM chose
+		return gclog.Serial
+	}
+	return gclog.SerialOrParallel
+}

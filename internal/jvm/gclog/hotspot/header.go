@@ -12,6 +12,11 @@ import (
 // logged makes a pattern match only a whole message, and not a program's own words in passing.
 const logged = `(?:^|\] ?)`
 
+// printedFlags is in the line of -XX:+PrintCommandLineFlags, and in no line that a script would echo.
+const printedFlags = `(?:-xx:\S+ )*-xx:initialheapsize=\d+ .*-xx:\+printcommandlineflags`
+
+var printedFlagsLine = lazy.Regexp(`^` + printedFlags)
+
 var usingLine = lazy.Regexp(logged + `using (g1|serial|parallel)$`)
 
 // headerLines are what a JVM says as it starts. hint spares most lines the pattern.
@@ -47,6 +52,17 @@ var headerLines = []struct {
 func setVersion(jvm *gclog.JVM, version string) {
 	release, _, _ := strings.Cut(strings.TrimPrefix(version, "1."), ".")
 	jvm.Version, jvm.Release = version, int(number(release))
+}
+
+// legacyRelease tells JDK 7 from JDK 8 by where a full collection finds the classes, or returns 0.
+func legacyRelease(line string) int {
+	switch {
+	case strings.Contains(line, "[metaspace: "):
+		return 8
+	case strings.Contains(line, "[pspermgen: "), strings.Contains(line, "[perm : "):
+		return 7
+	}
+	return 0
 }
 
 var statedFlag = lazy.Regexp(`-XX:(\w+)=` + exact + `\b`)
@@ -86,6 +102,8 @@ func (p *Parser) readHeader(line, original string) {
 	const flags = "commandline flags: "
 	if at := strings.Index(line, flags); at >= 0 {
 		setFlags(p.starting(), original[at+len(flags):])
+	} else if matchIf(line, "+printcommandlineflags", printedFlagsLine) != nil {
+		setFlags(p.starting(), original)
 	} else if m := matchIf(line, "region size", regionSizeLine); m != nil {
 		p.jvm.RegionSize = sizeOf(m[1])
 	} else if m := matchIf(line, "target ", pauseTargetLine); m != nil {

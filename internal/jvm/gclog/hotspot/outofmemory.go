@@ -19,14 +19,9 @@ func (p *Parser) readOutOfMemory(line string) {
 	}
 }
 
-const (
-	// idlePercent of the heap is the most that may be allocated between two pauses for one request, by
-	// other threads or by the log's rounding.
-	idlePercent = 1
-	// deadWoodPercent of the heap is the most that a last resort frees without clearing anything. It is
-	// MarkSweepDeadRatio, the garbage that an ordinary full collection may leave in place.
-	deadWoodPercent = 5
-)
+// deadWoodPercent of the heap is the most that a last resort frees without clearing anything. It is
+// MarkSweepDeadRatio, the garbage that an ordinary full collection may leave in place.
+const deadWoodPercent = 5
 
 // markOutOfMemory finds each last resort that freed nothing and that the program did not get past:
 // with nothing more allocated, either the log ends or the program lets go of most of its objects.
@@ -37,7 +32,7 @@ func markOutOfMemory(pauses []gclog.Pause) {
 		if p.Committed == 0 {
 			continue
 		}
-		if !p.Follows || p.Allocated > percentOfHeap(p, idlePercent) {
+		if !p.FollowsAtOnce() {
 			full, lastResort = nil, nil
 		}
 		switch {

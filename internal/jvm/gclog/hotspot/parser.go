@@ -1,29 +1,33 @@
-// Package hotspot parses the GC logs of HotSpot: unified logging of G1, Serial and Parallel from
-// JDK 9 on, with any decorators, and G1's PrintGCDetails from JDK 7 and 8.
+// Package hotspot parses the GC logs of HotSpot's G1, Serial and Parallel: unified logging from JDK 9
+// on, with any decorators, and the bracketed format of JDK 7 and 8.
 package hotspot
 
 import (
 	"bytes"
-	"cmp"
 	"strings"
 
 	"github.com/regionsim/regionsim/internal/base/lazy"
 	"github.com/regionsim/regionsim/internal/base/textio"
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
 	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/units"
 )
 
 // Parser holds what both formats share. Lines reach the formats in lower case. The zero value is
 // ready for use.
 type Parser struct {
-	log  gclog.Log
-	runs []run
-	file *textio.Reader
+	log     gclog.Log
+	runs    []run
+	file    *textio.Reader
+	refusal error
 
-	jvm       gclog.JVM
-	jvmUsed   bool // a pause has taken jvm, so the next header line is another JVM's
-	sawHeader bool
-	restarted bool
+	jvm        gclog.JVM
+	jvmUsed    bool // a pause has taken jvm, so the next header line is another JVM's
+	sawHeader  bool
+	sawUnified bool
+	restarted  bool
+	// youngPauseShrank is set if the heap's size fell from one young pause to the next.
+	youngPauseShrank bool
 
 	unified unifiedState
 	legacy  legacyState
@@ -32,13 +36,14 @@ type Parser struct {
 // run is a [gclog.Run] as it was printed.
 type run struct {
 	jvm     gclog.JVM
-	entries []entry
+	entries spool
 }
 
 // entry is a pause as it was printed, with the lines from which the rest is derived.
 type entry struct {
 	gclog.Pause
 	young, old  gclog.Change
+	youngSize   units.Bytes // of eden and one survivor space
 	hasSpaces   bool
 	inRegions   bool // the spaces are still counts of regions, whose size may not be known yet
 	generations bool // the spaces are those of Serial or Parallel, to the KiB
@@ -54,8 +59,8 @@ var pauseWithoutID = lazy.Regexp(`\bpause [a-z]+.*\d[kmg]->`)
 func (p *Parser) ReadLine(file *textio.Reader, text string) error {
 	p.file = file
 	line := lower(text)
-	if err := p.identify(line); err != nil {
-		return err
+	if p.identify(line); p.refusal != nil {
+		return p.refusal
 	}
 	switch {
 	case p.readUnified(line), p.readLegacy(line):
@@ -64,34 +69,57 @@ func (p *Parser) ReadLine(file *textio.Reader, text string) error {
 	}
 	p.readHeader(line, text)
 	p.readOutOfMemory(line)
-	return nil
+	return p.refusal
 }
 
 // add appends a finished pause, to a new run if the JVM has restarted.
 func (p *Parser) add(pause entry) {
 	if last := p.last(); last == nil || p.restarted || p.precedes(&pause, last) {
 		p.runs = append(p.runs, run{})
+	} else if last.Kind == sim.Young && pause.Kind == sim.Young && pause.Committed < last.Committed {
+		p.youngPauseShrank = true
 	}
 	run := &p.runs[len(p.runs)-1]
-	run.jvm, run.entries = p.jvm, append(run.entries, pause)
+	run.jvm = p.jvm
+	run.entries.add(pause)
 	p.jvmUsed, p.restarted = true, false
 }
 
 // precedes reports whether a pause cannot have come after last in the same JVM. Remark and cleanup
 // carry the id of their cycle, which is an earlier one.
 func (p *Parser) precedes(pause, last *entry) bool {
-	if p.jvm.Legacy {
-		return pause.Timed && last.Timed && pause.Start < last.Start
+	const rounding = 2 // ms by which a log's stamps may put two pauses out of order
+	timed := pause.Timed && last.Timed
+	switch {
+	case p.jvm.Legacy:
+		return timed && (pause.Start < last.Start-rounding || pause.Repeats(&last.Pause))
+	case pause.Kind == sim.Remark || pause.Kind == sim.Cleanup:
+		return timed && pause.Start < last.Start-rounding || pause.Repeats(&last.Pause)
 	}
-	return pause.Kind != sim.Remark && pause.Kind != sim.Cleanup && pause.ID < last.ID
+	return pause.ID < last.ID || pause.Repeats(&last.Pause)
 }
 
-func (p *Parser) last() *entry {
+// latest returns the last few pauses of the present run, which may still be changed.
+func (p *Parser) latest() []entry {
 	if len(p.runs) == 0 {
 		return nil
 	}
-	entries := p.runs[len(p.runs)-1].entries
-	return &entries[len(entries)-1]
+	entries := p.runs[len(p.runs)-1].entries.latest
+	return entries[max(0, len(entries)-reach):]
+}
+
+func (p *Parser) last() *entry {
+	if entries := p.latest(); len(entries) > 0 {
+		return &entries[len(entries)-1]
+	}
+	return nil
+}
+
+func (p *Parser) countCycle() {
+	p.log.ConcurrentCycles++
+	if last := p.last(); last != nil {
+		last.BeginsCycle = true
+	}
 }
 
 // Finish returns all that was read, or nil if no line was HotSpot's.
@@ -101,14 +129,13 @@ func (p *Parser) Finish() *gclog.Log {
 	if !p.sawHeader && len(p.runs)+p.log.Unread+p.log.Unfinished == 0 {
 		return nil
 	}
-	p.log.Collector = cmp.Or(p.log.Collector, gclog.G1)
+	log := p.log
+	log.Collector = p.collector()
 	for i := range p.runs {
-		if p.log.Collector == gclog.Serial {
-			p.runs[i].jvm.Workers = 1
-		}
-		p.log.Runs = append(p.log.Runs, p.runs[i].derive(p.generational()))
+		log.Runs = append(log.Runs, p.runs[i].derive(log.Collector))
+		p.runs[i] = run{}
 	}
-	return &p.log
+	return &log
 }
 
 // Opening finds the first pause in the head of a file.

@@ -108,7 +108,7 @@ func (p *Parser) readMessage(decorators string, id int, message string) {
 		p.readPauseLine(decorators, id, message)
 	case strings.HasPrefix(message, "concurrent "):
 		if cycleBegin().MatchString(message) {
-			p.log.ConcurrentCycles++
+			p.countCycle()
 		}
 	case strings.HasPrefix(message, "user="): // it follows its pause's last line
 		if m, last := cpuLine().FindStringSubmatch(message), p.last(); m != nil && last != nil && last.ID == id {
@@ -153,12 +153,15 @@ func (p *Parser) readPauseLine(decorators string, id int, message string) {
 	}
 	pause.setName(m[1])
 	pause.describe(m[2])
-	pause.setHeap(m[3], m[4], m[5])
+	committed := pause.Committed
+	if pause.setHeap(m[3], m[4], m[5]); pause.generations {
+		pause.Committed = committed // which is finer
+	}
 	pause.Duration = units.Millis(number(m[6]))
 	if end, timed := unifiedStamp(decorators).Time(); timed {
 		pause.Start, pause.Timed = end-pause.Duration, true
 	}
-	p.jvm.Legacy = false
+	p.jvm.Legacy, p.sawUnified = false, true
 	if !p.joinToFull(pause) {
 		p.add(pause)
 	}

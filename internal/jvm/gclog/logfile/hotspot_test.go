@@ -149,14 +149,19 @@ func TestThePauseAfterAHoleCounts(t *testing.T) {
 	assert.Equal(t, 7, log.Runs[0].Pauses[0].ID)
 }
 
+// anotherRun adds a last digit to the length of each pause, as no two JVMs agree on those.
+func anotherRun(log string) string {
+	return regexp.MustCompile(`(\.\d+)(ms| secs)|(durationms="[\d.]+)`).ReplaceAllString(log, "${1}${3}1${2}")
+}
+
 func TestARestartBeginsANewRun(t *testing.T) {
 	for _, path := range []string{sample, "../testdata/decorators/plain.log.gz", "../testdata/jdk8.log"} {
 		text := textOf(t, path)
-		once, twice := mustParse(t, text).Summary(), mustParse(t, strings.TrimSpace(text)+text).Summary()
+		once, twice := mustParse(t, text).Summary(), mustParse(t, strings.TrimSpace(text)+anotherRun(text)).Summary()
 		assert.Equal(t, 2, twice.Runs, path)
 		assert.Equal(t, 2*once.Pauses[sim.Young], twice.Pauses[sim.Young], path)
 		assert.Equal(t, 2**once.Allocated, *twice.Allocated, path)
-		assert.InDelta(t, float64(once.AllocationRate), float64(twice.AllocationRate), 1, path)
+		assert.InEpsilon(t, float64(once.AllocationRate), float64(twice.AllocationRate), 0.01, path)
 	}
 }
 
@@ -235,14 +240,20 @@ func TestOtherCollectorsAreRefusedByName(t *testing.T) {
 		}
 	}
 	for line, name := range map[string]string{
-		"[0.1s][info][gc] GC(4) Pause Initial Mark 9M->9M(30M) 1.0ms":                        "the CMS",
-		"[0.1s][info][gc] Using G1\n[0.1s][info][gc] Using Serial":                           "one collector's log at a time",
-		"0.1: [GC (Allocation Failure)  8192K->512K(30720K), 0.001 secs]":                    "Serial, Parallel or CMS",
-		"0.1: [GC (Allocation Failure) [PSYoungGen: 8K->1K(9K)] 8K->1K(30K), 0.001 secs]":    "the Parallel",
-		"0.1: [GC (Allocation Failure) 0.1: [ParNew: 8K->1K(9K), 0.001 secs] 8K->1K(30K), 0": "the CMS",
-		"[0.002s][info][gc] Using Epsilon":                                                   "Epsilon",
-		"birth,death,size,count":                                                             "not a GC log",
-		"[0.1s][info][gc] Using G1":                                                          "before the first pause",
+		"[0.1s][info][gc] GC(4) Pause Initial Mark 9M->9M(30M) 1.0ms":                                "the CMS",
+		"[0.1s][info][gc] Using G1\n[0.1s][info][gc] Using Serial":                                   "one collector's log at a time",
+		"0.1: [GC (Allocation Failure) 0.1: [ParNew: 8K->1K(9K), 0.001 secs] 8K->1K(30K), 0":         "ParNew",
+		"1.0: [Full GC (System.gc()) 1.0: [CMS: 9K->5K(70K), 0.3 secs] 12K->5K(99K), 0.3 secs]":      "of the CMS",
+		"1.0: [Full GC 1.0: [CMS1.1: [SoftReference, 0 refs, 0.1 secs]: 9K->5K(70K), 0.3 secs]":      "of the CMS",
+		"1.0: [GC (CMS Initial Mark)  9000K(31680K), 0.001 secs]":                                    "of the CMS",
+		"1.0: [GC 8K->1K(30K), 0.001 secs]\n2.0: [GC 9000K(31680K), 0.001 secs]":                     "of the CMS",
+		"1.0: [Full GC 9K->5K(70K), 0.3 secs]\n concurrent mark-sweep generation total 70K, used 5K": "of the CMS",
+		"1.0: [Pause Full 9M->5M(70M), 30.5 ms]":                                                     "Shenandoah",
+		"1.0: [GC pause (young) 8K->1K(30K), 0.1 secs]\n2.0: [GC 8K->1K(30K), 0.1 secs]":             "one collector's log at a time",
+		"[0.002s][info][gc] Using Epsilon":                                                           "Epsilon",
+		`<verbosegc version="200811_07"><af type="tenured" id="1">`:                                  "IBM's Java 6",
+		"birth,death,size,count":    "not a GC log",
+		"[0.1s][info][gc] Using G1": "before the first pause",
 	} {
 		_, err := parse(line)
 		assert.ErrorContains(t, err, name)
@@ -255,6 +266,8 @@ func FuzzRead(f *testing.F) {
 	none := textOf(f, "../testdata/decorators/none.log.gz")
 	f.Add(none[strings.Index(none, "GC(1)"):strings.Index(none, "GC(3)")])
 	f.Add(nested)
+	f.Add(textOf(f, "../testdata/jdk8/serial-every-option.log.gz")[:4000])
+	f.Add(textOf(f, "../testdata/jdk8/parallel-out-of-memory.log.gz"))
 	verbose := textOf(f, h2Real)
 	opening, _, _ := strings.Cut(verbose, `<exclusive-start id="26"`)
 	f.Add(opening)

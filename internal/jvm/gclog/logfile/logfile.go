@@ -2,10 +2,10 @@
 package logfile
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"slices"
 	"strings"
 
@@ -30,9 +30,20 @@ func Open(paths ...string) (*gclog.Log, error) {
 	return Read(files...)
 }
 
-// Read reads one log from files in any order, such as those of a rotation. Every error is a
-// [*textio.Error].
-func Read(files ...*textio.Reader) (*gclog.Log, error) {
+// Read reads one log from files in any order, such as those of a rotation, or from zip or tar archives
+// of them. Every error is a [*textio.Error].
+func Read(given ...*textio.Reader) (*gclog.Log, error) {
+	var files []*textio.Reader
+	for _, file := range given {
+		members, err := unpack(file)
+		if err != nil {
+			return nil, err
+		}
+		defer closeAll(members)
+		if files = append(files, members...); members == nil {
+			files = append(files, file)
+		}
+	}
 	var r reader
 	var file *textio.Reader
 	for _, file = range r.inOrderWritten(files) {
@@ -56,6 +67,8 @@ type reader struct {
 	refusal   error // HotSpot's
 	files     []string
 	warnings  []string
+	// alike tells of files that begin alike, in case their pauses have nothing by which to match them.
+	alike []string
 }
 
 func (r *reader) readFile(file *textio.Reader) error {
@@ -112,7 +125,7 @@ func (r *reader) finish() (*gclog.Log, error) {
 	}
 	r.warnings = append(r.warnings, r.sources.warnings()...)
 	if log != nil {
-		r.warnings = slices.Concat(r.warnings, mixedRunsWarning(log), log.Warnings, log.Sentences())
+		r.warnings = slices.Concat(r.warnings, r.joinCopies(log), mixedRunsWarning(log), log.Warnings, log.Sentences())
 	}
 	switch {
 	case hasPauses(log):
@@ -132,25 +145,25 @@ func hasPauses(log *gclog.Log) bool { return log != nil && len(log.Runs) > 0 }
 // inOrderWritten sorts by content, because rotation reuses its file names in a circle.
 func (r *reader) inOrderWritten(files []*textio.Reader) []*textio.Reader {
 	openings := map[*textio.Reader]gclog.Opening{}
-	seen := map[uint32]string{}
 	wall, uptime := true, true
-	for _, file := range files {
+	var heads [][]byte
+	for i, file := range files {
 		head, _ := file.Peek() // reading reports the error
 		text := unwrap.Text(head)
+		heads = append(heads, text)
+		twin := slices.IndexFunc(heads[:i], func(other []byte) bool { return beginAlike(text, other) })
+		if twin >= 0 {
+			r.alike = append(r.alike, fmt.Sprintf("%s begins exactly as %s does, so they overlap and pauses may be counted twice",
+				file.Name(), files[twin].Name()))
+		}
 		opening, found := openj9.Opening(text)
 		if !found {
 			opening, found = hotspot.Opening(text)
 		}
-		if !found {
-			continue
+		if found {
+			openings[file] = opening
+			wall, uptime = wall && opening.HasWall, uptime && opening.HasUptime
 		}
-		openings[file] = opening
-		wall, uptime = wall && opening.HasWall, uptime && opening.HasUptime
-		sum := crc32.ChecksumIEEE(head)
-		if twin, ok := seen[sum]; ok {
-			r.warn("%s begins exactly as %s does, so pauses may be counted twice", file.Name(), twin)
-		}
-		seen[sum] = file.Name()
 	}
 	return slices.SortedStableFunc(slices.Values(files), func(first, second *textio.Reader) int {
 		a, b := openings[first], openings[second]
@@ -162,6 +175,12 @@ func (r *reader) inOrderWritten(files []*textio.Reader) []*textio.Reader {
 		}
 		return a.ID - b.ID
 	})
+}
+
+// beginAlike reports whether one text is the start of the other, and has a pause of JDK 7 or 8.
+func beginAlike(a, b []byte) bool {
+	n := max(0, min(len(a), len(b))-1) // less the newline that a cut line has been given
+	return bytes.Equal(a[:n], b[:n]) && bytes.Contains(a[:n], []byte(" secs]"))
 }
 
 func (r *reader) warn(format string, args ...any) {

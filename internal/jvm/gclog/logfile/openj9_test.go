@@ -154,7 +154,7 @@ func TestACutOffCompressedBalancedLog(t *testing.T) {
 
 func TestARestartOfOpenJ9AfterACrash(t *testing.T) {
 	text := textOf(t, h2Real)
-	log := mustParse(t, text[:strings.Index(text, `<gc-end id="33"`)+20]+text)
+	log := mustParse(t, text[:strings.Index(text, `<gc-end id="33"`)+20]+anotherRun(text))
 	s := log.Summary()
 	assert.Equal(t, []int{2, 62, 1}, []int{s.Runs, s.Pauses[sim.Partial], s.Unread})
 	assert.True(t, log.Longest().FromStart)

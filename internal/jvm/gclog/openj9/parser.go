@@ -64,6 +64,8 @@ var readers = map[string]func(*Parser, element){
 	"memory-copied": (*Parser).readCopied, "memory-traced": (*Parser).readTraced, "regions": (*Parser).readRegions,
 	"trace-info": (*Parser).readScanned, "warning": (*Parser).readWarning,
 
+	"af": (*Parser).refuseOldFormat, "sys": (*Parser).refuseOldFormat,
+
 	"concurrent-start": nil, "concurrent-end": nil, "cycle-continue": nil, "heap-resize": nil,
 	"allocation-satisfied": nil, "af-end": nil, "sys-end": nil,
 }
@@ -140,6 +142,10 @@ func (p *Parser) notUnderstood() {
 func (p *Parser) refuse(policy string) {
 	p.refusal = p.file.Errorf("this is a log of OpenJ9's %.40s policy, and only Balanced's can be read; "+
 		"run the JVM with -Xgcpolicy:balanced", policy)
+}
+
+func (p *Parser) refuseOldFormat(element) {
+	p.refusal = p.file.Errorf("this is a log of IBM's Java 6 or earlier, and only that of OpenJ9's Balanced can be read")
 }
 
 // add appends a pause to its run.
