@@ -86,7 +86,7 @@ func (l *Log) Summary() Summary {
 	}
 	s.addPauses(l)
 	for _, run := range l.Runs {
-		s.Heap, s.MaxHeap = max(s.Heap, run.PeakCommitted(l.Collector)), max(s.MaxHeap, run.JVM.MaxHeap)
+		s.Heap, s.MaxHeap = max(s.Heap, run.peakCommitted(l.Collector)), max(s.MaxHeap, run.JVM.MaxHeap)
 	}
 	s.PeakCommitted = s.Heap
 	if l.Collector == Balanced {
@@ -105,30 +105,6 @@ func (l *Log) Summary() Summary {
 		}
 	}
 	return s
-}
-
-// PeakCommitted returns the largest that the heap was. Unlike [Pause.Committed], it counts both survivor
-// spaces of Serial and Parallel, as -Xmx does, if the log shows their size.
-func (r *Run) PeakCommitted(collector *Collector) units.Bytes {
-	var peak units.Bytes
-	twoSpaces := collector != G1 && collector != Balanced
-	for i := range r.Pauses {
-		p := &r.Pauses[i]
-		size := p.Committed
-		switch {
-		case p.Balanced != nil:
-			size = max(size, p.Balanced.CommittedBefore)
-		case collector == Serial, twoSpaces && len(r.Pauses) == 1:
-			size += p.SurvivorLimit
-		case twoSpaces && i+1 < len(r.Pauses) && r.Pauses[i+1].Kind == sim.Young:
-			size += r.Pauses[i+1].SurvivorLimit // Parallel's two may differ, and the next pause fills the empty one
-		}
-		peak = max(peak, size)
-	}
-	if limit := r.JVM.MaxHeap; twoSpaces && limit > 0 && (peak > limit || r.JVM.InitialHeap == limit) {
-		return limit
-	}
-	return peak
 }
 
 func (s *Summary) addPauses(l *Log) {

@@ -29,7 +29,8 @@ func Log(log *gclog.Log) plot.Figure {
 // after the first are laid over it in lighter ink. A panel that no run has figures for is left out.
 //
 // Of a pause it reads Kind, Start, Timed, Duration, Heap, Committed, Allocated, Promoted, Mutator and
-// Follows. Heap counts only with Committed, and the rates need Follows.
+// Follows. Heap counts only with Committed, and the rates need Follows. Promotion is drawn only if the
+// first run shows it.
 func Runs(runs ...LabelledRun) plot.Figure {
 	axis := newLogAxis(runs)
 	panels := []plot.Panel{heapPanel(axis), pausePanel(axis)}

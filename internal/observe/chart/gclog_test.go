@@ -21,7 +21,7 @@ func steadyRun(pauses int) LabelledRun {
 		run.Pauses = append(run.Pauses, gclog.Pause{
 			Kind: sim.Young, Start: units.Millis(7000 + 510*i), Duration: 10, Timed: true, Mutator: 500, Follows: i > 0,
 			Heap: gclog.Change{Before: 70 * units.MiB, After: 20 * units.MiB}, Committed: 128 * units.MiB,
-			Allocated: 50 * units.MiB, Promoted: units.MiB,
+			Allocated: 50 * units.MiB, Promoted: units.MiB, Basis: gclog.Exact,
 		})
 	}
 	return run
@@ -46,6 +46,16 @@ func TestALongLogIsThinnedAndKeepsItsSpikes(t *testing.T) {
 		assert.InDelta(t, want, highest(panels[i].Lines[0]), 1e-6, panels[i].YLabel)
 		assert.LessOrEqual(t, len(panels[i].Lines[0].Points), 4*pauseColumns)
 	}
+}
+
+func TestTheHeapsGrowthIsNotDrawnAsPromotion(t *testing.T) {
+	run := steadyRun(10)
+	for i := range run.Pauses {
+		run.Pauses[i].Basis = gclog.FromHeap
+	}
+	panels := Runs(run).Panels
+	require.Len(t, panels, 3)
+	assert.Equal(t, "Allocated (MiB/s)", panels[2].YLabel)
 }
 
 func TestALogWithoutTimesUsesTheAllocationClock(t *testing.T) {
