@@ -46,7 +46,11 @@ func (f *compareFlags) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	picture, err := f.chart.start(e, f.inputs, f.output)
+	figures, err := e.Compared(f.chart.figures)
+	if err != nil {
+		return err
+	}
+	picture, err := f.chart.start(e, f.inputs)
 	if err != nil {
 		return err
 	}
@@ -55,7 +59,7 @@ func (f *compareFlags) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	comparison, err := e.Compare(table, f.chart.figures)
+	comparison, err := e.Compare(table, figures)
 	if err != nil {
 		return err
 	}

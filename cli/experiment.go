@@ -131,11 +131,12 @@ func (f *experimentFlags) toFile() bool {
 func (f *experimentFlags) sweep(ctx context.Context, e *experiment.Experiment, shard experiment.Shard, w io.Writer) (*experiment.Table, error) {
 	sweep := experiment.Sweep{Shard: shard, Jobs: f.parallelism(), Output: experiment.Stream(w)}
 	if f.toFile() {
-		file, err := experiment.OpenFile(f.output)
+		file, err := experiment.OpenFile(f.output, f.app.say)
 		if err != nil {
 			return nil, err
 		}
 		defer file.Release()
+		e.Recall(file)
 		sweep.Output = file
 	} else if f.output != "" && f.output != "-" {
 		device, err := os.OpenFile(f.output, os.O_WRONLY, 0)
@@ -172,6 +173,8 @@ func (f *experimentFlags) prepare(ctx context.Context, e *experiment.Experiment)
 		}
 		switch {
 		case f.minHeap.size != 0:
+		case y.Recalled:
+			f.app.say(fmt.Sprintf("1x is %v%s, as %s states", y.Size, with, f.output))
 		case with != "":
 			f.app.say(fmt.Sprintf("1x is %v, the minimum heap%s", y.Size, with))
 		default:

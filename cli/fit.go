@@ -35,7 +35,7 @@ far from its young size, use record. The best logs come from
 	var charts chartFlags
 	charts.addPlotFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		picture, err := charts.create(paths, *output)
+		picture, err := charts.create(paths)
 		if err != nil {
 			return err
 		}

@@ -37,7 +37,7 @@ with the program's output, or wrapped by docker, kubectl, journalctl or syslog, 
 	var charts chartFlags
 	charts.addPlotFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		picture, err := charts.create(paths, "")
+		picture, err := charts.create(paths)
 		if err != nil {
 			return err
 		}

@@ -13,7 +13,7 @@ func (a *app) mergeCommand() *cobra.Command {
 		Short: "Join the shards of a sweep",
 		Long: `Join the files of sweep --shard into the file that the unsharded sweep would have
 written, byte for byte. If a shard is missing, repeated, partial or from another
-experiment, merge says which and writes nothing.`,
+experiment or model, merge says which and writes nothing.`,
 		Example: `  regionsim merge part*.csv -o runs.csv
   regionsim merge runs.csv --plot cost.pdf --figure mark_cons > /dev/null   # plot a finished sweep`,
 		Args: cobra.MinimumNArgs(1),
@@ -25,7 +25,10 @@ experiment, merge says which and writes nothing.`,
 		if err := chart.requirePlot(); err != nil {
 			return err
 		}
-		picture, err := chart.create(paths, *output)
+		if len(chart.figures) == 0 {
+			chart.figures = figureList{defaultCost}
+		}
+		picture, err := chart.create(paths)
 		if err != nil {
 			return err
 		}
@@ -56,5 +59,5 @@ func (a *app) merge(paths []string, output string, picture *picture) error {
 	if output == "" || output == "-" {
 		return whole.Write(a.stdout)
 	}
-	return whole.WriteFile(output)
+	return whole.WriteFile(output, a.say)
 }

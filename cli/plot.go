@@ -59,14 +59,20 @@ func (f *chartFlags) requirePlot() error {
 }
 
 // start refuses, before any run, what could not be drawn after them.
-func (f *chartFlags) start(e *experiment.Experiment, inputs []string, csvPath string) (*picture, error) {
-	if err := e.CheckFigures(f.figures); err != nil {
+func (f *chartFlags) start(e *experiment.Experiment, inputs []string) (*picture, error) {
+	if err := e.CheckFigures(f.figures); err != nil || f.path == "" {
 		return nil, err
 	}
-	if err := chart.Check(e.Axes()); err != nil && f.path != "" {
+	if err := chart.Check(e.Axes()); err != nil {
 		return nil, err
 	}
-	return f.create(inputs, csvPath)
+	if len(f.figures) == 0 {
+		var err error
+		if f.figures, err = e.Given(defaultCost, experiment.BMU); err != nil {
+			return nil, err
+		}
+	}
+	return f.create(inputs)
 }
 
 // picture is a plot waiting for its data. The nil picture was not asked for, and draws nothing.
@@ -76,7 +82,7 @@ type picture struct {
 	figures []string
 }
 
-func (f *chartFlags) create(inputs []string, _ string) (*picture, error) {
+func (f *chartFlags) create(inputs []string) (*picture, error) {
 	if f.path == "" {
 		return nil, nil
 	}
@@ -101,7 +107,7 @@ func (p *picture) drawExperiment(ctx context.Context, e *experiment.Experiment, 
 	if p == nil {
 		return nil
 	}
-	figure, err := chart.Experiment(ctx, e, t, p.figuresOr(defaultCost, experiment.BMU), jobs)
+	figure, err := chart.Experiment(ctx, e, t, p.figures, jobs)
 	if err != nil {
 		return err
 	}
@@ -112,18 +118,11 @@ func (p *picture) drawTable(t *experiment.Table) error {
 	if p == nil {
 		return nil
 	}
-	figure, err := chart.Sweep(t, p.figuresOr(defaultCost))
+	figure, err := chart.Sweep(t, p.figures)
 	if err != nil {
 		return err
 	}
 	return p.draw(figure)
-}
-
-func (p *picture) figuresOr(defaults ...string) []string {
-	if len(p.figures) == 0 {
-		return defaults
-	}
-	return p.figures
 }
 
 func (p *picture) draw(figure plot.Figure) error {
@@ -160,6 +159,9 @@ func plotAddOn(_ *app, cmd *cobra.Command) hooks {
 		attach: func(s *session) (err error) {
 			if *path == "" {
 				return nil
+			}
+			if err := s.scenario.Fitted.Require("mmu_10ms"); err != nil {
+				return usageErrorf("--plot: %w", err)
 			}
 			if p.format, err = plot.FormatOf(*path); err != nil {
 				return usageErrorf("--plot %s: %w", *path, err)

@@ -57,7 +57,7 @@ func (f *profileFlags) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	picture, err := f.chart.create(f.scenario.inputs(s), "")
+	picture, err := f.chart.create(f.scenario.inputs(s))
 	if err != nil {
 		return err
 	}

@@ -22,6 +22,7 @@ func (a *app) sweepCommand() *cobra.Command {
 a row of CSV for each run. A run that ends out of memory is a row like any other.
 
 With -o, an interrupted sweep keeps its rows, and the same command resumes it.
+A file of an older release is set aside, whole, and the sweep runs again.
 A heap size such as 1.5x is a multiple of the minimum heap, which is found once,
 with the settings that are not varied.`,
 		Example: `  regionsim sweep h2 --vary heap.size=64m..256m:64m
@@ -60,7 +61,7 @@ func (f *sweepFlags) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	picture, err := f.chart.start(e, f.inputs, f.output)
+	picture, err := f.chart.start(e, f.inputs)
 	if err != nil {
 		return err
 	}

@@ -65,7 +65,7 @@ func (f *tuneFlags) run(ctx context.Context, args []string) error {
 	if err := f.compose(&request, args); err != nil {
 		return err
 	}
-	picture, err := f.chart.create(f.scenario.inputs(request.Given), "")
+	picture, err := f.chart.create(f.scenario.inputs(request.Given))
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,9 @@ import (
 	"github.com/regionsim/regionsim/collectionset"
 )
 
+// comparisonVersion is the version of the JSON. Keys may be added without raising it.
+const comparisonVersion = 1
+
 // Comparison sets each value of a table's first key against its first value, seed by seed.
 type Comparison struct {
 	Version  int    `json:"version"`
@@ -52,16 +55,24 @@ const (
 	Same        Verdict = "same"
 	WithinNoise Verdict = "within noise"
 	NoPairs     Verdict = "out of memory"
+	Unknown     Verdict = "unknown"
 )
 
-// Compare compares the figures of the experiment's finished table. Without any, it takes the usual ones.
-func (e *Experiment) Compare(t *Table, figures []string) (Comparison, error) {
-	if figures = slices.DeleteFunc(slices.Clone(figures), IsCurve); len(figures) == 0 {
-		figures = []string{"total_pause_ms", "mark_cons", "pause_p99_ms", "pause_max_ms", "peak_footprint_bytes"}
-		if e.design.Base.Warmup > 0 {
-			figures[0] = "measured_pause_ms"
-		}
+// Compared returns the figures that [Experiment.Compare] takes: the columns among those asked for, or
+// else the usual ones.
+func (e *Experiment) Compared(asked []string) ([]string, error) {
+	if columns := slices.DeleteFunc(slices.Clone(asked), IsCurve); len(columns) > 0 {
+		return columns, nil
 	}
+	total := "total_pause_ms"
+	if e.design.Base.Warmup > 0 {
+		total = "measured_pause_ms"
+	}
+	return e.Given(total, "mark_cons", "pause_p99_ms", "pause_max_ms", "peak_footprint_bytes")
+}
+
+// Compare compares some figures of the experiment's finished table.
+func (e *Experiment) Compare(t *Table, figures []string) (Comparison, error) {
 	c, err := compare(t, figures)
 	if note := e.seedNote(c.hasIntervals); note != "" {
 		c.Notes = slices.Insert(c.Notes, 0, note)
@@ -102,7 +113,7 @@ func compare(t *Table, figures []string) (Comparison, error) {
 		return Comparison{}, err
 	}
 	all := t.configurations()
-	c := Comparison{Version: Version, Key: t.Keys()[0], Baseline: all[0].values()[0], Seeds: len(all[0]), Notes: []string{}}
+	c := Comparison{Version: comparisonVersion, Key: t.keys()[0], Baseline: all[0].values()[0], Seeds: len(all[0]), Notes: []string{}}
 	// The first key varies slowest, so the baseline's configurations come first.
 	places := slices.IndexFunc(all, func(other configuration) bool { return other.values()[0] != c.Baseline })
 	for place := range places {
@@ -110,7 +121,7 @@ func compare(t *Table, figures []string) (Comparison, error) {
 		for i := place; i < len(all); i += places {
 			rivals = append(rivals, all[i])
 		}
-		where := settings(t.Keys(), rivals[0].values(), func(i int) bool { return i > 0 })
+		where := settings(t.keys(), rivals[0].values(), func(i int) bool { return i > 0 })
 		oracle := c.oracleAmong(rivals)
 		c.hasOracle = oracle != nil
 		for i, figure := range figures {
@@ -141,7 +152,11 @@ func (c *Comparison) oracleAmong(rivals []configuration) configuration {
 
 func (r *Result) against(rival, baseline, oracle configuration, column int) {
 	samples := paired(column, rival, baseline)
-	if r.Pairs, r.Verdict = len(samples[0]), NoPairs; r.Pairs == 0 {
+	if r.Pairs = len(samples[0]); r.Pairs == 0 {
+		r.Verdict = Unknown // one side does not give the figure
+		if rival.outOfMemory()+baseline.outOfMemory() > 0 {
+			r.Verdict = NoPairs
+		}
 		return
 	}
 	r.Mean, r.Ratio = new(stat.Mean(samples[0], nil)), pairedRatio(samples[0], samples[1])

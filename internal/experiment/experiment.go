@@ -26,6 +26,7 @@ const (
 	SelectorKey = "balanced.selector"
 	SeedKey     = "seed"
 
+	collectorKey   = "collector"
 	workloadPrefix = "workload."
 	traceKey       = workloadPrefix + "trace"
 )
@@ -57,7 +58,8 @@ type Experiment struct {
 	// baseWarnings are those of the base that a configuration has too.
 	baseWarnings []string
 
-	identity *identity
+	// state gives a run's statement. It is set when the sweep starts.
+	state func(run int) statement
 
 	traceKeys               []string // the varied keys that choose a trace
 	census, numa, addedCode bool     // in any configuration

@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -46,18 +47,42 @@ func IsUtilization(column string) bool {
 // that a scenario knows.
 func Chartable(c scenario.Catalog) []string { return append(FigureNames(c), MMU, BMU) }
 
-// CheckFigures refuses a figure that is unknown, or that no run will measure.
+// CheckFigures refuses a figure that is unknown, or that no run will give.
 func (e *Experiment) CheckFigures(names []string) error {
+	if err := checkNames(names, Chartable(e.design.Base.Catalog)); err != nil {
+		return err
+	}
 	for _, name := range names {
 		if strings.HasPrefix(name, "floating_garbage") && !e.census || strings.HasPrefix(name, "numa_") && !e.numa {
 			return notMeasured(name)
 		}
+		if IsCurve(name) {
+			name += "_10ms" // a curve needs what its points need
+		}
+		if err := e.design.Base.Fitted.Require(name); err != nil {
+			return err
+		}
 	}
-	return checkNames(names, Chartable(e.design.Base.Catalog))
+	return nil
+}
+
+// Given returns those of some usual figures that the runs will give. If that is none, the error says why.
+func (e *Experiment) Given(usual ...string) ([]string, error) {
+	given := slices.DeleteFunc(slices.Clone(usual), func(name string) bool { return e.CheckFigures([]string{name}) != nil })
+	if len(given) == 0 {
+		return nil, fmt.Errorf("choose what to show with --figure: %w", e.CheckFigures(usual))
+	}
+	return given, nil
 }
 
 func notMeasured(name string) error {
-	return badInput("no run measures %s: floating garbage needs --census, and the NUMA figures need numa.nodes above 1", name)
+	switch {
+	case strings.HasPrefix(name, "floating_garbage"):
+		return badInput("no run measures %s, which needs --census", name)
+	case strings.HasPrefix(name, "numa_"):
+		return badInput("no run measures %s, which needs numa.nodes above 1", name)
+	}
+	return badInput("no run gives %s, since the workload cannot show it; choose another with --figure", name)
 }
 
 func checkNames(names, known []string) error {
@@ -76,21 +101,18 @@ func checkNames(names, known []string) error {
 // figureColumns returns where the named figures are in a row's, and refuses one that no run has.
 func (t *Table) figureColumns(names []string) ([]int, error) {
 	for _, name := range names {
-		if slices.Contains(FigureNames(scenario.Catalog{}), name) && !slices.Contains(t.Figures(), name) {
+		if slices.Contains(FigureNames(scenario.Catalog{}), name) && !slices.Contains(t.figures(), name) {
 			return nil, badInput("the file has no column %s, which may be newer than its rows; sweep again into a new file", name)
 		}
 	}
-	if err := checkNames(names, t.Figures()); err != nil {
+	if err := checkNames(names, t.figures()); err != nil {
 		return nil, err
 	}
 	var columns []int
 	for _, name := range names {
-		column := slices.Index(t.Figures(), name)
+		column := slices.Index(t.figures(), name)
 		if !slices.ContainsFunc(t.finished(), func(run int) bool { return !math.IsNaN(t.row(run).figures[column]) }) {
 			return nil, notMeasured(name)
-		}
-		if t.predates(column) {
-			return nil, badInput("some rows were made by a model that had no %s; sweep again into a new file", name)
 		}
 		columns = append(columns, column)
 	}

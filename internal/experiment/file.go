@@ -2,12 +2,16 @@ package experiment
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"slices"
 
 	"github.com/regionsim/regionsim/internal/base/outfile"
+	"github.com/regionsim/regionsim/internal/base/prose"
 	"github.com/regionsim/regionsim/internal/base/textio"
 )
 
@@ -18,6 +22,8 @@ type File struct {
 	earlier *Table // nil if there was no file
 	// Release lets another sweep have the file.
 	Release func()
+	// say is told when the rows of an older release are set aside.
+	say func(message string)
 
 	table  *Table
 	wanted int
@@ -27,31 +33,42 @@ type File struct {
 }
 
 // OpenFile claims a file for one sweep, and reads what it holds.
-func OpenFile(path string) (*File, error) {
+func OpenFile(path string, say func(message string)) (*File, error) {
 	release, err := outfile.Claim(path)
 	if err != nil {
 		return nil, err
 	}
 	earlier, err := ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return &File{path: path, Release: release}, nil
-	}
-	if err != nil {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		release()
 		return nil, cannotResume(err)
 	}
-	return &File{path: path, earlier: earlier, Release: release}, nil
+	return &File{path: path, earlier: earlier, Release: release, say: say}, nil
 }
 
 func cannotResume(err error) error {
 	return badInput("cannot resume: %w; to start afresh, remove the file or choose another name", err)
 }
 
+// resumable reports whether the file has rows of today's format and model, and no others.
+func (f *File) resumable() bool {
+	return f.earlier != nil && f.earlier.format == format && slices.Equal(f.earlier.models, []int{model()})
+}
+
 func (f *File) open(e *Experiment, t *Table, wanted []int) (err error) {
 	f.table, f.wanted = t, len(wanted)
-	if f.earlier != nil && f.earlier.Header != nil {
+	switch {
+	case f.earlier == nil || f.earlier.Len() == 0:
+	case f.resumable():
 		if err := f.resume(e, wanted); err != nil {
 			return cannotResume(err)
+		}
+	case slices.Max(f.earlier.models) > model():
+		return cannotResume(textio.Errorf(f.path, 0, "it has rows of %s, and this regionsim has only model %d; "+
+			"upgrade regionsim", f.earlier.madeBy(), model()))
+	default:
+		if err := f.setAside(); err != nil {
+			return err
 		}
 	}
 	if f.end, err = f.rewrite(); err != nil || f.complete() {
@@ -61,26 +78,49 @@ func (f *File) open(e *Experiment, t *Table, wanted []int) (err error) {
 	return err
 }
 
+// setAside copies the file to an unused name beside it. The name ends in the model, and not in .csv,
+// so that the pattern by which shards are merged does not match it.
+func (f *File) setAside() error {
+	content, err := os.ReadFile(f.path)
+	if err != nil {
+		return err
+	}
+	stem := fmt.Sprintf("%s.model-%d", f.path, f.earlier.models[0])
+	aside := stem
+	for n := 2; exists(aside); n++ {
+		aside = fmt.Sprintf("%s-%d", stem, n)
+	}
+	if err := outfile.WriteBytes(aside, outfile.Sweep, content); err != nil {
+		return err
+	}
+	f.say(fmt.Sprintf("%s has %s of %s in format %d, which cannot be mixed with these; it is set aside, whole, as %s",
+		f.path, prose.Count(f.earlier.Len(), "row"), f.earlier.madeBy(), f.earlier.format, aside))
+	f.earlier = nil
+	return nil
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
 func (f *File) resume(e *Experiment, wanted []int) error {
 	earlier, t := f.earlier, f.table
 	if !earlier.sameExperiment(t) {
-		return textio.Errorf(f.path, 0, "it holds another experiment, whose workload, settings, values, seeds or added code differ")
+		first := min(earlier.finished()[0], e.Runs())
+		difference := cmp.Or(earlier.difference(e.state(first)), ", whose workload, values, seeds or added code differ")
+		return textio.Errorf(f.path, 0, "it holds another experiment%s", difference)
 	}
-	if earlier.Len() == len(wanted) { // no row will need a new column
-		t.Header = slices.Concat(t.Keys(), earlier.Header[len(earlier.Keys()):])
-	} else if earlier.Len() > 0 {
-		t.widen(earlier)
-	}
+	t.widen(earlier)
 	for _, run := range earlier.finished() {
 		if _, found := slices.BinarySearch(wanted, run); !found {
 			return textio.Errorf(f.path, 0, "it holds run %d, which belongs to another shard", run)
 		}
 		// A spreadsheet respells values, as TRUE for true. The run's number says what they were.
-		_, outcome, figures := earlier.cellsOf(run)
-		t.lines[run] = t.lineOf(run, e.labels(run), outcome, figures)
-	}
-	if warning := earlier.ModelWarning(); warning != "" {
-		e.warnings.add(0, []string{warning})
+		r := earlier.record(run)
+		r.labels = e.labels(run)
+		maps.Copy(r.results, e.state(run))
+		t.lines[run] = t.line(run, r)
 	}
 	return nil
 }
@@ -140,12 +180,21 @@ func (t *Table) pack(path string) []byte {
 	return outfile.Pack(path, text.Bytes())
 }
 
-// WriteFile saves the table, unless a sweep is writing to that file.
-func (t *Table) WriteFile(path string) error {
+// WriteFile saves the table, unless a sweep is writing to that file. Rows of another model that the
+// file holds cannot be made again, so they are set aside, and say is told where.
+func (t *Table) WriteFile(path string, say func(message string)) error {
 	release, err := outfile.Claim(path)
 	if err != nil {
 		return err
 	}
 	defer release()
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		f := File{path: path, say: say}
+		if f.earlier, _ = ReadFile(path); f.earlier != nil && f.earlier.Len() > 0 && !slices.Equal(f.earlier.models, t.models) {
+			if err := f.setAside(); err != nil {
+				return err
+			}
+		}
+	}
 	return outfile.WriteBytes(path, outfile.Sweep, t.pack(path))
 }

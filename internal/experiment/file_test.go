@@ -1,10 +1,12 @@
 package experiment
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -13,16 +15,17 @@ import (
 
 	"github.com/regionsim/regionsim/collectionset"
 	"github.com/regionsim/regionsim/internal/base/textio"
+	"github.com/regionsim/regionsim/units"
 )
 
 func TestAFileTakesOneWriterAtATime(t *testing.T) {
 	dir := t.TempDir()
 	path := filepath.Join(dir, "runs.csv")
-	first, err := OpenFile(path)
+	first, err := OpenFile(path, nil)
 	require.NoError(t, err)
-	_, err = OpenFile(path)
+	_, err = OpenFile(path, nil)
 	assert.ErrorContains(t, err, "another regionsim is writing this file")
-	assert.ErrorContains(t, shardTable(t, 1, 1, 2).WriteFile(path), "another regionsim is writing this file")
+	assert.ErrorContains(t, shardTable(t, 1, 1, 2).WriteFile(path, nil), "another regionsim is writing this file")
 	opened(t, filepath.Join(dir, "other.csv"))
 
 	first.Release()
@@ -72,19 +75,77 @@ func TestLostLabelsAreRefusedByMergeAndRestoredBySweep(t *testing.T) {
 }
 
 func TestMergeMatchesFiguresByName(t *testing.T) {
-	older, err := readText("1.csv", "seed,outcome,b,gone,a,run,runs,version,experiment\n1,ok,2,9,1,1,2,1,x0123456789abcdef\n")
+	const trailer = "model,run,runs,version,experiment\n"
+	plain, err := readText("1.csv", "seed,outcome,b,a,"+trailer+"1,ok,2,1,7,1,2,2,x0123456789abcdef\n")
 	require.NoError(t, err)
-	newer, err := readText("2.csv", "seed,outcome,a,added,b,model,run,runs,version,experiment\n2,ok,3,4,5,7,2,2,1,x0123456789abcdef\n")
+	extended, err := readText("2.csv", "seed,outcome,a,added,b,"+trailer+"2,ok,3,4,5,7,2,2,2,x0123456789abcdef\n")
 	require.NoError(t, err)
-	whole, err := Merge([]*Table{older, newer})
+	whole, err := Merge([]*Table{plain, extended})
 	require.NoError(t, err)
-	assert.Equal(t, `seed,outcome,a,added,b,gone,model,run,runs,version,experiment
-1,ok,1,,2,9,1,1,2,1,x0123456789abcdef
-2,ok,3,4,5,,7,2,2,1,x0123456789abcdef
+	assert.Equal(t, "seed,outcome,b,a,added,"+trailer+`1,ok,2,1,,7,1,2,2,x0123456789abcdef
+2,ok,5,3,4,7,2,2,2,x0123456789abcdef
 `, textOf(t, whole))
-	assert.Contains(t, whole.ModelWarning(), "1 row made by model 1 and 1 row made by model 7")
-	_, err = whole.figureColumns([]string{"added"})
-	assert.ErrorContains(t, err, "a model that had no added")
+}
+
+// withModel returns a sweep of the small scenario as if another model had made its first rows.
+func withModel(sweep string, number, rows int) string {
+	return strings.Replace(sweep, fmt.Sprintf(",%d,,small.yaml,", model()), fmt.Sprintf(",%d,,small.yaml,", number), rows)
+}
+
+func TestAnOlderModelsFileIsSetAsideAndANewerOneRefused(t *testing.T) {
+	e := twelveRuns(t)
+	want := streamed(t, e, Whole, 2)
+	path := filepath.Join(t.TempDir(), "runs.csv")
+	for i, aside := range []string{".model-1", ".model-1-2"} {
+		older := withModel(want, 1, 12-i*11) // all of its rows, and then just one
+		require.NoError(t, os.WriteFile(path, []byte(older), 0o644))
+		assert.Zero(t, resume(t, e, path))
+		assert.Equal(t, want, contentOf(t, path))
+		assert.Equal(t, older, contentOf(t, path+aside))
+	}
+
+	newer := withModel(want, model()+1, 12)
+	path = saved(t, "runs.csv", newer)
+	_, err := Sweep{Shard: Whole, Output: opened(t, path)}.Run(t.Context(), e)
+	assert.ErrorContains(t, err, "upgrade regionsim")
+	assert.Equal(t, newer, contentOf(t, path))
+}
+
+func TestRowsOfTwoModelsAreNeverJoined(t *testing.T) {
+	e := twelveRuns(t)
+	table := func(name, text string) *Table {
+		table, err := readText(name, text)
+		require.NoError(t, err)
+		return table
+	}
+	first, second := streamed(t, e, Shard{1, 2}, 2), streamed(t, e, Shard{2, 2}, 2)
+	for _, rows := range []int{1, 6} {
+		_, err := Merge([]*Table{table("1.csv", first), table("2.csv", withModel(second, 1, rows))})
+		assert.ErrorContains(t, err, "2.csv: its rows were made by model 1")
+	}
+
+	// The first configuration has a seed of each model, so it is two points.
+	grid, err := table("mixed.csv", withModel(streamed(t, e, Whole, 2), 1, 1)).Grid([]string{"gc_percent"})
+	require.NoError(t, err)
+	assert.Equal(t, Axis{modelColumn, []string{"1", strconv.Itoa(model())}}, grid.Axes[0])
+	require.Len(t, grid.Cells, 7)
+	assert.Equal(t, []string{"1", "balanced", "128k"}, grid.Cells[0].Values)
+	assert.Equal(t, 1, grid.Cells[0].OutOfMemory)
+}
+
+func TestARowStatesItsExperiment(t *testing.T) {
+	base := small(t)
+	require.NoError(t, base.Set("balanced.max_age", "5"))
+	require.NoError(t, base.Set("workers", "3"))
+	d := design(t, base, 0, "workers=1,2")
+	d.Heap, d.MinHeap = "2x", units.MiB
+	table, err := readText("f.csv", streamed(t, prepared(t, d), Whole, 1))
+	require.NoError(t, err)
+	assert.Subset(t, table.record(2).results, map[string]string{
+		"model": strconv.Itoa(model()), "min_heap_bytes": "1048576", "source": "small.yaml",
+		"settings": "collector=balanced heap.size=2x heap.region_size=4k balanced.max_age=5",
+	})
+	assert.Equal(t, 2, table.format)
 }
 
 func TestATraceMayNotChangeDuringASweep(t *testing.T) {
@@ -107,7 +168,7 @@ func TestTheFingerprintCoversAddedCodeOnlyWhereItRuns(t *testing.T) {
 		addSelector(t, &base, added, collectionset.NurseryOnly{})
 		table, err := prepared(t, design(t, base, 0, "balanced.selector=random,oracle")).emptyTable()
 		require.NoError(t, err)
-		return table.Experiment
+		return table.fingerprint
 	}
 	assert.Equal(t, fingerprint("unused"), fingerprint("idle"))
 	assert.NotEqual(t, fingerprint("unused"), fingerprint("oracle"))

@@ -31,15 +31,20 @@ type Cell struct {
 	Means []*Estimate
 }
 
-// Grid summarises the named figures of a table that has rows.
+// Grid summarises the named figures of a table that has rows. If several models made them, the model
+// is the first axis.
 func (t *Table) Grid(figures []string) (Grid, error) {
 	columns, err := t.figureColumns(figures)
 	if err != nil {
 		return Grid{}, err
 	}
 	all := t.configurations()
-	grid := Grid{Axes: axesOf(t.Keys(), all), Seeds: len(all[0])}
-	heapAt := slices.Index(t.Figures(), heapColumn)
+	keys := t.keys()
+	if len(t.models) > 1 {
+		keys = slices.Concat([]string{modelColumn}, keys)
+	}
+	grid := Grid{Axes: axesOf(keys, all)}
+	heapAt := slices.Index(t.figures(), heapColumn)
 	for _, c := range all {
 		cell := Cell{Values: c.values(), OutOfMemory: c.outOfMemory(), Means: make([]*Estimate, len(columns))}
 		if heapAt >= 0 && c[0].figures[heapAt] > 0 {
@@ -50,7 +55,9 @@ func (t *Table) Grid(figures []string) (Grid, error) {
 				cell.Means[i] = new(mean(sample))
 			}
 		}
-		grid.Cells, grid.Spread = append(grid.Cells, cell), grid.Spread || !c.deterministic()
+		grid.Cells = append(grid.Cells, cell)
+		grid.Seeds = max(grid.Seeds, len(c))
+		grid.Spread = grid.Spread || !c.deterministic()
 	}
 	return grid, nil
 }

@@ -1,9 +1,7 @@
 package experiment
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -11,7 +9,7 @@ import (
 )
 
 // Merge joins the shards of one experiment into the table of an unsharded sweep. Its error names
-// every shard that is repeated, unfinished or missing.
+// every shard that is repeated, unfinished or missing. It joins no rows of different models.
 func Merge(parts []*Table) (*Table, error) {
 	whole, err := emptyLike(parts)
 	if err != nil {
@@ -25,11 +23,10 @@ func Merge(parts []*Table) (*Table, error) {
 		for _, run := range part.finished() {
 			if other := holder[run]; other != nil && !reported {
 				problems = append(problems, fmt.Sprintf("%s is repeated: both %s and %s hold it",
-					nameShards([]int{run}, count), other.Name, part.Name))
+					nameShards([]int{run}, count), other.name, part.name))
 				reported = true
 			}
-			labels, outcome, figures := part.cellsOf(run)
-			holder[run], whole.lines[run] = part, whole.lineOf(run, labels, outcome, figures)
+			holder[run], whole.lines[run] = part, whole.line(run, part.record(run))
 		}
 	}
 	problems = append(problems, gaps(whole, parts, count)...)
@@ -49,13 +46,13 @@ const labelFix = "repeat its sweep command, which restores the values without ru
 func checkLabels(whole *Table, holder map[int]*Table) error {
 	first := map[string]int{}
 	for _, run := range whole.finished() {
-		labels, _, _ := whole.cellsOf(run)
+		labels := whole.record(run).labels
 		if at := slices.Index(labels, ""); at >= 0 {
-			return textio.Errorf(holder[run].Name, 0, "run %d has no value for %.80s; %s", run, whole.Header[at], labelFix)
+			return textio.Errorf(holder[run].name, 0, "run %d has no value for %.80s; %s", run, whole.header[at], labelFix)
 		}
 		line := encodeLine(labels)
 		if twin, seen := first[line]; seen {
-			return textio.Errorf(holder[run].Name, 0,
+			return textio.Errorf(holder[run].name, 0,
 				"runs %d and %d have the same values and seed, so a varied column was deleted or changed; %s", twin, run, labelFix)
 		}
 		first[line] = run
@@ -70,51 +67,45 @@ func emptyLike(parts []*Table) (*Table, error) {
 		return nil, badInput("cannot merge: the files hold no finished run")
 	}
 	first := parts[index]
-	whole := &Table{Name: "the merged sweep", Header: first.Header, Experiment: first.Experiment, Runs: first.Runs, lines: map[int]string{}}
+	whole := *first
+	whole.lines = map[int]string{}
 	for _, part := range parts {
-		if part.Header == nil {
-			return nil, textio.Errorf(part.Name, 0, "the file is empty; run its shard again")
-		}
-		if !part.sameExperiment(whole) {
-			return nil, errOtherExperiment(part, first)
-		}
-		if part.Len() > 0 && len(part.Header) > len(whole.Header) { // the newest has the order of today's sweeps
-			whole.Header = part.Header
-		}
-		whole.flagsChecksum = cmp.Or(whole.flagsChecksum, part.flagsChecksum)
-	}
-	for _, part := range parts {
-		if !slices.Equal(part.Keys(), whole.Keys()) {
-			return nil, textio.Errorf(part.Name, 0, "its varied columns are %.80q, but another shard has %.80q; "+
-				"for the file that was changed, %s", part.Keys(), whole.Keys(), labelFix)
+		if err := checkShard(part, first); err != nil {
+			return nil, err
 		}
 		if part.Len() > 0 {
 			whole.widen(part)
 		}
 	}
-	return whole, nil
+	return &whole, nil
 }
 
-func errOtherExperiment(part, first *Table) error {
-	hint := ""
-	if part.Len() > 0 && !maps.EqualFunc(part.Models(), first.Models(), func(int, int) bool { return true }) {
-		hint = ". Their models differ, and so may the minimum heap, if sizes are multiples of it: " +
-			"the older shard's command says its 1x when repeated, and --min-heap gives that to the others"
+// checkShard refuses a file that does not belong with the first one that has rows.
+func checkShard(part, first *Table) error {
+	switch {
+	case part.header == nil:
+		return textio.Errorf(part.name, 0, "the file is empty; run its shard again")
+	case part == first:
+		return nil
+	case part.Len() > 0 && (len(part.models) > 1 || !slices.Equal(part.models, first.models)):
+		return textio.Errorf(part.name, 0, "its rows were made by %s, and those of %s by %s; rows of two models "+
+			"cannot be compared, so repeat the sweep command of each older shard", part.madeBy(), first.name, first.madeBy())
+	case !part.sameExperiment(first):
+		return textio.Errorf(part.name, 0, "it holds another experiment than %s%s; "+
+			"every shard needs the same source, settings, --vary and --seeds", first.name, part.difference(first.statement()))
+	case !slices.Equal(part.keys(), first.keys()):
+		return textio.Errorf(part.name, 0, "its varied columns are %.80q, but another shard has %.80q; "+
+			"for the file that was changed, %s", part.keys(), first.keys(), labelFix)
 	}
-	return textio.Errorf(part.Name, 0,
-		"it holds another experiment than %s; every shard needs the same source, settings, --vary and --seeds%s", first.Name, hint)
+	return nil
 }
 
-// sameExperiment ignores the figures' columns, which differ between releases.
 func (t *Table) sameExperiment(other *Table) bool {
 	if t.Len() == 0 {
-		return slices.Equal(t.Keys(), other.Keys())
+		return slices.Equal(t.keys(), other.keys())
 	}
-	return t.Experiment == other.Experiment && t.Runs == other.Runs && agree(t.flagsChecksum, other.flagsChecksum)
+	return t.fingerprint == other.fingerprint && t.flagsChecksum == other.flagsChecksum && t.runs == other.runs
 }
-
-// agree compares two checksums, of which the first release's rows have none.
-func agree(a, b string) bool { return a == b || a == "" || b == "" }
 
 // shardCount infers the N of --shard I/N from the distance between a file's runs. It returns 0
 // when no file has two runs, or the files disagree.
@@ -122,7 +113,7 @@ func shardCount(parts []*Table) int {
 	count := 0
 	for _, part := range parts {
 		runs := part.finished()
-		if part.Partial || len(runs) < 2 {
+		if part.partial || len(runs) < 2 {
 			continue
 		}
 		if count != 0 && count != runs[1]-runs[0] {
@@ -135,7 +126,7 @@ func shardCount(parts []*Table) int {
 
 // gaps describes the runs that the whole lacks.
 func gaps(whole *Table, parts []*Table, count int) []string {
-	missing := whole.missing(Whole.Runs(whole.Runs))
+	missing := whole.missing(Whole.Runs(whole.runs))
 	var problems []string
 	for _, part := range parts {
 		runs := part.finished()
@@ -144,12 +135,12 @@ func gaps(whole *Table, parts []*Table, count int) []string {
 			own := shardOf(runs[0], count)
 			missing = slices.DeleteFunc(missing, func(run int) bool { return shardOf(run, count) == own })
 		}
-		if len(missing) < lacking || part.Partial && lacking > 0 {
-			problems = append(problems, part.Name+" is partial, so runs are missing: repeat its sweep command to finish it")
+		if len(missing) < lacking || part.partial && lacking > 0 {
+			problems = append(problems, part.name+" is partial, so runs are missing: repeat its sweep command to finish it")
 		}
 	}
 	if len(missing) > 0 {
-		problems = append(problems, fmt.Sprintf("missing: %s (%d of the %d runs)", nameShards(missing, count), len(missing), whole.Runs))
+		problems = append(problems, fmt.Sprintf("missing: %s (%d of the %d runs)", nameShards(missing, count), len(missing), whole.runs))
 	}
 	return problems
 }

@@ -36,7 +36,7 @@ func TestMergeNamesWhatIsWrong(t *testing.T) {
 	shard := func(index int) *Table { return shardTable(t, index, 4, 12) }
 	cut, other := shard(2), shard(2)
 	delete(cut.lines, 10)
-	other.Experiment = "xffffffffffffffff"
+	other.fingerprint = "xffffffffffffffff"
 	for want, parts := range map[string][]*Table{
 		"cannot merge: missing: shard 2/4, shard 4/4 (6 of the 12 runs)":                        {shard(1), shard(3)},
 		"cannot merge: shard 3/4 is repeated: both 3.csv and 3.csv hold it":                     {shard(1), shard(2), shard(3), shard(3), shard(4)},
@@ -46,7 +46,7 @@ func TestMergeNamesWhatIsWrong(t *testing.T) {
 		"missing: the shard with run 2 (1 of the 3 runs)":                                       {shardTable(t, 1, 3, 3), shardTable(t, 3, 3, 3)},
 		"shard 21/100, and 79 more":                                                             {shardTable(t, 1, 100, 200)},
 		"the files hold no finished run":                                                        {shardTable(t, 3, 3, 2)},
-		"empty.csv: the file is empty":                                                          {shard(1), {Name: "empty.csv"}},
+		"empty.csv: the file is empty":                                                          {shard(1), {name: "empty.csv"}},
 	} {
 		_, err := Merge(parts)
 		assert.ErrorContains(t, err, want)

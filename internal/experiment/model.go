@@ -3,8 +3,6 @@ package experiment
 import (
 	_ "embed"
 	"fmt"
-	"maps"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,9 +13,9 @@ import (
 //go:embed model.version
 var modelVersion string
 
-// Model numbers the simulator's behaviour: it rises whenever a scenario gives other figures than
+// model numbers the simulator's behaviour: it rises whenever a scenario gives other figures than
 // before. A test pins some results to it, and raises it under -update.
-func Model() int {
+func model() int {
 	number, _ := strconv.Atoi(strings.TrimSpace(modelVersion))
 	return number
 }
@@ -25,48 +23,40 @@ func Model() int {
 // firstModel made the rows of a file that has no model column.
 const firstModel = 1
 
-// Models counts the rows that each model made.
-func (t *Table) Models() map[int]int {
-	column := slices.Index(t.Figures(), modelColumn)
-	counts := map[int]int{}
-	for run := range t.lines {
-		if column < 0 {
-			counts[firstModel]++
-		} else {
-			counts[int(t.row(run).figures[column])]++
-		}
+// modelOf returns the model that made a row, or 0 if its cell is not a whole number.
+func (t *Table) modelOf(cells []string) int {
+	at := slices.Index(t.header, modelColumn)
+	if at < 0 {
+		return firstModel
 	}
-	return counts
+	number, _ := strconv.Atoi(cells[at])
+	return number
 }
 
-// ModelWarning says which rows this regionsim would not reproduce. It is empty if there are none.
+func (t *Table) noteModel(number int) {
+	if at, known := slices.BinarySearch(t.models, number); !known {
+		t.models = slices.Insert(t.models, at, number)
+	}
+}
+
+// madeBy names the models of the table's rows, as in "model 1 and model 2".
+func (t *Table) madeBy() string {
+	var names []string
+	for _, number := range t.models {
+		names = append(names, "model "+strconv.Itoa(number))
+	}
+	return prose.List(names)
+}
+
+// ModelWarning says if this regionsim would not reproduce the rows. It is empty if it would.
 func (t *Table) ModelWarning() string {
-	counts := t.Models()
-	delete(counts, Model())
-	if len(counts) == 0 {
+	if slices.Equal(t.models, []int{model()}) {
 		return ""
 	}
-	var parts []string
-	for _, model := range slices.Sorted(maps.Keys(counts)) {
-		parts = append(parts, fmt.Sprintf("%s made by model %d", prose.Count(counts[model], "row"), model))
+	warning := fmt.Sprintf("these rows were made by %s, and this regionsim has model %d, "+
+		"so the same runs may give other figures now", t.madeBy(), model())
+	if len(t.models) > 1 {
+		warning += "; the column model says which row is which, and a plot keeps them apart"
 	}
-	return fmt.Sprintf("the model has changed: %s holds %s, and this regionsim has model %d, so the same runs may give "+
-		"other figures now; where rows of several models meet, the column %s says which is which",
-		t.Name, prose.List(parts), Model(), modelColumn)
-}
-
-// predates reports whether a figure is missing from all the rows of an older model.
-func (t *Table) predates(column int) bool {
-	models := t.Models()
-	if len(models) < 2 {
-		return false
-	}
-	at := slices.Index(t.Figures(), modelColumn)
-	for run := range t.lines {
-		if figures := t.row(run).figures; !math.IsNaN(figures[column]) {
-			delete(models, int(figures[at]))
-		}
-	}
-	delete(models, Model())
-	return len(models) > 0
+	return warning
 }

@@ -51,7 +51,7 @@ func pinnedRuns(t *testing.T) map[string]scenario.Scenario {
 }
 
 func todaysPins(t *testing.T) pins {
-	today := pins{Model: Model(), Runs: map[string]map[string]string{}}
+	today := pins{Model: model(), Runs: map[string]map[string]string{}}
 	for name, s := range pinnedRuns(t) {
 		summary := measure(t, s)
 		today.Runs[name] = map[string]string{}
@@ -88,11 +88,11 @@ func TestTheModelVersionRisesWithItsResults(t *testing.T) {
 		const fix = "if that is meant, run: go test ./internal/experiment -run ModelVersion -update"
 		require.Empty(t, abridge(changes), "results have changed, but the model's version has not; "+fix)
 		require.Len(t, pinned.Runs, len(today.Runs), "some runs are not pinned; "+fix)
-		require.Equal(t, pinned.Model, Model(), "the pins are those of another version; "+fix)
+		require.Equal(t, pinned.Model, model(), "the pins are those of another version; "+fix)
 		return
 	}
 	if len(changes) > 0 {
-		today.Model = max(Model(), pinned.Model+1)
+		today.Model = max(model(), pinned.Model+1)
 	}
 	content, err = json.MarshalIndent(today, "", " ")
 	require.NoError(t, err)

@@ -48,18 +48,41 @@ func SetHeapMultiple(s *scenario.Scenario, text string, minHeap units.Bytes) err
 	return s.Set(HeapKey, factor.Mul(factor, big.NewRat(int64(minHeap), 1)).FloatString(0))
 }
 
-func variesWorkload(axis Axis) bool { return strings.HasPrefix(axis.Key, workloadPrefix) }
+func isWorkloadKey(key string) bool { return strings.HasPrefix(key, workloadPrefix) }
+
+func variesWorkload(axis Axis) bool { return isWorkloadKey(axis.Key) }
 
 // workloadOf names the workload of a configuration by the workload keys that are varied.
 func (e *Experiment) workloadOf(values []string) string {
 	return settings(e.keys(), values, func(i int) bool { return variesWorkload(e.design.Axes[i]) })
 }
 
+func (e *Experiment) workloadOfRun(run int) string { return e.workloadOf(e.values((run - 1) / len(e.seeds))) }
+
 // Yardstick is the size that 1x stands for.
 type Yardstick struct {
 	// Workload has the varied workload keys that it belongs to, if any.
 	Workload string
 	Size     units.Bytes
+	// Recalled is set if the size is that of the file that is resumed.
+	Recalled bool
+}
+
+// Recall takes the minimum heaps that a file states, so that resuming it needs no search. It does
+// nothing if the design gives one.
+func (e *Experiment) Recall(f *File) {
+	if e.minHeaps == nil || e.design.MinHeap != 0 || !f.resumable() || f.earlier.runs != e.Runs() {
+		return
+	}
+	for _, run := range f.earlier.finished() {
+		workload := e.workloadOfRun(run)
+		if e.minHeaps[workload] != 0 {
+			continue
+		}
+		if size, err := units.ParseBytes(f.earlier.record(run).results[minHeapColumn]); err == nil {
+			e.minHeaps[workload] = size
+		}
+	}
 }
 
 // Prepare finds the minimum heaps that multiples need, and checks the sizes that result. There is
@@ -69,12 +92,16 @@ func (e *Experiment) Prepare(ctx context.Context, search Search, found func(Yard
 		return nil
 	}
 	for values := range e.combinations(variesWorkload) {
-		size, err := e.findMinHeap(ctx, search, values)
-		if err != nil {
-			return err
+		workload := e.workloadOf(values)
+		recalled := e.minHeaps[workload] != 0
+		if !recalled {
+			size, err := e.findMinHeap(ctx, search, values)
+			if err != nil {
+				return err
+			}
+			e.minHeaps[workload] = size
 		}
-		e.minHeaps[e.workloadOf(values)] = size
-		found(Yardstick{e.workloadOf(values), size})
+		found(Yardstick{workload, e.minHeaps[workload], recalled})
 	}
 	for _, index := range e.ownConfigurations() {
 		s, err := e.Scenario(e.firstRun(index))

@@ -28,31 +28,31 @@ func ReadFile(path string) (*Table, error) {
 }
 
 func read(in *textio.Reader) (*Table, error) {
-	t := &Table{Name: in.Name(), lines: map[int]string{}}
+	t := &Table{name: in.Name(), lines: map[int]string{}}
 	for in.Scan() {
 		var err error
 		switch line := strings.TrimRight(in.Text(), ", "); {
 		case strings.Trim(line, `," `) == "":
-		case t.Header == nil:
+		case t.header == nil:
 			err = t.readHeader(line)
 		case isPartialMark(line):
-			t.Partial = true
+			t.partial = true
 		default:
 			err = t.readRow(line)
 			if errors.Is(err, errShortRow) && !bytes.HasSuffix(in.Raw(), []byte("\n")) {
-				t.Partial, err = true, nil // the sweep was killed as it wrote this row
+				t.partial, err = true, nil // the sweep was killed as it wrote this row
 			}
 		}
 		if errors.Is(err, errColumnOrder) {
-			return nil, textio.Errorf(t.Name, 1, "%w", err)
+			return nil, textio.Errorf(t.name, 1, "%w", err)
 		}
 		if err != nil {
 			return nil, in.Errorf("%w", err)
 		}
 	}
-	if in.Err() == nil && t.Header != nil && t.Len() == 0 {
-		if err := checkHeader(t.Header); err != nil {
-			return nil, textio.Errorf(t.Name, 1, "%w", err)
+	if in.Err() == nil && t.header != nil && t.Len() == 0 {
+		if err := checkHeader(t.header); err != nil {
+			return nil, textio.Errorf(t.name, 1, "%w", err)
 		}
 	}
 	return t, in.Err()
@@ -66,17 +66,19 @@ func isPartialMark(line string) bool {
 
 // readHeader checks only what every version shares. The rest waits until a row has told its version.
 func (t *Table) readHeader(line string) error {
-	t.Header, _ = decodeLine(strings.ToLower(line))
+	t.header, _ = decodeLine(strings.ToLower(line))
 	switch {
-	case slices.Contains(t.Header, versionColumn):
+	case slices.Contains(t.header, versionColumn):
 		return nil
 	case strings.Contains(line, outcomeColumn) && strings.ContainsAny(line, ";\t"):
-		return errors.New("the columns are not separated by commas; a spreadsheet may have changed the numbers too, so use the file as sweep wrote it")
+		return errors.New("the columns are not separated by commas; " +
+			"a spreadsheet may have changed the numbers too, so use the file as sweep wrote it")
 	}
 	return errNotSweep
 }
 
-const headerLayout = "the varied keys, seed, outcome, the figures, run, runs, version, experiment"
+const headerLayout = "the varied keys, seed, outcome, the figures, " +
+	"model, min_heap_bytes, source, settings, run, runs, version, experiment"
 
 var (
 	errNotSweep    = errors.New("this is not a sweep file, whose first line is the header: " + headerLayout)
@@ -89,7 +91,14 @@ func checkHeader(header []string) error {
 	if seed < 0 || seed+2 > tail || header[seed+1] != outcomeColumn || !slices.Equal(header[tail:], trailer) {
 		return errColumnOrder
 	}
-	figures := slices.Sorted(slices.Values(header[seed+2 : tail]))
+	// Whatever comes before the model is read as a figure.
+	results := header[seed+2 : tail]
+	for _, name := range statementColumns {
+		if at := slices.Index(results, name); at >= 0 && !slices.Contains(results[:at+1], modelColumn) {
+			return errColumnOrder
+		}
+	}
+	figures := slices.Sorted(slices.Values(results))
 	if len(slices.Compact(figures)) < len(figures) {
 		return fmt.Errorf("%w; a figure is named twice", errColumnOrder)
 	}
@@ -99,16 +108,19 @@ func checkHeader(header []string) error {
 func (t *Table) readRow(line string) error {
 	cells, err := decodeLine(line)
 	switch {
-	case err != nil || len(cells) < len(t.Header):
+	case err != nil || len(cells) < len(t.header):
 		return fmt.Errorf("%w, or a quote is out of place; delete the line, and sweep will run it again", errShortRow)
-	case len(cells) > len(t.Header):
-		return fmt.Errorf("the row has %d cells but the header has %d; delete the line, and sweep will run it again", len(cells), len(t.Header))
+	case len(cells) > len(t.header):
+		return fmt.Errorf("the row has %d cells but the header has %d; delete the line, and sweep will run it again",
+			len(cells), len(t.header))
 	}
-	if err := checkVersion(cells[slices.Index(t.Header, versionColumn)]); err != nil {
+	version, err := parseVersion(cells[slices.Index(t.header, versionColumn)])
+	if err != nil {
 		return err
 	}
 	if t.Len() == 0 {
-		if err := checkHeader(t.Header); err != nil {
+		t.format = version
+		if err := checkHeader(t.header); err != nil {
 			return err
 		}
 	}
@@ -118,18 +130,20 @@ func (t *Table) readRow(line string) error {
 	return t.addRow(cells)
 }
 
-func checkVersion(cell string) error {
-	switch version, err := strconv.Atoi(cell); {
+func parseVersion(cell string) (int, error) {
+	version, err := strconv.Atoi(cell)
+	switch {
 	case err != nil || version < 1:
-		return fmt.Errorf("version %.40q is not a format version", cell)
-	case version > Version:
-		return fmt.Errorf("the file has format version %d, newer than the version %d that this regionsim reads; upgrade regionsim", version, Version)
+		return 0, fmt.Errorf("version %.40q is not a format version", cell)
+	case version > format:
+		return 0, fmt.Errorf("the file has format version %d, newer than the version %d that this regionsim reads; "+
+			"upgrade regionsim", version, format)
 	}
-	return nil
+	return version, nil
 }
 
 func (t *Table) checkResults(cells []string) error {
-	outcome := len(t.Keys()) + 1
+	outcome := len(t.keys()) + 1
 	if _, err := strconv.ParseUint(cells[outcome-1], 10, 64); err != nil {
 		return fmt.Errorf("seed %.40q is not a whole number", cells[outcome-1])
 	}
@@ -137,14 +151,15 @@ func (t *Table) checkResults(cells []string) error {
 	if got := sim.Outcome(cells[outcome]); got != sim.OK && got != sim.OutOfMemory {
 		return fmt.Errorf("outcome %.40q is neither %s nor %s", got, sim.OK, sim.OutOfMemory)
 	}
-	for i, name := range t.Figures() {
+	for i, name := range t.figures() {
 		cell := cells[outcome+1+i]
-		if value, err := strconv.ParseFloat(cell, 64); cell != "" && (err != nil || math.IsNaN(value) || math.IsInf(value, 0)) {
+		value, err := strconv.ParseFloat(cell, 64)
+		if cell != "" && (err != nil || math.IsNaN(value) || math.IsInf(value, 0)) {
 			return fmt.Errorf("%.40s is %.40q, which is not a number; use the file as sweep wrote it", name, cell)
 		}
-		if name == modelColumn && cell == "" {
-			return errors.New("the model is empty; use the file as sweep wrote it")
-		}
+	}
+	if t.modelOf(cells) < firstModel {
+		return errors.New("the row does not say which model made it; use the file as sweep wrote it")
 	}
 	return nil
 }
@@ -153,24 +168,26 @@ func (t *Table) addRow(cells []string) error {
 	tail := cells[len(cells)-len(trailer):]
 	run, _ := strconv.Atoi(tail[0])
 	runs, _ := strconv.Atoi(tail[1])
-	experiment := tail[3]
-	if t.Len() == 0 && fingerprintPattern().MatchString(experiment) {
-		t.Experiment, t.Runs = experiment, runs
+	fingerprint := tail[3]
+	if !fingerprintPattern().MatchString(fingerprint) {
+		return fmt.Errorf("%w: %.40q is not an experiment's fingerprint", errShortRow, fingerprint)
 	}
-	flags := ""
-	if at := slices.Index(t.Figures(), flagsColumn); at >= 0 {
-		flags = cells[len(t.Keys())+2+at]
+	if t.Len() == 0 {
+		t.fingerprint, t.runs = fingerprint, runs
 	}
 	switch {
-	case !fingerprintPattern().MatchString(experiment):
-		return fmt.Errorf("%w: %.40q is not an experiment's fingerprint", errShortRow, experiment)
 	case run < 1 || run > runs || runs > MaxRuns:
-		return fmt.Errorf("run %.20q of %.20q is impossible: runs count from 1, and a sweep has at most %d", tail[0], tail[1], MaxRuns)
-	case experiment != t.Experiment || runs != t.Runs || !agree(flags, t.flagsChecksum):
+		return fmt.Errorf("run %.20q of %.20q is impossible: runs count from 1, and a sweep has at most %d",
+			tail[0], tail[1], MaxRuns)
+	case fingerprint != t.fingerprint || runs != t.runs:
 		return errors.New("the row belongs to another experiment than the rows above it")
 	case t.has(run):
 		return fmt.Errorf("run %d is repeated; delete one of its rows", run)
 	}
-	t.lines[run], t.flagsChecksum = encodeLine(cells), cmp.Or(t.flagsChecksum, flags)
+	if at := slices.Index(t.header, flagsColumn); at >= 0 {
+		t.flagsChecksum = cmp.Or(t.flagsChecksum, cells[at])
+	}
+	t.noteModel(t.modelOf(cells))
+	t.lines[run] = encodeLine(cells)
 	return nil
 }

@@ -52,7 +52,7 @@ func TestReadAsPeopleSaveIt(t *testing.T) {
 		table, err := readText("f.csv", text)
 		require.NoError(t, err, name)
 		assert.Equal(t, smallSweep, textOf(t, table), name)
-		assert.False(t, table.Partial, name)
+		assert.False(t, table.partial, name)
 	}
 }
 
@@ -67,7 +67,7 @@ func TestReadRefuses(t *testing.T) {
 		{"0.25,", "", "f.csv:2: the row is cut short"},
 		{",ok,", ",fine,", "f.csv:2: outcome"},
 		{",1,ok,", ",one,ok,", "f.csv:2: seed"},
-		{",3,1,x", ",3,2,x", "f.csv:2: the file has format version 2, newer than"},
+		{",3,1,x", ",3,3,x", "f.csv:2: the file has format version 3, newer than"},
 		{",3,3,", ",1,3,", "f.csv:4: run 1 is repeated"},
 		{",3,3,", ",4,3,", `f.csv:4: run "4" of "3" is impossible`},
 		{",1,3,", ",1,4000000000,", "at most 1000000"},
@@ -79,7 +79,7 @@ func TestReadRefuses(t *testing.T) {
 }
 
 func TestNewerVersionIsNamedWhateverItsColumns(t *testing.T) {
-	_, err := readText("f.csv", "version,something,else\n2,a,b\n")
+	_, err := readText("f.csv", "version,something,else\n3,a,b\n")
 	assert.ErrorContains(t, err, "upgrade regionsim")
 }
 
@@ -89,7 +89,7 @@ func TestATornLastRowIsDropped(t *testing.T) {
 		table, err := readText("f.csv", smallSweep[:end])
 		require.NoError(t, err)
 		assert.Equal(t, smallSweep[:start], textOf(t, table))
-		assert.True(t, table.Partial)
+		assert.True(t, table.partial)
 	}
 }
 
@@ -124,6 +124,6 @@ func FuzzRead(f *testing.F) {
 		again, err := readText("f.csv", textOf(t, whole))
 		require.NoError(t, err)
 		require.Equal(t, whole.lines, again.lines)
-		_, _ = whole.Grid(whole.Figures()[:min(1, len(whole.Figures()))])
+		_, _ = whole.Grid(whole.figures()[:min(1, len(whole.figures()))])
 	})
 }

@@ -14,7 +14,7 @@ type stream struct {
 
 func (s *stream) open(_ *Experiment, t *Table, wanted []int) error {
 	s.table, s.wanted, s.pending = t, len(wanted), wanted
-	_, err := io.WriteString(s.w, encodeLine(t.Header))
+	_, err := io.WriteString(s.w, encodeLine(t.header))
 	return err
 }
 

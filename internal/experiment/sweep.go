@@ -38,7 +38,7 @@ func (sw Sweep) Run(ctx context.Context, e *Experiment) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	wanted := sw.Shard.Runs(t.Runs)
+	wanted := sw.Shard.Runs(t.runs)
 	if err := sw.Output.open(e, t, wanted); err != nil {
 		return nil, err
 	}
@@ -54,7 +54,7 @@ func (sw Sweep) Run(ctx context.Context, e *Experiment) (*Table, error) {
 		if err != nil {
 			return err
 		}
-		line := e.line(t, run, summary)
+		line := t.line(run, e.record(run, summary))
 		mutex.Lock()
 		defer mutex.Unlock()
 		t.lines[run] = line
@@ -87,13 +87,16 @@ func FigureNames(c scenario.Catalog) []string {
 }
 
 func (e *Experiment) emptyTable() (*Table, error) {
-	id, err := e.identify()
+	fingerprint, err := e.fingerprint()
 	if err != nil {
 		return nil, err
 	}
+	e.state = e.stater()
+	header := slices.Concat(e.keys(), []string{seedColumn, outcomeColumn}, FigureNames(e.design.Base.Catalog),
+		statementColumns, trailer)
 	return &Table{
-		Header:     slices.Concat(e.keys(), []string{seedColumn, outcomeColumn}, FigureNames(e.design.Base.Catalog), []string{modelColumn}, trailer),
-		Experiment: id.fingerprint(e.minHeaps), Runs: e.Runs(), lines: map[int]string{},
+		header: header, lines: map[int]string{},
+		format: format, runs: e.Runs(), fingerprint: fingerprint, models: []int{model()},
 	}, nil
 }
 
@@ -106,12 +109,12 @@ func (e *Experiment) labels(run int) []string {
 	return append(cells, strconv.FormatUint(e.seeds[(run-1)%len(e.seeds)], 10))
 }
 
-func (e *Experiment) line(t *Table, run int, summary report.Summary) string {
-	figures := map[string]string{modelColumn: strconv.Itoa(Model())}
+func (e *Experiment) record(run int, summary report.Summary) record {
+	r := record{labels: e.labels(run), outcome: string(summary.Outcome), results: e.state(run)}
 	for _, column := range summary.Columns(pauseKinds(e.design.Base.Catalog)...) {
-		figures[column.Name] = column.Text
+		r.results[column.Name] = column.Text
 	}
-	return t.lineOf(run, e.labels(run), string(summary.Outcome), figures)
+	return r
 }
 
 // measure carries out one run, and notes its warnings.

@@ -47,7 +47,7 @@ func saved(t testing.TB, name, content string) string {
 // opened returns a file that a later sweep of the test may open again.
 func opened(t *testing.T, path string) *File {
 	t.Helper()
-	file, err := OpenFile(path)
+	file, err := OpenFile(path, func(message string) { t.Log(message) })
 	require.NoError(t, err)
 	file.Release()
 	return file
@@ -191,7 +191,7 @@ func TestASweepReadsItsRecordingOnce(t *testing.T) {
 	table, err := Sweep{Shard: Whole, Jobs: 2, Output: Stream(io.Discard)}.Run(t.Context(), e)
 	require.NoError(t, err)
 	assert.Equal(t, 100, table.Len())
-	assert.Greater(t, table.row(100).figures[slices.Index(table.Figures(), "allocations")], 1000.0)
+	assert.Greater(t, table.row(100).figures[slices.Index(table.figures(), "allocations")], 1000.0)
 }
 
 // BenchmarkTwoJobs reports how much faster two jobs sweep H2 than one. It needs two idle cores.

@@ -14,54 +14,69 @@ import (
 	"github.com/regionsim/regionsim/sim"
 )
 
-// Version is the format of the sweep files that this package writes, and the newest that it reads.
-const Version = 1
+// format is the version of the sweep files that this package writes, and the newest that it reads.
+const format = 2
 
 const (
 	seedColumn    = "seed"
 	outcomeColumn = "outcome"
 	heapColumn    = "heap_bytes"
-	regionColumn  = "region_bytes"
 	versionColumn = "version"
 
-	// The first release lacked these two. They follow the figures, and are numbers like them, so that
-	// whatever read its files reads later ones.
-	modelColumn = "model"
+	modelColumn    = "model"
+	minHeapColumn  = "min_heap_bytes"
+	sourceColumn   = "source"
+	settingsColumn = "settings"
+	// flagsColumn is the part of a fingerprint that some files of format 1 keep apart.
 	flagsColumn = "flags_checksum"
 
 	// partialMark starts the last line of a sweep that has not finished.
 	partialMark = "# partial"
 )
 
-// trailer ends every header. A file describes itself in columns, not in comments, so that any CSV
-// reader opens it, and a row has the same bytes in a shard as in the whole sweep.
-var trailer = []string{"run", "runs", versionColumn, "experiment"}
+// A file describes itself in columns, not in comments, so that any CSV reader opens it, and a row has
+// the same bytes in a shard as in the whole sweep.
+var (
+	// statementColumns follow the figures, and say what was run. Format 1 has at most the first.
+	statementColumns = []string{modelColumn, minHeapColumn, sourceColumn, settingsColumn}
+	// trailer ends the header in every format.
+	trailer = []string{"run", "runs", versionColumn, "experiment"}
+)
 
 // Table is the finished runs of one experiment: the content of a sweep file.
 type Table struct {
-	// Name is the file that the table was read from.
-	Name string
-	// Header is the varied keys, seed, outcome, the figures and the trailer.
-	Header []string
-	// Experiment is the fingerprint, and Runs the length of the whole sweep. A file with no rows
-	// tells neither.
-	Experiment string
-	Runs       int
-	// Partial is set when the file says that its sweep did not finish.
-	Partial bool
+	name string // of the file that it was read from
+	// header is the varied keys, seed, outcome, the figures, the statement and the trailer.
+	header []string
+	lines  map[int]string // by run, from 1; a line of CSV is a third the size of its cells
+	// partial is set when the file says that its sweep did not finish.
+	partial bool
 
-	flagsChecksum string         // empty if no row has one
-	lines         map[int]string // by run, from 1; a line of CSV is a third the size of its cells
+	// A file with no rows tells none of the rest.
+	format        int
+	runs          int // in the whole sweep
+	fingerprint   string
+	flagsChecksum string
+	models        []int // that made the rows, in rising order
 }
 
 // Len returns the number of finished runs.
 func (t *Table) Len() int { return len(t.lines) }
 
-// Keys returns the varied keys.
-func (t *Table) Keys() []string { return t.Header[:slices.Index(t.Header, seedColumn)] }
+// keys returns the varied keys.
+func (t *Table) keys() []string { return t.header[:slices.Index(t.header, seedColumn)] }
 
-// Figures returns the names of the numeric columns.
-func (t *Table) Figures() []string { return t.Header[len(t.Keys())+2 : len(t.Header)-len(trailer)] }
+// results returns the columns between the outcome and the trailer: the figures and the statement.
+func (t *Table) results() []string { return t.header[len(t.keys())+2 : len(t.header)-len(trailer)] }
+
+// figures returns the columns of what was measured.
+func (t *Table) figures() []string {
+	results := t.results()
+	if end := slices.Index(results, modelColumn); end >= 0 {
+		return results[:end]
+	}
+	return results
+}
 
 func (t *Table) has(run int) bool { return t.lines[run] != "" }
 
@@ -73,7 +88,7 @@ func (t *Table) missing(runs []int) []int { return slices.DeleteFunc(slices.Clon
 // Write writes the header and the rows in order.
 func (t *Table) Write(w io.Writer) error {
 	out := bufio.NewWriter(w)
-	_, _ = out.WriteString(encodeLine(t.Header)) // Flush reports any error
+	_, _ = out.WriteString(encodeLine(t.header)) // Flush reports any error
 	for _, run := range t.finished() {
 		_, _ = out.WriteString(t.lines[run])
 	}
@@ -106,17 +121,18 @@ func decodeLine(line string) ([]string, error) {
 type row struct {
 	values  []string  // of the varied keys
 	ok      bool      // it did not run out of memory
-	figures []float64 // in the order of [Table.Figures]; NaN where the cell is empty
+	figures []float64 // in the order of [Table.figures]; NaN where the cell is empty
+	model   int
 }
 
 func (t *Table) row(run int) row {
 	cells, _ := decodeLine(t.lines[run]) // every line was made by encodeLine
-	keys := len(t.Keys())
-	r := row{values: cells[:keys], ok: cells[keys+1] == string(sim.OK)}
+	keys := len(t.keys())
+	r := row{values: cells[:keys], ok: cells[keys+1] == string(sim.OK), model: t.modelOf(cells)}
 	for i, value := range r.values {
 		r.values[i] = strings.TrimPrefix(value, "'") // the guard against spreadsheet formulas
 	}
-	for _, cell := range cells[keys+2 : len(cells)-len(trailer)] {
+	for _, cell := range cells[keys+2:][:len(t.figures())] {
 		value, err := strconv.ParseFloat(cell, 64)
 		if err != nil {
 			value = math.NaN()
@@ -157,11 +173,21 @@ func (c configuration) deterministic() bool {
 	})
 }
 
-// configurations groups the rows. The seed varies fastest, so each group is a stretch of them.
+// configurations groups the rows. The seed varies fastest, so each group is a stretch of them. Where
+// the table has rows of several models, the model is a first value, so that no group has two.
 func (t *Table) configurations() []configuration {
-	var groups []configuration
+	var rows []row
 	for _, run := range t.finished() {
 		r := t.row(run)
+		if len(t.models) > 1 {
+			r.values = slices.Concat([]string{strconv.Itoa(r.model)}, r.values)
+		}
+		rows = append(rows, r)
+	}
+	slices.SortStableFunc(rows, func(a, b row) int { return a.model - b.model })
+
+	var groups []configuration
+	for _, r := range rows {
 		if last := len(groups) - 1; last >= 0 && slices.Equal(groups[last].values(), r.values) {
 			groups[last] = append(groups[last], r)
 		} else {

@@ -117,9 +117,6 @@ func Sweep(t *experiment.Table, figures []string) (plot.Figure, error) {
 		chart.Notes = append(chart.Notes, fmt.Sprintf("Means of %d seeds, with 95%% confidence intervals.", grid.Seeds))
 	}
 	chart.Notes = append(chart.Notes, l.gapNotes(grid.Cells)...)
-	if len(t.Models()) > 1 {
-		chart.Notes = append(chart.Notes, "The runs were made by different versions of the model.")
-	}
 	return chart, nil
 }
 
