@@ -71,21 +71,27 @@ func TestEachTutorialListsItsExample(t *testing.T) {
 // workspace is a module of a user's own, which holds one example and depends on this one.
 type workspace struct{ dir, program string }
 
-func newWorkspace(t *testing.T, example string) workspace {
+// newModule returns a workspace with the given files, and no program yet.
+func newModule(t *testing.T, files map[string]string) workspace {
 	root, err := filepath.Abs("..")
 	require.NoError(t, err)
 	w := workspace{dir: filepath.Join(t.TempDir(), "my policy")}
-	w.program = filepath.Join(w.dir, "mysim.exe")
-	require.NoError(t, os.Mkdir(w.dir, 0o755))
 
 	// Our own requirements stand in for `go mod tidy`, which would need the network.
-	goMod := strings.Replace(read(t, "../go.mod"), "module "+module, "module example.com/mysim", 1) +
+	files["go.sum"] = read(t, "../go.sum")
+	files["go.mod"] = strings.Replace(read(t, "../go.mod"), "module "+module, "module example.com/mysim", 1) +
 		"require " + module + " v0.0.0\nreplace " + module + " => " + strconv.Quote(root) + "\n"
-	for name, content := range map[string]string{
-		"go.mod": goMod, "go.sum": read(t, "../go.sum"), "main.go": read(t, example+"/main.go"), "small.yaml": scenario,
-	} {
-		require.NoError(t, os.WriteFile(filepath.Join(w.dir, name), []byte(content), 0o644))
+	for name, content := range files {
+		path := filepath.Join(w.dir, name)
+		require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o755))
+		require.NoError(t, os.WriteFile(path, []byte(content), 0o644))
 	}
+	return w
+}
+
+func newWorkspace(t *testing.T, example string) workspace {
+	w := newModule(t, map[string]string{"main.go": read(t, example+"/main.go"), "small.yaml": scenario})
+	w.program = filepath.Join(w.dir, "mysim.exe")
 	w.run(t, "go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", w.program)
 	return w
 }
@@ -98,6 +104,17 @@ func (w workspace) run(t *testing.T, name string, args ...string) string {
 	out, err := cmd.Output()
 	require.NoError(t, err, stderr.String())
 	return string(out)
+}
+
+func TestTheLibrarysListingsPrintWhatThePageShows(t *testing.T) {
+	page := read(t, "../docs/library.md")
+	listings := regexp.MustCompile("(?s)\n```go\n(.*?)```\n\n```text\n(.*?)```").FindAllStringSubmatch(page, -1)
+	require.NotEmpty(t, listings)
+	require.Len(t, listings, strings.Count(page, "```go"), "every listing shows its output")
+	for _, listing := range listings {
+		w := newModule(t, map[string]string{"main.go": listing[1]})
+		assert.Equal(t, listing[2], w.run(t, "go", "run", "-buildvcs=false", "."))
+	}
 }
 
 func TestACollectorFromASeparateModule(t *testing.T) {
