@@ -108,3 +108,12 @@ func TestEdenGoesBackToEveryRegionThatItLeftUnfilled(t *testing.T) {
 	}
 	assert.Len(t, r.partial().CollectionSet, 3)
 }
+
+// Eden's three regions are freed in order of address.
+func TestTheRegionFreedLastIsUsedFirst(t *testing.T) {
+	r := copyingRig(t)
+	r.allocate(3*regionSize, 0)
+	freed := r.partial().CollectionSet
+	r.allocate(regionSize, 0)
+	assert.Equal(t, freed[2].Region, r.partial().CollectionSet[0].Region)
+}

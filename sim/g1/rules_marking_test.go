@@ -9,6 +9,7 @@ import (
 
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/sim/g1"
+	"github.com/regionsim/regionsim/units"
 )
 
 func noWaste(_ *sim.Config, c *g1.Config) { c.HeapWastePercent = 0 }
@@ -111,4 +112,24 @@ func TestAHumongousArrayWithOverEightCardsIsNotReclaimedEagerly(t *testing.T) {
 		require.Equal(t, sim.Mixed, r.collect(sim.CollectYoung).Kind)
 		assert.Equal(t, freed, !r.Holds(array), "%d cards", cards)
 	}
+}
+
+func TestACycleIsNotUndoneWhileTheHeapStaysOverTheThreshold(t *testing.T) {
+	r := newRig(t, 17, func(_ *sim.Config, c *g1.Config) { c.IHOPPercent = 45 })
+	r.keep(30*regionSize, 0)
+	r.keep(30*regionSize, 0)
+	assert.True(t, r.first(sim.Young).CycleStarted)
+}
+
+// Nothing is promoted, so the forecast is the heap less a reserve of 10 and a young generation of 60.
+func TestTheThresholdIsAForecastAfterThreeCycles(t *testing.T) {
+	r := newRig(t, 17, alwaysMarking, noWaste)
+	var thresholds []units.Bytes
+	for range 3 {
+		r.old(1)
+		r.mark()
+		require.NotEmpty(t, r.mix())
+		thresholds = append(thresholds, g1.PauseOf(r.pauses[len(r.pauses)-1]).MarkingThreshold)
+	}
+	assert.Equal(t, []units.Bytes{0, 0, 30 * regionSize}, thresholds)
 }

@@ -158,3 +158,28 @@ func TestASurvivorStaysOnItsNodeAndAPromotionAsksForNone(t *testing.T) {
 		assert.EqualValues(t, 1, r.collect(sim.CollectYoung).NUMA.Placement.Count(numa.Any, 0))
 	}
 }
+
+// A young generation of 32 regions has four of survivor space, so two are desired.
+func TestTheTenuringThresholdFallsWhenSurvivorsPassHalfOfTheirSpace(t *testing.T) {
+	for objects, want := range map[int]region.Age{2 * perRegion: 15, 2*perRegion + 1: 1} {
+		r := newRig(t, 17, func(_ *sim.Config, c *g1.Config) { c.YoungSize = 32 * regionSize })
+		cohort := heap.Cohort{Size: objectSize, Count: int64(objects), Death: heap.Never}
+		require.NoError(t, r.AllocateCohorts(0, []heap.Cohort{cohort}))
+		r.collect(sim.CollectYoung)
+		second := r.collect(sim.CollectYoung)
+		assert.Equal(t, want, second.Tenuring.Threshold)
+		assert.Equal(t, want == 1, second.Copied.Survivor == 0, "objects of the threshold's age are promoted")
+	}
+}
+
+// Survivor space holds one of four regions. After any one of them has died, the next pause
+// finds about three quarters of survivor space alive.
+func TestAnOverflowOfSurvivorSpacePromotesFromEveryRegion(t *testing.T) {
+	for dead := range 4 {
+		r := newRig(t, 17, func(_ *sim.Config, c *g1.Config) { c.YoungSize = 8 * regionSize })
+		eden := r.fill(4)
+		kept := r.collect(sim.CollectYoung).Copied.Survivor
+		r.drop(eden[dead]...)
+		assert.InEpsilon(t, 0.75*float64(kept), float64(r.collect(sim.CollectYoung).Work.CopiedBytes), 0.2)
+	}
+}
