@@ -18,7 +18,8 @@ func (RateOfReturn) Select(view View) []Choice {
 	var choices []Choice
 	if budget := view.Budget; budget > 0 {
 		groups := view.Groups()
-		slices.SortStableFunc(groups, func(a, b []Candidate) int { return cmp.Compare(a[0].SurvivalRate, b[0].SurvivalRate) })
+		bySurvival := func(a, b []Candidate) int { return cmp.Compare(a[0].SurvivalRate, b[0].SurvivalRate) }
+		slices.SortStableFunc(groups, bySurvival)
 		for _, group := range groups {
 			rate := 1 - min(1, group[0].SurvivalRate)
 			for _, candidate := range Stride(group, int(float64(budget)*rate)) {

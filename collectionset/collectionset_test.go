@@ -57,7 +57,9 @@ func budget(percent float64, nursery int) int {
 
 func TestRateOfReturnGivesEachGroupItsShareOfWhatIsLeft(t *testing.T) {
 	// Age 3 gets 10*0.75 = 7 but has 4; age 2 gets 6*0.5 = 3; age 4 gets 3*0.25 = 0; age 5 returns nothing.
-	view := collectionset.View{Budget: 10, Candidates: slices.Concat(group(2, 10, 0.5), group(3, 4, 0.25), group(4, 5, 0.75), group(5, 5, 1))}
+	view := collectionset.View{
+		Budget: 10, Candidates: slices.Concat(group(2, 10, 0.5), group(3, 4, 0.25), group(4, 5, 0.75), group(5, 5, 1)),
+	}
 	require.Equal(t, []region.ID{303, 302, 301, 300, 206, 203, 200}, regions(collectionset.RateOfReturn{}.Select(view)))
 
 	// Age 4 was not chosen, so it is sampled like age 5.
@@ -67,7 +69,9 @@ func TestRateOfReturnGivesEachGroupItsShareOfWhatIsLeft(t *testing.T) {
 
 func TestCoreSamplingKeepsItsTotal(t *testing.T) {
 	// Of 20 regions: 5*12/20 = 3, then 2*6/20 = 0 raised to 1, then 1*2/20 = 0 raised to 1.
-	view := collectionset.View{CoreSampleBudget: 5, Candidates: slices.Concat(group(2, 2, 1), group(3, 12, 1), group(4, 6, 1))}
+	view := collectionset.View{
+		CoreSampleBudget: 5, Candidates: slices.Concat(group(2, 2, 1), group(3, 12, 1), group(4, 6, 1)),
+	}
 	require.Equal(t, []region.ID{308, 304, 300, 400, 200}, regions(collectionset.CoreSample(view, nil)))
 	view.CoreSampleBudget = 1
 	require.Equal(t, []region.ID{300}, regions(collectionset.CoreSample(view, nil)))
@@ -131,11 +135,16 @@ func TestHistoryDecaysByTheShareCollected(t *testing.T) {
 	h.Record(collectionset.Sample{ObjectBytes: 1000})
 	require.Equal(t, collectionset.NewHistory(), h)
 
-	h.Record(collectionset.Sample{ObjectBytes: 1000, Collected: 250, Survived: 50, ProjectedLive: 800, ProjectedCollected: 200, PreviouslyProjected: 200})
+	h.Record(collectionset.Sample{
+		ObjectBytes: 1000, Collected: 250, Survived: 50, ProjectedLive: 800, ProjectedCollected: 200,
+		PreviouslyProjected: 200,
+	})
 	require.InDelta(t, 0.75+0.25*0.2, h.SurvivalRate, 1e-12)
 	require.InDelta(t, 0.95+0.05*0.25, h.ProjectedSurvivalRate, 1e-12)
 
-	h.Record(collectionset.Sample{ObjectBytes: 500, Collected: 500, ProjectedLive: 10, ProjectedCollected: 10, PreviouslyProjected: 10})
+	h.Record(collectionset.Sample{
+		ObjectBytes: 500, Collected: 500, ProjectedLive: 10, ProjectedCollected: 10, PreviouslyProjected: 10,
+	})
 	require.Zero(t, h.SurvivalRate, "a group collected whole forgets its history")
 	require.InDelta(t, 0.8*0.9625+0.2*0.01, h.ProjectedSurvivalRate, 1e-12)
 }
@@ -143,7 +152,8 @@ func TestHistoryDecaysByTheShareCollected(t *testing.T) {
 func TestOlderGroupsLowerTheWeightedSurvival(t *testing.T) {
 	byAge := []collectionset.History{{SurvivalRate: 0.1}, {SurvivalRate: 1}, {SurvivalRate: 0.5}}
 	collectionset.Weigh(byAge)
-	require.InDeltaSlice(t, []float64{0.1, 0.65, 0.5}, []float64{byAge[0].WeightedSurvivalRate, byAge[1].WeightedSurvivalRate, byAge[2].WeightedSurvivalRate}, 1e-12)
+	require.InDeltaSlice(t, []float64{0.1, 0.65, 0.5},
+		[]float64{byAge[0].WeightedSurvivalRate, byAge[1].WeightedSurvivalRate, byAge[2].WeightedSurvivalRate}, 1e-12)
 }
 
 func TestGarbageFirstPrunesOnceAndKeepsItsMinimum(t *testing.T) {
@@ -151,7 +161,9 @@ func TestGarbageFirstPrunesOnceAndKeepsItsMinimum(t *testing.T) {
 	for i := range old {
 		old[i] = collectionset.OldRegion{Region: region.ID(i), Live: 800, Cost: units.Millis(200 - i)}
 	}
-	queue := collectionset.NewGarbageFirst(old, collectionset.GarbageFirstConfig{RegionSize: 1000, Waste: 38*200 + 199, Pauses: 8, MaxPerPause: 26})
+	queue := collectionset.NewGarbageFirst(old, collectionset.GarbageFirstConfig{
+		RegionSize: 1000, Waste: 38*200 + 199, Pauses: 8, MaxPerPause: 26,
+	})
 	require.Equal(t, 75, queue.Len())
 	require.Equal(t, units.Bytes(8000), queue.MinimumLive())
 	first := queue.Take(0)

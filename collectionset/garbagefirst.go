@@ -93,7 +93,9 @@ func (g *GarbageFirst) Remove(choices []Choice) error {
 		case !waiting:
 			return &ChoiceError{Region: choice.Region, Rule: "it is not among the candidates"}
 		case already:
-			return &ChoiceError{Region: choice.Region, Rule: "it had chosen it already, and a region may be chosen only once"}
+			return &ChoiceError{
+				Region: choice.Region, Rule: "it had chosen it already, and a region may be chosen only once",
+			}
 		case choice.Reason == "":
 			return &ChoiceError{Region: choice.Region, Rule: "it gave no reason, and every choice needs one"}
 		}

@@ -9,7 +9,9 @@ import (
 // group they run from the highest address down, as OpenJ9 lists them.
 func (v View) Groups() [][]Candidate {
 	sorted := slices.Clone(v.Candidates)
-	slices.SortFunc(sorted, func(a, b Candidate) int { return cmp.Or(compareGroups(a, b), cmp.Compare(b.Region, a.Region)) })
+	slices.SortFunc(sorted, func(a, b Candidate) int {
+		return cmp.Or(compareGroups(a, b), cmp.Compare(b.Region, a.Region))
+	})
 	var groups [][]Candidate
 	for len(sorted) > 0 {
 		n := 1

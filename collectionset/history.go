@@ -49,7 +49,8 @@ func (h *History) Record(s Sample) {
 	if observed == 0 {
 		observed = leastObservedRate
 	}
-	h.ProjectedSurvivalRate = blend(h.ProjectedSurvivalRate, observed, projectionWeight*share(s.ProjectedCollected, s.ProjectedLive))
+	weight := projectionWeight * share(s.ProjectedCollected, s.ProjectedLive)
+	h.ProjectedSurvivalRate = blend(h.ProjectedSurvivalRate, observed, weight)
 }
 
 // Weigh updates WeightedSurvivalRate for the groups of one context, which are indexed by age.

@@ -17,7 +17,8 @@ type OldestFirst struct{}
 
 // Select implements [Selector].
 func (OldestFirst) Select(view View) []Choice {
-	return best(view.Candidates, view.wholeBudget(), -1, ReasonOldestFirst, func(c Candidate) float64 { return float64(c.Age) })
+	age := func(c Candidate) float64 { return float64(c.Age) }
+	return best(view.Candidates, view.wholeBudget(), -1, ReasonOldestFirst, age)
 }
 
 // Random spends both budgets by lot. It needs the view's Rand.

@@ -20,7 +20,8 @@ func TestEveryBuiltInDefinitionIsValid(t *testing.T) {
 }
 
 func withConfig[C any]() collector.Definition {
-	d := collector.Define("odd", func() (c C) { return c }, func(sim.Config, C) (*sim.Simulator, error) { return nil, nil })
+	d := collector.Define("odd", func() (c C) { return c },
+		func(sim.Config, C) (*sim.Simulator, error) { return nil, nil })
 	d.Kinds = eagerDefinition().Kinds
 	return d
 }
@@ -35,8 +36,10 @@ func TestMistakesInADefinitionAreNamed(t *testing.T) {
 		"list its kinds":                func(d *collector.Definition) { d.Kinds = nil },
 		"listed twice":                  func(d *collector.Definition) { d.Kinds = append(d.Kinds, d.Kinds...) },
 		`the setting "triger"`:          func(d *collector.Definition) { d.Settings[0].Key = "triger" },
-		"is not like -XX:Name":          func(d *collector.Definition) { d.Settings[0].Flags = collector.Flags("NewRatio") },
-		"is not like -XX:+UseG1GC":      func(d *collector.Definition) { d.JVM.Flag = "UseEagerGC" },
+		"is not like -XX:Name": func(d *collector.Definition) {
+			d.Settings[0].Flags = collector.Flags("NewRatio")
+		},
+		"is not like -XX:+UseG1GC": func(d *collector.Definition) { d.JVM.Flag = "UseEagerGC" },
 		"make it with collector.DefineSlot": func(d *collector.Definition) {
 			d.Slots = []collector.Slot{collector.DefineSlot("rule", "own", func(*withMap) *error { return nil })}
 		},
@@ -69,7 +72,9 @@ func TestRangesAreSpelledInTheFieldsType(t *testing.T) {
 		Buffers buffers `yaml:"buffers"`
 	}
 	settings := []collector.Setting{
-		{Key: "buffers.size", Range: collector.Between(1024, 1<<20)}, {Key: "buffers.share", Range: collector.Percent()},
+		{Key: "buffers.size", Range: collector.Between(1024, 1<<20)}, {
+			Key: "buffers.share", Range: collector.Percent(),
+		},
 	}
 	check := func(b buffers) error { return collector.CheckRanges("gc", settings, nested{b}) }
 	assert.NoError(t, check(buffers{units.MiB, 100}))

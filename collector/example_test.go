@@ -54,8 +54,9 @@ func eagerDefinition() collector.Definition {
 		})
 	d.Kinds = []collector.Kind{{Name: sim.Full, Title: "full collection", Traits: collector.WholeHeap}}
 	d.Settings = []collector.Setting{{
-		Key: "trigger_percent", Range: collector.Between(1, 100), Flags: collector.Flags("-XX:InitiatingHeapOccupancyPercent"),
-		Help: "The share of the heap in use at which it collects.",
+		Key: "trigger_percent", Range: collector.Between(1, 100),
+		Flags: collector.Flags("-XX:InitiatingHeapOccupancyPercent"),
+		Help:  "The share of the heap in use at which it collects.",
 	}}
 	d.JVM.Flag = "-XX:+UseEagerGC"
 	return d

@@ -31,7 +31,9 @@ type Policy struct {
 func DefinePolicy[C, P any](name string, defaults func() C, build func(sim.Config, C) (P, error)) Policy {
 	policy := Policy{Name: name, makes: reflect.TypeFor[P]()}
 	if build != nil {
-		policy.recipe = newRecipe(defaults, func(shared sim.Config, config C) (any, error) { return build(shared, config) })
+		policy.recipe = newRecipe(defaults, func(shared sim.Config, config C) (any, error) {
+			return build(shared, config)
+		})
 	}
 	return policy
 }

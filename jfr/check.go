@@ -60,7 +60,8 @@ func checkSizes(s Sizes, rules Rules) error {
 	case rules == Rules2018:
 		return nil
 	case s.BufferCount < minBufferCount:
-		return fmt.Errorf("%s %v holds only one global buffer and the minimum is %d; raise it or ask for smaller buffers",
+		return fmt.Errorf("%s %v holds only one global buffer and the minimum is %d; "+
+			"raise it or ask for smaller buffers",
 			MemorySize, s.MemorySize, minBufferCount)
 	case s.GlobalBufferSize < s.ThreadBufferSize:
 		return fmt.Errorf("%s comes to %v, smaller than %s %v; raise %s or lower %s",

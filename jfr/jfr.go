@@ -85,10 +85,12 @@ func (o Option) spell(value int64) string {
 func Size(options Options, config Config) (Sizes, error) {
 	config = Config{PageSize: cmp.Or(config.PageSize, minPageSize), Rules: cmp.Or(config.Rules, RulesCurrent)}
 	if !slices.Contains([]Rules{RulesCurrent, Rules2018}, config.Rules) {
-		return Sizes{}, fmt.Errorf("there are no rules named %.40q; use %s or %s", config.Rules, RulesCurrent, Rules2018)
+		return Sizes{},
+			fmt.Errorf("there are no rules named %.40q; use %s or %s", config.Rules, RulesCurrent, Rules2018)
 	}
 	if page := config.PageSize; !page.IsPowerOfTwo() || page < minPageSize || page > maxPageSize {
-		return Sizes{}, fmt.Errorf("the page size %v must be a power of two from %v to %v", page, minPageSize, maxPageSize)
+		return Sizes{},
+			fmt.Errorf("the page size %v must be a power of two from %v to %v", page, minPageSize, maxPageSize)
 	}
 	if err := checkOptions(options, config.Rules); err != nil {
 		return Sizes{}, err

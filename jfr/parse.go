@@ -74,7 +74,8 @@ func parseSize(text string) (*units.Bytes, error) {
 	}
 	// A JVM would not complain, but read 1.5m and 1t as one byte.
 	if strings.Contains(text, ".") || size >= units.TiB && strings.ContainsAny(text, "tT") {
-		return nil, fmt.Errorf("a JVM reads only whole numbers with k, m or g; write %s for %q", jvmSpelling(size), text)
+		return nil,
+			fmt.Errorf("a JVM reads only whole numbers with k, m or g; write %s for %q", jvmSpelling(size), text)
 	}
 	return &size, nil
 }

@@ -58,7 +58,8 @@ func (s *sizer) checkAgreement() error {
 	}
 	total, err := multiply(buffer, s.BufferCount)
 	if err == nil && total != s.MemorySize {
-		return fmt.Errorf("the options are ambiguous: %s %v times %s %d is %v, but %s is %v; leave one of the three out",
+		return fmt.Errorf("the options are ambiguous: %s %v times %s %d is %v, but %s is %v; "+
+			"leave one of the three out",
 			GlobalBufferSize, buffer, BufferCount, s.BufferCount, total, MemorySize, s.MemorySize)
 	}
 	return err
@@ -112,7 +113,8 @@ func (s *sizer) multiplyOut() error {
 // split cuts the memory into as many global buffers as fit, and shares the rest among them.
 func (s *sizer) split() error {
 	if s.GlobalBufferSize > s.MemorySize {
-		return fmt.Errorf("a buffer of %v does not fit in %s %v; raise %[2]s", s.GlobalBufferSize, MemorySize, s.MemorySize)
+		return fmt.Errorf("a buffer of %v does not fit in %s %v; raise %[2]s",
+			s.GlobalBufferSize, MemorySize, s.MemorySize)
 	}
 	set(s, BufferCount, &s.BufferCount, int64(s.MemorySize/s.GlobalBufferSize),
 		fmt.Sprintf("as many buffers of %v as fit in %v", s.GlobalBufferSize, s.MemorySize))
@@ -143,7 +145,9 @@ func pick(memory units.Bytes) units.Bytes {
 
 func set[T ~int64](s *sizer, option Option, field *T, value T, reason string) {
 	if *field != value {
-		s.Adjustments = append(s.Adjustments, Adjustment{Option: option, From: int64(*field), To: int64(value), Reason: reason})
+		s.Adjustments = append(s.Adjustments, Adjustment{
+			Option: option, From: int64(*field), To: int64(value), Reason: reason,
+		})
 		*field = value
 	}
 }

@@ -191,7 +191,8 @@ func (a *Allocator) Recycle(least units.Bytes) []region.Extent {
 	var rests []region.Extent
 	for i := range a.buffers {
 		b := &a.buffers[i]
-		if rest := (region.Extent{Region: b.region, Start: b.top, End: b.end + a.options.Reserve}); b.open && rest.Size() >= least {
+		rest := region.Extent{Region: b.region, Start: b.top, End: b.end + a.options.Reserve}
+		if b.open && rest.Size() >= least {
 			rests = append(rests, rest)
 			a.stats.Allocated -= a.retire(b)
 		}

@@ -4,7 +4,8 @@ import "github.com/regionsim/regionsim/units"
 
 // Machine is what HotSpot's sizing rules depend on besides their flags.
 type Machine struct {
-	// JDK picks the refill rule: 25 looks at the space left, earlier ones at the object. From 21 on, buffers are boosted.
+	// JDK picks the refill rule: 25 looks at the space left, earlier ones at the object.
+	// From 21 on, buffers double after many refills.
 	JDK                            int
 	Workers                        int
 	RegionSize                     units.Bytes

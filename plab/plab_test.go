@@ -65,7 +65,9 @@ func TestResizingMatchesTheJVM(t *testing.T) {
 				first := map[string]units.Words{"young": config.YoungSize, "old": config.OldSize}[row["dest"]]
 				sizers[key] = plab.NewSizer(config, machine(jdk, int(row.Int(t, "workers"))), first)
 			}
-			got := sizers[key].Record(plab.Stats{Used: units.Bytes(row.Int(t, "used")), RegionEndWaste: units.Bytes(row.Int(t, "region_end_waste"))})
+			got := sizers[key].Record(plab.Stats{
+				Used: units.Bytes(row.Int(t, "used")), RegionEndWaste: units.Bytes(row.Int(t, "region_end_waste")),
+			})
 			require.EqualValues(t, row.Int(t, "calculated"), got.Calculated, row)
 			require.EqualValues(t, row.Int(t, "actual"), got.Actual, row)
 			require.EqualValues(t, row.Int(t, "derived_plab_this_gc"), got.Size, row)
@@ -107,7 +109,10 @@ func TestAFailedRefillCostsTheBufferButAFailedDirectAllocationDoesNot(t *testing
 	for _, step := range []struct {
 		size units.Bytes
 		want plab.Path
-	}{{512, plab.Refilled}, {800, plab.DirectFailed}, {256, plab.Buffered}, {512, plab.RefillFailed}, {16, plab.RefillFailed}} {
+	}{
+		{512, plab.Refilled}, {800, plab.DirectFailed}, {256, plab.Buffered},
+		{512, plab.RefillFailed}, {16, plab.RefillFailed},
+	} {
 		_, _, path := allocator.Allocate(0, step.size)
 		require.Equal(t, step.want, path, step)
 	}

@@ -36,7 +36,8 @@ func TestAStackHandsOutTheRegionFreedLast(t *testing.T) {
 	first, second := take(table, region.Eden), take(table, region.Eden)
 	table.Assign(second, region.Role{})
 	table.Assign(first, region.Role{})
-	require.NotContains(t, []region.ID{first, second}, take(table, region.Leaf), "a leaf prefers a region that has held no objects")
+	require.NotContains(t, []region.ID{first, second}, take(table, region.Leaf),
+		"a leaf prefers a region that has held no objects")
 	require.Equal(t, []region.ID{first, second}, []region.ID{take(table, region.Eden), take(table, region.Eden)})
 }
 
@@ -52,7 +53,8 @@ func TestCountsAndWalksAgreeWithTheRoles(t *testing.T) {
 			"commit":   func(t *rapid.T) { table.Commit(rapid.IntRange(0, 40).Draw(t, "n")) },
 			"uncommit": func(t *rapid.T) { table.Uncommit(rapid.IntRange(0, 40).Draw(t, "n")) },
 			"assign": func(t *rapid.T) {
-				table.Assign(region.ID(rapid.IntRange(0, regions-1).Draw(t, "id")), region.Role{Kind: kinds.Draw(t, "kind")})
+				table.Assign(region.ID(rapid.IntRange(0, regions-1).Draw(t, "id")),
+					region.Role{Kind: kinds.Draw(t, "kind")})
 			},
 			"take": func(t *rapid.T) {
 				free, committed := table.Count(region.Free), table.Committed()

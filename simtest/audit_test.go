@@ -24,7 +24,9 @@ func copyingTrial(t *testing.T, collector scenario.Collector) *trial {
 	trial, err := newTrial(settings)
 	require.NoError(t, err)
 	young := Op{Kind: Collect, Scope: sim.CollectYoung}
-	for _, op := range (Program{young, {Kind: Allocate, Object: 1, Size: 100, Slots: 1}, {Kind: Root, Object: 1}, young}) {
+	for _, op := range (Program{
+		young, {Kind: Allocate, Object: 1, Size: 100, Slots: 1}, {Kind: Root, Object: 1}, young,
+	}) {
 		require.NoError(t, trial.model.Apply(op))
 	}
 	return trial
@@ -45,7 +47,11 @@ func TestTheAuditNoticesAFalsifiedPause(t *testing.T) {
 		{scenario.G1, "against used + wasted + unused", func(p *sim.Pause) { p.SurvivorPLAB.Wasted += 8 }},
 		{scenario.G1, "bytes of objects placed", func(p *sim.Pause) { p.OldPLAB.DirectAllocated += 8 }},
 		{scenario.G1, "bytes in the age table", func(p *sim.Pause) { p.Tenuring.AgeTable[3] += 8 }},
-		{scenario.Balanced, "remembered set was overflowed", func(p *sim.Pause) { p.Before[p.CollectionSet[0].Region].Tracking = heap.Overflowed }},
+		{
+			scenario.Balanced, "remembered set was overflowed", func(p *sim.Pause) {
+				p.Before[p.CollectionSet[0].Region].Tracking = heap.Overflowed
+			},
+		},
 		{scenario.Balanced, "RgCtB", func(p *sim.Pause) { p.Balanced.Groups[2].RegionsBefore++ }},
 		{scenario.Balanced, "RegCnt", func(p *sim.Pause) { p.Balanced.RegionsByAge[2]++ }},
 		{scenario.Balanced, "RcBcA <= RcBcB", func(p *sim.Pause) { p.Balanced.Groups[0].ReclaimableBytesAfter++ }},
@@ -72,13 +78,19 @@ func TestTheModelNoticesWhatWasDoneBehindItsBack(t *testing.T) {
 
 // exhausted returns ten regions of 1k after G1's last resort. A dot is a free one.
 func exhausted(regions string, request units.Bytes) exhaustion {
-	last := &sim.Pause{Kind: sim.Full, Cause: sim.CauseLastResort, CommittedAfter: 10 * units.KiB, UsedAfter: 10 * units.KiB}
+	last := &sim.Pause{
+		Kind: sim.Full, Cause: sim.CauseLastResort, CommittedAfter: 10 * units.KiB, UsedAfter: 10 * units.KiB,
+	}
 	last.RegionsAfter = map[region.Kind]int{region.Free: strings.Count(regions, ".")}
 	for _, r := range regions {
-		last.After = append(last.After, sim.RegionState{Kind: map[rune]region.Kind{'.': region.Free, 'o': region.Old}[r]})
+		last.After = append(last.After, sim.RegionState{
+			Kind: map[rune]region.Kind{'.': region.Free, 'o': region.Old}[r],
+		})
 	}
 	geometry := heap.Config{RegionSize: units.KiB, ObjectAlignment: 8, MinObjectSize: 16}
-	return exhaustion{subject: subject{g1.Definition(), heap.Layout{Humongous: true}, geometry}, last: last, request: request}
+	return exhaustion{
+		subject: subject{g1.Definition(), heap.Layout{Humongous: true}, geometry}, last: last, request: request,
+	}
 }
 
 func TestOutOfMemoryMustBePlausible(t *testing.T) {

@@ -20,14 +20,19 @@ func TestThousandsOfCohortsAndCardsBetweenPauses(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	var program simtest.Program
 	for holder := simtest.Object(1); holder <= holders; holder++ {
-		program = append(program, simtest.Op{Kind: simtest.Allocate, Object: holder, Size: 32, Slots: 4}, simtest.Op{Kind: simtest.Root, Object: holder})
+		program = append(program, simtest.Op{Kind: simtest.Allocate, Object: holder, Size: 32, Slots: 4}, simtest.Op{
+			Kind: simtest.Root, Object: holder,
+		})
 	}
 	program = append(program, simtest.Op{Kind: simtest.Collect, Scope: sim.CollectGlobal})
 	for i := range rounds * cohorts {
 		program = append(program, simtest.Op{Kind: simtest.Cohort, Size: 24, Count: 1, Lifetime: 64 << random.IntN(14)})
 		if young := simtest.Object(holders + 1 + i); i%2 == 0 {
 			program = append(program, simtest.Op{Kind: simtest.Allocate, Object: young, Size: 16},
-				simtest.Op{Kind: simtest.Store, Object: simtest.Object(1 + random.IntN(holders)), Slot: random.IntN(4), Value: young})
+				simtest.Op{
+					Kind: simtest.Store, Object: simtest.Object(1 + random.IntN(holders)),
+					Slot: random.IntN(4), Value: young,
+				})
 		}
 		if (i+1)%cohorts == 0 {
 			program = append(program, simtest.Op{Kind: simtest.Collect, Scope: sim.CollectYoung})

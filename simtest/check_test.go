@@ -28,7 +28,9 @@ func (d *doomed) Fatalf(format string, args ...any) { d.report = fmt.Sprintf(for
 
 func checkSelector(t *testing.T, selector collectionset.SelectorFunc) (report, dir string) {
 	d, dir := &doomed{TB: t}, filepath.Join(t.TempDir(), "failures")
-	simtest.Check(d, simtest.Options{Selector: func() collectionset.Selector { return selector }, SelectorName: "mine", Dir: dir})
+	simtest.Check(d, simtest.Options{
+		Selector: func() collectionset.Selector { return selector }, SelectorName: "mine", Dir: dir,
+	})
 	return d.report, dir
 }
 

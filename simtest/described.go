@@ -53,7 +53,8 @@ func described(s scenario.Scenario) []collector.Setting {
 	block := string(s.Collector) + "."
 	return slices.DeleteFunc(s.Settings(), func(setting collector.Setting) bool {
 		key, inBlock := strings.CutPrefix(setting.Key, block)
-		return !inBlock || slices.ContainsFunc(s.Definition().Slots, func(slot collector.Slot) bool { return slot.Key == key })
+		isSlot := func(slot collector.Slot) bool { return slot.Key == key }
+		return !inBlock || slices.ContainsFunc(s.Definition().Slots, isSlot)
 	})
 }
 
@@ -79,7 +80,8 @@ func checkDescriptions(s scenario.Scenario) error {
 				return fmt.Errorf("a value in the setting's Often or Seldom: %w", err)
 			}
 			if number, err := strconv.ParseFloat(value, 64); err == nil && !setting.Range.Contains(number) {
-				return fmt.Errorf("a value in the setting's Often or Seldom: %s: %s is out of its range", setting.Key, value)
+				return fmt.Errorf("a value in the setting's Often or Seldom: %s: %s is out of its range",
+					setting.Key, value)
 			}
 		}
 	}

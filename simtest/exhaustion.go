@@ -90,8 +90,10 @@ func (e exhaustion) checkCopyReserve(f *findings) {
 	regions := len(e.last.After)
 	used := int(e.last.CommittedAfter/e.geometry.RegionSize) - e.last.RegionsAfter[region.Free]
 	f.require(e.free() < e.needed() || used+e.needed() >= regions/2, invariantOutOfMemory,
-		"it is premature: a request of %d bytes failed with %d of %d regions in use, and a copy needs only half of them free; "+
-			"a collector that keeps more must give the space that it may fill in Pause.Spaces", e.request, used, regions)
+		"it is premature: a request of %d bytes failed with %d of %d regions in use, "+
+			"and a copy needs only half of them free; "+
+			"a collector that keeps more must give the space that it may fill in Pause.Spaces",
+		e.request, used, regions)
 }
 
 // checkSpaces looks only at the last space, the oldest. A younger one may have room that is not for

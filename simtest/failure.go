@@ -29,7 +29,9 @@ type Failure struct {
 }
 
 func (t *trial) failure(cause error) *Failure {
-	return &Failure{Invariant: invariantOf(cause), Settings: t.settings, Program: t.model.done, cause: cause, pauses: t.pauses}
+	return &Failure{
+		Invariant: invariantOf(cause), Settings: t.settings, Program: t.model.done, cause: cause, pauses: t.pauses,
+	}
 }
 
 func (f *Failure) Error() string {

@@ -60,7 +60,8 @@ var faults = []fault{
 	},
 	{
 		name: "leaked leaf", file: "heap/large.go", collector: scenario.Balanced,
-		code: "delete(h.large, id)", replacement: "$0; if PLANTED && len(large.rest) > 1 { large.rest = large.rest[1:] }",
+		code: "delete(h.large, id)", replacement: "$0; if PLANTED && len(large.rest) > 1 { large.rest = " +
+			"large.rest[1:] }",
 		caught: `accounting: leaf region \d+ has leaked`, replays: true,
 	},
 	{
@@ -82,8 +83,9 @@ var faults = []fault{
 	},
 	{
 		name: "early out-of-memory", file: "sim/g1/g1.go", collector: scenario.G1,
-		code: "return c.vm.EscalateUntil(", replacement: "if PLANTED && demand.Large > 1 { return sim.ErrOutOfMemory }; $0",
-		caught: `out-of-memory: `,
+		code:        "return c.vm.EscalateUntil(",
+		replacement: "if PLANTED && demand.Large > 1 { return sim.ErrOutOfMemory }; $0",
+		caught:      `out-of-memory: `,
 	},
 }
 
@@ -92,7 +94,8 @@ func TestPlantedFaultsAreCaught(t *testing.T) {
 	long.Only(t)
 	t.Parallel()
 	binary := filepath.Join(t.TempDir(), "planted.exe")
-	build := exec.Command("go", "test", "-c", "-vet=off", "-ldflags=-s -w", "-overlay", plant(t), "-o", binary, "./testdata/planted")
+	build := exec.Command("go", "test", "-c", "-vet=off",
+		"-ldflags=-s -w", "-overlay", plant(t), "-o", binary, "./testdata/planted")
 	output, err := build.CombinedOutput()
 	require.NoError(t, err, "a fault no longer compiles:\n%s", output)
 	for _, f := range faults {
@@ -107,7 +110,8 @@ func (f fault) check(t *testing.T, binary string) {
 	dir := t.TempDir()
 	run := func(planted string, args ...string) (string, error) {
 		command := exec.Command(binary, args...)
-		command.Dir, command.Env = dir, append(os.Environ(), "PLANTED="+planted, "PLANTED_COLLECTOR="+string(f.collector))
+		command.Dir, command.Env = dir,
+			append(os.Environ(), "PLANTED="+planted, "PLANTED_COLLECTOR="+string(f.collector))
 		output, err := command.CombinedOutput()
 		return string(output), err
 	}
@@ -146,8 +150,10 @@ func plant(t *testing.T) string {
 			require.NoError(t, err)
 			sources[path] = strings.ReplaceAll(string(original), "\r\n", "\n")
 		}
-		require.Equal(t, 1, strings.Count(sources[path], f.code), "the fault %q needs %q exactly once in %s; update it to match the code", f.name, f.code, f.file)
-		patch := strings.NewReplacer("$0", f.code, "PLANTED", fmt.Sprintf("(planted == %q)", f.name)).Replace(f.replacement)
+		require.Equal(t, 1, strings.Count(sources[path], f.code),
+			"the fault %q needs %q exactly once in %s; update it to match the code", f.name, f.code, f.file)
+		patch := strings.NewReplacer("$0", f.code, "PLANTED",
+			fmt.Sprintf("(planted == %q)", f.name)).Replace(f.replacement)
 		sources[path] = strings.Replace(sources[path], f.code, patch, 1)
 		sources[filepath.Join(filepath.Dir(path), "planted.go")] = fmt.Sprintf(
 			"package %s\nimport \"os\"\nvar planted = os.Getenv(\"PLANTED\")\n", filepath.Base(filepath.Dir(path)))

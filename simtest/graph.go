@@ -92,7 +92,8 @@ func (g *graph) trace() []heap.Cohort {
 			queue = append(queue, n)
 		}
 	}
-	g.cohorts = slices.DeleteFunc(g.cohorts, func(c heap.Cohort) bool { return c.Death <= g.allocated.Bytes || c.Count == 0 })
+	isGone := func(c heap.Cohort) bool { return c.Death <= g.allocated.Bytes || c.Count == 0 }
+	g.cohorts = slices.DeleteFunc(g.cohorts, isGone)
 	live := append(make([]heap.Cohort, 0, len(g.cohorts)+len(g.nodes)), g.cohorts...)
 	for i := 0; i < len(queue); i++ {
 		live = append(live, heap.Cohort{Size: queue[i].size, Count: 1})

@@ -130,19 +130,23 @@ func (m *Model) compare(p *sim.Pause) error {
 		m.compareNode(&f, n)
 		cards += int64(len(n.slots)+slotsPerCard-1) / slotsPerCard
 	}
-	f.require(p.Work.Cards <= cards, invariantModel, "it scanned %d cards, but all slots together lie on %d", p.Work.Cards, cards)
+	f.require(p.Work.Cards <= cards, invariantModel,
+		"it scanned %d cards, but all slots together lie on %d", p.Work.Cards, cards)
 	m.graph.forget(func(n *node) bool { return !m.simulator.Holds(n.ref) })
 
 	allocated, held := totalsOf(m.simulator.Summary())
 	live := total(m.live)
-	f.require(allocated == m.graph.allocated, invariantModel, "the heap has allocated %+v, but the program %+v", allocated, m.graph.allocated)
-	f.require(held == live || !m.collectsAll(p) && held.Objects > live.Objects && held.Bytes > live.Bytes, invariantModel,
+	f.require(allocated == m.graph.allocated, invariantModel,
+		"the heap has allocated %+v, but the program %+v", allocated, m.graph.allocated)
+	holdsGarbage := held.Objects > live.Objects && held.Bytes > live.Bytes
+	f.require(held == live || holdsGarbage && !m.collectsAll(p), invariantModel,
 		"the heap holds %+v, and %+v is reachable", held, live)
 	return f.err()
 }
 
 func totalsOf(s sim.Summary) (allocated, held heap.Totals) {
-	return heap.Totals{Objects: s.Allocations, Bytes: s.BytesAllocated}, heap.Totals{Objects: s.FinalObjects, Bytes: s.FinalBytes}
+	return heap.Totals{Objects: s.Allocations, Bytes: s.BytesAllocated},
+		heap.Totals{Objects: s.FinalObjects, Bytes: s.FinalBytes}
 }
 
 // compareNode covers dead objects too, since a program may revive any that the heap still holds.

@@ -53,13 +53,14 @@ func (c compactor) compact(cause sim.Cause) error {
 }
 
 func compactorWith(fault string) collector.Definition {
-	d := collector.Define("compactor", func() struct{} { return struct{}{} }, func(shared sim.Config, _ struct{}) (*sim.Simulator, error) {
-		shared.Heap = shared.Heap.Divided(64)
-		return sim.New(shared, sim.Plan{
-			Name: "compactor", Kinds: []sim.PauseKind{sim.Full}, Layout: heap.Layout{Barrier: heap.NoBarrier},
-			New: func(vm *sim.VM) (sim.Collector, error) { return compactor{vm, fault}, nil },
+	d := collector.Define("compactor", func() struct{} { return struct{}{} },
+		func(shared sim.Config, _ struct{}) (*sim.Simulator, error) {
+			shared.Heap = shared.Heap.Divided(64)
+			return sim.New(shared, sim.Plan{
+				Name: "compactor", Kinds: []sim.PauseKind{sim.Full}, Layout: heap.Layout{Barrier: heap.NoBarrier},
+				New: func(vm *sim.VM) (sim.Collector, error) { return compactor{vm, fault}, nil },
+			})
 		})
-	})
 	d.Kinds = []collector.Kind{{Name: sim.Full, Title: "full collection", Traits: collector.WholeHeap}}
 	return d
 }
@@ -95,13 +96,17 @@ func TestASelectorThatUsesGlobalRandomnessIsNondeterministic(t *testing.T) {
 type overdraft struct{}
 
 func (overdraft) Tenure(view g1.TenuringView) g1.TenuringDecision {
-	return g1.TenuringDecision{Threshold: 15 + region.Age(view.Old), SurvivorLimit: 1, Why: g1.Why{Reason: "old is filling"}}
+	return g1.TenuringDecision{
+		Threshold: 15 + region.Age(view.Old), SurvivorLimit: 1, Why: g1.Why{Reason: "old is filling"},
+	}
 }
 
 func TestAPolicyThatBreaksARuleIsAFailure(t *testing.T) {
 	d := &doomed{TB: t}
 	policy := collector.NamePolicy("overdraft", func() g1.TenuringPolicy { return overdraft{} })
-	simtest.Check(d, simtest.Options{Policies: map[string]collector.Policy{"g1.tenuring_policy": policy}, Dir: t.TempDir()})
+	simtest.Check(d, simtest.Options{
+		Policies: map[string]collector.Policy{"g1.tenuring_policy": policy}, Dir: t.TempDir(),
+	})
 	assert.Contains(t, d.report, "g1.tenuring_policy: the policy chose a threshold of")
 	assert.Contains(t, d.report, "shrunk from")
 }

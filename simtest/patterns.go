@@ -9,13 +9,15 @@ import (
 var patterns = []func(*writer){
 	(*writer).churn, (*writer).churn, (*writer).churn, (*writer).churn,
 	(*writer).cohorts, (*writer).list, (*writer).list, (*writer).array, (*writer).large, (*writer).popular,
-	(*writer).rewire, (*writer).move, (*writer).share, (*writer).drop, (*writer).revive, (*writer).mislay, (*writer).collect,
+	(*writer).rewire, (*writer).move, (*writer).share, (*writer).drop, (*writer).revive,
+	(*writer).mislay, (*writer).collect,
 }
 
 // churn brings the next pause closer, with garbage that is dead at once or nearly.
 func (w *writer) churn() {
 	size := w.smallSize() + w.geometry.RegionSize/32
-	op := Op{Kind: Cohort, Thread: w.thread(), Size: size, Count: int64(1 + w.upTo(w.geometry.Size/2)/footprint(w.geometry, size))}
+	count := 1 + w.upTo(w.geometry.Size/2)/footprint(w.geometry, size)
+	op := Op{Kind: Cohort, Thread: w.thread(), Size: size, Count: int64(count)}
 	if w.oneIn(3) {
 		op.Lifetime = w.upTo(w.geometry.Size / 16)
 	}
@@ -30,7 +32,9 @@ func (w *writer) cohorts() {
 			size = w.largeSize()
 		}
 		count := 1 + w.upTo((w.budget-w.liveBytes)/4)/footprint(w.geometry, size)
-		w.emit(Op{Kind: Cohort, Thread: w.thread(), Size: size, Count: int64(count), Lifetime: w.upTo(w.geometry.Size << w.rand.IntN(3))})
+		op := Op{Kind: Cohort, Thread: w.thread(), Size: size, Count: int64(count)}
+		op.Lifetime = w.upTo(w.geometry.Size << w.rand.IntN(3))
+		w.emit(op)
 	}
 }
 

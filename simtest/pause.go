@@ -24,7 +24,8 @@ type pauseAudit struct {
 // auditPause needs a pause with every detail. previous is nil for the first.
 func auditPause(p, previous *sim.Pause, s subject, live []heap.Cohort) error {
 	a := pauseAudit{findings{when: fmt.Sprintf("in pause %d (%s)", p.ID, p.Kind)}, p, s}
-	a.require(slices.Contains(s.definition.PauseKinds(), p.Kind), invariantEvents, "the definition's Kinds lack its kind")
+	a.require(slices.Contains(s.definition.PauseKinds(), p.Kind), invariantEvents,
+		"the definition's Kinds lack its kind")
 	a.checkTime(previous)
 	before := a.checkSnapshot("before", p.Before, p.UsedBefore, p.RegionsBefore)
 	after := a.checkSnapshot("after", p.After, p.UsedAfter, p.RegionsAfter)
@@ -51,11 +52,14 @@ func (a *pauseAudit) checkTime(previous *sim.Pause) {
 }
 
 // checkSnapshot returns the sum of the regions.
-func (a *pauseAudit) checkSnapshot(when string, regions []sim.RegionState, used units.Bytes, kinds map[region.Kind]int) (sum sim.RegionState) {
+func (a *pauseAudit) checkSnapshot(
+	when string, regions []sim.RegionState, used units.Bytes, kinds map[region.Kind]int,
+) (sum sim.RegionState) {
 	var counted [region.Leaf + 1]int
 	for id, r := range regions {
 		if r.Live < 0 || r.Live > r.ObjectBytes || r.ObjectBytes > r.Used || r.Used > a.geometry.RegionSize {
-			a.add(invariantEvents, "%s it, region %d has %d bytes live, %d in objects and %d used", when, id, r.Live, r.ObjectBytes, r.Used)
+			a.add(invariantEvents, "%s it, region %d has %d bytes live, %d in objects and %d used",
+				when, id, r.Live, r.ObjectBytes, r.Used)
 		}
 		if !r.Uncommitted {
 			counted[r.Kind]++
@@ -74,7 +78,8 @@ func (a *pauseAudit) checkSnapshot(when string, regions []sim.RegionState, used 
 func (a *pauseAudit) checkCensus(before, after sim.RegionState, live []heap.Cohort) {
 	agree(&a.findings, invariantEvents, "live bytes after, against before", after.Live, before.Live)
 	agree(&a.findings, invariantEvents, "floating garbage", a.FloatingGarbage, after.ObjectBytes-after.Live)
-	a.require(after.ObjectBytes <= before.ObjectBytes, invariantEvents, "objects grew from %d to %d bytes", before.ObjectBytes, after.ObjectBytes)
+	a.require(after.ObjectBytes <= before.ObjectBytes, invariantEvents,
+		"objects grew from %d to %d bytes", before.ObjectBytes, after.ObjectBytes)
 	var reachable units.Bytes
 	for _, c := range live {
 		if !a.layout.Humongous && a.isLarge(c.Size) {
@@ -105,7 +110,8 @@ func (a *pauseAudit) checkCollectionSet() {
 		}
 	}
 	for _, move := range a.Moves {
-		if !chosen[move.From] && a.Before[move.From].Kind != region.Humongous && a.Before[move.From].Kind != region.HumongousTail {
+		from := a.Before[move.From].Kind
+		if !chosen[move.From] && from != region.Humongous && from != region.HumongousTail {
 			a.add(invariantSelection, "objects moved out of region %d, which was not chosen", move.From)
 		}
 		if a.After[move.To].Kind == region.Free {
@@ -125,14 +131,17 @@ func (a *pauseAudit) checkPLABs() {
 	}
 	if own := g1.PauseOf(a.Pause); own != nil {
 		survivors := a.RegionsAfter[region.Survivor]
-		a.require(survivors <= own.SurvivorLimit, invariantEvents, "%d survivor regions are past the limit of %d", survivors, own.SurvivorLimit)
-		a.require(a.EvacuationFailed || a.Work.MarkedBytes == 0, invariantEvents, "it copied every survivor, yet marked %d bytes", a.Work.MarkedBytes)
+		a.require(survivors <= own.SurvivorLimit, invariantEvents,
+			"%d survivor regions are past the limit of %d", survivors, own.SurvivorLimit)
+		a.require(a.EvacuationFailed || a.Work.MarkedBytes == 0, invariantEvents,
+			"it copied every survivor, yet marked %d bytes", a.Work.MarkedBytes)
 	}
 	if a.OldPLAB != nil {
 		placed += a.checkPLAB("old", *a.OldPLAB)
 	}
 	if a.Copied.Compacted > 0 {
-		a.require(placed <= a.Work.CopiedBytes, invariantPLAB, "%d bytes were placed, but only %d moved", placed, a.Work.CopiedBytes)
+		a.require(placed <= a.Work.CopiedBytes, invariantPLAB,
+			"%d bytes were placed, but only %d moved", placed, a.Work.CopiedBytes)
 		return
 	}
 	agree(&a.findings, invariantPLAB, "bytes of objects placed", placed, a.Work.CopiedBytes)
@@ -143,7 +152,8 @@ func (a *pauseAudit) checkPLABs() {
 
 // checkPLAB returns the bytes of the objects that a destination received.
 func (a *pauseAudit) checkPLAB(destination string, s plab.Stats) units.Bytes {
-	agree(&a.findings, invariantPLAB, destination+" bytes allocated, against used + wasted + unused", s.Allocated, s.Used+s.Wasted+s.Unused)
+	agree(&a.findings, invariantPLAB, destination+" bytes allocated, against used + wasted + unused",
+		s.Allocated, s.Used+s.Wasted+s.Unused)
 	if min(s.Used-s.Padding, s.Padding, s.Wasted, s.Unused, s.DirectAllocated, s.RegionEndWaste) < 0 {
 		a.add(invariantPLAB, "a %s counter is negative: %+v", destination, s)
 	}
@@ -154,7 +164,10 @@ func (a *pauseAudit) checkPLAB(destination string, s plab.Stats) units.Bytes {
 // all but the first and the last take at least one step of the alignment.
 func (a *pauseAudit) checkSurvivorAlignment(s plab.Stats) {
 	step := a.geometry.SurvivorAlignment
-	inner := a.Work.CopiedObjects - int64(s.DirectAllocations+2*max(1, s.Refills)) // without PLABs, the space is one buffer
-	a.require(s.Used >= units.Bytes(inner)*step, heap.Alignment, "%d survivors aligned to %d bytes cannot fit in %d", inner, step, s.Used)
-	a.require(s.Padding == 0 || step > a.geometry.ObjectAlignment, heap.Alignment, "%d bytes of padding align nothing", s.Padding)
+	// Without PLABs, the space is one buffer.
+	inner := a.Work.CopiedObjects - int64(s.DirectAllocations+2*max(1, s.Refills))
+	a.require(s.Used >= units.Bytes(inner)*step, heap.Alignment,
+		"%d survivors aligned to %d bytes cannot fit in %d", inner, step, s.Used)
+	a.require(s.Padding == 0 || step > a.geometry.ObjectAlignment, heap.Alignment,
+		"%d bytes of padding align nothing", s.Padding)
 }

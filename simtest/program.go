@@ -74,9 +74,15 @@ func (p Program) script() []script.Step {
 func (op Op) step() script.Step {
 	switch name := op.Object.name(); op.Kind {
 	case Allocate:
-		return script.Step{Allocate: &script.Allocate{Name: string(name), Size: op.Size, Slots: op.Slots, Thread: op.Thread, Unrooted: true}}
+		return script.Step{
+			Allocate: &script.Allocate{
+				Name: string(name), Size: op.Size, Slots: op.Slots, Thread: op.Thread, Unrooted: true,
+			},
+		}
 	case Cohort:
-		return script.Step{Cohort: &script.Cohort{Count: new(op.Count), Size: op.Size, Lifetime: new(op.Lifetime), Thread: op.Thread}}
+		return script.Step{
+			Cohort: &script.Cohort{Count: new(op.Count), Size: op.Size, Lifetime: new(op.Lifetime), Thread: op.Thread},
+		}
 	case Store:
 		return script.Step{Store: &script.Slot{Holder: name, Slot: op.Slot, Value: op.Value.name()}}
 	case Root:

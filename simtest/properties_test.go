@@ -21,11 +21,13 @@ func requireReached(t *testing.T, coverage simtest.Coverage, keys ...string) {
 // rarePaths is what a collector's cases must reach, besides what its definition promises.
 var rarePaths = map[string][]string{
 	"balanced": {
-		"evacuation-failure", "no-evacuation", "overflow", "stable", "rebuild", "arraylet-release", "revival-in-marking",
+		"evacuation-failure", "no-evacuation", "overflow", "stable", "rebuild",
+		"arraylet-release", "revival-in-marking",
 		"rate-of-return", "projected-survival", "core-sample", "defragmentation", "oldest-first", "random", "oracle",
 	},
 	"g1": {
-		"evacuation-failure", "eager-reclaim", "survivor-overflow", "undone-cycle", "revival-in-marking", "garbage-first", "retained",
+		"evacuation-failure", "eager-reclaim", "survivor-overflow", "undone-cycle",
+		"revival-in-marking", "garbage-first", "retained",
 	},
 	"serial":   {"evacuation-failure", "survivor-overflow", "revival"},
 	"parallel": {"evacuation-failure", "survivor-overflow", "revival"},
@@ -44,7 +46,9 @@ func TestEveryCollectorKeepsEveryInvariant(t *testing.T) {
 				wanted = append(wanted, "heap-growth", "heap-shrinkage")
 			}
 			// A collector with more settings has more corners.
-			options := simtest.Options{Settings: simtest.Settings(scenario.Collector(d.Name)), Cases: 20 + 2*len(d.Settings)}
+			options := simtest.Options{
+				Settings: simtest.Settings(scenario.Collector(d.Name)), Cases: 20 + 2*len(d.Settings),
+			}
 			requireReached(t, simtest.Check(t, options), wanted...)
 		})
 	}
@@ -55,6 +59,8 @@ func TestDefaultSettingsKeepEveryInvariant(t *testing.T) {
 	t.Parallel()
 	forG1 := scenario.Default()
 	forG1.Collector = scenario.G1
-	coverage := simtest.Check(t, simtest.Options{Settings: rapid.SampledFrom([]scenario.Scenario{scenario.Default(), forG1}), Cases: 8})
+	coverage := simtest.Check(t, simtest.Options{
+		Settings: rapid.SampledFrom([]scenario.Scenario{scenario.Default(), forG1}), Cases: 8,
+	})
 	requireReached(t, coverage, "partial", "rate-of-return", "young", "eager-reclaim")
 }

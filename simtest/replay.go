@@ -54,7 +54,8 @@ func programOf(steps []script.Step) (Program, error) {
 	for i, step := range steps {
 		ops, ok := objects.operations(step)
 		if !ok {
-			return nil, fmt.Errorf("step %d is not of a kind that a saved case has; run the file with the command instead", i)
+			return nil,
+				fmt.Errorf("step %d is not of a kind that a saved case has; run the file with the command instead", i)
 		}
 		program = append(program, ops...)
 	}

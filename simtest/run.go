@@ -84,7 +84,9 @@ func newTrial(settings scenario.Scenario) (*trial, error) {
 	}
 	t := &trial{
 		settings: settings, simulator: simulator, coverage: Coverage{"case": 1},
-		subject: subject{definition: settings.Definition(), layout: simulator.Layout(), geometry: simulator.Config().Heap},
+		subject: subject{
+			definition: settings.Definition(), layout: simulator.Layout(), geometry: simulator.Config().Heap,
+		},
 	}
 	t.model = newModel(simulator, t.subject.collectsAll)
 	simulator.Observe(t.observe, everyDetail)

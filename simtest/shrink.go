@@ -59,7 +59,8 @@ func (s *shrinker) try(settings scenario.Scenario, program Program) {
 		return
 	}
 	// The final collection that a run adds must not put back what was taken out.
-	if done := t.model.done; len(done) > len(s.best.Program) || len(program) < len(done) && len(done) == len(s.best.Program) {
+	done := t.model.done
+	if len(done) > len(s.best.Program) || len(program) < len(done) && len(done) == len(s.best.Program) {
 		return
 	}
 	s.best = t.failure(err)
@@ -97,7 +98,8 @@ func (s *shrinker) dropObjects() {
 }
 
 func merged(program Program, gone, kept Object) Program {
-	program = slices.DeleteFunc(slices.Clone(program), func(op Op) bool { return op.Kind == Allocate && op.Object == gone })
+	allocatesIt := func(op Op) bool { return op.Kind == Allocate && op.Object == gone }
+	program = slices.DeleteFunc(slices.Clone(program), allocatesIt)
 	for i := range program {
 		for _, object := range []*Object{&program[i].Object, &program[i].Value} {
 			if *object == gone {

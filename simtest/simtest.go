@@ -75,7 +75,8 @@ var notInFileName = regexp.MustCompile(`[^\pL\pN_-]+`)
 // report shrinks and saves a failure, and returns what to tell the tester.
 func (o Options) report(failure *Failure, test string) error {
 	small := failure.Shrink()
-	path := filepath.Join(cmp.Or(o.Dir, filepath.Join("testdata", "simtest")), notInFileName.ReplaceAllString(test, "_")+".yaml")
+	dir := cmp.Or(o.Dir, filepath.Join("testdata", "simtest"))
+	path := filepath.Join(dir, notInFileName.ReplaceAllString(test, "_")+".yaml")
 	replay := "replay it with simtest.Replay, or with: regionsim run --verify " + path
 	if small.Settings.UsesAddedCode() {
 		replay += " (in place of regionsim, use a command that adds your code)"

@@ -66,7 +66,8 @@ func (t *trial) compareTwins() error {
 	}
 	replay, want := t.replay(), t.history()
 	for range repeats {
-		if d.difference(d.record(replay)) != "" || want.difference(twin{observed: true, watched: true}.record(replay)) != "" {
+		if d.difference(d.record(replay)) != "" ||
+			want.difference(twin{observed: true, watched: true}.record(replay)) != "" {
 			return d.breaks(invariantDeterminism)
 		}
 	}

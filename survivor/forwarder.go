@@ -23,7 +23,9 @@ type Forwarder struct {
 // NewForwarder returns a forwarder for a heap whose regions have contexts below the given count
 // and ages up to maxAge.
 func NewForwarder(h *heap.Heap, cache plab.CopyCache, workers, contexts int, maxAge region.Age) *Forwarder {
-	return &Forwarder{team: newTeam(h, workers), cache: cache, contexts: max(1, contexts), ages: max(0, int(maxAge)) + 1}
+	return &Forwarder{
+		team: newTeam(h, workers), cache: cache, contexts: max(1, contexts), ages: max(0, int(maxAge)) + 1,
+	}
 }
 
 // Forwarding is one pause's orders.

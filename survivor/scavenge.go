@@ -68,8 +68,10 @@ func (p *scavengePause) goOn() {
 	next := p.heap.Evacuate(result.Retained, traced, p)
 
 	result.Failed = next.Failed
-	result.Copied = heap.Totals{Objects: result.Copied.Objects + next.Copied.Objects, Bytes: result.Copied.Bytes + next.Copied.Bytes}
-	result.InPlace = heap.Totals{Objects: result.InPlace.Objects - next.Copied.Objects, Bytes: result.InPlace.Bytes - next.Copied.Bytes}
+	result.Copied.Objects += next.Copied.Objects
+	result.Copied.Bytes += next.Copied.Bytes
+	result.InPlace.Objects -= next.Copied.Objects
+	result.InPlace.Bytes -= next.Copied.Bytes
 	wasTraced := func(id region.ID) bool { return slices.Contains(traced, id) }
 	result.Retained = slices.DeleteFunc(next.Retained, wasTraced)
 	result.Moves = slices.Concat(

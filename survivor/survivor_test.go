@@ -33,7 +33,9 @@ func TestThreshold(t *testing.T) {
 
 // filled returns a heap of 4k regions whose eden has the given number of regions of live 64-byte objects.
 func filled(t *testing.T, regions, eden int, layout heap.Layout) (*heap.Heap, []region.ID) {
-	config := heap.Config{Size: units.Bytes(regions) * 4 * units.KiB, RegionSize: 4 * units.KiB, ObjectAlignment: 8, MinObjectSize: 16}
+	config := heap.Config{
+		Size: units.Bytes(regions) * 4 * units.KiB, RegionSize: 4 * units.KiB, ObjectAlignment: 8, MinObjectSize: 16,
+	}
 	h, err := heap.New(config, numa.Config{Nodes: 1}, layout)
 	require.NoError(t, err)
 	for range 64 * eden {
@@ -44,7 +46,9 @@ func filled(t *testing.T, regions, eden int, layout heap.Layout) (*heap.Heap, []
 
 func TestWhatOverflowsSurvivorSpaceIsPromoted(t *testing.T) {
 	h, eden := filled(t, 16, 3, heap.Layout{Humongous: true})
-	result := survivor.NewTenurer(h, plab.DefaultConfig(), 1, 17).Evacuate(survivor.Tenuring{Set: eden, Threshold: 15, SurvivorLimit: 1})
+	result := survivor.NewTenurer(h, plab.DefaultConfig(), 1, 17).Evacuate(survivor.Tenuring{
+		Set: eden, Threshold: 15, SurvivorLimit: 1,
+	})
 	require.NoError(t, h.Verify())
 	require.Equal(t, 1, h.Regions().Count(region.Survivor))
 	require.Equal(t, result.Survivor.Copied(), result.Ages[1])
@@ -54,7 +58,9 @@ func TestWhatOverflowsSurvivorSpaceIsPromoted(t *testing.T) {
 
 func TestRegionsThatFailEvacuationBecomeOld(t *testing.T) {
 	h, eden := filled(t, 4, 3, heap.Layout{Humongous: true})
-	result := survivor.NewTenurer(h, plab.DefaultConfig(), 1, 17).Evacuate(survivor.Tenuring{Set: eden, Threshold: 15, SurvivorLimit: 1})
+	result := survivor.NewTenurer(h, plab.DefaultConfig(), 1, 17).Evacuate(survivor.Tenuring{
+		Set: eden, Threshold: 15, SurvivorLimit: 1,
+	})
 	require.NoError(t, h.Verify())
 	require.True(t, result.Failed)
 	require.Equal(t, 3, h.Regions().Count(region.Old))

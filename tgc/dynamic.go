@@ -76,8 +76,12 @@ func (h *History) rows(b *sim.BalancedPause) []Row {
 		counts("RcLfB", func(g sim.Group) int { return g.ReclaimableLeafRegionsBefore }),
 		counts("RcRgA", func(g sim.Group) int { return g.ReclaimableRegionsAfter }),
 		counts("RcLfA", func(g sim.Group) int { return g.ReclaimableLeafRegionsAfter }),
-		row("RcBcB", b.Groups, func(g sim.Group) string { return strings.TrimSpace(FormatBytes(g.ReclaimableBytesBefore)) }),
-		row("RcBcA", b.Groups, func(g sim.Group) string { return strings.TrimSpace(FormatBytes(g.ReclaimableBytesAfter)) }),
+		row("RcBcB", b.Groups, func(g sim.Group) string {
+			return strings.TrimSpace(FormatBytes(g.ReclaimableBytesBefore))
+		}),
+		row("RcBcA", b.Groups, func(g sim.Group) string {
+			return strings.TrimSpace(FormatBytes(g.ReclaimableBytesAfter))
+		}),
 	}
 }
 

@@ -41,7 +41,9 @@ func fromOpenJ9(t *testing.T, table tgc.Table) string {
 
 func TestTablesOfFiguresAreOpenJ9sToTheByte(t *testing.T) {
 	p := measuredShape()
-	for context, g := range []struct{ live, missed units.Bytes }{{4_625_000, 5 * 519_045}, {33_100, 33_554}, {584, 1049}} {
+	for context, g := range []struct{ live, missed units.Bytes }{
+		{4_625_000, 5 * 519_045}, {33_100, 33_554}, {584, 1049},
+	} {
 		group := &p.Balanced.Groups[7*context]
 		group.ProjectedLive, group.ProjectionError, group.RegionsAfter = g.live, g.missed, []int{5, 1, 1}[context]
 	}
@@ -64,14 +66,16 @@ func TestTablesOfPlacementHaveOpenJ9sLayout(t *testing.T) {
 		return plain.ReplaceAllString(text, "N")
 	}
 	for _, table := range []tgc.Table{tgc.AllocationContext, tgc.NUMA} {
-		assert.Equal(t, layout(fromOpenJ9(t, table)), layout(printed(t, tgc.Options{Tables: []tgc.Table{table}}, measuredShape())))
+		assert.Equal(t, layout(fromOpenJ9(t, table)),
+			layout(printed(t, tgc.Options{Tables: []tgc.Table{table}}, measuredShape())))
 	}
 }
 
 func TestUncommittedRegionsAreNeitherCommittedNorFree(t *testing.T) {
 	p := measuredShape()
 	p.Before[95].Uncommitted = true
-	assert.Contains(t, printed(t, tgc.Options{Tables: []tgc.Table{tgc.NUMA}}, p), "has 96 regions (95 committed, 95 free)")
+	assert.Contains(t, printed(t, tgc.Options{Tables: []tgc.Table{tgc.NUMA}}, p),
+		"has 96 regions (95 committed, 95 free)")
 }
 
 func TestReturnAtChoiceAddsOneRow(t *testing.T) {

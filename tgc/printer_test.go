@@ -46,7 +46,10 @@ func TestThinnedTablesKeepTheirAverages(t *testing.T) {
 		says    string
 	}{
 		{tgc.Options{Every: 5}, []string{tables[4], tables[9]}, "Collection 10 (pause 9, partial)"},
-		{tgc.Options{Every: 5, Last: true}, []string{tables[4], tables[9], tables[11]}, "shown for 3 of 12 collections"},
+		{
+			tgc.Options{Every: 5, Last: true}, []string{tables[4], tables[9], tables[11]},
+			"shown for 3 of 12 collections",
+		},
 		{tgc.Options{Every: 6, Last: true}, []string{tables[5], tables[11]}, "shown for 2 of 12 collections"},
 		{tgc.Options{Last: true}, tables[11:], "shown for 1 of 12 collections"},
 		{tgc.Options{Every: 13}, nil, "shown for 0 of 12 collections; --tgc-every 1 prints them all"},
@@ -77,12 +80,15 @@ func twoContexts() *sim.Pause {
 				{
 					Context: 1, SurvivalRate: 0.25, ProjectedSurvivalRate: 0.25, ProjectedLive: 512 * units.KiB,
 					RegionsAfter: 2, LeafRegionsAfter: 1, ProjectionError: 256 * units.KiB,
-					ReclaimableRegionsBefore: 2, ReclaimableBytesBefore: 2 * units.MiB, ReclaimableBytesAfter: 512 * units.KiB,
+					ReclaimableRegionsBefore: 2, ReclaimableBytesBefore: 2 * units.MiB,
+					ReclaimableBytesAfter: 512 * units.KiB,
 				},
 				{Context: 1, Age: 1, SurvivalRate: 1, ProjectedSurvivalRate: 1},
 			},
 			RememberedSetSize: 20000, RememberedSetLimit: 160000,
-			RememberedSets: []sim.RememberedSet{{}, {Cards: 10000}, {Age: 1, Tracking: heap.Stable}, {Cards: 10001}, {}},
+			RememberedSets: []sim.RememberedSet{
+				{}, {Cards: 10000}, {Age: 1, Tracking: heap.Stable}, {Cards: 10001}, {},
+			},
 		},
 	}
 }
@@ -107,11 +113,15 @@ NUMA node 1 has 3 regions (3 committed, 0 free) 4 threads (1 GC threads)
 NUMA node 2 has 2 regions (2 committed, 1 free) 1 threads (1 GC threads)
 `,
 		tgc.AllocationContext: "" +
-			"AC   0 GCSTART MPAOL regionCount     1 (AO     0 AO_IDLE     0 AO_MARKED     1) mutatorCount   0 numaNode 0 (0 local, 1 foreign)\n" +
-			"AC   1 GCSTART MPAOL regionCount     2 (AO     2 AO_IDLE     0 AO_MARKED     0) mutatorCount   3 numaNode 1 (1 local, 1 foreign)\n" +
+			"AC   0 GCSTART MPAOL regionCount     1 (AO     0 AO_IDLE     0 AO_MARKED     1) mutatorCount   0 " +
+			"numaNode 0 (0 local, 1 foreign)\n" +
+			"AC   1 GCSTART MPAOL regionCount     2 (AO     2 AO_IDLE     0 AO_MARKED     0) mutatorCount   3 " +
+			"numaNode 1 (1 local, 1 foreign)\n" +
 			"AC sum GCSTART MPAOL regionCount     3 (total 5) \n" +
-			"AC   0 GCEND   MPAOL regionCount     1 (AO     0 AO_IDLE     0 AO_MARKED     1) mutatorCount   0 numaNode 0 (0 local, 1 foreign)\n" +
-			"AC   1 GCEND   MPAOL regionCount     1 (AO     0 AO_IDLE     0 AO_MARKED     1) mutatorCount   3 numaNode 1 (0 local, 1 foreign)\n" +
+			"AC   0 GCEND   MPAOL regionCount     1 (AO     0 AO_IDLE     0 AO_MARKED     1) mutatorCount   0 " +
+			"numaNode 0 (0 local, 1 foreign)\n" +
+			"AC   1 GCEND   MPAOL regionCount     1 (AO     0 AO_IDLE     0 AO_MARKED     1) mutatorCount   3 " +
+			"numaNode 1 (0 local, 1 foreign)\n" +
 			"AC sum GCEND   MPAOL regionCount     2 (total 5) \n",
 		tgc.RememberedSetCardList: `{RSCL: 20001 (20.00%) total reference cards to regions; max 160000 per region}
 {RSCL: Histogram of reference cards TO regions after CopyForward. Duplicates percentage in brackets left to the region count. }
@@ -136,7 +146,8 @@ func TestColorAddsOnlyEscapes(t *testing.T) {
 	assert.Regexp(t, `\x1b\[7m    0\x1b\[\d+m     1\n`, got, "only age 0 was collected")
 	assert.Contains(t, got, "\x1b[33m  250")
 	assert.Contains(t, got, "\x1b[36;1m  750")
-	assert.Equal(t, printed(t, tgc.Options{Tables: dynamic}, twoContexts()), regexp.MustCompile(`\x1b\[[\d;]*m`).ReplaceAllString(got, ""))
+	assert.Equal(t, printed(t, tgc.Options{Tables: dynamic}, twoContexts()),
+		regexp.MustCompile(`\x1b\[[\d;]*m`).ReplaceAllString(got, ""))
 }
 
 func TestGlossaryCoversEveryRowOnce(t *testing.T) {

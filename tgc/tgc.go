@@ -34,7 +34,8 @@ const (
 )
 
 var allTables = []Table{
-	DynamicCollectionSet, PercentReclaimed, ReturnAtChoice, ProjectedStats, RememberedSetCardList, AllocationContext, NUMA,
+	DynamicCollectionSet, PercentReclaimed, ReturnAtChoice, ProjectedStats, RememberedSetCardList,
+	AllocationContext, NUMA,
 }
 
 // ParseTables reads a comma-separated list of names in any letter case, or "all" or "none".

@@ -17,7 +17,9 @@ func ExampleParseBytes() {
 }
 
 func TestSizesAsPeopleWriteThem(t *testing.T) {
-	for _, text := range []string{"64m", "64M", "64MiB", "64 MB", " 64 mib ", "65536k", "67108864", "67108864 bytes", "0.0625g"} {
+	for _, text := range []string{
+		"64m", "64M", "64MiB", "64 MB", " 64 mib ", "65536k", "67108864", "67108864 bytes", "0.0625g",
+	} {
 		size, err := units.ParseBytes(text)
 		require.NoError(t, err, text)
 		require.Equal(t, 64*units.MiB, size, text)

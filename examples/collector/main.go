@@ -102,8 +102,9 @@ func (c *olderFirst) slide(cause sim.Cause) error {
 		for _, id := range set {
 			p.CollectionSet = append(p.CollectionSet, collectionset.Choice{Region: id, Reason: "window"})
 		}
+		younger := float64(len(queue) - len(set))
 		p.Decide(sim.Decision{
-			Choice: sim.Quantity{Name: "younger than the window", Value: float64(len(queue) - len(set)), Unit: sim.UnitRegions},
+			Choice: sim.Quantity{Name: "younger than the window", Value: younger, Unit: sim.UnitRegions},
 			Reason: reason,
 		})
 
@@ -124,7 +125,8 @@ func (c *olderFirst) compact(cause sim.Cause) error {
 		byAge := slices.Concat(c.behind, c.ahead, c.heap.Eden())
 		c.vm.MarkCompact(p, sim.FullCollection{Groups: func([]region.ID) [][]region.ID { return [][]region.ID{byAge} }})
 		c.behind = nil
-		c.ahead = slices.DeleteFunc(byAge, func(id region.ID) bool { return c.heap.Regions().Role(id).Kind == region.Free })
+		isFree := func(id region.ID) bool { return c.heap.Regions().Role(id).Kind == region.Free }
+		c.ahead = slices.DeleteFunc(byAge, isFree)
 		return nil
 	})
 }

@@ -119,7 +119,9 @@ func TestEveryCollectorGoesThroughEveryTool(t *testing.T) {
 			u.readsItsOwnLog(run, "xlog", d.JVM.Flag != "" && !d.Tables)
 			u.experiments(run)
 
-			options := simtest.Options{Collector: definition(), Set: map[string]string{"collector": d.Name}, Cases: 10, Seed: 1, Dir: u.dir}
+			options := simtest.Options{
+				Collector: definition(), Set: map[string]string{"collector": d.Name}, Cases: 10, Seed: 1, Dir: u.dir,
+			}
 			assert.Greater(t, simtest.Check(t, options)["pause"], 10)
 		})
 	}
@@ -161,7 +163,8 @@ func (u user) readsItsOwnLog(run summary, format string, hasReader bool) {
 }
 
 func (u user) experiments(run summary) {
-	rows, err := csv.NewReader(strings.NewReader(u.do("sweep", "--vary", "heap.size=1m,2m", "--plot", "cost.svg"))).ReadAll()
+	rows, err := csv.NewReader(strings.NewReader(u.do("sweep", "--vary", "heap.size=1m,2m",
+		"--plot", "cost.svg"))).ReadAll()
 	require.NoError(u, err)
 	require.Len(u, rows, 3)
 	counted := 0
@@ -176,7 +179,8 @@ func (u user) experiments(run summary) {
 	assert.Equal(u, run.pauses(), counted)
 	assert.FileExists(u, filepath.Join(u.dir, "cost.svg"))
 
-	assert.Regexp(u, `\n  2m .* \d\.\d{3} `, u.do("compare", "--vary", "heap.size=1m,2m", "--seeds", "2", "--figure", "gc_cpu_ms"))
+	assert.Regexp(u, `\n  2m .* \d\.\d{3} `,
+		u.do("compare", "--vary", "heap.size=1m,2m", "--seeds", "2", "--figure", "gc_cpu_ms"))
 
 	var least struct {
 		Bytes json.Number `json:"min_heap_bytes"`

@@ -48,7 +48,8 @@ func (c *Checker) PowerOfTwo(key string, size, low, high units.Bytes) {
 
 // FitsHeap fails unless a part of the heap, such as "an eden", is no larger than the whole.
 func (c *Checker) FitsHeap(key, part string, size, heap units.Bytes) {
-	c.That(size >= 0 && size <= heap, key, "%s of %v does not fit a heap of %v; lower it or raise heap.size", part, size, heap)
+	c.That(size >= 0 && size <= heap, key, "%s of %v does not fit a heap of %v; lower it or raise heap.size",
+		part, size, heap)
 }
 
 // Size fails for a size that is negative, or too large for any heap.

@@ -15,7 +15,9 @@ func Example() {
 	config.Heap.Size = units.MiB
 	s, _ := marksweep.New(config, marksweep.Config{})
 	for range 512 {
-		_ = s.AllocateCohorts(0, []heap.Cohort{{Size: units.KiB, Count: 1, Death: heap.Never}, {Size: units.KiB, Count: 1}})
+		_ = s.AllocateCohorts(0, []heap.Cohort{
+			{Size: units.KiB, Count: 1, Death: heap.Never}, {Size: units.KiB, Count: 1},
+		})
 	}
 	_, err := s.Allocate(0, units.KiB, 0)
 	fmt.Println("1k:", err)

@@ -63,7 +63,9 @@ func (c plan) collect(cause sim.Cause, request units.Bytes) error {
 		p.Decide(sim.Decision{
 			Choice: sim.InBytes("room until the next pause", h.Committed()-h.Used()),
 			Reason: "nothing moves, and new objects go where dead ones were",
-			Inputs: []sim.Quantity{sim.InBytes("in holes", h.Committed()-h.Used()-whole), sim.InBytes("in free regions", whole)},
+			Inputs: []sim.Quantity{
+				sim.InBytes("in holes", h.Committed()-h.Used()-whole), sim.InBytes("in free regions", whole),
+			},
 		})
 		return nil
 	})

@@ -18,7 +18,9 @@ func Example() {
 		fmt.Println("at", p.Clock, "copied", p.Copied.Survivor)
 		return nil
 	}, 0)
-	_ = s.AllocateCohorts(0, []heap.Cohort{{Size: units.KiB, Count: 1024, Death: heap.Never}, {Size: units.KiB, Count: 10 * 1024}})
+	_ = s.AllocateCohorts(0, []heap.Cohort{
+		{Size: units.KiB, Count: 1024, Death: heap.Never}, {Size: units.KiB, Count: 10 * 1024},
+	})
 	// Output:
 	// at 4m copied 1m
 	// at 7m copied 1m

@@ -56,14 +56,16 @@ func (c checker) steps(steps []Step, at setting.Key, depth int) (total float64, 
 func (s *Step) kind(at setting.Key) (string, error) {
 	return at.OneOf("step; start each with a dash of its own", map[string]bool{
 		"allocate": s.Allocate != nil, "cohort": s.Cohort != nil, "store": s.Store != nil, "expect": s.Expect != nil,
-		"root": s.Root != nil, "unroot": s.Unroot != nil, "drop": s.Drop != "", "collect": s.Collect != "", "repeat": s.Repeat != nil,
+		"root": s.Root != nil, "unroot": s.Unroot != nil, "drop": s.Drop != "",
+		"collect": s.Collect != "", "repeat": s.Repeat != nil,
 	})
 }
 
 func (c checker) step(s *Step, at setting.Key, depth int) (operations float64, err error) {
 	kind, err := s.kind(at)
 	if kind == "" {
-		return 0, cmp.Or(err, at.Errorf("the step is empty; write one of allocate, cohort, store, expect, root, unroot, drop, collect or repeat"))
+		const steps = "allocate, cohort, store, expect, root, unroot, drop, collect or repeat"
+		return 0, cmp.Or(err, at.Errorf("the step is empty; write one of "+steps))
 	}
 	at = at.In(kind)
 	switch slot, root := cmp.Or(s.Store, s.Expect), cmp.Or(s.Root, s.Unroot); {
@@ -74,17 +76,20 @@ func (c checker) step(s *Step, at setting.Key, depth int) (operations float64, e
 		return 1 + float64(count), cmp.Or(checkObjects(at, count, maxOperations, s.Cohort.Size, s.Cohort.Thread),
 			at.In("lifetime").Within(int64(setting.Or(s.Cohort.Lifetime, 0)), 0, int64(heap.Never)))
 	case slot != nil:
-		err = cmp.Or(c.objects(slot.Holder, at.In("holder")), at.In("slot").Within(int64(slot.Slot), 0, heap.MaxSlots-1))
+		err = cmp.Or(c.objects(slot.Holder, at.In("holder")),
+			at.In("slot").Within(int64(slot.Slot), 0, heap.MaxSlots-1))
 		if !slot.Value.isNull() {
 			err = cmp.Or(err, c.objects(slot.Value, at.In("value")))
 		}
 	case root != nil:
 		err = cmp.Or(c.objects(root.Object, at), at.In("thread").Index(int(root.Thread), heap.MaxThreads))
 	case s.Drop != "" && !c.names[s.Drop]:
-		err = at.Errorf("no earlier step allocates objects named %.40q; drop takes a whole name, and unroot single objects", s.Drop)
+		err = at.Errorf("no earlier step allocates objects named %.40q; "+
+			"drop takes a whole name, and unroot single objects", s.Drop)
 	case s.Repeat != nil:
 		operations, err = c.steps(s.Repeat.Steps, at.In("steps"), depth+1)
-		return 1 + float64(s.Repeat.Times)*max(1, operations), cmp.Or(at.In("times").Within(s.Repeat.Times, 1, maxOperations), err)
+		err = cmp.Or(at.In("times").Within(s.Repeat.Times, 1, maxOperations), err)
+		return 1 + float64(s.Repeat.Times)*max(1, operations), err
 	default:
 		_, err = setting.Word(at, "a collection", s.Collect, sim.CollectYoung, sim.CollectGlobal, sim.CollectConcurrent)
 	}
@@ -97,7 +102,8 @@ func (c checker) allocate(a *Allocate, at setting.Key) (operations float64, err 
 	}
 	c.names[a.Name] = a.Name != ""
 	count := setting.Or(a.Count, 1)
-	err = cmp.Or(checkObjects(at, count, heap.MaxObjects, a.Size, a.Thread), at.In("slots").Within(int64(a.Slots), 0, heap.MaxSlots))
+	err = cmp.Or(checkObjects(at, count, heap.MaxObjects, a.Size, a.Thread),
+		at.In("slots").Within(int64(a.Slots), 0, heap.MaxSlots))
 	if err == nil && count*int64(a.Slots) > maxStepSlots {
 		err = at.Errorf("slots times count is past the limit of %d for one step; lower either", maxStepSlots)
 	}

@@ -42,7 +42,8 @@ func (r *run) resolve(o Objects) (*group, []heap.Ref, error) {
 		index = len(g.objects) - 1
 	}
 	if index < 0 || index >= len(g.objects) {
-		return nil, nil, faultf("there is no %.40s, as %d objects have that name and they count from 0", o, len(g.objects))
+		return nil, nil,
+			faultf("there is no %.40s, as %d objects have that name and they count from 0", o, len(g.objects))
 	}
 	return g, g.objects[index : index+1], nil
 }

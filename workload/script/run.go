@@ -175,7 +175,8 @@ func (r *run) eachSlot(slot *Slot, do func(holder heap.Ref, slot int, value heap
 			err = do(holders[i], slot.Slot, values[i%len(values)])
 		}
 	default:
-		err = faultf("%d holders cannot be paired with %d values; name one of either, as in %s.0", len(holders), len(values), slot.Value)
+		err = faultf("%d holders cannot be paired with %d values; name one of either, as in %s.0",
+			len(holders), len(values), slot.Value)
 	}
 	return err
 }

@@ -16,7 +16,11 @@ func Example() {
 	w, err := synthetic.New(synthetic.Description{Phases: []synthetic.Phase{{
 		Allocate: 64 * units.MiB,
 		Populations: []synthetic.Population{
-			{Share: new(9.0), Size: synthetic.Constant(32), Lifetime: synthetic.Distribution{Exponential: &synthetic.Exponential{Mean: 4 * units.KiB}}},
+			{
+				Share: new(9.0), Size: synthetic.Constant(32), Lifetime: synthetic.Distribution{
+					Exponential: &synthetic.Exponential{Mean: 4 * units.KiB},
+				},
+			},
 			{Share: new(1.0), Size: synthetic.Constant(units.KiB), Cache: &synthetic.Cache{Entries: 2048}},
 		},
 		Collect: sim.CollectGlobal,

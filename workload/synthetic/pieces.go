@@ -108,7 +108,8 @@ func (d Distribution) onePiece(at setting.Key) (piece, error) {
 		return smooth(1, law.Quantile), at.In("mean").Positive(float64(d.Exponential.Mean))
 	case d.LogNormal != nil:
 		law := distuv.LogNormal{Mu: math.Log(float64(d.LogNormal.Median)), Sigma: d.LogNormal.Sigma}
-		return smooth(1, law.Quantile), cmp.Or(at.In("median").Positive(float64(d.LogNormal.Median)), at.In("sigma").Positive(law.Sigma))
+		err := cmp.Or(at.In("median").Positive(float64(d.LogNormal.Median)), at.In("sigma").Positive(law.Sigma))
+		return smooth(1, law.Quantile), err
 	case d.Weibull != nil:
 		law := distuv.Weibull{K: d.Weibull.Shape, Lambda: float64(d.Weibull.Scale)}
 		return smooth(1, law.Quantile), cmp.Or(at.In("scale").Positive(law.Lambda), at.In("shape").Positive(law.K))
@@ -137,7 +138,8 @@ func mixturePieces(mixture []Component, at setting.Key, depth int) ([]piece, err
 		total += component.Weight
 	}
 	if total == 0 {
-		return nil, at.Item(0).In("weight").Errorf("needs a value above zero in some part, as in {weight: 9, exponential: {mean: 1m}}")
+		return nil, at.Item(0).In("weight").Errorf("needs a value above zero in some part, " +
+			"as in {weight: 9, exponential: {mean: 1m}}")
 	}
 	for i := range pieces {
 		pieces[i].share /= total
@@ -156,9 +158,11 @@ func survivalPieces(curve []SurvivalPoint, at setting.Key) ([]piece, error) {
 			return nil, at.Item(i).In("age").Errorf("%s comes after %s; list the points by age", point.Age, last.Age)
 		}
 		if !(point.Alive >= 0 && point.Alive <= last.Alive) {
-			return nil, at.Item(i).In("alive").Errorf("%v is not from 0 to %v; it is a share, and cannot rise with age", point.Alive, last.Alive)
+			return nil, at.Item(i).In("alive").Errorf("%v is not from 0 to %v; it is a share, and cannot rise with age",
+				point.Alive, last.Alive)
 		}
-		pieces = append(pieces, smooth(last.Alive-point.Alive, distuv.Uniform{Min: float64(last.Age), Max: float64(point.Age)}.Quantile))
+		between := distuv.Uniform{Min: float64(last.Age), Max: float64(point.Age)}
+		pieces = append(pieces, smooth(last.Alive-point.Alive, between.Quantile))
 		last = point
 	}
 	return append(pieces, fixed(last.Alive, forever)), nil

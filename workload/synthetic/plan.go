@@ -69,7 +69,8 @@ type planner struct {
 }
 
 func (p *planner) phase(d Phase, at setting.Key, threads, depth int) (phase, error) {
-	scope, err := setting.Word(at.In("collect"), "a collection", d.Collect, sim.CollectYoung, sim.CollectGlobal, sim.CollectConcurrent)
+	scope, err := setting.Word(at.In("collect"),
+		"a collection", d.Collect, sim.CollectYoung, sim.CollectGlobal, sim.CollectConcurrent)
 	ph := phase{repeat: setting.Or(d.Repeat, 1), threads: cmp.Or(d.Threads, threads), bytes: d.Allocate, collect: scope}
 	err = cmp.Or(err,
 		at.In("repeat").Within(int64(ph.repeat), 0, maxRepeat),
@@ -80,7 +81,8 @@ func (p *planner) phase(d Phase, at setting.Key, threads, depth int) (phase, err
 	case len(d.Phases) == 0:
 		err = p.populate(&ph, d.Populations, at)
 	case len(d.Populations) > 0 || d.Allocate > 0:
-		err = at.Errorf("a phase that groups other phases cannot allocate; move allocate and populations into one of them")
+		err = at.Errorf("a phase that groups other phases cannot allocate; " +
+			"move allocate and populations into one of them")
 	case depth == maxDepth:
 		err = at.Errorf("phases nest deeper than the limit of %d", maxDepth)
 	}
@@ -90,7 +92,8 @@ func (p *planner) phase(d Phase, at setting.Key, threads, depth int) (phase, err
 		ph.phases, ph.length = append(ph.phases, inner), ph.length+inner.length
 	}
 	if ph.length *= float64(ph.repeat); err == nil && ph.length > maxLength {
-		err = cmp.Or(at, "phases").Errorf("allocates more than the limit of %s in all", units.Bytes(maxLength).Rounded())
+		err = cmp.Or(at, "phases").Errorf("allocates more than the limit of %s in all",
+			units.Bytes(maxLength).Rounded())
 	}
 	return ph, err
 }
@@ -117,7 +120,8 @@ func (p *planner) populate(ph *phase, populations []Population, at setting.Key) 
 	ph.length = max(ph.length, float64(ph.bytes))
 	switch {
 	case ph.bytes > 0 && shares == 0:
-		return at.In("allocate").Errorf("no population has a share of these bytes; add one without a count, or leave allocate out")
+		return at.In("allocate").Errorf("no population has a share of these bytes; " +
+			"add one without a count, or leave allocate out")
 	case len(populations) == 0 && ph.collect == "":
 		return at.Errorf("the phase does nothing; give it populations")
 	}
@@ -153,7 +157,8 @@ func sizeLaw(d Distribution, at setting.Key) (law, error) {
 	for i, p := range l.pieces {
 		switch median := p.quantile(0.5); {
 		case median >= forever:
-			return l, at.Errorf("immortal, phase, until and a survival curve that stays above zero are lifetimes, not sizes")
+			return l,
+				at.Errorf("immortal, phase, until and a survival curve that stays above zero are lifetimes, not sizes")
 		case median == 0 || median > maxSize:
 			return l, at.Errorf("a size must be from 1 byte to %s", maxSize.Rounded())
 		}
@@ -198,7 +203,8 @@ func (p *planner) shape(d Population, at setting.Key) (shape, error) {
 		s, err = Popular{targets}, at.In("targets").Within(int64(targets), 1, heap.MaxSlots)
 	}
 	if earlier, ok := p.shapes[d.Name]; ok && err == nil && d.Name != "" && earlier != s {
-		err = at.In(kind).Errorf("%.40q names a structure with other settings already; make them equal to carry on with it, or use another name", d.Name)
+		err = at.In(kind).Errorf("%.40q names a structure with other settings already; "+
+			"make them equal to carry on with it, or use another name", d.Name)
 	}
 	if outlivesPhase(s) {
 		p.shapes[d.Name] = s
@@ -207,7 +213,8 @@ func (p *planner) shape(d Population, at setting.Key) (shape, error) {
 }
 
 func checkTree(t Tree, at setting.Key) (Tree, error) {
-	err := cmp.Or(at.In("depth").Within(int64(t.Depth), 1, maxTreeDepth), at.In("fanout").Within(int64(t.Fanout), 1, heap.MaxSlots))
+	err := cmp.Or(at.In("depth").Within(int64(t.Depth), 1, maxTreeDepth),
+		at.In("fanout").Within(int64(t.Fanout), 1, heap.MaxSlots))
 	if err == nil && objectsPerCount(t) > heap.MaxObjects {
 		err = at.Errorf("the tree has more nodes than the limit of %d objects; lower its depth", heap.MaxObjects)
 	}

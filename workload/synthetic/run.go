@@ -28,7 +28,8 @@ func (*program) Warnings() []string { return nil }
 func (p *program) Run(ctx context.Context, s *sim.Simulator) error {
 	r := &run{
 		program: p, ctx: ctx, sim: s, seed: s.Config().Seed, start: s.Clock(), clock: s.Clock(),
-		batch: make([]heap.Cohort, 0, batchSize), sources: make([]*source, p.populations), structures: map[string]structure{},
+		batch: make([]heap.Cohort, 0, batchSize), sources: make([]*source, p.populations),
+		structures: map[string]structure{},
 	}
 	r.turns = rand.New(r.stream(-1))
 	if err := r.phase(&p.whole); err != nil {

@@ -16,7 +16,9 @@ func TestEqualObjectsInRunsGiveTheSamePauses(t *testing.T) {
 		pausesWith := func(size distribution) (pauses []*sim.Pause) {
 			kept := population{Size: size, Lifetime: immortal, Count: new(int64(999))}
 			held := population{Size: size, Lifetime: distribution{Phase: true}, Share: new(0.2)}
-			linked := population{Size: bytes(32), Lifetime: bytes(10 * k), List: &synthetic.List{Length: 5}, Share: new(0.1)}
+			linked := population{
+				Size: bytes(32), Lifetime: bytes(10 * k), List: &synthetic.List{Length: 5}, Share: new(0.1),
+			}
 			busy := lasting(700*k, held, linked, population{Size: size, Lifetime: bytes(0)})
 			busy.Repeat = new(6)
 			s := r.New(t)

@@ -84,7 +84,8 @@ func newSampler(l law) *sampler {
 		high, highPiece := l.at(float64(i+1) / cells)
 		span := high - low
 		miss := low + span/2 - middle
-		if lowPiece != highPiece || high > math.MaxUint32 || span > math.MaxInt32 || max(miss, -miss) > max(1, middle/tolerance) {
+		inexact := max(miss, -miss) > max(1, middle/tolerance)
+		if lowPiece != highPiece || high > math.MaxUint32 || span > math.MaxInt32 || inexact {
 			span = -1
 		}
 		s.table[i] = cell{uint32(low), int32(span)}
@@ -96,7 +97,8 @@ func newSampler(l law) *sampler {
 // lookUp draws from the table, and reports false where [sampler.evaluate] has to.
 func (s *sampler) lookUp(bits uint32) (units.Bytes, bool) {
 	c := s.table[bits>>placeBits]
-	return units.Bytes(c.base) + (units.Bytes(c.span)*units.Bytes(bits%(1<<placeBits))+1<<(placeBits-1))>>placeBits, c.span >= 0
+	place := units.Bytes(bits % (1 << placeBits))
+	return units.Bytes(c.base) + (units.Bytes(c.span)*place+1<<(placeBits-1))>>placeBits, c.span >= 0
 }
 
 // evaluate takes more random bits, to reach far into a tail.

@@ -26,14 +26,39 @@ func TestDrawsFollowTheirDistribution(t *testing.T) {
 		above        func(float64) float64
 		at           []units.Bytes
 	}{
-		"uniform":     {Distribution{Uniform: &Uniform{k, 9 * k}}, distuv.Uniform{Min: k, Max: 9 * k}.Survival, []units.Bytes{k - 1, 2 * k, 9*k - 4, 9 * k}},
-		"exponential": {Distribution{Exponential: &Exponential{k}}, distuv.Exponential{Rate: 1.0 / k}.Survival, []units.Bytes{10, k, 5 * k, 8 * k, 10 * k}},
-		"lognormal":   {Distribution{LogNormal: &LogNormal{48, 1}}, distuv.LogNormal{Mu: math.Log(48), Sigma: 1}.Survival, []units.Bytes{8, 48, 500, 2500}},
-		"weibull":     {Distribution{Weibull: &Weibull{k * k, 0.3}}, distuv.Weibull{K: 0.3, Lambda: k * k}.Survival, []units.Bytes{5, k * k, 200 * k * k, 2000 * k * k}},
-		"pareto":      {Distribution{Pareto: &Pareto{k, 0.8}}, distuv.Pareto{Xm: k, Alpha: 0.8}.Survival, []units.Bytes{k - 1, 3 * k, k * k, 200 * k * k}},
-		"rare part":   {rare, func(x float64) float64 { return 1e-4 + 0.9999*math.Exp(-x/k) }, []units.Bytes{k, 7 * k, forever - 1}},
-		"clamped":     {Distribution{Exponential: &Exponential{k}, Min: 100, Max: 2000}, steps(99, 1, 1999, math.Exp(-1999.5/k), 2000, 0), []units.Bytes{99, 1999, 2000}},
-		"survival":    {curve, steps(0, 0.4998, 500, 0.2998, 5000, 0.1, 10000, 0.06, 1e9, 0.02), []units.Bytes{0, 500, 5000, 10000, 1e9}},
+		"uniform": {
+			Distribution{Uniform: &Uniform{k, 9 * k}}, distuv.Uniform{Min: k, Max: 9 * k}.Survival,
+			[]units.Bytes{k - 1, 2 * k, 9*k - 4, 9 * k},
+		},
+		"exponential": {
+			Distribution{Exponential: &Exponential{k}}, distuv.Exponential{Rate: 1.0 / k}.Survival,
+			[]units.Bytes{10, k, 5 * k, 8 * k, 10 * k},
+		},
+		"lognormal": {
+			Distribution{LogNormal: &LogNormal{48, 1}}, distuv.LogNormal{Mu: math.Log(48), Sigma: 1}.Survival,
+			[]units.Bytes{8, 48, 500, 2500},
+		},
+		"weibull": {
+			Distribution{Weibull: &Weibull{k * k, 0.3}}, distuv.Weibull{K: 0.3, Lambda: k * k}.Survival, []units.Bytes{
+				5, k * k, 200 * k * k, 2000 * k * k,
+			},
+		},
+		"pareto": {
+			Distribution{Pareto: &Pareto{k, 0.8}}, distuv.Pareto{Xm: k, Alpha: 0.8}.Survival, []units.Bytes{
+				k - 1, 3 * k, k * k, 200 * k * k,
+			},
+		},
+		"rare part": {
+			rare, func(x float64) float64 { return 1e-4 + 0.9999*math.Exp(-x/k) }, []units.Bytes{k, 7 * k, forever - 1},
+		},
+		"clamped": {
+			Distribution{Exponential: &Exponential{k}, Min: 100, Max: 2000},
+			steps(99, 1, 1999, math.Exp(-1999.5/k), 2000, 0), []units.Bytes{99, 1999, 2000},
+		},
+		"survival": {
+			curve, steps(0, 0.4998, 500, 0.2998, 5000, 0.1, 10000, 0.06, 1e9, 0.02),
+			[]units.Bytes{0, 500, 5000, 10000, 1e9},
+		},
 	} {
 		pieces, err := c.distribution.pieces("", 0)
 		require.NoError(t, err)

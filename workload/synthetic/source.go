@@ -28,7 +28,10 @@ func (r *run) source(p *population) *source {
 }
 
 func (r *run) newSource(p *population) *source {
-	s := &source{run: r, pinned: p.thread, random: r.stream(p.index), sizes: newSampler(p.size), lifetimes: newSampler(p.lifetime)}
+	s := &source{
+		run: r, pinned: p.thread, random: r.stream(p.index), sizes: newSampler(p.size),
+		lifetimes: newSampler(p.lifetime),
+	}
 	if p.shape == nil {
 		_, oneSize := p.size.constant()
 		lifetime, oneLifetime := p.lifetime.constant()

@@ -192,7 +192,8 @@ func (q *queue) grow(s *source) (bool, error) {
 		q.head, last = node, q.top.ref // the header's head slot and a node's next are both slot 0
 	}
 	q.tail = node
-	if err := cmp.Or(sim.Store(last, headSlot, node), sim.Store(q.top.ref, tailSlot, node)); err != nil || q.nodes < q.Length {
+	err = cmp.Or(sim.Store(last, headSlot, node), sim.Store(q.top.ref, tailSlot, node))
+	if err != nil || q.nodes < q.Length {
 		q.nodes++
 		return true, err
 	}

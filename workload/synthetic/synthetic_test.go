@@ -55,23 +55,54 @@ func TestWhatIsAliveAtTheEnd(t *testing.T) {
 		objects int64
 		bytes   units.Bytes
 	}{
-		"constant lifetime":     {[]phase{lasting(2*m, population{Size: bytes(64), Lifetime: bytes(6400)})}, 100, 6400},
-		"end of phase":          {[]phase{lasting(256*k, population{Size: bytes(64), Lifetime: distribution{Phase: true}})}, 0, 0},
-		"before a moment":       {[]phase{counted(1000, population{Lifetime: distribution{Until: new(3 * m)}}), churn}, 1000, 32000},
-		"after a moment":        {[]phase{churn, counted(1000, population{Lifetime: distribution{Until: new(3 * m)}}), churn}, 0, 0},
-		"count":                 {[]phase{counted(1000, population{Lifetime: immortal}), churn}, 1000, 32000},
-		"lists":                 {[]phase{counted(3, population{Lifetime: immortal, List: &synthetic.List{Length: 500}}), churn}, 1500, 48000},
-		"lists die whole":       {[]phase{counted(9, population{Lifetime: bytes(16001), List: &synthetic.List{Length: 500}})}, 1000, 32000},
-		"an unfinished list":    {[]phase{lasting(32*k, population{Size: bytes(32), Lifetime: bytes(m), List: &synthetic.List{Length: 5000}}), churn}, 0, 0},
-		"trees":                 {[]phase{counted(2, population{Lifetime: immortal, Tree: &synthetic.Tree{Depth: 4, Fanout: 3}}), churn}, 80, 2560},
-		"lone roots":            {[]phase{counted(5, population{Lifetime: immortal, Tree: &synthetic.Tree{Depth: 1}})}, 5, 160},
-		"a large array":         {[]phase{counted(1, population{Lifetime: immortal, Array: &synthetic.Array{Length: 5000}}), churn}, 5001, 160000 + 20016},
+		"constant lifetime": {[]phase{lasting(2*m, population{Size: bytes(64), Lifetime: bytes(6400)})}, 100, 6400},
+		"end of phase": {
+			[]phase{lasting(256*k, population{Size: bytes(64), Lifetime: distribution{Phase: true}})}, 0, 0,
+		},
+		"before a moment": {
+			[]phase{counted(1000, population{Lifetime: distribution{Until: new(3 * m)}}), churn}, 1000, 32000,
+		},
+		"after a moment": {
+			[]phase{churn, counted(1000, population{Lifetime: distribution{Until: new(3 * m)}}), churn}, 0, 0,
+		},
+		"count": {[]phase{counted(1000, population{Lifetime: immortal}), churn}, 1000, 32000},
+		"lists": {
+			[]phase{counted(3, population{Lifetime: immortal, List: &synthetic.List{Length: 500}}), churn}, 1500, 48000,
+		},
+		"lists die whole": {
+			[]phase{counted(9, population{Lifetime: bytes(16001), List: &synthetic.List{Length: 500}})}, 1000, 32000,
+		},
+		"an unfinished list": {
+			[]phase{lasting(32*k, population{Size: bytes(32), Lifetime: bytes(m), List: &synthetic.List{Length: 5000}}),
+				churn}, 0, 0,
+		},
+		"trees": {
+			[]phase{counted(2, population{Lifetime: immortal, Tree: &synthetic.Tree{Depth: 4, Fanout: 3}}), churn},
+			80, 2560,
+		},
+		"lone roots": {
+			[]phase{counted(5, population{Lifetime: immortal, Tree: &synthetic.Tree{Depth: 1}})}, 5, 160,
+		},
+		"a large array": {
+			[]phase{counted(1, population{Lifetime: immortal, Array: &synthetic.Array{Length: 5000}}), churn},
+			5001, 160000 + 20016,
+		},
 		"a queue":               {[]phase{lasting(2*m, jobs)}, 101, 3224},
 		"a queue is carried on": {[]phase{lasting(k, jobs), churn, lasting(m, jobs)}, 101, 3224},
-		"a queue is dropped":    {[]phase{counted(500, population{Lifetime: bytes(m), Queue: &synthetic.Queue{Length: 1, Unlink: true}}), churn}, 0, 0},
-		"a cache":               {[]phase{lasting(2*m, population{Size: bytes(32), Cache: &synthetic.Cache{Entries: 300}})}, 301, 9600 + 1216},
-		"a cache is renewed":    {[]phase{counted(25, population{Lifetime: bytes(320), Cache: &synthetic.Cache{Entries: 20}})}, 6, 160 + 96},
-		"popular objects":       {[]phase{counted(50000, population{Lifetime: bytes(3200), Popular: &synthetic.Popular{Targets: 2}})}, 102, 3264},
+		"a queue is dropped": {
+			[]phase{counted(500, population{Lifetime: bytes(m), Queue: &synthetic.Queue{Length: 1, Unlink: true}}),
+				churn}, 0, 0,
+		},
+		"a cache": {
+			[]phase{lasting(2*m, population{Size: bytes(32), Cache: &synthetic.Cache{Entries: 300}})}, 301, 9600 + 1216,
+		},
+		"a cache is renewed": {
+			[]phase{counted(25, population{Lifetime: bytes(320), Cache: &synthetic.Cache{Entries: 20}})}, 6, 160 + 96,
+		},
+		"popular objects": {
+			[]phase{counted(50000, population{Lifetime: bytes(3200), Popular: &synthetic.Popular{Targets: 2}})},
+			102, 3264,
+		},
 		"nested repeats": {[]phase{{Repeat: new(3), Phases: []phase{
 			{Repeat: new(2), Allocate: 6400, Populations: []population{{Size: bytes(64), Lifetime: immortal}}},
 			{Repeat: new(0), Allocate: 6400, Populations: []population{{Size: bytes(64), Lifetime: immortal}}},
@@ -98,7 +129,8 @@ func TestSharesAreOfBytes(t *testing.T) {
 			p := lasting(8*m/units.Bytes(repeat), garbage, kept(1.0/15, size), kept(0, 16))
 			p.Repeat = &repeat
 			summary := rig.G1(4*m, 8*k).Unverified().Run(t, build(t, p))
-			assert.InDelta(t, 1.0/16, float64(summary.FinalBytes)/float64(summary.BytesAllocated), 0.005, "size %d, repeat %d", size, repeat)
+			assert.InDelta(t, 1.0/16, float64(summary.FinalBytes)/float64(summary.BytesAllocated), 0.005,
+				"size %d, repeat %d", size, repeat)
 		}
 	}
 }
@@ -168,7 +200,9 @@ func TestNoGoAllocationPerObject(t *testing.T) {
 func TestCancellation(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	for _, endless := range []phase{lasting(units.TiB, garbage), mixed(units.TiB), {Repeat: new(int(1e9)), Collect: "young"}} {
+	for _, endless := range []phase{
+		lasting(units.TiB, garbage), mixed(units.TiB), {Repeat: new(int(1e9)), Collect: "young"},
+	} {
 		require.ErrorIs(t, build(t, endless).Run(ctx, small.New(t)), context.Canceled)
 	}
 }
@@ -184,33 +218,55 @@ func TestRefusalsNameTheKey(t *testing.T) {
 		return population{Name: "c", Size: bytes(16), Cache: &synthetic.Cache{Entries: entries}}
 	}
 	for want, p := range map[string]phase{
-		"phases.0: the phase does nothing":            {},
-		"phases.0: needs a length":                    lasting(0, garbage),
-		"phases.0.allocate: no population has":        lasting(m),
-		"phases.0.allocate: must be at least 0":       lasting(-1, garbage),
-		"phases.0: allocates more than":               {Repeat: new(int(1e9)), Allocate: units.TiB, Populations: []population{garbage}},
-		"phases.0: a phase that groups":               {Allocate: m, Phases: []phase{lasting(m, garbage)}},
-		"phases.0.phases.0.threads: 70000 is past":    {Phases: []phase{{Threads: 70000}}},
-		`phases.0.collect: "old" is not`:              {Collect: "old"},
-		"0.share: NaN is not":                         with(func(p *population) { p.Share = new(math.NaN()) }),
-		"0.count: 1000000000000000000 is past":        with(func(p *population) { p.Count = new(int64(1e18)) }),
-		"0: has both share and count":                 with(func(p *population) { p.Share, p.Count = new(1.0), new(int64(1)) }),
-		"0.size: a size must be":                      with(func(p *population) { p.Size = bytes(0) }),
-		"0.size: immortal":                            with(func(p *population) { p.Size = immortal }),
-		"0: has both list and queue":                  with(func(p *population) { p.List, p.Queue = &synthetic.List{}, &synthetic.Queue{} }),
-		"0.list.length: must be at least 1":           with(func(p *population) { p.List = &synthetic.List{} }),
-		"0.array.length: 4000000000 is past":          with(func(p *population) { p.Array = &synthetic.Array{Length: 4e9} }),
-		"0.tree: the tree has more nodes":             with(func(p *population) { p.Tree = &synthetic.Tree{Depth: 40} }),
-		`1.cache: "c" names a structure`:              lasting(m, cache(1), cache(2)),
-		"0.lifetime: needs a value":                   living(distribution{}),
-		"0.lifetime: has both immortal and phase":     living(distribution{Immortal: true, Phase: true}),
-		"0.lifetime.uniform.max: the range":           living(distribution{Uniform: &synthetic.Uniform{Min: 2, Max: 1}}),
-		"0.lifetime.weibull.shape: needs a value":     living(distribution{Weibull: &synthetic.Weibull{Scale: 1}}),
-		"0.lifetime.lognormal.sigma: +Inf is not":     living(distribution{LogNormal: &synthetic.LogNormal{Median: 1, Sigma: math.Inf(1)}}),
-		"0.lifetime.mixture.0.weight: needs":          living(distribution{Mixture: []synthetic.Component{{Distribution: immortal}}}),
-		"0.lifetime.survival.0.alive: 20 is not":      living(distribution{Survival: []synthetic.SurvivalPoint{{Age: 1, Alive: 20}}}),
-		"0.lifetime.survival.1.age: 1 comes after":    living(distribution{Survival: []synthetic.SurvivalPoint{{Age: 2}, {Age: 1}}}),
-		"0.lifetime: to end with the phase, it needs": lasting(0, population{Count: new(int64(1)), Size: bytes(16), Lifetime: distribution{Phase: true}}),
+		"phases.0: the phase does nothing":      {},
+		"phases.0: needs a length":              lasting(0, garbage),
+		"phases.0.allocate: no population has":  lasting(m),
+		"phases.0.allocate: must be at least 0": lasting(-1, garbage),
+		"phases.0: allocates more than": {
+			Repeat: new(int(1e9)), Allocate: units.TiB, Populations: []population{garbage},
+		},
+		"phases.0: a phase that groups":            {Allocate: m, Phases: []phase{lasting(m, garbage)}},
+		"phases.0.phases.0.threads: 70000 is past": {Phases: []phase{{Threads: 70000}}},
+		`phases.0.collect: "old" is not`:           {Collect: "old"},
+		"0.share: NaN is not":                      with(func(p *population) { p.Share = new(math.NaN()) }),
+		"0.count: 1000000000000000000 is past":     with(func(p *population) { p.Count = new(int64(1e18)) }),
+		"0: has both share and count": with(func(p *population) {
+			p.Share, p.Count = new(1.0), new(int64(1))
+		}),
+		"0.size: a size must be": with(func(p *population) { p.Size = bytes(0) }),
+		"0.size: immortal":       with(func(p *population) { p.Size = immortal }),
+		"0: has both list and queue": with(func(p *population) {
+			p.List, p.Queue = &synthetic.List{}, &synthetic.Queue{}
+		}),
+		"0.list.length: must be at least 1": with(func(p *population) { p.List = &synthetic.List{} }),
+		"0.array.length: 4000000000 is past": with(func(p *population) {
+			p.Array = &synthetic.Array{Length: 4e9}
+		}),
+		"0.tree: the tree has more nodes": with(func(p *population) {
+			p.Tree = &synthetic.Tree{Depth: 40}
+		}),
+		`1.cache: "c" names a structure`:          lasting(m, cache(1), cache(2)),
+		"0.lifetime: needs a value":               living(distribution{}),
+		"0.lifetime: has both immortal and phase": living(distribution{Immortal: true, Phase: true}),
+		"0.lifetime.uniform.max: the range": living(distribution{
+			Uniform: &synthetic.Uniform{Min: 2, Max: 1},
+		}),
+		"0.lifetime.weibull.shape: needs a value": living(distribution{Weibull: &synthetic.Weibull{Scale: 1}}),
+		"0.lifetime.lognormal.sigma: +Inf is not": living(distribution{
+			LogNormal: &synthetic.LogNormal{Median: 1, Sigma: math.Inf(1)},
+		}),
+		"0.lifetime.mixture.0.weight: needs": living(distribution{
+			Mixture: []synthetic.Component{{Distribution: immortal}},
+		}),
+		"0.lifetime.survival.0.alive: 20 is not": living(distribution{
+			Survival: []synthetic.SurvivalPoint{{Age: 1, Alive: 20}},
+		}),
+		"0.lifetime.survival.1.age: 1 comes after": living(distribution{
+			Survival: []synthetic.SurvivalPoint{{Age: 2}, {Age: 1}},
+		}),
+		"0.lifetime: to end with the phase, it needs": lasting(0, population{
+			Count: new(int64(1)), Size: bytes(16), Lifetime: distribution{Phase: true},
+		}),
 	} {
 		_, err := synthetic.New(synthetic.Description{Phases: []phase{p}})
 		assert.ErrorContains(t, err, want)
@@ -219,7 +275,9 @@ func TestRefusalsNameTheKey(t *testing.T) {
 }
 
 func TestShortForms(t *testing.T) {
-	for text, want := range map[string]distribution{"48": bytes(48), "2 MB": bytes(2 * m), "0": bytes(0), "Immortal": immortal, "phase": {Phase: true}} {
+	for text, want := range map[string]distribution{
+		"48": bytes(48), "2 MB": bytes(2 * m), "0": bytes(0), "Immortal": immortal, "phase": {Phase: true},
+	} {
 		var got distribution
 		require.NoError(t, got.UnmarshalText([]byte(text)))
 		require.Equal(t, want, got)
@@ -255,7 +313,9 @@ func BenchmarkObjects(b *testing.B) {
 		{Weight: 95, Distribution: distribution{Weibull: &synthetic.Weibull{Scale: 64 * k, Shape: 0.7}}},
 		{Weight: 5, Distribution: distribution{Weibull: &synthetic.Weibull{Scale: 64 * m, Shape: 1}}},
 	}}
-	plain := lasting(units.GiB, population{Size: distribution{LogNormal: &synthetic.LogNormal{Median: 48, Sigma: 0.5}}, Lifetime: lifetime})
+	plain := lasting(units.GiB, population{
+		Size: distribution{LogNormal: &synthetic.LogNormal{Median: 48, Sigma: 0.5}}, Lifetime: lifetime,
+	})
 	for name, p := range map[string]phase{"plain": plain, "pointers": mixed(256 * m)} {
 		b.Run(name, func(b *testing.B) {
 			var objects int64

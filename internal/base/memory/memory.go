@@ -38,7 +38,8 @@ type ExhaustedError struct {
 }
 
 func (e *ExhaustedError) Error() string {
-	return fmt.Sprintf("stopped at %s of memory, which is all that %s of %s allows", e.Used.Rounded(), e.limit.name, e.limit.size.Rounded())
+	return fmt.Sprintf("stopped at %s of memory, which is all that %s of %s allows",
+		e.Used.Rounded(), e.limit.name, e.limit.size.Rounded())
 }
 
 // Watch returns a context that is cancelled when the process comes close to the machine's free memory,

@@ -13,7 +13,9 @@ import (
 func TestWatchStopsShortOfTheLimit(t *testing.T) {
 	var used atomic.Int64
 	growing := func() units.Bytes { return units.Bytes(used.Add(int64(32 * units.MiB))) }
-	ctx, stop := watch(t.Context(), func() []limit { return []limit{{name: "the test's limit", size: units.GiB, used: growing}} })
+	ctx, stop := watch(t.Context(), func() []limit {
+		return []limit{{name: "the test's limit", size: units.GiB, used: growing}}
+	})
 	defer stop()
 	<-ctx.Done()
 	require.ErrorContains(t, context.Cause(ctx), "all that the test's limit of 1 GiB allows")

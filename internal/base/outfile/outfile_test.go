@@ -142,5 +142,6 @@ func TestAFullDiskIsReported(t *testing.T) {
 	if _, err := os.Stat("/dev/full"); err != nil {
 		t.Skip("this system has no /dev/full")
 	}
-	assert.EqualError(t, outfile.Write("/dev/full", outfile.Page, writing("text", nil)), "writing /dev/full: no space left on device")
+	assert.EqualError(t, outfile.Write("/dev/full", outfile.Page, writing("text", nil)),
+		"writing /dev/full: no space left on device")
 }

@@ -19,7 +19,8 @@ func Pack(path string, content []byte) []byte {
 	case ".gz":
 		w = gzip.NewWriter(&packed)
 	case ".zst":
-		w, _ = zstd.NewWriter(&packed, zstd.WithEncoderConcurrency(1), zstd.WithLowerEncoderMem(true)) // the options are valid
+		// Only an invalid option is an error.
+		w, _ = zstd.NewWriter(&packed, zstd.WithEncoderConcurrency(1), zstd.WithLowerEncoderMem(true))
 	default:
 		return content
 	}

@@ -10,7 +10,8 @@ import (
 )
 
 // ErrChanged is a file that no longer holds what an earlier reading found.
-var ErrChanged = errors.New("the file has changed since it was first read, and one experiment must not mix two programs; " +
+var ErrChanged = errors.New("the file has changed since it was first read, " +
+	"and one experiment must not mix two programs; " +
 	"put it back to go on, or start afresh")
 
 var castagnoli = sync.OnceValue(func() *crc32.Table { return crc32.MakeTable(crc32.Castagnoli) })

@@ -121,7 +121,8 @@ func TestLimits(t *testing.T) {
 	longest := strings.Repeat("x", textio.MaxLine)
 	r := open(t, []byte(longest+"\n"+longest+"x\n"))
 	require.Len(t, scanAll(r), 1)
-	require.EqualError(t, r.Err(), "in:2: the line is longer than the limit of 1 MiB; remove it, or check that this is the right file")
+	require.EqualError(t, r.Err(),
+		"in:2: the line is longer than the limit of 1 MiB; remove it, or check that this is the right file")
 
 	r = open(t, []byte("one\n"+longest+longest+longest+"two\nthree"))
 	r.Truncate = true
@@ -172,7 +173,9 @@ func TestOpen(t *testing.T) {
 }
 
 func FuzzReader(f *testing.F) {
-	for _, seed := range [][]byte{[]byte("a\r\nb"), gzipped([]byte("a\n")), zstandard([]byte("a\n")), utf16(unicode.LittleEndian, []byte("a\n"))} {
+	for _, seed := range [][]byte{
+		[]byte("a\r\nb"), gzipped([]byte("a\n")), zstandard([]byte("a\n")), utf16(unicode.LittleEndian, []byte("a\n")),
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {

@@ -85,7 +85,8 @@ func TestNoPackageImportsFromAFloorAbove(t *testing.T) {
 
 func TestTheCoreHasNoClockFileOrLock(t *testing.T) {
 	all := packages(t)
-	for _, name := range []string{"region", "region/numa", "heap", "plab", "survivor", "collectionset", "sim", "sim/balanced", "sim/g1"} {
+	core := strings.Fields("region region/numa heap plab survivor collectionset sim sim/balanced sim/g1")
+	for _, name := range core {
 		for _, banned := range []string{"time", "os", "io", "log", "sync", "sync/atomic", "math/rand", "unsafe"} {
 			assert.NotContains(t, all[name].Imports, banned, name)
 		}
@@ -104,6 +105,7 @@ func TestEveryPublicPackageHasACommentAndARunnableExample(t *testing.T) {
 			require.NoError(t, err)
 			tests += string(text)
 		}
-		assert.True(t, strings.Contains(tests, "\nfunc Example") && strings.Contains(tests, "// Output:"), "%s has no runnable example", name)
+		assert.True(t, strings.Contains(tests, "\nfunc Example") && strings.Contains(tests, "// Output:"),
+			"%s has no runnable example", name)
 	}
 }

@@ -85,7 +85,8 @@ func shell(t *testing.T, dir, script string) string {
 	require.NoError(t, err)
 	bin := filepath.Join(dir, "bin")
 	cmd := exec.CommandContext(t.Context(), "bash", "-e", "-o", "pipefail", "-c", inClone.Replace(script))
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "CLONE="+clone, "GOBIN="+bin, "PATH="+bin+":"+dir+":"+os.Getenv("PATH"))
+	cmd.Dir, cmd.Env = dir,
+		append(os.Environ(), "CLONE="+clone, "GOBIN="+bin, "PATH="+bin+":"+dir+":"+os.Getenv("PATH"))
 	output, err := cmd.CombinedOutput()
 	require.NoError(t, err, "%s\n%s", script, output[max(0, len(output)-2000):])
 	return string(output)
@@ -110,7 +111,8 @@ func TestEveryLinkInTheManualLeadsSomewhere(t *testing.T) {
 			}
 		}
 		if filepath.Base(filepath.Dir(path)) == "docs" {
-			assert.True(t, strings.Contains(all[root+"/README.md"], "(docs/"+filepath.Base(path)+")"), "the README does not list %s", path)
+			assert.True(t, strings.Contains(all[root+"/README.md"], "(docs/"+filepath.Base(path)+")"),
+				"the README does not list %s", path)
 		}
 	}
 }

@@ -54,7 +54,9 @@ func (t *table) row(cells ...string) {
 func code(text string) string { return "`" + text + "`" }
 
 func TestTablesOfFigures(t *testing.T) {
-	covers := map[report.Coverage]string{report.Given: "Setting", report.WholeRun: "Whole run", report.AfterWarmup: "After warm-up"}
+	covers := map[report.Coverage]string{
+		report.Given: "Setting", report.WholeRun: "Whole run", report.AfterWarmup: "After warm-up",
+	}
 	figures := newTable("Key", "Covers", "Meaning")
 	for _, coverage := range []report.Coverage{report.Given, report.WholeRun, report.AfterWarmup} {
 		for _, figure := range report.Figures() {
@@ -100,7 +102,8 @@ func TestTablesOfSettings(t *testing.T) {
 		if d.JVM.Flag != "" {
 			picker = code(d.JVM.Flag)
 		}
-		overview.row(d.Title, code(d.Name), strings.Join(kinds, ", "), picker, map[bool]string{true: "Yes", false: "No"}[d.Resizes])
+		overview.row(d.Title, code(d.Name), strings.Join(kinds, ", "), picker,
+			map[bool]string{true: "Yes", false: "No"}[d.Resizes])
 		if keys := tables[d.Name]; keys != nil {
 			blocks += "\n### " + d.Title + "\n\n" + keys.String()
 		}

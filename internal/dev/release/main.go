@@ -92,7 +92,8 @@ func fill(folder, version, system, arch string) error {
 			return err
 		}
 	}
-	build := exec.Command("go", "build", "-trimpath", "-ldflags", "-s -w -X github.com/regionsim/regionsim/cli.version="+version,
+	build := exec.Command("go", "build", "-trimpath", "-ldflags",
+		"-s -w -X github.com/regionsim/regionsim/cli.version="+version,
 		"-o", folder+string(filepath.Separator), "./cmd/regionsim")
 	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch), os.Stderr
 	return build.Run()

@@ -108,7 +108,8 @@ func (c plan) squeeze(cause sim.Cause) error {
 		}
 		regions.Commit(more)
 		p.Decide(sim.Decision{
-			Choice: sim.Quantity{Name: "growth", Value: float64(more), Unit: sim.UnitRegions}, Reason: "its policy says so",
+			Choice: sim.Quantity{Name: "growth", Value: float64(more), Unit: sim.UnitRegions},
+			Reason: "its policy says so",
 			Inputs: []sim.Quantity{{Name: "free", Value: float64(free), Unit: sim.UnitRegions}},
 		})
 		return nil

@@ -20,9 +20,11 @@ func Choice(c collectionset.Choice) string {
 	case collectionset.ReasonCoreSample:
 		return fmt.Sprintf("It is a core sample, taken to measure how much dies at age %d.", c.Age)
 	case collectionset.ReasonDefragmentation:
-		return fmt.Sprintf("The last global mark found holes in it: %s of the region is empty and likely to stay so.", score)
+		return fmt.Sprintf("The last global mark found holes in it: %s of the region is empty and likely to stay so.",
+			score)
 	case collectionset.ReasonGarbageFirst:
-		return fmt.Sprintf("Marking found %s of this old region reclaimable, among the best returns for the work.", score)
+		return fmt.Sprintf("Marking found %s of this old region reclaimable, among the best returns for the work.",
+			score)
 	case collectionset.ReasonRetained:
 		return "It could not be emptied in an earlier pause, and holds little enough to try again."
 	case collectionset.ReasonOldestFirst:

@@ -33,14 +33,16 @@ func Pause(definition collector.Definition, config sim.Config, p *sim.Pause) Exp
 	}
 	s.nepotism()
 	s.placement()
-	s.SayIf(p.FloatingGarbage > 0, "The heap still holds %s of garbage that no collection has freed yet.", p.FloatingGarbage.Rounded())
+	s.SayIf(p.FloatingGarbage > 0, "The heap still holds %s of garbage that no collection has freed yet.",
+		p.FloatingGarbage.Rounded())
 	return Explanation{Headline: s.headline(), Sentences: s.Sentences}
 }
 
 // nepotism tells of copied garbage, once it is a tenth of what was copied. Only the census, with
 // snapshots, can see it.
 func (s *generic) nepotism() {
-	if s.FloatingGarbage == 0 || s.Before == nil || !s.kind.Has(collector.Evacuates) || s.kind.Has(collector.WholeHeap) {
+	evacuatesPart := s.kind.Has(collector.Evacuates) && !s.kind.Has(collector.WholeHeap)
+	if s.FloatingGarbage == 0 || s.Before == nil || !evacuatesPart {
 		return
 	}
 	dead := s.Work.CopiedBytes
@@ -48,7 +50,8 @@ func (s *generic) nepotism() {
 		dead -= s.Before[c.Region].Live
 	}
 	s.SayIf(dead > 0 && dead >= s.Work.CopiedBytes/10 && !s.EvacuationFailed,
-		"Of what it copied, %s was already dead: dead objects in regions that were not collected still led to it (nepotism).", dead.Rounded())
+		"Of what it copied, %s was already dead: "+
+			"dead objects in regions that were not collected still led to it (nepotism).", dead.Rounded())
 }
 
 // placement tells how many of the regions that were asked for on one NUMA node came from another.
@@ -61,7 +64,8 @@ func (s *generic) placement() {
 		remote += s.NUMA.Placement.Row(node).Requests - s.NUMA.Placement.Count(node, node)
 	}
 	s.SayIf(remote == 0, "So far, every region has come from the NUMA node that was asked for.")
-	s.SayIf(remote > 0, "So far, %s had to come from another NUMA node than the one that was asked for.", prose.Count(remote, "region"))
+	s.SayIf(remote > 0, "So far, %s had to come from another NUMA node than the one that was asked for.",
+		prose.Count(remote, "region"))
 }
 
 func (s *generic) headline() string {
@@ -72,7 +76,8 @@ func (s *generic) headline() string {
 	if s.Config.Heap.InitialSize > 0 {
 		used += " of " + s.CommittedAfter.Rounded() + " committed"
 	}
-	return fmt.Sprintf("Pause %d at %s: %s, %s, heap %s", s.ID, prose.Duration(s.Start), s.kind.Title, prose.Duration(s.Duration), used)
+	return fmt.Sprintf("Pause %d at %s: %s, %s, heap %s",
+		s.ID, prose.Duration(s.Start), s.kind.Title, prose.Duration(s.Duration), used)
 }
 
 // Write writes an empty line, the headline, and the sentences as a list at most width columns wide.

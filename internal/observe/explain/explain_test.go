@@ -47,9 +47,11 @@ func TestPartialCollection(t *testing.T) {
 		UsedBefore: 200 * units.MiB, UsedAfter: 120 * units.MiB, Work: sim.Work{CopiedBytes: 14 * units.MiB},
 		RegionsBefore: map[region.Kind]int{region.Free: 56}, RegionsAfter: map[region.Kind]int{region.Free: 136},
 		Balanced: &sim.BalancedPause{
-			DynamicSelection: true, Budget: 7, Candidates: 40, EdenRegions: 96, NextEdenRegions: 96, PartialsLeft: 1, RegionsByAge: make([]int, 5),
+			DynamicSelection: true, Budget: 7, Candidates: 40, EdenRegions: 96,
+			NextEdenRegions: 96, PartialsLeft: 1, RegionsByAge: make([]int, 5),
 			Groups: []sim.Group{
-				{ReclaimableBytesBefore: 1000, ReclaimableBytesAfter: 40, LeafRegionsBefore: 2}, {Age: 1}, {Age: 2}, {Age: 3},
+				{ReclaimableBytesBefore: 1000, ReclaimableBytesAfter: 40, LeafRegionsBefore: 2},
+				{Age: 1}, {Age: 2}, {Age: 3},
 				{Age: 4, ReclaimableBytesBefore: 100, ReclaimableBytesAfter: 35},
 			},
 		},
@@ -94,11 +96,15 @@ Pause 31 at 900 ms: mixed collection, 3.00 ms, heap 45 MiB -> 31 MiB
   - The young generation grows from 16 to 20 regions; any larger, and its survivors might find no
     room.
 `, told(t, &sim.Pause{
-		ID: 31, Kind: sim.Mixed, Cause: sim.CauseEdenFull, Start: 900, Duration: 3, UsedBefore: 45 * units.MiB, UsedAfter: 31 * units.MiB,
+		ID: 31, Kind: sim.Mixed, Cause: sim.CauseEdenFull, Start: 900, Duration: 3,
+		UsedBefore: 45 * units.MiB, UsedAfter: 31 * units.MiB,
 		RegionsBefore: map[region.Kind]int{region.Free: 19, region.Eden: 14, region.Survivor: 2},
 		RegionsAfter:  map[region.Kind]int{region.Free: 33},
-		CollectionSet: append(choices(2, collectionset.ReasonGarbageFirst, 0, 0.75), choices(1, collectionset.ReasonGarbageFirst, 0, 0.4)...),
-		SurvivorPLAB:  &plab.Stats{Used: 2 * units.MiB}, OldPLAB: &plab.Stats{Used: units.MiB, DirectAllocated: 2 * units.MiB},
+		CollectionSet: append(choices(2, collectionset.ReasonGarbageFirst, 0, 0.75),
+			choices(1, collectionset.ReasonGarbageFirst, 0, 0.4)...),
+		SurvivorPLAB: &plab.Stats{Used: 2 * units.MiB}, OldPLAB: &plab.Stats{
+			Used: units.MiB, DirectAllocated: 2 * units.MiB,
+		},
 		Tenuring: &sim.Tenuring{Threshold: 2, MaxThreshold: 15, DesiredSize: units.MiB, Overflow: 512 * units.KiB},
 		Own: &g1.Pause{
 			Phase: g1.PhaseMixed, SurvivorLimit: 2, YoungTarget: 16, NextYoungTarget: 20, YoungLimit: g1.LimitFreeSpace,
@@ -119,7 +125,8 @@ func TestEachReasonHasItsOwnSentence(t *testing.T) {
 		assert.False(t, seen[sentence] || strings.Contains(sentence, "gave the reason"), sentence)
 		seen[sentence] = true
 	}
-	assert.Equal(t, `The selector gave the reason "mine", with a score of 1.5.`, explain.Choice(collectionset.Choice{Reason: "mine", Score: 1.5}))
+	assert.Equal(t, `The selector gave the reason "mine", with a score of 1.5.`,
+		explain.Choice(collectionset.Choice{Reason: "mine", Score: 1.5}))
 }
 
 // exhaust allocates objects of every size and lifetime, and keeps a few, until the heap is full.
@@ -153,7 +160,8 @@ func TestEveryKindAndCauseOfARealRunIsTold(t *testing.T) {
 	met := map[string]bool{}
 	for seed := range uint64(2) {
 		config := sim.DefaultConfig()
-		config.Seed, config.JDK, config.Heap.Size, config.Heap.RegionSize = seed, []int{17, 25}[seed%2], units.MiB, 8*units.KiB
+		config.Seed, config.JDK, config.Heap.Size, config.Heap.RegionSize = seed,
+			[]int{17, 25}[seed%2], units.MiB, 8*units.KiB
 		underBalanced, err := balanced.New(config, balanced.DefaultConfig())
 		require.NoError(t, err)
 		underG1, err := g1.New(config, g1.DefaultConfig())

@@ -81,7 +81,8 @@ func (s *generic) work() {
 	did("promoted", s.Copied.Promoted, " to the old generation")
 	did("copied", s.Copied.OldMoved, " to old regions")
 	did("slid", s.Copied.Compacted, " together")
-	s.SayIf(s.ConcurrentMarked > 0, "Since the last pause, %s was marked while the program ran.", s.ConcurrentMarked.Rounded())
+	s.SayIf(s.ConcurrentMarked > 0, "Since the last pause, %s was marked while the program ran.",
+		s.ConcurrentMarked.Rounded())
 	if len(done) == 0 {
 		s.Say("Nothing was marked or copied, and %s.", s.FreeRegions())
 		return
@@ -94,6 +95,8 @@ func (s *generic) tenuring() {
 	if t == nil {
 		return
 	}
-	s.SayIf(s.Copied.Promoted > t.Overflow, "The tenuring threshold was %d, of at most %d.", t.Threshold, t.MaxThreshold)
-	s.SayIf(t.Overflow > 0, "Survivor space, of %s, overflowed, so %s was promoted early.", t.SurvivorSpace.Rounded(), t.Overflow.Rounded())
+	s.SayIf(s.Copied.Promoted > t.Overflow, "The tenuring threshold was %d, of at most %d.",
+		t.Threshold, t.MaxThreshold)
+	s.SayIf(t.Overflow > 0, "Survivor space, of %s, overflowed, so %s was promoted early.",
+		t.SurvivorSpace.Rounded(), t.Overflow.Rounded())
 }

@@ -57,10 +57,17 @@ var (
 	uncommitted   = symbol{'_', "not committed", 0, -1}
 	notChosen     = symbol{'-', "not chosen", 0, 1}
 	reasonLetters = map[collectionset.Reason]byte{
-		collectionset.ReasonNursery: 'n', collectionset.ReasonRateOfReturn: 'r', collectionset.ReasonProjectedSurvival: 'p',
-		collectionset.ReasonCoreSample: 'c', collectionset.ReasonDefragmentation: 'd', collectionset.ReasonGarbageFirst: 'g',
-		collectionset.ReasonRetained: 't', collectionset.ReasonOldestFirst: 'a', collectionset.ReasonRandom: 'x',
-		collectionset.ReasonOracle: 'k', collectionset.ReasonGlobal: 'w',
+		collectionset.ReasonNursery:           'n',
+		collectionset.ReasonRateOfReturn:      'r',
+		collectionset.ReasonProjectedSurvival: 'p',
+		collectionset.ReasonCoreSample:        'c',
+		collectionset.ReasonDefragmentation:   'd',
+		collectionset.ReasonGarbageFirst:      'g',
+		collectionset.ReasonRetained:          't',
+		collectionset.ReasonOldestFirst:       'a',
+		collectionset.ReasonRandom:            'x',
+		collectionset.ReasonOracle:            'k',
+		collectionset.ReasonGlobal:            'w',
 	}
 )
 
@@ -107,12 +114,14 @@ func (m Map) Write(w io.Writer, p *sim.Pause) error {
 	columns = min(columns, max(8, len(panels[0])))
 
 	var out strings.Builder
-	out.WriteString("\n" + prose.Wrap("", fmt.Sprintf("Map of pause %d (%s). %s", p.ID, p.Kind, m.scale(perCell)), m.Width))
+	title := fmt.Sprintf("Map of pause %d (%s). %s", p.ID, p.Kind, m.scale(perCell))
+	out.WriteString("\n" + prose.Wrap("", title, m.Width))
 	fmt.Fprintf(&out, "%-*s%-*s%s\n", columns+len(panelGap), "Before", columns+len(panelGap), "Chosen", "After")
 	for start := 0; start < len(panels[0]); start += columns {
 		end := min(start+columns, len(panels[0]))
 		gap := strings.Repeat(" ", start+columns-end) + panelGap
-		out.WriteString(m.paint(panels[0][start:end]) + gap + m.paint(panels[1][start:end]) + gap + m.paint(panels[2][start:end]) + "\n")
+		row := func(panel int) string { return m.paint(panels[panel][start:end]) }
+		out.WriteString(row(0) + gap + row(1) + gap + row(2) + "\n")
 	}
 	out.WriteString(m.legend("Heap:   ", slices.Concat(panels[0], panels[2])) + m.legend("Chosen: ", panels[1]))
 	_, err := io.WriteString(w, out.String())
@@ -195,5 +204,6 @@ func (m Map) scale(perCell int) string {
 	if perCell == 1 {
 		return fmt.Sprintf("A cell is one region of %s, lowest address first.", m.RegionSize.Rounded())
 	}
-	return fmt.Sprintf("A cell is %s of %s; it is free only if they all are.", story.Regions(perCell), m.RegionSize.Rounded())
+	return fmt.Sprintf("A cell is %s of %s; it is free only if they all are.",
+		story.Regions(perCell), m.RegionSize.Rounded())
 }

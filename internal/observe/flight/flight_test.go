@@ -54,7 +54,9 @@ func TestAPauseLargerThanAGlobalBufferLosesOnlyItsLists(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	for options, want := range map[string]string{"memorysize=2g": "past the limit of 1g", "memorysize=1k": "memorysize", "size=1m": "unknown option"} {
+	for options, want := range map[string]string{
+		"memorysize=2g": "past the limit of 1g", "memorysize=1k": "memorysize", "size=1m": "unknown option",
+	} {
 		_, err := New(options)
 		assert.ErrorContains(t, err, want)
 	}

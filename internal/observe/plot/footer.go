@@ -63,7 +63,8 @@ func (f footer) draw(c draw.Canvas) {
 	note := lettering(noteSize)
 	note.XAlign = draw.XCenter
 	for i, line := range f.notes {
-		c.FillText(note, vg.Point{X: c.Center().X, Y: c.Min.Y + noteLeading*vg.Length(len(f.notes)-1-i) - margin/3}, line)
+		y := c.Min.Y + noteLeading*vg.Length(len(f.notes)-1-i) - margin/3
+		c.FillText(note, vg.Point{X: c.Center().X, Y: y}, line)
 	}
 }
 

@@ -22,7 +22,9 @@ var (
 	}
 	dashes = [][]vg.Length{nil, {5, 2}, {1.5, 1.5}, {5, 1.5, 1.5, 1.5}}
 	// Open markers leave those beneath them visible where lines coincide.
-	markers = []draw.GlyphDrawer{draw.RingGlyph{}, draw.SquareGlyph{}, draw.TriangleGlyph{}, draw.CrossGlyph{}, draw.PlusGlyph{}}
+	markers = []draw.GlyphDrawer{
+		draw.RingGlyph{}, draw.SquareGlyph{}, draw.TriangleGlyph{}, draw.CrossGlyph{}, draw.PlusGlyph{},
+	}
 )
 
 // pen is how one line looks. The three lists have coprime lengths, so no two lines look alike.
@@ -33,7 +35,10 @@ type pen struct {
 
 func penFor(index int) pen {
 	if index < 0 {
-		return pen{draw.LineStyle{Color: neutral, Width: 1}, draw.GlyphStyle{Color: neutral, Radius: 2, Shape: draw.CircleGlyph{}}}
+		return pen{
+			draw.LineStyle{Color: neutral, Width: 1},
+			draw.GlyphStyle{Color: neutral, Radius: 2, Shape: draw.CircleGlyph{}},
+		}
 	}
 	ink := colors[index%len(colors)]
 	return pen{

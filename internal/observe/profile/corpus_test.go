@@ -20,7 +20,8 @@ func TestPublicTraces(t *testing.T) {
 		require.NoError(t, err)
 		p := profileOf(t, s)
 		got := map[string]int64{
-			"allocations": p.Allocations, "bytes_allocated": int64(p.BytesAllocated), "peak_live_bytes": int64(p.PeakLive),
+			"allocations": p.Allocations, "bytes_allocated": int64(p.BytesAllocated),
+			"peak_live_bytes":  int64(p.PeakLive),
 			"live_objects_end": p.FinalLiveObjects, "live_bytes_end": int64(p.FinalLive),
 		}
 		for column, value := range got {

@@ -76,7 +76,8 @@ func (p Profile) WriteText(w io.Writer) error {
 	fmt.Fprintf(&text, "At the end %s in %s\n", p.FinalLive.Rounded(), prose.Count(p.FinalLiveObjects, "object"))
 	if p.Allocations > 0 {
 		table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-		for _, write := range []func(io.Writer){p.writeLive, p.writeSurvival, p.writeSizes, p.writeSites, p.writePointers} {
+		sections := []func(io.Writer){p.writeLive, p.writeSurvival, p.writeSizes, p.writeSites, p.writePointers}
+		for _, write := range sections {
 			write(table)
 		}
 		table.Flush()
@@ -102,7 +103,8 @@ func (p Profile) writeLive(w io.Writer) {
 		for _, s := range stretch {
 			peak = max(peak, s.Peak)
 		}
-		fmt.Fprintf(w, "  %s\t%s\t%-9s %s\n", last.Clock.Rounded(), last.Live.Rounded(), peak.Rounded(), bar(float64(peak)/float64(max(1, p.PeakLive))))
+		share := float64(peak) / float64(max(1, p.PeakLive))
+		fmt.Fprintf(w, "  %s\t%s\t%-9s %s\n", last.Clock.Rounded(), last.Live.Rounded(), peak.Rounded(), bar(share))
 	}
 }
 
@@ -122,7 +124,8 @@ func (p Profile) writeSurvival(w io.Writer) {
 		if s.Age < p.CheckpointGap {
 			remark = " (estimated)"
 		}
-		fmt.Fprintf(w, "  %s%s\t%s\t%-6s %s\n", s.Age.Rounded(), remark, prose.Percent(s.Objects), prose.Percent(s.Bytes), bar(s.Bytes))
+		fmt.Fprintf(w, "  %s%s\t%s\t%-6s %s\n",
+			s.Age.Rounded(), remark, prose.Percent(s.Objects), prose.Percent(s.Bytes), bar(s.Bytes))
 	}
 }
 
@@ -130,7 +133,8 @@ func (p Profile) writeSizes(w io.Writer) {
 	fmt.Fprint(w, "\nSizes\n  up to\tobjects\tbytes\n")
 	for _, s := range p.Sizes {
 		objects, bytes := float64(s.Objects)/float64(p.Allocations), float64(s.Bytes)/float64(p.BytesAllocated)
-		fmt.Fprintf(w, "  %s\t%s\t%-6s %s\n", s.MaxSize.Rounded(), prose.Percent(objects), prose.Percent(bytes), bar(bytes))
+		fmt.Fprintf(w, "  %s\t%s\t%-6s %s\n",
+			s.MaxSize.Rounded(), prose.Percent(objects), prose.Percent(bytes), bar(bytes))
 	}
 }
 
@@ -147,7 +151,8 @@ func (p Profile) writeSites(w io.Writer) {
 	for _, s := range p.Sites[:min(textSites, len(p.Sites))] {
 		if s.Lasting > 0 {
 			fmt.Fprintf(w, "  %s\t%s\t%s\t%s\n", s.Lasting.Rounded(),
-				prose.Percent(float64(s.Lasting)/float64(lasting)), prose.Percent(float64(s.Lasting)/float64(s.Bytes)), s.Name)
+				prose.Percent(float64(s.Lasting)/float64(lasting)),
+				prose.Percent(float64(s.Lasting)/float64(s.Bytes)), s.Name)
 		}
 	}
 }

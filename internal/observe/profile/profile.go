@@ -130,7 +130,8 @@ func (r *Run) Execute(ctx context.Context) (Profile, error) {
 	heard := &probe.Probe{Guard: guard, Abandoned: t.abandon}
 	summary, err := r.run.Execute(probe.With(ctx, heard))
 	if err == nil && summary.Outcome != sim.OK {
-		err = fmt.Errorf("the workload's objects with pointers take more than the limit of %s for a profile", heapSize.Rounded())
+		err = fmt.Errorf("the workload's objects with pointers take more than the limit of %s for a profile",
+			heapSize.Rounded())
 	}
 	if err != nil {
 		return Profile{}, err
@@ -146,19 +147,23 @@ func (r *Run) Execute(ctx context.Context) (Profile, error) {
 func (p Profile) notes(abandoned units.Bytes) []string {
 	notes := []string{}
 	if p.CheckpointGap > 0 {
-		notes = append(notes, fmt.Sprintf("This is a recording: a sample of objects, whose deaths were found at checkpoints about %s apart. "+
+		notes = append(notes, fmt.Sprintf("This is a recording: a sample of objects, "+
+			"whose deaths were found at checkpoints about %s apart. "+
 			"Survival at lower ages rests on the samples that a checkpoint met young, and between checkpoints "+
 			"the live size, its peak included, is an estimate.", p.CheckpointGap.Rounded()))
 	}
 	if p.CheckpointGap > 0 && len(p.Sites) == 0 {
-		notes = append(notes, "The recording names no allocation sites. A new one, from regionsim record, would show which code makes the lasting objects.")
+		notes = append(notes, "The recording names no allocation sites. A new one, from regionsim record, "+
+			"would show which code makes the lasting objects.")
 	}
 	if p.Resolution > 1 {
-		notes = append(notes, fmt.Sprintf("The live size was taken every %s, so a brief peak may be missed by that much and one object.",
-			p.Resolution.Rounded()))
+		notes = append(notes,
+			fmt.Sprintf("The live size was taken every %s, so a brief peak may be missed by that much and one object.",
+				p.Resolution.Rounded()))
 	}
 	if abandoned > 0 {
-		notes = append(notes, fmt.Sprintf("%s of objects were never rooted or stored, and count as dead from birth.", abandoned.Rounded()))
+		notes = append(notes, fmt.Sprintf("%s of objects were never rooted or stored, and count as dead from birth.",
+			abandoned.Rounded()))
 	}
 	return notes
 }

@@ -44,7 +44,8 @@ workload:
 	}
 	for _, s := range p.Live[64:] {
 		clock := float64(s.Clock)
-		assert.InEpsilon(t, immortal*clock+(1-immortal)*mean*(1-math.Exp(-clock/mean)), float64(s.Live), 0.02, "at %v", s.Clock)
+		assert.InEpsilon(t, immortal*clock+(1-immortal)*mean*(1-math.Exp(-clock/mean)), float64(s.Live), 0.02,
+			"at %v", s.Clock)
 	}
 	assert.Equal(t, []SizeClass{{64, p.Allocations, p.BytesAllocated}}, p.Sizes)
 	assert.Nil(t, p.Pointers)
@@ -67,7 +68,8 @@ workload: {phases: [{allocate: 32m, populations: [{share: 1, size: 100, queue: {
 
 func TestPointersByHand(t *testing.T) {
 	p := profileOf(t, read(t, "a T1 O1 S32 N1\n+ T1 O1\na T1 O2 S64 N1\nw T1 P1 #0 O2\nw T1 P2 #0 O1\nw T1 P1 #0 O0\n"))
-	assert.Equal(t, &Pointers{Stores: 2, ToYounger: 1, ToOlder: 1, Ages: []PointerAge{{1, 1, 1, 0}, {64, 1, 1, 2}}}, p.Pointers)
+	assert.Equal(t, &Pointers{Stores: 2, ToYounger: 1, ToOlder: 1, Ages: []PointerAge{{1, 1, 1, 0}, {64, 1, 1, 2}}},
+		p.Pointers)
 	assert.Equal(t, []units.Bytes{96, 32}, []units.Bytes{p.PeakLive, p.FinalLive})
 }
 

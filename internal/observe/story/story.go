@@ -43,7 +43,8 @@ func (s *Story) WhyWholeHeap() {
 	case sim.CauseExplicit:
 		s.Say("A collection of the whole heap was asked for, as System.gc() does.")
 	case sim.CauseLastResort:
-		s.Say("Even a collection of the whole heap left no room, so this one tries its hardest; if it fails too, memory has run out.")
+		s.Say("Even a collection of the whole heap left no room, so this one tries its hardest; " +
+			"if it fails too, memory has run out.")
 	default:
 		s.Say("The heap had no room left for the next allocation, so the collector fell back on collecting all of it.")
 	}
@@ -80,9 +81,11 @@ func (s *Story) CopyWaste() {
 	plabs := s.PLABs()
 	waste, wasted := plabs.Waste(), plabs.WasteShare()
 	notable := min(wasted, float64(waste)/float64(s.Config.Heap.RegionSize)) >= notableWaste
-	s.SayIf(notable, "The ends of the workers' copy buffers (PLABs) and of regions were left empty: %s, or %s of the space taken for copies.",
+	s.SayIf(notable, "The ends of the workers' copy buffers (PLABs) and of regions were left empty: %s, "+
+		"or %s of the space taken for copies.",
 		waste.Rounded(), prose.Percent(wasted))
-	s.SayIf(plabs.Padding > 0, "Aligning survivors to %d bytes cost %s of padding.", s.Config.Heap.SurvivorAlignment, plabs.Padding.Rounded())
+	s.SayIf(plabs.Padding > 0, "Aligning survivors to %d bytes cost %s of padding.",
+		s.Config.Heap.SurvivorAlignment, plabs.Padding.Rounded())
 	if old := s.OldPLAB; old != nil && old.Size > 0 && old.DirectAllocated > 0 && old.Used == 0 {
 		s.Say("The old PLAB, at %s, was too small to be used, so all %s went past it, one object at a time.",
 			old.Size.Rounded(), old.DirectAllocated.Rounded())

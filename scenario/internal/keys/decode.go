@@ -162,7 +162,8 @@ func expectation(p place, given *yamltree.Node) string {
 	case p.isGroup() && given.Kind == yamltree.Scalar && given.Line == 0:
 		return fmt.Sprintf("is a group of keys; set one of them, as in %s.%s=%.40s", p.key, p.names()[0], given.Text)
 	case p.isGroup() && given.Kind == yamltree.Scalar:
-		return fmt.Sprintf("is a group of keys (%s); write it as {%s: %.40s}", strings.Join(p.names(), ", "), p.names()[0], given.Text)
+		return fmt.Sprintf("is a group of keys (%s); write it as {%s: %.40s}",
+			strings.Join(p.names(), ", "), p.names()[0], given.Text)
 	case given.Kind == yamltree.Null:
 		return "has no value"
 	case p.isGroup():

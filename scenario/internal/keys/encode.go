@@ -66,7 +66,8 @@ func shorten(p place, mapping *yamltree.Node) *yamltree.Node {
 		return mapping
 	}
 	for _, text := range []string{mapping.Entries[0].Value.Text, mapping.Entries[0].Key} {
-		if trial := blank(p); parseScalar(trial, text) == nil && reflect.DeepEqual(trial.value.Interface(), p.value.Interface()) {
+		trial := blank(p)
+		if parseScalar(trial, text) == nil && reflect.DeepEqual(trial.value.Interface(), p.value.Interface()) {
 			return yamltree.Text(text)
 		}
 	}

@@ -196,7 +196,8 @@ func (p place) findItem(word string) (place, error) {
 			names = append(names, ", or "+name)
 		}
 	}
-	return p, fmt.Errorf("%s has no item %.80q; give an index from 0 to %d%s", p.key, word, length-1, strings.Join(names, ""))
+	return p, fmt.Errorf("%s has no item %.80q; give an index from 0 to %d%s",
+		p.key, word, length-1, strings.Join(names, ""))
 }
 
 // nameOf returns an item's "name" key, looking at most depth levels further down, as a script's

@@ -29,7 +29,8 @@ func checkSize(text string) error {
 		marks += strings.Count(text, string(mark))
 	}
 	if marks > maxMarks {
-		return Errorf(0, "a scenario may have at most %d lines and punctuation marks; write a long program as a trace", maxMarks)
+		return Errorf(0, "a scenario may have at most %d lines and punctuation marks; write a long program as a trace",
+			maxMarks)
 	}
 	return nil
 }
@@ -119,14 +120,16 @@ func (s *shape) inBrackets() bool { return len(s.open) > 0 && s.open[len(s.open)
 func (s *shape) enter(head, value *token.Token) *level {
 	column := max(1, head.Position.Column)
 	if s.inBrackets() {
-		if slices.Contains([]token.Type{token.CollectEntryType, token.MappingEndType, token.SequenceEndType}, value.Type) {
+		ends := []token.Type{token.CollectEntryType, token.MappingEndType, token.SequenceEndType}
+		if slices.Contains(ends, value.Type) {
 			s.sparse++
 		}
 		return &s.open[len(s.open)-1]
 	}
 	// A key's list may start in the key's own column.
 	ownList := head.Type != token.SequenceEntryType && value.Type == token.SequenceEntryType
-	if value.Position.Line > head.Position.Line && (value.Position.Column < column || value.Position.Column == column && !ownList) {
+	outdented := value.Position.Column < column || value.Position.Column == column && !ownList
+	if value.Position.Line > head.Position.Line && outdented {
 		s.sparse++
 	}
 	s.open = slices.DeleteFunc(s.open, func(l level) bool { return l.column > column })

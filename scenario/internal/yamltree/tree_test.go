@@ -37,7 +37,9 @@ func lines(n int, line func(i int) string) string {
 }
 
 func TestRefusals(t *testing.T) {
-	bomb := "a0: &a0 [x, x]\n" + lines(40, func(i int) string { return fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]", i+1, i) })
+	bomb := "a0: &a0 [x, x]\n" + lines(40, func(i int) string {
+		return fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]", i+1, i)
+	})
 	for _, c := range []struct {
 		text    string
 		line    int

@@ -134,7 +134,8 @@ func recordET1(letter byte, f *fields) record {
 	n := &f.numbers
 	switch {
 	case f.descriptor != nil && (f.count == 5 || f.count == 6):
-		r := record{kind: newObject, object: id(n[0]), size: n[1], class: uint64(crc32.ChecksumIEEE(f.descriptor)), thread: id(n[f.count-1])}
+		class := uint64(crc32.ChecksumIEEE(f.descriptor))
+		r := record{kind: newObject, object: id(n[0]), size: n[1], class: class, thread: id(n[f.count-1])}
 		if letter == 'A' || f.descriptor[0] == '[' {
 			r.kind, r.primitive = newArray, len(f.descriptor) == 2 && f.descriptor[0] == '['
 			r.length = r.size / referenceSize // the oldest traces do not say

@@ -18,12 +18,19 @@ import (
 )
 
 var (
-	tornLine   = &stream.Fault{Name: "torn line", Meaning: "it is not one whole record, or has a negative number", Effect: "ignored"}
-	repeatedID = &stream.Fault{Name: "repeated allocation", Meaning: "an object with that id is alive", Effect: "ignored"}
-	unknownID  = &stream.Fault{
-		Name: "unknown id", Meaning: "the object was never allocated, or has died", Effect: "taken to be outside the heap",
+	tornLine = &stream.Fault{
+		Name: "torn line", Meaning: "it is not one whole record, or has a negative number", Effect: "ignored",
 	}
-	noRoom = &stream.Fault{Name: "unplaced store", Meaning: "the holder is too small to have that field", Effect: "ignored"}
+	repeatedID = &stream.Fault{
+		Name: "repeated allocation", Meaning: "an object with that id is alive", Effect: "ignored",
+	}
+	unknownID = &stream.Fault{
+		Name: "unknown id", Meaning: "the object was never allocated, or has died",
+		Effect: "taken to be outside the heap",
+	}
+	noRoom = &stream.Fault{
+		Name: "unplaced store", Meaning: "the holder is too small to have that field", Effect: "ignored",
+	}
 )
 
 // maxEarly is how many stores to unknown holders wait for an allocation record. ET2 writes that
@@ -46,7 +53,9 @@ type replay struct {
 }
 
 // Replay runs a trace, and closes it. It returns what the trace as a whole gives cause to warn of.
-func Replay(ctx context.Context, s *sim.Simulator, text *textio.Reader, faults *stream.Faults, dialect Dialect) ([]string, error) {
+func Replay(
+	ctx context.Context, s *sim.Simulator, text *textio.Reader, faults *stream.Faults, dialect Dialect,
+) ([]string, error) {
 	r := &replay{
 		sim: s, faults: faults, dialect: dialect,
 		alive: map[id]object{}, threads: map[id]uint16{}, bags: bags{},
@@ -56,7 +65,8 @@ func Replay(ctx context.Context, s *sim.Simulator, text *textio.Reader, faults *
 		return r.warnings(false), err
 	}
 	if r.allocations == 0 {
-		return nil, textio.Errorf(faults.File, 0, "no line is an allocation record of Elephant Tracks %d; check the trace format", r.dialect.Version)
+		return nil, textio.Errorf(faults.File, 0,
+			"no line is an allocation record of Elephant Tracks %d; check the trace format", r.dialect.Version)
 	}
 	for _, store := range r.early {
 		if err := faults.Add(unknownID, store.line); err != nil {
@@ -73,11 +83,13 @@ func (r *replay) warnings(complete bool) []string {
 	case r.allocations == 0 || r.interleaved:
 		return nil
 	case !complete && r.deaths == 0:
-		warning = "the trace had no death records (D) up to where the run ended, " + effect + "; derive the deaths and sort them into place"
+		warning = "the trace had no death records (D) up to where the run ended, " + effect +
+			"; derive the deaths and sort them into place"
 	case r.deaths == 0:
 		warning = "the trace has no death records (D), " + effect + "; derive the deaths and sort them into place"
 	default:
-		warning = "all death records (D) come at the end of the trace, " + effect + " until then; sort them into place by their time"
+		warning = "all death records (D) come at the end of the trace, " + effect +
+			" until then; sort them into place by their time"
 	}
 	return []string{r.faults.File + ": " + warning}
 }
@@ -118,7 +130,9 @@ func (r *replay) allocate(birth *record) error {
 	if err != nil {
 		return err
 	}
-	r.alive[birth.object] = object{ref: ref, class: birth.class, slots: int32(slots), thread: thread, array: birth.kind == newArray}
+	r.alive[birth.object] = object{
+		ref: ref, class: birth.class, slots: int32(slots), thread: thread, array: birth.kind == newArray,
+	}
 	r.allocations++
 	r.interleaved = r.interleaved || r.deaths > 0
 	if err := r.sim.AddRoot(heap.Thread(thread), ref); err != nil {

@@ -16,7 +16,8 @@ func (p *parser) parseBlock(ops []op, block []byte, line int) ([]op, error) {
 	for ops = slices.Grow(ops, len(block)/usualLine); len(block) > 0; line++ {
 		code := opcode(block[0])
 		seen, length := p.scanAttributes(block)
-		if length > 0 && required[code]&^seen == known && code != opStoreStatic && code != opLock && p.values[keyThread] < ownThreads {
+		if length > 0 && required[code]&^seen == known && code != opStoreStatic &&
+			code != opLock && p.values[keyThread] < ownThreads {
 			if code.changesGraph() {
 				ops = p.emit(ops, code, int32(p.values[keyThread]), line)
 			}

@@ -18,7 +18,8 @@ func Detect(head []byte) bool {
 	for line := range bytes.Lines(head) {
 		switch line = bytes.TrimSpace(line); {
 		case len(line) == 0:
-		case bytes.HasPrefix(line, []byte("%YAML")), bytes.HasPrefix(line, []byte("%TAG")), bytes.HasSuffix(line, []byte(":")) && line[0] != '%':
+		case bytes.HasPrefix(line, []byte("%YAML")), bytes.HasPrefix(line, []byte("%TAG")),
+			bytes.HasSuffix(line, []byte(":")) && line[0] != '%':
 			return false
 		case line[0] == '%' && tried == 0, operation.Match(line):
 			return true

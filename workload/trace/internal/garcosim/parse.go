@@ -109,7 +109,8 @@ func (p *parser) parseLine(ops []op, text []byte, line int) ([]op, error) {
 		if code == 0 {
 			code = opcode(unicode.ToLower(rune(field[0])))
 			if len(field) > 1 || required[code] == 0 {
-				return ops, fmt.Errorf("%.20q is not an operation; a line starts with one of a + - w c r s x, or %% for a comment", field)
+				return ops, fmt.Errorf("%.20q is not an operation; "+
+					"a line starts with one of a + - w c r s x, or %% for a comment", field)
 			}
 			continue
 		}
@@ -149,7 +150,8 @@ func parseAttribute(field []byte) (key, int64, error) {
 	case value < 0:
 		return 0, 0, fmt.Errorf("%.30q is negative", field)
 	case letter == 'R':
-		return 0, 0, fmt.Errorf("%.30q is a numbered root slot, from a dialect older than version 3, which is not supported", field)
+		return 0, 0, fmt.Errorf("%.30q is a numbered root slot, from a dialect older than version 3, "+
+			"which is not supported", field)
 	}
 	return keyOf[letter], value, nil
 }
@@ -167,7 +169,8 @@ func (p *parser) check(code opcode, seen keySet) error {
 	case letters != nil:
 		return fmt.Errorf("operation %q lacks %s; the line is torn or cut off", code, strings.Join(letters, " and "))
 	case code == opLock && p.values[keyLock] > 1:
-		return fmt.Errorf("the lock's L%d is neither L1, which opens a lock, nor L0, which closes one", p.values[keyLock])
+		return fmt.Errorf("the lock's L%d is neither L1, which opens a lock, nor L0, which closes one",
+			p.values[keyLock])
 	}
 	return nil
 }
@@ -181,7 +184,8 @@ func (p *parser) thread() (int32, error) {
 	if !ok {
 		thread = int32(ownThreads + len(p.threads))
 		if heap.Thread(thread) == keeper {
-			return 0, fmt.Errorf("more than the limit of %d threads are numbered from %d up", len(p.threads), ownThreads)
+			return 0,
+				fmt.Errorf("more than the limit of %d threads are numbered from %d up", len(p.threads), ownThreads)
 		}
 		p.threads[number] = thread
 	}

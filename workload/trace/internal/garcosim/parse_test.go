@@ -64,7 +64,8 @@ func TestFastTokeniserAgreesWithPlain(t *testing.T) {
 }
 
 func FuzzTokeniser(f *testing.F) {
-	f.Add([]byte("a T1 O123456789 S16 N1 C1\r\n+ O123456789\nw T1 P1 #0 O0\nx L1\nc C1 I2 O3\nr T1 O1 F16 S8 V0\n% the end of it all\n"))
+	f.Add([]byte("a T1 O123456789 S16 N1 C1\r\n+ O123456789\nw T1 P1 #0 O0\nx L1\nc C1 I2 O3\nr T1 O1 F16 S8 V0\n% " +
+		"the end of it all\n"))
 	f.Fuzz(func(t *testing.T, block []byte) { requireAgreement(t, block) })
 }
 

@@ -16,16 +16,20 @@ import (
 
 var (
 	zombie = &stream.Fault{
-		Name: "zombie reference", Meaning: "the object was already reclaimed, or never allocated", Effect: "taken as null",
+		Name: "zombie reference", Meaning: "the object was already reclaimed, or never allocated",
+		Effect: "taken as null",
 	}
 	unmatchedRemoval = &stream.Fault{
 		Name: "unmatched root removal", Meaning: "the thread does not hold the object as a root", Effect: "ignored",
 	}
 	repeatedID = &stream.Fault{
-		Name: "repeated allocation", Meaning: "the heap still holds an object with that id", Effect: "the id now names the new object",
+		Name: "repeated allocation", Meaning: "the heap still holds an object with that id",
+		Effect: "the id now names the new object",
 	}
 	unmatchedUnlock = &stream.Fault{Name: "unmatched unlock", Meaning: "no lock is open", Effect: "ignored"}
-	unknownKey      = &stream.Fault{Name: "unknown attribute", Meaning: "its letter is none of T O P C S N # F I V L", Effect: "ignored"}
+	unknownKey      = &stream.Fault{
+		Name: "unknown attribute", Meaning: "its letter is none of T O P C S N # F I V L", Effect: "ignored",
+	}
 )
 
 type staticField struct{ class, field int64 }
@@ -44,7 +48,9 @@ type replay struct {
 
 // Replay runs a trace, and closes it. With rootSets, roots follow the rules of versions 3 and 4:
 // an allocation roots its object, and a thread holds an object at most once.
-func Replay(ctx context.Context, s *sim.Simulator, text *textio.Reader, faults *stream.Faults, rootSets bool) (warnings []string, err error) {
+func Replay(
+	ctx context.Context, s *sim.Simulator, text *textio.Reader, faults *stream.Faults, rootSets bool,
+) (warnings []string, err error) {
 	budget := s.Config().Heap.Size / guardedShare
 	profile := probe.From(ctx)
 	if profile != nil {
@@ -63,8 +69,10 @@ func Replay(ctx context.Context, s *sim.Simulator, text *textio.Reader, faults *
 	}
 	err = errors.Join(r.fresh.shrink(s, 0), r.lock.release(s))
 	if r.fresh.abandoned > 0 && s.PauseCount() > 0 && profile == nil {
-		warnings = append(warnings, fmt.Sprintf("%s: %s of objects were never rooted or stored; each was kept alive for a while in case "+
-			"a later line anchored it, so collections found more survivors than there were", faults.File, r.fresh.abandoned.Rounded()))
+		warnings = append(warnings,
+			fmt.Sprintf("%s: %s of objects were never rooted or stored; each was kept alive for a while in case "+
+				"a later line anchored it, so collections found more survivors than there were",
+				faults.File, r.fresh.abandoned.Rounded()))
 	}
 	return warnings, err
 }
@@ -167,7 +175,8 @@ func (r *replay) removeRoot(o *op) error {
 
 func (r *replay) store(o *op) error {
 	// The heap checks both objects anyway, so only a store that it refuses needs a closer look.
-	if holder, value := r.ids.get(id(o.x)), r.ids.get(o.object); r.lock.depth == 0 && value != heap.Null && value != holder &&
+	holder, value := r.ids.get(id(o.x)), r.ids.get(o.object)
+	if r.lock.depth == 0 && value != heap.Null && value != holder &&
 		r.sim.Store(holder, int(o.y), value) == nil {
 		return r.fresh.anchor(r.sim, value)
 	}
@@ -178,7 +187,7 @@ func (r *replay) store(o *op) error {
 	if holder == heap.Null {
 		return err
 	}
-	value, err := r.resolve(o.object, o.line)
+	value, err = r.resolve(o.object, o.line)
 	if err != nil {
 		return err
 	}

@@ -23,7 +23,9 @@ type batch[Record any] struct {
 // Ahead parses text on a goroutine of its own, and passes the records to apply in order on the
 // caller's. Errors come in the order of the lines, so the timing of the two changes nothing.
 // It closes text, though perhaps only after it has returned: a read from a pipe cannot be cancelled.
-func Ahead[Record any](ctx context.Context, text *textio.Reader, parse Parser[Record], apply func([]Record) error) error {
+func Ahead[Record any](
+	ctx context.Context, text *textio.Reader, parse Parser[Record], apply func([]Record) error,
+) error {
 	full := make(chan batch[Record], batchesAhead+1)
 	free := make(chan []Record, batchesAhead)
 	for range batchesAhead {
@@ -52,7 +54,9 @@ func Ahead[Record any](ctx context.Context, text *textio.Reader, parse Parser[Re
 	return ctx.Err()
 }
 
-func produce[Record any](text *textio.Reader, parse Parser[Record], free <-chan []Record, full chan<- batch[Record], stop <-chan struct{}) {
+func produce[Record any](
+	text *textio.Reader, parse Parser[Record], free <-chan []Record, full chan<- batch[Record], stop <-chan struct{},
+) {
 	defer close(full)
 	defer text.Close()
 	for text.ScanBlock() {
