@@ -10,6 +10,7 @@ import (
 	"github.com/regionsim/regionsim/scenario/internal/jvmflags"
 	"github.com/regionsim/regionsim/scenario/internal/keys"
 	"github.com/regionsim/regionsim/units"
+	"github.com/regionsim/regionsim/workload/trace"
 )
 
 // Machine is the computer, or the container, as a JVM sees it: its Memory, its Processors, and
@@ -82,6 +83,14 @@ func (s *Scenario) Adopt(logged Environment) error {
 
 // layout returns how the JVM would lay out objects in the scenario's heap.
 func (s Scenario) layout() ergonomics.Layout { return jvmflags.Layout(s.view()) }
+
+// traceLayout returns that layout in bytes, as a replay takes it.
+func (s Scenario) traceLayout() trace.Layout {
+	l := s.layout()
+	return trace.Layout{
+		Header: l.Header(), ArrayHeader: l.ArrayHeader(s.JDK), Reference: l.Reference(), Alignment: l.Alignment,
+	}
+}
 
 func (s Scenario) checkJVM() error {
 	var check setting.Checker

@@ -67,6 +67,7 @@ func (c Catalog) ReadTrace(name string, stream io.Reader) Scenario {
 	s := c.defaults()
 	s.Name, s.Workload.Trace = name, name
 	s.traces.streamName, s.traces.stream = name, stream
+	_ = s.derive() // this takes a recording's JVM, and a run reports any fault in that
 	return s
 }
 

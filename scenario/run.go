@@ -104,6 +104,9 @@ func (s Scenario) newWorkload() (workload.Workload, error) {
 		return nil, err
 	}
 	options := trace.Options{Strict: w.Strict, RootSets: w.RootSets, Replays: w.Replays, Perturb: w.Perturb, Literal: w.Literal}
+	if t.Format() == trace.Lifetimes {
+		options.Layout = s.traceLayout()
+	}
 	return t.Replay(options), w.checkReplay(t.Format())
 }
 

@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"os"
 	"strings"
 	"sync"
 
 	"github.com/regionsim/regionsim/internal/base/textio"
+	"github.com/regionsim/regionsim/internal/jvm/ergonomics"
 	"github.com/regionsim/regionsim/workload/trace"
 )
 
@@ -18,6 +20,54 @@ type traceCache struct {
 	stream     io.Reader
 
 	opened sync.Map // of traceID to func() (*trace.Trace, error)
+	jvms   sync.Map // of a path to func() recordedJVM
+}
+
+// recordedJVM is what a recording says of the JVM that its program's own command line gave.
+type recordedJVM struct {
+	Environment
+	layout ergonomics.Layout
+}
+
+// jvm returns what the start of a trace says of its JVM, and leaves any fault to [traceCache.open]. A
+// built-in recording is an example for every collector, so it says nothing.
+func (c *traceCache) jvm(path string) recordedJVM {
+	if c == nil || path == "" || isBuiltinTrace(path) {
+		return recordedJVM{}
+	}
+	once, _ := c.jvms.LoadOrStore(path, sync.OnceValue(func() recordedJVM {
+		environment, layout := trace.JVMOf(c.head(path))
+		if layout == (trace.Layout{}) {
+			return recordedJVM{Environment: environment}
+		}
+		return recordedJVM{environment, ergonomics.Layout{
+			CompressedReferences: layout.Reference == 4, CompressedClassPointers: layout.Header <= 12,
+			CompactHeaders: layout.Header <= 8, Alignment: layout.Alignment,
+		}}
+	}))
+	return once.(func() recordedJVM)()
+}
+
+// head returns the start of a trace, or nothing if that cannot be had without using it up.
+func (c *traceCache) head(path string) []byte {
+	if c.stream != nil && path == c.streamName {
+		text, ok := c.stream.(*textio.Reader)
+		if !ok {
+			return nil
+		}
+		head, _ := text.Peek()
+		return head
+	}
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || strings.HasPrefix(path, "/dev/") {
+		return nil
+	}
+	text, err := textio.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer text.Close()
+	head, _ := text.Peek()
+	return bytes.Clone(head)
 }
 
 type traceID struct {

@@ -12,7 +12,19 @@ import (
 
 // Warnings returns what is worth knowing before a run: above all, the flags that have no effect.
 func (s Scenario) Warnings() []string {
-	return slices.Concat(s.jvm.lines.Warnings(s.view()), s.idleWarnings(), s.unpickedWarnings(), s.collectorWarnings())
+	return slices.Concat(s.jvm.lines.Warnings(s.view()), s.idleWarnings(), s.unpickedWarnings(), s.recordedWarnings(),
+		s.collectorWarnings())
+}
+
+// recordedWarnings is for a run that would have taken its recording's collector, and cannot.
+func (s Scenario) recordedWarnings() []string {
+	recorded := s.jvm.carried.Recording.Collector
+	_, implied := s.jvm.derived[collectorKey]
+	if !implied || recorded == "" || s.jvm.carried.Log.Collector != "" || slices.Contains(s.collectorNames(), recorded) {
+		return nil
+	}
+	return []string{fmt.Sprintf("the program's own collector, %.40s, is not simulated, so this run is under %s; "+
+		"--collector picks another", recorded, s.Collector)}
 }
 
 // warner is a config that has something to say about itself.

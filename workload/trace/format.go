@@ -6,6 +6,7 @@ import (
 	"regexp"
 
 	"github.com/regionsim/regionsim/internal/base/lazy"
+	"github.com/regionsim/regionsim/internal/jvm/ergonomics"
 	"github.com/regionsim/regionsim/workload/trace/internal/et"
 	"github.com/regionsim/regionsim/workload/trace/internal/garcosim"
 	"github.com/regionsim/regionsim/workload/trace/internal/lifetimes"
@@ -16,7 +17,7 @@ type Format string
 
 // The formats.
 const (
-	// Lifetimes is what "regionsim record" writes: sampled births and deaths, without pointers.
+	// Lifetimes is what "regionsim record" writes: sampled births and deaths.
 	Lifetimes Format = "lifetimes"
 	// GarCoSim is the format of TraceFileSim and TraceFileGen: roots and stores, without deaths.
 	GarCoSim Format = "garcosim"
@@ -54,6 +55,10 @@ func Detect(head []byte) (Format, error) {
 		return etFormats[dialect.Version], nil
 	}
 }
+
+// JVMOf returns the machine, the JDK, the collector and the layout that a recorded program's own command
+// line had, from the first few dozen kilobytes of the recording. What the text does not say is zero.
+func JVMOf(head []byte) (ergonomics.Environment, Layout) { return lifetimes.JVMOf(head) }
 
 // lookalike is a kind of file that gets mistaken for a trace.
 type lookalike struct {

@@ -3,6 +3,7 @@ package trace
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"sync/atomic"
 
@@ -90,6 +91,11 @@ func (r *replay) runRecording(ctx context.Context, s *sim.Simulator) error {
 		recording = recording.In(layout)
 	}
 	r.warnings = slices.Clone(recording.Warnings)
+	if layout := r.options.Layout; !recording.HasShapes() && layout != (Layout{}) && layout.ResizesUsualObjects() {
+		r.warnings = append(r.warnings, fmt.Sprintf("%s has no slots column, so its objects keep the sizes that were "+
+			"recorded, though headers take %d bytes here and references %d; record the program again",
+			r.trace.name, layout.Header, layout.Reference))
+	}
 	if profile := probe.From(ctx); profile != nil {
 		profile.CheckpointGap, profile.BusyThreads = recording.CheckpointGap, recording.BusyThreads()
 	}

@@ -13,7 +13,11 @@ import (
 )
 
 // Carried is what the files of a run know of the JVM that made them. The log counts over the recording.
-type Carried struct{ Recording, Log ergonomics.Environment }
+type Carried struct {
+	Recording, Log ergonomics.Environment
+	// Layout is that of the recorded program's own line. It is zero if it is not known.
+	Layout ergonomics.Layout
+}
 
 // Derive works out what the lines and the user's keys leave unsaid, as a JVM would. It passes each key
 // to assume, which gives it the value if the key is free. The result is the machine that the JVM saw,
@@ -24,6 +28,7 @@ func (l Lines) Derive(s Scenario, carried Carried, assume func(key, value string
 	d.statesProcessors = !s.Free(processorsKey) || d.flags.Processors != 0
 	d.carry(carried.Recording)
 	d.carry(carried.Log)
+	d.carryLayout(carried.Layout)
 	if d.jdk != 0 {
 		assume(jdkKey, strconv.Itoa(d.jdk))
 	}
@@ -87,6 +92,25 @@ func (d *deriver) carry(from ergonomics.Environment) {
 	}
 }
 
+// carryLayout keeps a recorded program's objects as they were, unless a line takes the place of its own.
+func (d *deriver) carryLayout(layout ergonomics.Layout) {
+	if d.hasLine || layout == (ergonomics.Layout{}) {
+		return
+	}
+	if !layout.CompressedReferences {
+		d.assume(referencesKey, "false")
+	}
+	if !layout.CompressedClassPointers {
+		d.assume(classPointersKey, "false")
+	}
+	if layout.CompactHeaders {
+		d.assume(minObjectKey, "8")
+	}
+	if layout.Alignment != ergonomics.DefaultLayout().Alignment {
+		d.assume(alignmentKey, layout.Alignment.String())
+	}
+}
+
 // pickCollector takes, for a scenario that names none, the collector of a log or a recording, or else
 // the one that HotSpot would pick.
 func (d *deriver) pickCollector(carried Carried) {
@@ -99,7 +123,8 @@ func (d *deriver) pickCollector(carried Carried) {
 		d.assume(collectorKey, name)
 		d.logged = carried.Log.Collector != ""
 		recorded = !d.logged
-	case d.hasLine:
+	case d.hasLine || carried.Recording.Collector != "":
+		recorded = carried.Recording.Collector != ""
 		if implied := d.pickedBy(string(ergonomics.PickCollector(d.flags, d.machine()))); implied != nil {
 			d.assume(collectorKey, implied.Name)
 		}

@@ -65,6 +65,12 @@ type layoutCache struct {
 // HasShapes reports whether the sizes can follow a layout.
 func (r *Recording) HasShapes() bool { return r.shapes != nil }
 
+// ResizesUsualObjects reports whether a layout has other headers or references than most JVMs. A heap
+// can apply an alignment by itself.
+func (l Layout) ResizesUsualObjects() bool {
+	return l.Header != usualLayout.Header || l.Reference != usualLayout.Reference
+}
+
 // In returns a recording that was read, as the program would have made it under a valid layout. The objects
 // are the same, and each dies at the same point of the program. Without shapes, nothing changes.
 func (r *Recording) In(layout Layout) *Recording {

@@ -1,6 +1,7 @@
 package lifetimes
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -24,15 +25,15 @@ type facts struct {
 	latestExplicit struct{ row, line int }
 	cleared        int
 	// err is the first faulty line. In an older version, such a line is a comment like any other.
-	err error
+	err *textio.Error
 }
 
 // add takes a comment's key and value, and ignores any that it does not know.
-func (f *facts) add(key, value string, text *textio.Reader) {
+func (f *facts) add(key, value string, line int) {
 	var err error
 	switch key {
 	case "gc":
-		err = f.addExplicit(value, text.Line())
+		err = f.addExplicit(value, line)
 	case "jdk":
 		f.jvm.JDK, err = wholeFrom(1, value)
 	case "processors":
@@ -49,8 +50,27 @@ func (f *facts) add(key, value string, text *textio.Reader) {
 		f.cleared, err = wholeFrom(0, value)
 	}
 	if err != nil && f.err == nil {
-		f.err = text.Errorf("%s: %w", key, err)
+		f.err = &textio.Error{Line: line, Err: fmt.Errorf("%s: %w", key, err)}
 	}
+}
+
+// JVMOf returns the JVM and the layout of the program's own command line, from the start of a recording.
+// They are zero if the text does not say.
+func JVMOf(head []byte) (ergonomics.Environment, Layout) {
+	var f facts
+	described := false
+	for line := range bytes.Lines(head[:bytes.LastIndexAny(head, "\r\n")+1]) {
+		key, value, _ := metadata(line)
+		if key == markerKey || key == "version" {
+			version, _ := strconv.Atoi(value)
+			described = version >= 3
+		}
+		f.add(key, value, 0)
+	}
+	if !described || f.err != nil { // reading the whole recording reports the fault
+		return ergonomics.Environment{}, Layout{}
+	}
+	return f.jvm, cmp.Or(f.ownLayout, f.layout)
 }
 
 func wholeFrom(least int, text string) (int, error) {
@@ -89,6 +109,7 @@ func parseLayout(text string) (Layout, error) {
 func (r *reader) applyFacts(to *Recording) error {
 	f := &r.facts
 	if f.err != nil {
+		f.err.File = r.text.Name()
 		return f.err
 	}
 	if latest := f.latestExplicit; latest.row > r.rows.len {

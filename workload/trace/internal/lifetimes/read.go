@@ -88,7 +88,7 @@ func (r *reader) skip(line []byte) (bool, error) {
 		r.partial = true
 	default:
 		r.names.add(key, value)
-		r.facts.add(key, value, r.text)
+		r.facts.add(key, value, r.text.Line())
 	}
 	return isComment || isBlank(line), nil
 }
