@@ -64,7 +64,7 @@ func (m *Model) Apply(op Op) error {
 	case Unroot:
 		err = s.RemoveRoot(op.Thread, n.ref)
 	case Collect:
-		err = s.Collect(op.Scope)
+		err = s.Request(op.Scope)
 	default:
 		err = fmt.Errorf("%w: there is no kind %.40q", heap.ErrInvalid, op.Kind)
 	}

@@ -32,7 +32,7 @@ const (
 	Root OpKind = "root"
 	// Unroot has Thread hold Object once less.
 	Unroot OpKind = "unroot"
-	// Collect runs an explicit collection of Scope.
+	// Collect asks for a collection of Scope, as a program does. The settings may change or ignore it.
 	Collect OpKind = "collect"
 )
 

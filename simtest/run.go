@@ -172,7 +172,10 @@ func (t *trial) auditSummary() error {
 	f, summary := &findings{when: "in the summary"}, t.simulator.Summary()
 	allocated, held := totalsOf(summary)
 	agree(f, invariantModel, "allocated", allocated, t.model.graph.allocated)
-	agree(f, invariantModel, "left at the end", held, t.model.Live())
+	// The settings may have ignored the final collection, or made a concurrent cycle of it.
+	if n := len(t.pauses); n > 0 && t.model.collectsAll(t.pauses[n-1]) && !t.settings.DisableExplicitGC {
+		agree(f, invariantModel, "left at the end", held, t.model.Live())
+	}
 	agree(f, invariantEvents, "out of memory", summary.Outcome == sim.OutOfMemory, t.exhausted)
 	var paused units.Millis
 	kinds, failures := map[sim.PauseKind]int{}, 0
