@@ -89,6 +89,9 @@ func TestAFullRegionBecomesStableAtTheMaximumAge(t *testing.T) {
 		byAge = append(byAge, r.partial().Balanced.Stabilized)
 	}
 	assert.Equal(t, []int{0, 0, 1}, byAge)
+	for _, state := range r.aged() {
+		assert.Equal(t, state.ObjectBytes == regionSize, state.Tracking == heap.Stable)
+	}
 }
 
 func marking(_ *sim.Config, c *balanced.Config) {
