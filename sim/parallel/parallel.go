@@ -115,7 +115,7 @@ func New(shared sim.Config, config Config) (*sim.Simulator, error) {
 		return nil, err
 	}
 	geometry := config.geometry(shared)
-	bounds, err := config.bounds(geometry, shared.JDK)
+	bounds, err := config.bounds(geometry)
 	if err != nil {
 		return nil, err
 	}
@@ -147,12 +147,12 @@ func New(shared sim.Config, config Config) (*sim.Simulator, error) {
 func (c Config) geometry(shared sim.Config) generations.Geometry {
 	return generations.Geometry{
 		Heap: shared.Heap, Young: c.YoungSize, MinYoung: c.MinYoungSize, MaxYoung: c.MaxYoungSize,
-		NewRatio: c.NewRatio, Grain: grain,
+		NewRatio: c.NewRatio, Grain: grain, JDK: shared.JDK,
 	}
 }
 
 // bounds lets adaptive sizing shrink the generations below their start, unless the heap is fixed.
-func (c Config) bounds(geometry generations.Geometry, jdk int) (generations.Bounds, error) {
+func (c Config) bounds(geometry generations.Geometry) (generations.Bounds, error) {
 	var check setting.Checker
 	check.Size(name+".min_heap_size", c.MinHeapSize)
 	b, err := geometry.Bounds(name)
@@ -166,13 +166,13 @@ func (c Config) bounds(geometry generations.Geometry, jdk int) (generations.Boun
 	}
 	if c.YoungSize == 0 && c.MinYoungSize == 0 {
 		b.Young.Min = 3 * b.Grain // one for each space
-		if jdk >= 25 && initial < most {
+		if geometry.JDK >= 25 && initial < most {
 			b.Young.Min = max(b.Young.Min, (least / units.Bytes(c.NewRatio+1)).AlignDown(b.Grain))
 		}
 		b.Young.Min = min(b.Young.Min, b.Young.Initial)
 	}
 	b.Old.Min = min(b.Old.Initial, max(b.Grain, least-b.Young.Min))
-	if jdk == 11 {
+	if geometry.JDK == 11 {
 		b.Old.Min = b.Grain
 	}
 	return b, nil

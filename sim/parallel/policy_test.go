@@ -35,7 +35,7 @@ func newTrial(t *testing.T, change func(*Config)) *trial {
 	if change != nil {
 		change(&config)
 	}
-	bounds, err := config.bounds(config.geometry(shared), shared.JDK)
+	bounds, err := config.bounds(config.geometry(shared))
 	require.NoError(t, err)
 	start := config.start(bounds)
 	return &trial{
@@ -223,8 +223,9 @@ func TestLayout(t *testing.T) {
 func TestLeastSizes(t *testing.T) {
 	for jdk, want := range map[int][2]units.Bytes{11: {3 * grain, grain}, 17: {3 * grain, 28*m + grain}, 25: {10 * m, 20 * m}} {
 		shared, config := sim.DefaultConfig(), DefaultConfig()
+		shared.JDK = jdk
 		shared.Heap.InitialSize, config.MinHeapSize, config.AdaptiveSizing = 90*m, 30*m, true
-		b, err := config.bounds(config.geometry(shared), jdk)
+		b, err := config.bounds(config.geometry(shared))
 		require.NoError(t, err)
 		assert.Equal(t, want, [2]units.Bytes{b.Young.Min, b.Old.Min}, jdk)
 	}

@@ -116,7 +116,7 @@ func New(shared sim.Config, config Config) (*sim.Simulator, error) {
 func newPolicy(shared sim.Config, config Config) (*policy, error) {
 	geometry := generations.Geometry{
 		Heap: shared.Heap, Young: config.YoungSize, MinYoung: config.MinYoungSize, MaxYoung: config.MaxYoungSize,
-		NewRatio: config.NewRatio, Grain: grain,
+		NewRatio: config.NewRatio, Grain: grain, JDK: shared.JDK,
 	}
 	bounds, err := geometry.Bounds(name)
 	return &policy{

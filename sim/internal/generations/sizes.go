@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/regionsim/regionsim/heap"
+	"github.com/regionsim/regionsim/internal/jvm/ergonomics"
 	"github.com/regionsim/regionsim/internal/setting"
 	"github.com/regionsim/regionsim/units"
 )
@@ -64,6 +65,7 @@ func (b Bounds) Divide(young, old units.Bytes, survivorShare int) Layout {
 // Geometry is what a collector's settings say about the sizes of its generations.
 type Geometry struct {
 	Heap heap.Config
+	JDK  int
 	// Young is -Xmn, MinYoung is NewSize and MaxYoung is MaxNewSize. Without them, the old generation is
 	// NewRatio times as large as the young one.
 	Young, MinYoung, MaxYoung units.Bytes
@@ -104,23 +106,16 @@ func (g Geometry) Bounds(block string) (Bounds, error) {
 		return Bounds{}, check.Err()
 	}
 	most, initial := g.Aligned(g.Heap.Size), g.Aligned(cmp.Or(g.Heap.InitialSize, g.Heap.Size))
-	young := g.youngRange(initial, most)
-	old := Range{Min: initial - young.Initial, Initial: initial - young.Initial, Max: most - young.Max}
-	return Bounds{Young: young, Old: old, Grain: g.Scaled(g.Grain)}, nil
-}
-
-func (g Geometry) youngRange(initial, most units.Bytes) Range {
 	grain := g.Scaled(g.Grain)
-	within := func(size, heap units.Bytes) units.Bytes {
-		return min(max(size/grain, leastYoungGrains), heap/grain-1) * grain
-	}
-	share := units.Bytes(g.NewRatio + 1)
-	newSize, maxNewSize := cmp.Or(g.Young, g.MinYoung), cmp.Or(g.Young, g.MaxYoung)
-	largest := within(max(newSize, cmp.Or(maxNewSize, most/share)), most)
-	if initial == most {
-		size := within(cmp.Or(newSize, largest), most)
-		return Range{size, size, size}
-	}
-	start := max(min(within(cmp.Or(newSize, initial/share), initial), largest), (initial - most + largest).AlignUp(grain))
-	return Range{start, start, largest}
+	young := ergonomics.Generations{
+		Heap:    ergonomics.Heap{Min: initial, Initial: initial, Max: most},
+		NewSize: cmp.Or(g.Young, g.MinYoung), MaxNewSize: cmp.Or(g.Young, g.MaxYoung),
+		NewRatio: g.NewRatio, Grain: grain, JDK: g.JDK,
+	}.Young()
+	old := initial - young.Initial
+	return Bounds{
+		Young: Range{Min: young.Initial, Initial: young.Initial, Max: young.Max},
+		Old:   Range{Min: old, Initial: old, Max: most - young.Max},
+		Grain: grain,
+	}, nil
 }
