@@ -21,10 +21,31 @@ func (h *Heap) Divide(partitions func() []Partition) { h.partitions = partitions
 // Resize sets the size of a heap whose spaces are counted in bytes, and commits or gives up free regions
 // to match. From then on a region that is committed for the books does not change the heap's size.
 func (h *Heap) Resize(size units.Bytes) {
+	if h.size == 0 {
+		// Any two regions of a space hold more than one could, so twice as many are enough for Provide.
+		// Their entries are made now, because a pause holds pointers to them.
+		const partlyFilled = 8
+		spare := len(h.spaces) + partlyFilled
+		h.spaces = append(h.spaces, make([]space, spare)...)
+		h.tally.bytes = append(h.tally.bytes, make([]units.Bytes, spare)...)
+	}
 	h.size, h.peakSize = size, max(h.peakSize, size)
 	change := int(size.AlignUp(h.config.RegionSize)/h.config.RegionSize) - h.regions.Committed()
 	h.regions.Commit(change)
 	h.regions.Uncommit(-change)
+}
+
+// Provide commits regions until n are free, and reports whether it could. After [Heap.Resize] it adds
+// regions to the table if it must: no object crosses the end of a region, so a nearly full heap needs
+// more of them than its size makes.
+func (h *Heap) Provide(n int) bool {
+	missing := n - h.regions.Count(region.Free)
+	missing -= h.regions.Commit(missing)
+	if missing > 0 && h.regions.Len()+missing <= len(h.spaces) {
+		h.regions.Extend(missing)
+		missing -= h.regions.Commit(missing)
+	}
+	return missing <= 0
 }
 
 // Committed returns the heap's present size.
@@ -51,13 +72,10 @@ func (h *Heap) Split(id region.ID, room units.Bytes) (rest region.ID, kept units
 	s := &h.spaces[id]
 	h.sortByAddress(s)
 	rows, partial, kept := h.fitting(s.objects, room)
-	if kept == 0 || rows == len(s.objects) {
+	if kept == 0 || rows == len(s.objects) || !h.Provide(1) {
 		return region.None, 0
 	}
-	rest, ok := h.regions.Take(region.Request{Role: h.regions.Role(id), Node: h.regions.Node(id), Grow: true})
-	if !ok {
-		return region.None, 0
-	}
+	rest, _ = h.regions.Take(region.Request{Role: h.regions.Role(id), Node: h.regions.Node(id)})
 	to := &h.spaces[rest]
 	to.objects, s.objects = append(to.objects, s.objects[rows:]...), s.objects[:rows]
 	if partial > 0 {

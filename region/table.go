@@ -51,23 +51,31 @@ func NewTable(count int, size units.Bytes, machine numa.Config) *Table {
 // ReserveTable is [NewTable] for a heap that grows: no region is committed yet.
 func ReserveTable(count int, size units.Bytes, machine numa.Config) *Table {
 	count = min(max(0, count), MaxCount)
-	t := &Table{size: size, machine: machine, roles: make([]Role, count), placement: numa.NewMatrix(machine.Nodes)}
+	t := &Table{size: size, machine: machine, placement: numa.NewMatrix(machine.Nodes)}
 	t.machine.Nodes = t.placement.Nodes()
+	t.freeOn = make([]bitset.Set, t.machine.Nodes)
+	t.Extend(count)
+	return t
+}
+
+// Extend adds n regions at the top of the table. They are not committed.
+func (t *Table) Extend(n int) {
+	first := len(t.roles)
+	t.roles = append(t.roles, make([]Role, max(0, n))...)
+	count := len(t.roles)
 	t.inUse.Grow(count)
 	for kind := range t.ofKind {
 		t.ofKind[kind].Grow(count)
 	}
 	t.free.Grow(count)
-	t.freeOn = make([]bitset.Set, t.machine.Nodes)
 	for node := range t.freeOn {
 		t.freeOn[node].Grow(count)
 	}
 	t.touched.Grow(count)
 	t.uncommitted.Grow(count)
-	for id := range count {
+	for id := first; id < count; id++ {
 		t.uncommitted.Add(id)
 	}
-	return t
 }
 
 // Len returns the number of regions, committed or not.

@@ -43,6 +43,9 @@ func (vm *VM) describeAfter(p *Pause) {
 	}
 	if vm.Wants(Snapshots) {
 		p.After = vm.snapshot(live)
+		for len(p.Before) < len(p.After) { // the pause added regions to the table
+			p.Before = append(p.Before, RegionState{Uncommitted: true})
+		}
 		slices.SortStableFunc(p.Moves, func(a, b heap.Move) int { return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To)) })
 	} else {
 		p.Moves = nil

@@ -14,8 +14,9 @@ import (
 // larger than a region counts with its leaves, which are charged for as if they were copied with its
 // spine. The heap's layout must not be Humongous.
 //
-// No object crosses the end of a region, so a heap that is nearly full may run out of regions while
-// a space has bytes left. Later objects fill those ends where they can.
+// No object crosses the end of a region, and later objects fill those ends where they can. So a heap
+// that is nearly full may run out of regions while a space has bytes left, unless it was given its size
+// with [heap.Heap.Resize].
 type Bump struct {
 	heap           *heap.Heap
 	kind           region.Kind
@@ -79,7 +80,6 @@ func (b *Bump) Admit(size, more units.Bytes) bool {
 	}
 	b.used += b.bytesOf(leaves)
 	b.lent = b.regionFor(footprint)
-	b.heap.Regions().Commit(leaves - b.heap.Regions().Count(region.Free))
 	b.counted = b.heap.Usage(b.lent).Used
 	b.heap.AllocateIn(b.lent, min(free, footprint+min(more, free)))
 	return true
@@ -123,18 +123,22 @@ func (b *Bump) roomyFor(footprint units.Bytes) region.ID {
 	return region.None
 }
 
-// hasRoom reports whether the heap has the regions for an object.
+// hasRoom reports whether the heap has the regions for an object, or could provide them.
 func (b *Bump) hasRoom(footprint units.Bytes, leaves int) bool {
-	regions := b.heap.Regions()
-	free := regions.Count(region.Free) + regions.Len() - regions.Committed()
-	return free > leaves || free == leaves && b.roomyFor(footprint) != region.None
+	if b.heap.Regions().Count(region.Free) > leaves {
+		return true
+	}
+	if b.roomyFor(footprint) == region.None {
+		return b.heap.Provide(leaves + 1)
+	}
+	return b.heap.Provide(leaves)
 }
 
 // regionFor needs hasRoom to have said yes.
 func (b *Bump) regionFor(footprint units.Bytes) region.ID {
 	id := b.roomyFor(footprint)
 	if id == region.None {
-		request := region.Request{Role: region.Role{Kind: b.kind}, Node: numa.Any, FromTop: b.kind.Young(), Grow: true}
+		request := region.Request{Role: region.Role{Kind: b.kind}, Node: numa.Any, FromTop: b.kind.Young()}
 		id, _ = b.heap.Regions().Take(request)
 		b.regions, b.roomy = append(b.regions, id), append(b.roomy, id)
 	}

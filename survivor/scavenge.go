@@ -1,8 +1,6 @@
 package survivor
 
 import (
-	"slices"
-
 	"github.com/regionsim/regionsim/heap"
 	"github.com/regionsim/regionsim/plab"
 	"github.com/regionsim/regionsim/region"
@@ -29,16 +27,12 @@ type Scavenging struct {
 func Scavenge(h *heap.Heap, orders Scavenging) Tenured {
 	p := &scavengePause{team: newTeam(h, orders.Workers), threshold: orders.Threshold}
 	p.startPause()
-	generational := orders.To != nil
-	if !generational {
+	if orders.To == nil {
 		orders.To = NewBump(h, region.Survivor, 0)
 	}
 	p.to = newDestination(orders.To, orders.ToBuffer, p.alignedOptions())
 	p.old = newDestination(orders.Old, orders.OldBuffer, plab.Options{Workers: p.workers})
 	p.result.Evacuation = h.Evacuate(orders.Set, nil, p)
-	for generational && p.canGoOn() {
-		p.goOn()
-	}
 	p.result.Copied.Bytes += p.to.leaves + p.old.leaves
 	p.result.Survivor, p.result.Old = p.to.close(), p.old.close()
 	return p.result
@@ -52,31 +46,6 @@ type scavengePause struct {
 	// latest is where the last survivor went, or nil if it found no room.
 	latest *destination
 	result Tenured
-}
-
-// canGoOn reports whether the scavenge failed for want of regions, and has freed some since. In
-// contiguous spaces it would not have failed.
-func (p *scavengePause) canGoOn() bool {
-	return p.result.Failed && (p.to.starved || p.old.starved) && p.heap.Regions().Count(region.Free) > 0
-}
-
-// goOn evacuates what stayed behind. The barrier does not remember references out of survivor space,
-// so that is traced again where it is. A JVM has no such work, and the result leaves it out.
-func (p *scavengePause) goOn() {
-	traced, result := p.to.Regions(), &p.result.Evacuation
-	p.to.starved, p.old.starved, p.to.roomy = false, false, nil
-	next := p.heap.Evacuate(result.Retained, traced, p)
-
-	result.Failed = next.Failed
-	result.Copied.Objects += next.Copied.Objects
-	result.Copied.Bytes += next.Copied.Bytes
-	result.InPlace.Objects -= next.Copied.Objects
-	result.InPlace.Bytes -= next.Copied.Bytes
-	wasTraced := func(id region.ID) bool { return slices.Contains(traced, id) }
-	result.Retained = slices.DeleteFunc(next.Retained, wasTraced)
-	result.Moves = slices.Concat(
-		slices.DeleteFunc(result.Moves, func(m heap.Move) bool { return m.From == m.To }),
-		slices.DeleteFunc(next.Moves, func(m heap.Move) bool { return wasTraced(m.From) }))
 }
 
 // Place implements [heap.Copier].
@@ -137,8 +106,6 @@ type destination struct {
 	last units.Bytes
 	// A worker whose refill fails stops asking.
 	full []bool
-	// starved is set when an object found no region.
-	starved bool
 	// leaves is the bytes in the leaves of the spines that were copied.
 	leaves units.Bytes
 }
@@ -183,11 +150,7 @@ func (d *destination) grant(least units.Bytes) (region.Extent, bool) {
 }
 
 func (d *destination) place(worker int, s heap.Survivor) (heap.Placement, bool) {
-	if d.full[worker] {
-		return noRoom, false
-	}
-	if !d.hasRoom(s.Size, 0) {
-		d.starved = true
+	if d.full[worker] || !d.hasRoom(s.Size, 0) {
 		return noRoom, false
 	}
 	size := s.Size + d.bytesOf(s.Leaves)

@@ -40,7 +40,9 @@ func (p *policy) AfterScavenge(c generations.Collection) generations.Verdict {
 		v.FullBecause = "the old generation had to grow in the scavenge"
 	case p.collectsOnGrowth && c.Layout.Old-c.Used.Old < p.leastOldFree:
 		v.FullBecause = "the scavenge left the old generation all but full"
-	default:
+	case c.Threshold == 0:
+		// HotSpot resizes after any scavenge that leaves no survivor. A real program always has a few,
+		// unless all are promoted, and a synthetic one that has none should not behave otherwise.
 		p.resizeYoung(&v, c)
 	}
 	return v

@@ -98,7 +98,9 @@ func TestYoungGenerationFollowsTheOld(t *testing.T) {
 		seen := p.collection(c.before, 80*m, 0)
 		seen.Used, seen.Used.Old, seen.Threads = c.used, 40*m, c.threads
 		assert.Equal(t, c.want, p.AfterFull(seen).Layout.Young, name)
-		assert.Equal(t, c.want, p.AfterScavenge(seen).Layout.Young, name)
+		assert.Equal(t, c.want, p.AfterScavenge(seen).Layout.Young, "%s, after a scavenge that promotes all", name)
+		seen.Threshold = 1
+		assert.Equal(t, c.before, p.AfterScavenge(seen).Layout.Young, name)
 	}
 }
 

@@ -42,7 +42,7 @@ export class HeapMap {
     this.#scene = scene;
     const { pen, width, height } = surface(this.canvas);
     if (!scene || width < 1) return;
-    this.#grid = gridFor(scene.run.regions, width, height);
+    this.#grid = gridFor(scene.detail.before.length, width, height);
     this.#arrange(scene);
     const painter = new Painter(pen, this.#cell(0).size);
     this.#drawRegions(painter, scene);

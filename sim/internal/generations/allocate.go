@@ -33,7 +33,6 @@ func (c *plan) MakeRoom(_ heap.Thread, size units.Bytes) error {
 	if c.admitYoung(size) || c.admitOldAtOnce(size) {
 		return nil
 	}
-	c.noteStranded(size)
 	if err := c.collectFor(size); err != nil {
 		return err
 	}
@@ -135,18 +134,6 @@ func (c *plan) beforePretenuring(size units.Bytes) units.Bytes {
 		return c.layout.Eden
 	}
 	return max(c.tlabLeft(size), c.rules.Allocation.Pretenure-1).AlignDown(units.Word)
-}
-
-func (c *plan) noteStranded(size units.Bytes) {
-	if !c.pretenures(size) {
-		c.stranded = c.eden.Stranded(size)
-	}
-	if c.stranded > 0 {
-		c.pending = append(c.pending, sim.Decision{
-			Choice: sim.InBytes("left unused in eden", c.stranded),
-			Reason: "the simulator's regions ran out, where a JVM would have gone on",
-		})
-	}
 }
 
 // collectFor runs the pauses that an allocation which found no room calls for.

@@ -73,6 +73,15 @@ func TestAFullHeapHoldsWhatItsSpacesDo(t *testing.T) {
 	}
 }
 
+// Each of these objects leaves a third of a region of 64k unused, which a contiguous space does not lose.
+func TestTheEndsOfRegionsCostNoRoom(t *testing.T) {
+	r := newSerial(t, 17)
+	r.Observe(func(p *sim.Pause) error { assert.Len(t, p.Before, len(p.After)); return nil }, sim.Snapshots)
+	require.ErrorIs(t, r.exhaust(40*k), sim.ErrOutOfMemory)
+	assert.EqualValues(t, 20*m/(40*k)+8*m/(40*k)+m/(40*k), r.Summary().FinalObjects)
+	assert.Equal(t, 30*m, r.Summary().PeakCommitted)
+}
+
 // Arrays of 3m leave 2m of the old generation, which small objects then fill without a collection for each.
 func TestSerialGoesOnInTheOldGenerationWhenEdenStaysFull(t *testing.T) {
 	r := newSerial(t, 25).allocate(heap.Cohort{Size: 3 * m, Count: 8, Death: heap.Never})

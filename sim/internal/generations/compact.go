@@ -54,7 +54,7 @@ func (c *plan) compact(p *sim.Pause, why trigger) {
 // weigh returns some measure of every region. That of a leaf goes to the region of its spine, where
 // the object would be in a contiguous space.
 func weigh(h *heap.Heap, measure func(heap.Usage) units.Bytes) []units.Bytes {
-	weights := make([]units.Bytes, h.Regions().Len())
+	weights := make([]units.Bytes, h.Regions().Len()+spaceCount) // each split may add a region
 	for id := range h.Regions().InUse() {
 		weights[h.Owner(id)] += measure(h.Usage(id))
 	}

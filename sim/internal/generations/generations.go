@@ -75,8 +75,7 @@ type plan struct {
 	// giveUpBecause is the policy's reason to fail the next allocation that collects.
 	giveUpBecause string
 	// pending is what was decided since the last pause, for the next one to report.
-	pending  []sim.Decision
-	stranded units.Bytes
+	pending []sim.Decision
 }
 
 func newPlan(vm *sim.VM, rules Rules) *plan {
@@ -87,6 +86,9 @@ func newPlan(vm *sim.VM, rules Rules) *plan {
 	}
 	c.emptyYoung()
 	c.old = survivor.NewBump(c.heap, region.Old, 0)
+	if rules.Bounds.fixed() {
+		c.heap.Resize(c.heap.Committed())
+	}
 	c.resize(rules.Start)
 	c.heap.Divide(func() []heap.Partition {
 		return []heap.Partition{c.eden.Partition("eden"), c.from.Partition("from"), c.to.Partition("to"), c.old.Partition("old")}
@@ -178,8 +180,7 @@ func (c *plan) spaces() [len(spaceNames)]*survivor.Bump {
 func (c *plan) pause(kind sim.PauseKind, why trigger, work func(*sim.Pause)) error {
 	return c.vm.Pause(kind, why.cause, func(p *sim.Pause) error {
 		c.vm.ChooseWorkers(p)
-		p.Decisions, p.Stranded = c.pending, c.stranded
-		c.pending, c.stranded = nil, 0
+		p.Decisions, c.pending = c.pending, nil
 		for i, space := range c.spaces() {
 			p.Spaces = append(p.Spaces, sim.Space{Name: spaceNames[i], CapacityBefore: space.Capacity(), Before: space.Used()})
 		}
