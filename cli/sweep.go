@@ -67,7 +67,7 @@ func (f *sweepFlags) run(ctx context.Context, args []string) error {
 	}
 	defer picture.discard()
 	if e.Seeds() > 1 && !e.Seeded() {
-		f.app.warn("%s, so all %d seeds will give the same figures", e.NoSeed(), e.Seeds())
+		f.app.warn("%s, so all %d seeds will give the same figures.%s", e.NoSeed(), e.Seeds(), e.PerturbationHint())
 	}
 	table, err := f.sweep(ctx, e, shard, f.app.resultsWith(picture))
 	if err != nil {

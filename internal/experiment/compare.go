@@ -86,7 +86,7 @@ func (e *Experiment) seedNote(hasIntervals bool) string {
 		return "The intervals show only a selector's random draws, since " + reason + "."
 	case reason != "":
 		return "There are no intervals, since " + reason + ". The ratios are exact for this one run of the program, and say nothing of the next." +
-			e.perturbationHint()
+			e.PerturbationHint()
 	case e.Seeds() == 1:
 		return "One seed gives no interval, so any difference may be noise. Add --seeds 10."
 	case !hasIntervals:
@@ -97,8 +97,8 @@ func (e *Experiment) seedNote(hasIntervals bool) string {
 	return ""
 }
 
-// perturbationHint offers seeds to a workload that can have them.
-func (e *Experiment) perturbationHint() string {
+// PerturbationHint is a sentence, after a space, that offers seeds to a workload that can have them.
+func (e *Experiment) PerturbationHint() string {
 	s, err := e.Scenario(1)
 	s.Workload.Perturb = true
 	if err != nil || s.Validate() != nil {

@@ -101,7 +101,7 @@ func (r Result) intervalText() string {
 
 func (r Result) verdictText(seeds int) string {
 	switch {
-	case r.Pairs == 0 && r.OutOfMemory == 0:
+	case r.Verdict == NoPairs && r.OutOfMemory == 0:
 		return "no pair"
 	case r.Pairs == 0 || r.OutOfMemory == 0:
 		return string(r.Verdict)

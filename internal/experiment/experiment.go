@@ -26,6 +26,7 @@ const (
 	SelectorKey = "balanced.selector"
 	SeedKey     = "seed"
 
+	jvmFlagsKey    = "jvm_flags"
 	collectorKey   = "collector"
 	workloadPrefix = "workload."
 	traceKey       = workloadPrefix + "trace"

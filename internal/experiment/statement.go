@@ -38,7 +38,7 @@ func (e *Experiment) stater() func(run int) statement {
 // unstated are the keys and groups that the settings leave out. A program's phases are too long for
 // every row, and a JVM's flags appear as the keys that they set.
 var unstated = []string{
-	"description", "lesson", "fitted", "jvm_flags", SeedKey, "workload.phases", "workload.script",
+	"description", "lesson", "fitted", jvmFlagsKey, SeedKey, "workload.phases", "workload.script",
 }
 
 // fixedSettings spells, as KEY=VALUE, the collector and each key that is neither varied nor at its default.
@@ -112,8 +112,11 @@ func (e *Experiment) fingerprint() (string, error) {
 	if err != nil {
 		return "", err
 	}
+	// Two command lines can give the same keys here, and others once the machine or the JDK is varied.
+	flags, _ := base.Get(jvmFlagsKey)
 	hash := sha256.New()
-	fmt.Fprintf(hash, "%d %q %q %d %v\n", model(), settings, e.design.Heap, e.seeds, e.minHeaps)
+	fmt.Fprintf(hash, "%d %q %q\n", model(), settings, strings.Fields(flags))
+	fmt.Fprintf(hash, "%q %d %v\n", e.design.Heap, e.seeds, e.minHeaps)
 	for _, axis := range e.design.Axes {
 		fmt.Fprintf(hash, "%q %q\n", axis.Key, axis.Values)
 	}
