@@ -143,9 +143,13 @@ func TestARowStatesItsExperiment(t *testing.T) {
 	require.NoError(t, err)
 	assert.Subset(t, table.record(2).results, map[string]string{
 		"model": strconv.Itoa(model()), "min_heap_bytes": "1048576", "source": "small.yaml",
-		"settings": "collector=balanced heap.size=2x heap.region_size=4k balanced.max_age=5",
+		"settings": "collector=balanced heap.size=2m heap.region_size=4k balanced.max_age=5",
 	})
 	assert.Equal(t, 2, table.format)
+
+	varied := prepared(t, design(t, small(t), 0, "jvm_flags=-XX:+UseG1GC -Xmx4m,-XX:+UseG1GC -Xmx8m"))
+	assert.Contains(t, varied.fixedSettings(), "collector=g1")
+	assert.NotContains(t, varied.fixedSettings(), "heap.size")
 }
 
 func TestATraceMayNotChangeDuringASweep(t *testing.T) {

@@ -67,6 +67,9 @@ func isPartialMark(line string) bool {
 // readHeader checks only what every version shares. The rest waits until a row has told its version.
 func (t *Table) readHeader(line string) error {
 	t.header, _ = decodeLine(strings.ToLower(line))
+	for i := slices.Index(t.header, outcomeColumn) + 1; i < len(t.header); i++ {
+		t.header[i] = strings.ReplaceAll(t.header[i], " ", "_") // a figure is matched by its name
+	}
 	switch {
 	case slices.Contains(t.header, versionColumn):
 		return nil

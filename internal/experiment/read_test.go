@@ -47,6 +47,7 @@ func TestReadAsPeopleSaveIt(t *testing.T) {
 		"trailing commas":  strings.ReplaceAll(smallSweep, "\n", ",\n"),
 		"quotes":           strings.ReplaceAll(smallSweep, ",ok,", `,"ok",`),
 		"upper-case names": strings.ToUpper(lines[0]) + lines[1] + lines[2] + lines[3],
+		"names as words":   strings.Replace(smallSweep, "mark_cons", "Mark cons", 1),
 		"sorted":           lines[0] + lines[3] + lines[1] + lines[2],
 	} {
 		table, err := readText("f.csv", text)

@@ -41,30 +41,55 @@ var unstated = []string{
 	"description", "lesson", "fitted", jvmFlagsKey, SeedKey, "workload.phases", "workload.script",
 }
 
-// fixedSettings spells, as KEY=VALUE, the collector and each key that is neither varied nor at its default.
+// fixedSettings spells, as KEY=VALUE, the collector and each key that is not at its default. It leaves
+// out those that differ between runs, as the heap's size does when jvm_flags is varied.
 func (e *Experiment) fixedSettings() string {
-	base := e.design.Base
-	defaults := scenario.Default()
-	defaults.Catalog = base.Catalog
+	samples := e.samples()
+	first, defaults := samples[0], scenario.Default()
+	defaults.Catalog = first.Catalog
 	var pairs []string
-	for _, key := range base.Keys() {
+	for _, key := range first.Keys() {
 		group, _, _ := strings.Cut(key, ".")
 		if slices.Contains(unstated, key) || slices.Contains(unstated, group) || slices.Contains(e.keys(), key) {
 			continue
 		}
-		value, _ := base.Get(key)
+		value, _ := first.Get(key)
 		usual, _ := defaults.Get(key)
-		switch {
-		case key == HeapKey && e.design.Heap != "":
-			value = e.design.Heap
-		case key == traceKey && value != base.Name && value != usual:
-			value = filepath.Base(value)
-		case key == traceKey, value == usual && key != collectorKey:
-			continue
+		differs := func(s scenario.Scenario) bool {
+			other, _ := s.Get(key)
+			return other != value
 		}
-		pairs = append(pairs, key+"="+value)
+		switch {
+		case value == usual && key != collectorKey, slices.ContainsFunc(samples[1:], differs):
+		case key != traceKey:
+			pairs = append(pairs, key+"="+value)
+		case value != first.Name: // its folder may differ between the machines of a cluster
+			pairs = append(pairs, key+"="+filepath.Base(value))
+		}
 	}
 	return strings.Join(pairs, " ")
+}
+
+// samples returns the first run's scenario, and those that differ from it in one value. Of a list of
+// numbers they have only the last.
+func (e *Experiment) samples() []scenario.Scenario {
+	indices, stride := []int{0}, e.Configurations()
+	for _, axis := range e.design.Axes {
+		stride /= len(axis.Values)
+		from := 1
+		if axis.Numeric() {
+			from = len(axis.Values) - 1
+		}
+		for i := from; i < len(axis.Values); i++ {
+			indices = append(indices, i*stride)
+		}
+	}
+	var samples []scenario.Scenario
+	for _, index := range indices {
+		s, _ := e.Scenario(e.firstRun(index)) // the shard that has this run reports its error
+		samples = append(samples, s)
+	}
+	return samples
 }
 
 // statement returns that of the table's first row, among its other results. It is nil if there is no row.
