@@ -35,6 +35,8 @@ type Simulator struct {
 	mutator   mutator
 	sites     SiteAllocator // the collector, if it is one
 	layout    heap.Layout
+	// initialSize is the heap as the collector set it up.
+	initialSize units.Bytes
 	// broken is why no pause may start: one is under way, or one did not finish.
 	broken error
 }
@@ -64,7 +66,7 @@ func New(config Config, plan Plan) (*Simulator, error) {
 	if s.collector == nil {
 		return nil, errNoCollector
 	}
-	s.mutator = mutatorOf(s.collector, h)
+	s.mutator, s.initialSize = mutatorOf(s.collector, h), h.Committed()
 	s.sites, _ = s.collector.(SiteAllocator)
 	h.OnDemand(s.makeRoom)
 	return s, nil
@@ -112,6 +114,11 @@ func (s *Simulator) Summary() Summary {
 
 // Config returns the settings in force, with the sizes that the collector chose.
 func (s *Simulator) Config() Config { return s.vm.config }
+
+// Committed returns the size at which the heap started, and its present one.
+func (s *Simulator) Committed() (initial, now units.Bytes) {
+	return s.initialSize, s.vm.heap.Committed()
+}
 
 // Layout returns how the collector has the heap arranged.
 func (s *Simulator) Layout() heap.Layout { return s.layout }

@@ -31,6 +31,7 @@ type Run interface {
 	Summary() sim.Summary
 	Now() units.Millis
 	Regions(sim.Detail) []sim.RegionState
+	Committed() (initial, now units.Bytes)
 }
 
 // Meter observes a run and makes its [Summary].
@@ -142,7 +143,7 @@ func (m *Meter) Summary(run Run) Summary {
 	s.Version, s.Summary, s.definition = Version, run.Summary(), m.options.Collector
 	s.absent = m.options.Absent
 	s.HeapSize, s.RegionSize, s.Warmup = m.config.Heap.Size, m.config.Heap.RegionSize, m.options.Warmup
-	m.measureHeap(&s, run.Regions(0))
+	m.measureHeap(&s, run)
 	if s.Warmup > 0 {
 		m.leaveOutWarmup(&s)
 	}
@@ -167,16 +168,18 @@ func (m *Meter) Summary(run Run) Summary {
 	return s
 }
 
-func (m *Meter) measureHeap(s *Summary, regions []sim.RegionState) {
+func (m *Meter) measureHeap(s *Summary, run Run) {
 	final := map[region.Kind]int{}
-	for _, state := range regions {
-		if !state.Uncommitted {
-			final[state.Kind]++
-			s.FinalCommitted += s.RegionSize
-		}
+	for _, state := range run.Regions(0) {
+		final[state.Kind]++
 	}
-	s.PeakFootprint = units.Bytes(max(m.peakRegions, regionsInUse(final))) * s.RegionSize
-	s.initialSize, s.Machine = initialSize(m.config.Heap), m.options.Machine
+	// The regions of spaces that are counted in bytes may be partly filled, and add up to more than the heap.
+	s.PeakFootprint = min(units.Bytes(max(m.peakRegions, regionsInUse(final)))*s.RegionSize, s.PeakCommitted)
+	s.Machine = m.options.Machine
+	s.initialSize, s.FinalCommitted = run.Committed()
+	if m.config.Heap.InitialSize == 0 {
+		s.initialSize = 0
+	}
 }
 
 // initialSize returns the size at which a heap starts, or 0 if it does not resize.

@@ -26,6 +26,8 @@ func (shortRun) Regions(sim.Detail) []sim.RegionState {
 	return []sim.RegionState{{Kind: region.Eden}, {Kind: region.Old}, {}}
 }
 
+func (shortRun) Committed() (initial, now units.Bytes) { return 256 * units.MiB, 3 * units.MiB }
+
 func (shortRun) Summary() sim.Summary {
 	return sim.Summary{
 		Collector: "g1", Seed: 7, Outcome: sim.OK, Allocations: 1234567, BytesAllocated: 300 * units.MiB,

@@ -165,7 +165,8 @@ func (c *plan) collectAll(why trigger) error {
 // explainFull records why the next pause is a full collection.
 func (c *plan) explainFull(reason string, inputs ...sim.Quantity) {
 	c.pending = append(c.pending, sim.Decision{
-		Choice: sim.InBytes("free in the old generation, and too little", c.old.Free()), Reason: reason, Inputs: inputs,
+		Choice: sim.InBytes("full collection, with this much free in the old generation", c.old.Free()),
+		Reason: reason, Inputs: inputs,
 	})
 }
 

@@ -43,8 +43,9 @@ func (c *plan) skipScavenge() {
 	if c.to.Used() > 0 {
 		c.explainFull("live objects have spilt into both survivor spaces, so that no scavenge can run")
 	} else {
-		c.explainFull("a scavenge might promote more than that, so it was skipped",
-			sim.InBytes("average promotion", units.Bytes(c.promotion.Mean())), sim.InBytes("padded", c.paddedPromotion()))
+		c.explainFull("a scavenge might promote more than there is room for",
+			sim.InBytes("average promotion", units.Bytes(c.promotion.Mean())), sim.InBytes("padded", c.paddedPromotion()),
+			sim.InBytes("room", c.roomForPromotion()))
 	}
 	if c.rules.Scavenge.LearnsFromFailure && !c.crowded { // in a crowded heap Serial does not even start one
 		c.promotion.Sample(0)
@@ -89,7 +90,7 @@ func (c *plan) guarantee() sim.Decision {
 		Choice: sim.InBytes("promotion to allow for next time", c.paddedPromotion()),
 		Reason: "a scavenge runs only if the old generation has room for the average, padded by its deviation",
 		Inputs: []sim.Quantity{
-			sim.InBytes("average", units.Bytes(c.promotion.Mean())), sim.InBytes("free", c.roomForPromotion()),
+			sim.InBytes("average", units.Bytes(c.promotion.Mean())), sim.InBytes("room", c.roomForPromotion()),
 		},
 	}
 }
