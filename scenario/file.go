@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/regionsim/regionsim/scenario/internal/commandline"
 	"github.com/regionsim/regionsim/scenario/internal/keys"
 	"github.com/regionsim/regionsim/scenario/internal/yamltree"
 )
@@ -30,7 +31,7 @@ func (c Catalog) parse(name, dir, text string) (Scenario, error) {
 	if path := s.Workload.Trace; path != "" && !filepath.IsAbs(path) && !isBuiltinTrace(path) {
 		s.Workload.Trace = filepath.Join(dir, path)
 	}
-	err = s.applyJVMFlags(read.JVMFlags, file)
+	err = s.applyJVMFlags(read.JVMFlags, nil, file)
 	return s, err
 }
 
@@ -78,7 +79,7 @@ func joinList(n *yamltree.Node) *yamltree.Node {
 	for _, item := range n.Items {
 		words = append(words, item.Text)
 	}
-	return yamltree.Text(strings.Join(words, " "))
+	return yamltree.Text(commandline.Join(words))
 }
 
 // YAML returns a scenario file that gives the same run wherever it is saved. It has the keys that

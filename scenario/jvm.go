@@ -35,8 +35,14 @@ type Layout struct {
 // would choose it on [Scenario.Machine]. [Scenario.Warnings] lists the GC flags that have no effect.
 // After an error the scenario is as it was.
 func (s *Scenario) ApplyJVMFlags(commandLine string) error {
+	return s.ApplyJVMFlagsWithFiles(commandLine, nil)
+}
+
+// ApplyJVMFlagsWithFiles is [Scenario.ApplyJVMFlags] for a command line that may name files of options,
+// or be only @FILE. They are opened with readFile, such as [os.ReadFile].
+func (s *Scenario) ApplyJVMFlagsWithFiles(commandLine string, readFile func(path string) ([]byte, error)) error {
 	changed := *s
-	if err := changed.applyJVMFlags(commandLine, &layer{}); err != nil {
+	if err := changed.applyJVMFlags(commandLine, readFile, &layer{}); err != nil {
 		return err
 	}
 	*s = changed
@@ -44,16 +50,19 @@ func (s *Scenario) ApplyJVMFlags(commandLine string) error {
 }
 
 // applyJVMFlags applies a command line from a file, whose own keys win over it.
-func (s *Scenario) applyJVMFlags(commandLine string, file *layer) error {
+func (s *Scenario) applyJVMFlags(commandLine string, readFile func(string) ([]byte, error), file *layer) error {
 	if strings.TrimSpace(commandLine) == "" {
 		return s.derive()
 	}
 	at := file.lines[jvmFlagsKey]
 	view := s.view()
 	view.File = file.file
-	line, err := s.jvm.lines.Translate(commandLine, view)
+	line, err := s.jvm.lines.Translate(commandLine, readFile, view)
 	if err != nil {
 		return file.errorAt(at, err)
+	}
+	if line.Empty {
+		return s.derive()
 	}
 	for _, setting := range line.Settings {
 		if _, written := file.lines[setting.Key]; written {

@@ -6,6 +6,12 @@ import (
 	"github.com/regionsim/regionsim/units"
 )
 
+// The alignments of spaces in a real heap (GenAlignment).
+const (
+	SerialGrain   = 64 * units.KiB
+	ParallelGrain = 512 * units.KiB
+)
+
 // Generations is what decides the size of Serial's and Parallel's young generation. The old one has
 // the rest of the heap.
 type Generations struct {

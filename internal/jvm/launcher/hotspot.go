@@ -35,7 +35,7 @@ func jvmOptions(fromLauncher []Option, host Host) ([]Option, error) {
 
 // optionsIn reads a variable or a VMOptionsFile. No launcher sees these, so every word is a JVM's option.
 func optionsIn(text, source string) ([]Option, error) {
-	words, err := splitOptions(text)
+	words, err := SplitOptions(text)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", source, err)
 	}

@@ -111,7 +111,7 @@ type launch struct {
 
 // readVariable reads JDK_JAVA_OPTIONS, which the launcher puts before its arguments.
 func (l *launch) readVariable() error {
-	words, err := splitOptions(l.host.Getenv(JDKOptions))
+	words, err := SplitOptions(l.host.Getenv(JDKOptions))
 	if err == nil {
 		err = l.readAll(words, JDKOptions)
 	}

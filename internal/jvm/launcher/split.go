@@ -88,9 +88,9 @@ func readQuoted(word *strings.Builder, text string) (rest string, complete bool)
 	}
 }
 
-// splitOptions returns the words of a variable or a VMOptionsFile. These have quotes, but neither
+// SplitOptions returns the words of a variable or a VMOptionsFile. These have quotes, but neither
 // escapes nor comments.
-func splitOptions(text string) ([]string, error) {
+func SplitOptions(text string) ([]string, error) {
 	var words []string
 	for text = strings.TrimLeft(text, space); text != ""; text = strings.TrimLeft(text, space) {
 		word, rest, closed := cutWord(text)

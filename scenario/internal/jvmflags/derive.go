@@ -39,7 +39,7 @@ func (l Lines) Derive(s Scenario, carried Carried, assume func(key, value string
 	}
 	choices := choose(s, d.flagsWithKeys())
 	d.sizeHeap(choices)
-	d.countWorkers(choices, cmp.Or(carried.Log.Workers, carried.Recording.Workers))
+	d.countWorkers(choices, cmp.Or(d.workers, carried.Log.Workers, carried.Recording.Workers))
 	d.bringDefaults()
 	d.dropArchive(choices.Layout)
 

@@ -72,6 +72,21 @@ var (
 	bystander = regexp.MustCompile(`Print|Log|Trace|Verify|Dump|Verbose|CodeHeap|NativeHeap|NewCode|HeapBase|Unlock`)
 )
 
+var (
+	hotSpotName = regexp.MustCompile(`^-XX:[+-]?(\w+)`)
+	gcOption    = regexp.MustCompile(`^-(?:X?m[xsn][sx]?(?:[^a-zA-Z]|$)|X(?:X?gc|tgc|numa|m(?:in|ax)[tf]|share:off))`)
+)
+
+// isGCFlag reports whether a flag looks as if it could change what a collector does.
+func (b ruleBook) isGCFlag(flag string) bool {
+	if m := hotSpotName.FindStringSubmatch(flag); m != nil {
+		_, known := b.hotSpot[m[1]]
+		return known || gcFlag.MatchString(m[1]) && !bystander.MatchString(m[1])
+	}
+	_, known := b.plain[flag]
+	return known || gcOption.MatchString(flag) || unmodelledOption.MatchString(flag)
+}
+
 // hotSpot handles what follows "-XX:".
 func (t *translator) hotSpot(text string) error {
 	name, value, valued := strings.Cut(text, "=")
@@ -101,8 +116,6 @@ func (t *translator) unknownHotSpot(name string) error {
 		t.skipAs(fmt.Sprintf("%s (did you mean %s?)", t.flag, meant))
 	case slip:
 		return fmt.Errorf("no such flag; did you mean %s?", abbreviate(strings.Replace(t.flag, name, meant, 1)))
-	case name == "Flags" || name == "VMOptionsFile":
-		t.skipAs(t.flag + " (not expanded)")
 	case name == meant || gcFlag.MatchString(name) && !bystander.MatchString(name):
 		t.skipAs(t.flag)
 	}

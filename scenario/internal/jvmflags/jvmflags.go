@@ -3,6 +3,8 @@
 package jvmflags
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -10,10 +12,8 @@ import (
 
 	"github.com/regionsim/regionsim/collector"
 	"github.com/regionsim/regionsim/internal/jvm/ergonomics"
+	"github.com/regionsim/regionsim/scenario/internal/commandline"
 )
-
-// maxLength is far above any real command line, class path included.
-const maxLength = 1 << 20
 
 // Setting gives one scenario key a value.
 type Setting struct {
@@ -35,6 +35,9 @@ type Line struct {
 	// Settings has each key once, from the last flag that touched it.
 	Settings []Setting
 
+	// Empty is set for a text of nothing but comments, which is no command line at all.
+	Empty bool
+
 	text string
 	inherited
 	// unmodelled lists the GC flags that the simulator cannot honour, and ignored those that OpenJ9 passes over.
@@ -44,7 +47,7 @@ type Line struct {
 	// refused says which flags a real OpenJ9 would not start with, and why. They run here all the same.
 	refused []string
 	// gates are those of the GC flags that hold only for some releases.
-	gates []Gate
+	gates []commandline.Gate
 	// numa is the flag, if any, that asks for NUMA placement. The nodes are the machine's.
 	numa string
 }
@@ -61,6 +64,8 @@ type inherited struct {
 	openJ9Only bool
 	// jdk is the release that a flag belongs to, if the default one lacks it.
 	jdk int
+	// workers is the number that a running JVM has chosen, if its flags tell.
+	workers int
 }
 
 type translator struct {
@@ -78,19 +83,45 @@ type translator struct {
 	unknown                       int // flags that have no rule
 }
 
-// Translate reads one more command line, which may have the launcher and the program in it.
-func (l Lines) Translate(commandLine string, scenario Scenario) (Line, error) {
-	if len(commandLine) > maxLength {
-		return Line{}, fmt.Errorf("a command line may have at most %d KiB", maxLength>>10)
-	}
+// Translate reads one more command line, in any form that [commandline.Read] takes. ReadFile may be nil.
+func (l Lines) Translate(commandLine string, readFile func(path string) ([]byte, error), scenario Scenario) (Line, error) {
 	t := translator{scenario: scenario, rules: newRuleBook(scenario.Collectors)}
-	t.text, t.inherited = commandLine, l.last()
-	t.turnedOff = slices.Clip(t.turnedOff)
-	options, err := t.options(commandLine)
+	read, err := commandline.Read(commandLine, commandline.Context{
+		JDK: scenario.number(jdkKey), ReadFile: readFile, IsGCFlag: t.rules.isGCFlag,
+	})
+	if err != nil {
+		return Line{}, t.explain(commandLine, err)
+	}
+	t.inherited, t.unapplied, t.gates = l.last(), read.Notes, read.Gates
+	t.turnedOff, t.Empty = slices.Clip(t.turnedOff), read.Empty
+	if read.Final {
+		read.Options = t.asGiven(read.Options)
+	}
+	t.text = commandline.Join(read.Options)
+	t.limit(read.Limits)
+	err = t.checkSpelling(read.Program)
 	if err == nil {
-		err = t.translate(options)
+		err = t.translate(read.Options)
 	}
 	return t.Line, err
+}
+
+// explain prefers a slip of the finger to any other reason that a short text could not be read.
+func (t *translator) explain(commandLine string, err error) error {
+	if words := strings.Fields(commandLine); len(words) < maxListed && !strings.Contains(commandLine, "\n") {
+		return cmp.Or(t.checkSpelling(words), err)
+	}
+	return err
+}
+
+// checkSpelling refuses a word that would be a flag but for its prefix.
+func (t *translator) checkSpelling(words []string) error {
+	for _, word := range words {
+		if meant := t.rules.misspelt(word); meant != "" && meant != word {
+			return fmt.Errorf("%s: no JVM takes this; did you mean %s?", abbreviate(word), abbreviate(meant))
+		}
+	}
+	return nil
 }
 
 func (t *translator) translate(options []string) error {
@@ -118,14 +149,13 @@ func (t *translator) translate(options []string) error {
 
 var (
 	sizeOption = regexp.MustCompile(`^-X?(mx|ms|mn[sx]?)([^a-zA-Z].*)?$`)
-	// unknownValue is a variable that nothing set, or the hole in a template.
-	unknownValue = regexp.MustCompile(`\$[\w{(]|%\w+%|\{\{`)
+	// placeholder is a variable that nothing expands, or the hole in a template.
+	placeholder = regexp.MustCompile(`\$[\w{(]|%\w+%|\{\{`)
 )
 
 func (t *translator) option(word string) error {
-	if unknownValue.MatchString(word) && t.rules.isGCFlag(word) {
-		t.skipAs(word + " (not expanded)")
-		return nil
+	if strings.ContainsAny(word, "$%{") && placeholder.MatchString(word) && t.rules.isGCFlag(word) {
+		return errors.New("nothing here fills in its value; give the flag itself, or what `jcmd PID VM.flags` prints")
 	}
 	if match := sizeOption.FindStringSubmatch(word); match != nil {
 		return t.size(match[1], match[2])
@@ -141,9 +171,6 @@ func (t *translator) option(word string) error {
 	}
 	if meant := t.rules.misspelt(word); meant != "" {
 		return fmt.Errorf("no JVM takes this; did you mean %s?", abbreviate(meant))
-	}
-	if strings.IndexAny(word, "@$%") == 0 {
-		t.skipAs(word + " (not expanded)")
 	}
 	return nil
 }
@@ -178,3 +205,5 @@ func (t *translator) skipAs(label string) {
 		t.unmodelled = append(t.unmodelled, label)
 	}
 }
+
+func abbreviate(word string) string { return commandline.Abbreviate(word) }

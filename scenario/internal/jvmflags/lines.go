@@ -9,6 +9,7 @@ import (
 	"github.com/regionsim/regionsim/internal/base/prose"
 	"github.com/regionsim/regionsim/internal/jvm/ergonomics"
 	"github.com/regionsim/regionsim/internal/setting"
+	"github.com/regionsim/regionsim/scenario/internal/commandline"
 )
 
 // Lines are the command lines that a scenario has been given, from the first to the last.
@@ -115,7 +116,7 @@ func (l Lines) Warnings(s Scenario) []string {
 		warnings = append(warnings, "GC flags that are not modelled, and so have no effect: "+strings.Join(unmodelled, ", "))
 	}
 	if len(ignored) > 0 {
-		warnings = append(warnings, "OpenJ9 ignores HotSpot's flags, and so does this run: "+listed(ignored))
+		warnings = append(warnings, "OpenJ9 ignores HotSpot's flags, and so does this run: "+commandline.List(ignored))
 	}
 	for _, flag := range l.inForce(s) {
 		if flag.Key == regionKey && flag.Value == "" && jvm.Flag != string(ergonomics.G1) {

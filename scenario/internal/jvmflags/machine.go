@@ -6,10 +6,24 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/regionsim/regionsim/internal/jvm/ergonomics"
 	"github.com/regionsim/regionsim/units"
 )
 
-// The flags that ergonomics reads. Each leaves to it the keys that the flag bears on.
+// limit makes the limits of the line's container the machine.
+func (t *translator) limit(limits ergonomics.Machine) {
+	if limits.Memory > 0 {
+		t.flag = "the container's limit on memory"
+		t.set(memoryKey, limits.Memory.String())
+		t.set(containerKey, "true")
+	}
+	if limits.Processors > 0 {
+		t.flag = "the container's limit on processors"
+		t.set(processorsKey, strconv.Itoa(limits.Processors))
+	}
+}
+
+// The flags that ergonomics reads follow. Each leaves to it the keys that the flag bears on.
 
 func maxRAM(t *translator, value int64) {
 	t.flags.MaxRAM = units.Bytes(value)
