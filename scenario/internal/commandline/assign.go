@@ -68,7 +68,7 @@ func (s *script) evaluate(a *syntax.Assign) (v *variable, err error) {
 		v.items, err = e.items(a.Array)
 	}
 	switch {
-	case a.Index != nil || a.Append && a.Array == nil && old.items != nil:
+	case a.Index != nil || a.Array == nil && old.items != nil:
 		return nil, cmp.Or(err, refuse(v.line, "an assignment to one item of %s is not read here", v.name))
 	case a.Append && a.Array == nil:
 		v.value = old.value + v.value

@@ -150,7 +150,7 @@ func TestRefusals(t *testing.T) {
 		"-Xgc:regionSize=256k":            "512k to 1t",
 		"-XXgc:tarokPGCtoGMP=2:3":         "one side 1",
 		"-Dname='unfinished":              "never closed",
-		"heap=1g UseG1GC":                 "neither a JVM flag nor the java command",
+		"UseG1GC":                         "neither a JVM flag nor the java command",
 	} {
 		_, err := translate(line)
 		assert.ErrorContains(t, err, want, line)
