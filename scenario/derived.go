@@ -59,12 +59,14 @@ func (s Scenario) view() jvmflags.Scenario { return s.edit().view() }
 type editor struct {
 	*Scenario
 	now, defaults keys.Tree
-	err           error
+	// values has the keys that have been read, as finding one is slow.
+	values map[string]string
+	err    error
 }
 
 func (s *Scenario) edit() *editor {
 	defaults := s.defaults()
-	return &editor{Scenario: s, now: s.tree(s), defaults: defaults.tree(&defaults)}
+	return &editor{Scenario: s, now: s.tree(s), defaults: defaults.tree(&defaults), values: map[string]string{"": ""}}
 }
 
 func (e *editor) view() jvmflags.Scenario {
@@ -72,14 +74,16 @@ func (e *editor) view() jvmflags.Scenario {
 }
 
 func (e *editor) get(key string) string {
-	if key == "" {
-		return ""
+	value, read := e.values[key]
+	if !read {
+		value, _ = keys.Get(e.now, key)
+		e.values[key] = value
 	}
-	value, _ := keys.Get(e.now, key)
 	return value
 }
 
 func (e *editor) set(key, value string) {
+	delete(e.values, key)
 	_, err := keys.Set(e.now, key, value)
 	e.err = cmp.Or(e.err, err)
 }

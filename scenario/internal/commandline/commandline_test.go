@@ -278,7 +278,9 @@ func TestScriptsMeanWhatTheyDoToBash(t *testing.T) {
 		bash.Env = []string{}
 		printed, err := bash.Output()
 		require.NoError(t, err)
-		want := slices.DeleteFunc(strings.Split(string(printed), "\n"), func(word string) bool { return !isGCFlag(word) })
+		want := strings.Split(string(printed), "\n")
+		want = want[:slices.IndexFunc(want, func(word string) bool { return word != "" && word[0] != '-' })] // the main class
+		want = slices.DeleteFunc(want, func(word string) bool { return !isGCFlag(word) })
 		require.Equal(t, strings.Join(want, "|"), strings.Join(got.Options, "|"), script.String())
 	})
 	assert.Greater(t, accepted, 20)

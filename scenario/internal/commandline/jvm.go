@@ -46,9 +46,9 @@ func (r *reader) chooseJVM(processes []*process) error {
 	if len(all) == 0 {
 		return r.refuseEmpty()
 	}
-	chosen, flags := all[0], r.gcFlags(all[0].options)
+	chosen := all[0]
 	for _, other := range all[1:] {
-		if !slices.Equal(r.gcFlags(other.options), flags) || other.limits != chosen.limits {
+		if !slices.Equal(r.gcFlags(other.options), r.gcFlags(chosen.options)) || other.limits != chosen.limits {
 			return refuse(other.line, "this starts a second JVM, with other settings than that of line %d", chosen.line)
 		}
 	}
@@ -161,7 +161,7 @@ func (p *process) readOptionsFile(path string, j *jvm) ([]byte, error) {
 	}
 	content, err := p.ReadFile(path)
 	if err != nil {
-		return nil, refuse(j.line, "%v", err)
+		return nil, refuse(0, "%v", err)
 	}
 	if p.expanded += len(content); p.expanded > maxFilesRead {
 		return nil, errTooLong

@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/regionsim/regionsim/internal/base/suggest"
 	"github.com/regionsim/regionsim/units"
@@ -55,7 +57,7 @@ var hotSpotRules = map[string]rule{
 	"ExplicitGCInvokesConcurrent": unlessToggled(false),
 }
 
-// unmodelledFlags are well-known GC flags that the model lacks. [gcFlag] would catch them, but
+// unmodelledFlags are well-known GC flags that the model lacks. [soundsLikeGC] would catch them, but
 // their names are wanted for telling a slip of the finger from a flag that exists.
 var unmodelledFlags = strings.Fields(`
 	SoftMaxHeapSize OldSize GCTimeLimit G1OldCSetGroupSize HeapSizePerGCThread ResizeTLAB TLABSize
@@ -64,24 +66,32 @@ var unmodelledFlags = strings.Fields(`
 	OldPLABWeight ParallelRefProcEnabled ParallelCMSThreads UseNUMAInterleaving
 	ParallelGCMaxThreads ZTenuringThreshold`)
 
+// The parts of a name by which a flag that has no rule is taken for one that changes what a collector
+// does, unless it only reports or is about other memory.
 var (
-	// gcFlag matches the name of a flag that can change what a collector does.
-	gcFlag = regexp.MustCompile(`GC|^G1|[TP]LAB|Heap|Survivor|Tenur|NUMA|RAM|Young|^(Max)?New|Scaveng|^Mark[SB]|` +
-		`AdaptiveSize|Deduplication|SoftRef|RefProc|Promot|CardMark|^CMS|^Z[A-Z]|^Shenandoah|^Epsilon`)
-	// bystander matches the name of a flag that only reports, or is about other memory.
-	bystander = regexp.MustCompile(`Print|Log|Trace|Verify|Dump|Verbose|CodeHeap|NativeHeap|NewCode|HeapBase|Unlock`)
+	gcParts = strings.Fields(`GC TLAB PLAB Heap Survivor Tenur NUMA RAM Young Scaveng AdaptiveSize Deduplication
+		SoftRef RefProc Promot CardMark`)
+	gcPrefix       = regexp.MustCompile(`^(G1|(Max)?New|Mark[SB]|CMS|Z[A-Z]|Shenandoah|Epsilon)`)
+	bystanderParts = strings.Fields(`Print Log Trace Verify Dump Verbose CodeHeap NativeHeap NewCode HeapBase Unlock`)
 )
 
-var (
-	hotSpotName = regexp.MustCompile(`^-XX:[+-]?(\w+)`)
-	gcOption    = regexp.MustCompile(`^-(?:X?m[xsn][sx]?(?:[^a-zA-Z]|$)|X(?:X?gc|tgc|numa|m(?:in|ax)[tf]|share:off))`)
-)
+func soundsLikeGC(name string) bool {
+	inName := func(part string) bool { return strings.Contains(name, part) }
+	return (slices.ContainsFunc(gcParts, inName) || gcPrefix.MatchString(name)) &&
+		!slices.ContainsFunc(bystanderParts, inName)
+}
+
+var gcOption = regexp.MustCompile(`^-(?:X?m[xsn][sx]?(?:[^a-zA-Z]|$)|X(?:X?gc|tgc|numa|m(?:in|ax)[tf]|share:off))`)
 
 // isGCFlag reports whether a flag looks as if it could change what a collector does.
 func (b ruleBook) isGCFlag(flag string) bool {
-	if m := hotSpotName.FindStringSubmatch(flag); m != nil {
-		_, known := b.hotSpot[m[1]]
-		return known || gcFlag.MatchString(m[1]) && !bystander.MatchString(m[1])
+	if name, ok := strings.CutPrefix(flag, "-XX:"); ok {
+		name = strings.TrimLeft(name, "+-")
+		if end := strings.IndexFunc(name, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) }); end >= 0 {
+			name = name[:end]
+		}
+		_, known := b.hotSpot[name]
+		return known || soundsLikeGC(name)
 	}
 	_, known := b.plain[flag]
 	return known || gcOption.MatchString(flag) || unmodelledOption.MatchString(flag)
@@ -116,14 +126,14 @@ func (t *translator) unknownHotSpot(name string) error {
 		t.skipAs(fmt.Sprintf("%s (did you mean %s?)", t.flag, meant))
 	case slip:
 		return fmt.Errorf("no such flag; did you mean %s?", abbreviate(strings.Replace(t.flag, name, meant, 1)))
-	case name == meant || gcFlag.MatchString(name) && !bystander.MatchString(name):
+	case name == meant || soundsLikeGC(name):
 		t.skipAs(t.flag)
 	}
 	return nil
 }
 
 // maxUnknown is more flags than any JVM has. No slips are looked for beyond it, as each search is slow.
-const maxUnknown = 2000
+const maxUnknown = 1500
 
 func (t *translator) nearMiss(word string, names []string) (string, bool) {
 	if t.unknown++; t.unknown > maxUnknown {

@@ -84,7 +84,7 @@ func (t *translator) openJ9(word string) (bool, error) {
 // findOpenJ9 looks for the options that show a line to be OpenJ9's, since they decide what others mean.
 func (t *translator) findOpenJ9(options []string) error {
 	for _, option := range options {
-		t.openJ9Only = t.openJ9Only || namesOpenJ9.MatchString(option)
+		t.openJ9Only = t.openJ9Only || !strings.HasPrefix(option, "-XX:") && namesOpenJ9.MatchString(option)
 		name, ok := strings.CutPrefix(option, "-Xgcpolicy:")
 		if !ok && option != "-Xgcpolicy" {
 			continue
