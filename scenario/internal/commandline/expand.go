@@ -155,7 +155,11 @@ func (e *expansion) unknownParameter(p *syntax.ParamExp) string {
 		return e.unsetVariable("$"+name, e.line)
 	case plain && v != nil && e.unknowns.in(v.value):
 		u, _ := e.unknowns.find(v.value)
-		return e.unknowns.add(unknown{text: "$" + name, because: u.because, line: u.line})
+		value := e.unknowns.add(unknown{text: "$" + name, because: u.because, line: u.line})
+		if p.Exp.Op == syntax.AssignUnsetOrNull {
+			_ = e.Set(name, expand.Variable{Kind: expand.String, Str: value}) // any refusal is kept
+		}
+		return value
 	case plain && (givesDefault(p.Exp.Op) || p.Exp.Word == nil || p.Exp.Word.Lit() != ""):
 		if p.Exp.Word != nil {
 			e.replaceUnknown(p.Exp.Word.Parts)

@@ -137,7 +137,7 @@ func (p *process) asOptions(words []string) []string {
 	for _, word := range words {
 		isValue := launcher.TakesValue(previous) || slices.Contains([]string{"-jar", "-m", "--module"}, previous)
 		previous = word
-		if _, at := p.unknowns.find(word); at == 0 && !isValue {
+		if !isValue && p.unknowns.mayBeOption(word) {
 			word = "-" + word
 		}
 		if strings.HasPrefix(word, "-J-") {

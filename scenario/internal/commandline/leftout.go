@@ -44,9 +44,15 @@ func (r *reader) mentioned(options []string) []string {
 	}
 	var flags []string
 	for _, text := range r.texts {
-		for _, m := range flagInText().FindAllStringSubmatch(comment().ReplaceAllString(text, ""), -1) {
-			if flag, unfinished := m[1], m[2] != ""; !unfinished && !given[flag] && r.IsGCFlag(flag) {
-				flags = append(flags, flag)
+		for line := range strings.Lines(text) {
+			isAccounted := func(word string) bool { return given[word] || !strings.Contains(word, "-X") }
+			if len(slices.DeleteFunc(strings.Fields(line), isAccounted)) == 0 { // which is quick to see
+				continue
+			}
+			for _, m := range flagInText().FindAllStringSubmatch(comment().ReplaceAllString(line, ""), -1) {
+				if flag, unfinished := m[1], m[2] != ""; !unfinished && !given[flag] && r.IsGCFlag(flag) {
+					flags = append(flags, flag)
+				}
 			}
 		}
 	}

@@ -44,6 +44,13 @@ func (u unknowns) find(text string) (unknown, int) {
 
 func (u unknowns) in(text string) bool { return strings.ContainsFunc(text, u.is) }
 
+// mayBeOption reports whether a word starts with an unknown, and could be an option or nothing at all.
+func (u unknowns) mayBeOption(word string) bool {
+	rest := strings.TrimLeftFunc(word, func(c rune) bool { return u.is(c) && u[c-firstUnknown].unset })
+	_, at := u.find(rest)
+	return at == 0 || rest != word && (rest == "" || rest[0] == '-')
+}
+
 // spell writes the unknowns in a word as the text has them.
 func (u unknowns) spell(word string) string {
 	var b strings.Builder

@@ -132,8 +132,8 @@ func (t *translator) unknownHotSpot(name string) error {
 	return nil
 }
 
-// maxUnknown is more flags than any JVM has. No slips are looked for beyond it, as each search is slow.
-const maxUnknown = 1500
+// maxUnknown is more flags than any real line has. No slips are looked for beyond it, as each search is slow.
+const maxUnknown = 500
 
 func (t *translator) nearMiss(word string, names []string) (string, bool) {
 	if t.unknown++; t.unknown > maxUnknown {
