@@ -27,7 +27,7 @@ func flightAddOn(a *app, cmd *cobra.Command) hooks {
 			if !flags.Changed("flight-recorder") && !flags.Changed("flight-file") {
 				return nil
 			}
-			if recorder, err = flight.New(*options); err != nil {
+			if recorder, err = flight.New(*options, s.run.ReportOptions()); err != nil {
 				return usageErrorf("--flight-recorder: %w", err)
 			}
 			s.run.Simulator.Observe(recorder.Observe, 0)

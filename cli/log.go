@@ -21,13 +21,13 @@ func (a *app) logCommand() *cobra.Command {
 promotion rates, the bytes copied, survival by age and the live set. --plot draws
 the heap, the pauses and the rates over time.
 
-It reads OpenJ9's verbose log of Balanced; HotSpot's unified log (JDK 9 and later,
-any decorators) of G1, Serial and Parallel; and G1's PrintGCDetails (JDK 7 and 8).
-Give rotated files together, in any order. They may be compressed, cut off, mixed
-with the program's output, or wrapped by docker, kubectl, journalctl or syslog, and
-- is standard input. The fullest logs come from
-  -Xverbosegclog:gc.xml
-  -Xlog:gc*,gc+age=trace,gc+plab=debug:file=gc.log`,
+It reads the logs of HotSpot's G1, Serial and Parallel from JDK 7 on, and of
+OpenJ9's Balanced. Give rotated files together, in any order, or in a zip. They may
+be compressed, cut off, overlapping, mixed with the program's output, or wrapped by
+docker, kubectl, journalctl or syslog. - is standard input. The fullest logs come from
+  -Xlog:gc*,gc+age=trace,gc+plab=debug:file=gc.log
+  -Xloggc:gc.log -XX:+PrintGCDetails -XX:+PrintTenuringDistribution  (JDK 7 and 8)
+  -Xverbosegclog:gc.xml                                              (OpenJ9)`,
 		Example: `  regionsim log gc.log
   regionsim log gc.log* --format json
   regionsim log gc.log --plot gc.png`,

@@ -26,12 +26,12 @@ func resultsAddOn(*app, *cobra.Command) hooks {
 				if !hasXlog(s.scenario.Definition()) {
 					return needsCollector(s.scenario, "--format xlog is HotSpot's log", hasXlog)
 				}
-				rows = report.NewXlog(s.results, s.scenario.Definition(), s.run.Simulator.Config())
+				rows = report.NewXlog(s.results, s.run.ReportOptions(), s.run.Simulator.Config())
 			case formatVerboseGC:
 				if !hasTables(s.scenario.Definition()) {
 					return needsCollector(s.scenario, "--format verbosegc is OpenJ9's log", hasTables)
 				}
-				rows, detail = verbosegc.New(s.results, s.run.Simulator), verbosegc.Detail
+				rows, detail = verbosegc.New(s.results, s.run.Simulator, s.run.ReportOptions()), verbosegc.Detail
 			default:
 				return nil
 			}

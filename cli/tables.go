@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -22,7 +23,7 @@ func addTableFlags(f *scenarioFlags) {
 }
 
 // tablesAddOn prints OpenJ9's TGC tables.
-func tablesAddOn(_ *app, cmd *cobra.Command) hooks {
+func tablesAddOn(a *app, cmd *cobra.Command) hooks {
 	flags := cmd.Flags()
 	glossary := flags.Bool("tgc-glossary", false, "explain the rows before the first table")
 	var printer *tgc.Printer
@@ -43,6 +44,10 @@ func tablesAddOn(_ *app, cmd *cobra.Command) hooks {
 			tables, err := s.tables(flags.Changed("tgc"))
 			if err != nil || len(tables) == 0 {
 				return err
+			}
+			if i := slices.Index(tables, tgc.RememberedSetCardList); i >= 0 && s.run.ReportOptions().NoPointers {
+				a.warn("the table %s is left out: the workload has no pointers, so its cards are not known", tables[i])
+				tables = slices.Concat(tables[:i], tables[i+1:])
 			}
 			printer, err = tgc.NewPrinter(s.out, s.run.Simulator.Config(), tgc.Options{
 				Tables: tables, Every: s.scenario.TGC.Every, Last: s.scenario.TGC.Last, Color: s.out.colour, Glossary: *glossary,

@@ -68,5 +68,6 @@ func (r *Run) ReportOptions() report.Options {
 	s := r.scenario
 	return report.Options{
 		Collector: s.Definition(), Warmup: s.Warmup, Census: s.Census, Absent: s.AbsentFigures(), Machine: s.jvm.machine,
+		NoPointers: !r.workload.HasPointers(),
 	}
 }

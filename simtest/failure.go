@@ -10,6 +10,7 @@ import (
 	"github.com/regionsim/regionsim/heap"
 	"github.com/regionsim/regionsim/internal/base/outfile"
 	"github.com/regionsim/regionsim/internal/observe/flight"
+	"github.com/regionsim/regionsim/internal/observe/report"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/sim"
 )
@@ -76,7 +77,7 @@ func (f *Failure) Save(path string) error {
 }
 
 func (f *Failure) dumpPauses(w io.Writer) error {
-	recorder, err := flight.New(flightOptions)
+	recorder, err := flight.New(flightOptions, report.Options{})
 	for i := 0; err == nil && i < len(f.pauses); i++ {
 		err = recorder.Observe(f.pauses[i])
 	}

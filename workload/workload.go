@@ -11,6 +11,9 @@ type Workload interface {
 	// Progress returns the share of the workload that has run, from 0 to 1, or 0 when its length
 	// is unknown. Any goroutine may call it during the run.
 	Progress() float64
+	// HasPointers reports whether its objects can refer to each other. If not, a run says nothing of
+	// cards, remembered sets or the write barrier.
+	HasPointers() bool
 	// Warnings returns, after the run, what was wrong with the input without being fatal.
 	Warnings() []string
 }

@@ -104,14 +104,16 @@ func Tune(ctx context.Context, r Request) (*Advice, error) {
 
 // checkFigures refuses a question that every run would answer with nothing, or with 0.
 func (t *tuner) checkFigures(before outcome) error {
-	for _, name := range t.figures() {
-		if _, measured := before.figures[name]; !measured {
-			return badInput("this run does not measure %s: floating garbage needs --census, the NUMA figures need numa.nodes above 1, "+
-				"and a kind of pause needs its collector", name)
-		}
-	}
-	if before.completed() && t.given.Warmup >= before.summary.BytesAllocated && t.given.Warmup > 0 {
+	inWarmup := t.given.Warmup > 0 && t.given.Warmup >= before.summary.BytesAllocated
+	if inWarmup && before.completed() {
 		return badInput("the warm-up of %v lasts the whole run, so there is nothing to tune; shorten it", t.given.Warmup)
+	}
+	for _, name := range t.figures() {
+		// A run that fails in its warm-up says nothing of what others will measure after it.
+		if _, measured := before.figures[name]; !measured && !inWarmup {
+			return badInput("this run does not measure %s: floating garbage needs --census, the NUMA figures need "+
+				"numa.nodes above 1, cards need a workload with pointers, and a kind of pause needs its collector", name)
+		}
 	}
 	return nil
 }

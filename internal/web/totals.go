@@ -41,13 +41,13 @@ var shownFigures = []struct{ name, label string }{
 }
 
 func totalsOf(summary report.Summary) []total {
-	values := map[string]float64{}
+	columns := map[string]report.Column{}
 	for _, column := range summary.Columns() {
-		values[column.Name] = column.Value
+		columns[column.Name] = column
 	}
 	var totals []total
 	for _, shown := range shownFigures {
-		figure, value := report.Describe(shown.name), values[shown.name]
+		figure, value := report.Describe(shown.name), columns[shown.name].Value
 		help, _, _ := strings.Cut(figure.Help, " It needs ") // a page has all that any figure needs
 		if figure.Span == report.AfterWarmup && summary.Warmup > 0 {
 			shown.label += " after warm-up"
@@ -57,7 +57,7 @@ func totalsOf(summary report.Summary) []total {
 		if figure.Unit == sim.UnitPercent {
 			text = prose.Percent(value / 100)
 		}
-		if !summary.Has(shown.name) {
+		if !columns[shown.name].Known {
 			text = ""
 		}
 		totals = append(totals, total{shown.name, shown.label, help, text, value})

@@ -25,6 +25,8 @@ type program struct {
 
 func (*program) Warnings() []string { return nil }
 
+func (*program) HasPointers() bool { return true }
+
 func (p *program) Run(ctx context.Context, s *sim.Simulator) error {
 	r := &run{program: p, ctx: ctx, sim: s, groups: map[string]*group{}}
 	if err := r.runSteps(p.steps); err != nil {

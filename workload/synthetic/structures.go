@@ -1,6 +1,8 @@
 package synthetic
 
 import (
+	"slices"
+
 	"cmp"
 
 	"github.com/regionsim/regionsim/heap"
@@ -247,4 +249,12 @@ func (p *popular) grow(s *source) (bool, error) {
 	}
 	s.startLifetime(admirer, 0)
 	return true, s.run.sim.Store(admirer.ref, 0, p.targets[s.random.Uint64()%uint64(p.Targets)])
+}
+
+func (p *program) HasPointers() bool { return p.whole.hasShapes() }
+
+func (p phase) hasShapes() bool {
+	shaped := func(p *population) bool { return p.shape != nil }
+	return slices.ContainsFunc(p.counted, shaped) || slices.ContainsFunc(p.shared, shaped) ||
+		slices.ContainsFunc(p.phases, phase.hasShapes)
 }

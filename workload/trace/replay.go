@@ -113,4 +113,6 @@ func (r *replay) Progress() float64 {
 	return r.done.Progress()
 }
 
+func (r *replay) HasPointers() bool { return r.trace.recording == nil }
+
 func (r *replay) Warnings() []string { return r.warnings }

@@ -19,7 +19,6 @@ import (
 	"github.com/regionsim/regionsim/internal/observe/report"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/sim"
-	"github.com/regionsim/regionsim/sim/g1"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -38,7 +37,7 @@ func simulatedLog(t *testing.T, yaml string) (*gclog.Log, sim.Summary) {
 	run, err := s.NewRun()
 	require.NoError(t, err)
 	var text bytes.Buffer
-	xlog := report.NewXlog(&text, g1.Definition(), run.Simulator.Config())
+	xlog := report.NewXlog(&text, run.ReportOptions(), run.Simulator.Config())
 	run.Simulator.Observe(xlog.Observe, 0)
 	summary, err := run.Execute(t.Context())
 	require.NoError(t, err)

@@ -45,8 +45,10 @@ type JVM struct {
 	// Release is the JDK's feature release, such as 8 or 17. JDK 9 to 14 do not log it, nor does OpenJ9.
 	Release int
 	// Legacy is set for the format of JDK 7 and 8.
-	Legacy  bool
-	Machine Machine
+	Legacy bool
+	// Simulated is set for a log that regionsim wrote.
+	Simulated bool
+	Machine   Machine
 	// Flags are the "CommandLine flags" of JDK 7 and 8, or OpenJ9's options that start with -X.
 	Flags string
 
@@ -61,9 +63,9 @@ type JVM struct {
 
 // Machine is what the JVM saw of its host or container. A field is zero where the log says nothing.
 type Machine struct {
-	Memory units.Bytes
+	Memory units.Bytes `json:"memory_bytes,omitempty"`
 	// Processors counts those that the JVM could use. JDK 7 to 14 do not log it.
-	Processors int
+	Processors int `json:"processors,omitempty"`
 }
 
 // MaxAge is the most that a HotSpot object's header can hold (markWord::max_age).

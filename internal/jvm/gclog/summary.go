@@ -22,9 +22,8 @@ type Summary struct {
 	Runs   int    `json:"jvm_runs"`
 	// Outcome is set only for a log that shows an allocation that failed.
 	Outcome sim.Outcome `json:"outcome,omitempty"`
-	// Memory and Processors are what the JVM saw of its machine.
-	Memory     units.Bytes `json:"machine_memory_bytes,omitempty"`
-	Processors int         `json:"machine_processors,omitempty"`
+	// Machine has the same keys as in a run's summary.
+	Machine Machine `json:"machine,omitzero"`
 	// Heap and PeakCommitted are both the most that was committed at any pause, and MaxHeap is its limit.
 	Heap          units.Bytes `json:"heap_bytes,omitempty"`
 	PeakCommitted units.Bytes `json:"peak_committed_bytes,omitempty"`
@@ -77,7 +76,7 @@ func (l *Log) Summary() Summary {
 	jvm := l.Longest().JVM
 	s := Summary{
 		Version: report.Version, Collector: l.Collector.Name, Files: l.Files, Runs: len(l.Runs),
-		Memory: jvm.Machine.Memory, Processors: jvm.Machine.Processors, RegionSize: jvm.RegionSize,
+		Machine: jvm.Machine, RegionSize: jvm.RegionSize,
 		ConcurrentCycles: l.ConcurrentCycles, Unread: l.Unread, Unfinished: l.Unfinished,
 		Estimated: []string{}, collector: l.Collector,
 	}
@@ -94,7 +93,8 @@ func (l *Log) Summary() Summary {
 		s.addBalanced(l.pauses())
 	} else {
 		s.JDK = jvm.Version
-		s.addHotSpot(l.pauses())
+		// Parallel's spaces count the unused ends of its buffers too.
+		s.addHotSpot(l.pauses(), l.Collector == Parallel && !jvm.Simulated)
 	}
 	s.addRates(l.pauses())
 	s.LiveSet = l.liveSet()
@@ -142,7 +142,7 @@ func spreadOf(lengths []units.Millis) Spread {
 // tidy rounds to the nanosecond, which drops the noise of binary fractions and nothing that a log holds.
 func tidy(t units.Millis) units.Millis { return units.Millis(math.Round(float64(t)*1e6) / 1e6) }
 
-func (s *Summary) addHotSpot(pauses iter.Seq[*Pause]) {
+func (s *Summary) addHotSpot(pauses iter.Seq[*Pause], withWaste bool) {
 	var allocated, survived, promoted, oldMoved units.Bytes
 	evacuations, failures, from := 0, 0, map[Basis]int{}
 	for p := range pauses {
@@ -169,7 +169,7 @@ func (s *Summary) addHotSpot(pauses iter.Seq[*Pause]) {
 	if s.Allocated != nil && showsPromotion(pauses) {
 		s.Promoted = &promoted
 	}
-	if s.Promoted != nil && from[Exact] < evacuations {
+	if s.Promoted != nil && (from[Exact] < evacuations || withWaste) {
 		s.Estimated = append(s.Estimated, "promoted_bytes")
 	}
 	// A pause or two at the cut of a file may have lost its details.
@@ -182,7 +182,7 @@ func (s *Summary) addHotSpot(pauses iter.Seq[*Pause]) {
 	}
 	if 2*from[FromHeap] <= evacuations {
 		s.Survived = &survived
-		if from[FromHeap]+from[FromSpaces] > 0 {
+		if from[FromHeap]+from[FromSpaces] > 0 || withWaste {
 			s.Estimated = append(s.Estimated, "survivor_bytes")
 		}
 	}

@@ -177,11 +177,11 @@ func (s Summary) outOfMemoryText() string {
 
 func (s Summary) machineText() string {
 	var parts []string
-	if s.Memory > 0 {
-		parts = append(parts, s.Memory.Rounded()+" of memory")
+	if s.Machine.Memory > 0 {
+		parts = append(parts, s.Machine.Memory.Rounded())
 	}
-	if s.Processors > 0 {
-		parts = append(parts, prose.Count(s.Processors, "processor"))
+	if s.Machine.Processors > 0 {
+		parts = append(parts, prose.Count(s.Machine.Processors, "processor"))
 	}
 	return strings.Join(parts, ", ")
 }

@@ -27,7 +27,7 @@ type Recorder struct {
 }
 
 // New returns a recorder sized by the options of -XX:FlightRecorderOptions, such as "memorysize=1m".
-func New(options string) (*Recorder, error) {
+func New(options string, records report.Options) (*Recorder, error) {
 	parsed, err := jfr.Parse(options)
 	if err != nil {
 		return nil, err
@@ -40,7 +40,7 @@ func New(options string) (*Recorder, error) {
 		return nil, fmt.Errorf("the buffers come to %v, which is past the limit of %v", sizes.MemorySize, MaxMemory)
 	}
 	r := &Recorder{sizes: sizes}
-	r.encoder = report.NewJSONL(&r.line, report.Options{})
+	r.encoder = report.NewJSONL(&r.line, records)
 	return r, nil
 }
 

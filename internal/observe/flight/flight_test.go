@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/regionsim/regionsim/collectionset"
+	"github.com/regionsim/regionsim/internal/observe/report"
 	"github.com/regionsim/regionsim/sim"
 )
 
@@ -19,7 +20,7 @@ type event struct {
 
 // fly records pauses with the given sizes of collection set, and returns the dump.
 func fly(t *testing.T, options string, pauses int, regions func(id int) int) (events []event, size int) {
-	r, err := New(options)
+	r, err := New(options, report.Options{})
 	require.NoError(t, err)
 	for id := range pauses {
 		require.NoError(t, r.Observe(&sim.Pause{ID: id, CollectionSet: make([]collectionset.Choice, regions(id))}))
@@ -57,7 +58,7 @@ func TestRefusals(t *testing.T) {
 	for options, want := range map[string]string{
 		"memorysize=2g": "past the limit of 1g", "memorysize=1k": "memorysize", "size=1m": "unknown option",
 	} {
-		_, err := New(options)
+		_, err := New(options, report.Options{})
 		assert.ErrorContains(t, err, want)
 	}
 }

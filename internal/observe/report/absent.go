@@ -10,9 +10,28 @@ import (
 	"github.com/regionsim/regionsim/sim"
 )
 
-// Has reports whether the summary gives a figure. One that [Options.Absent] names is in no output,
+// Has reports whether the summary gives a figure. One that the run cannot know is in no output,
 // whatever its field holds.
 func (s Summary) Has(figure string) bool { return !slices.Contains(s.absent, figure) }
+
+// absent names the figures of a run whose 0 would mean "not known".
+func (m *Meter) absent(s Summary) []string {
+	absent := slices.Clone(m.options.Absent)
+	if m.options.NoPointers {
+		absent = append(absent, "cards_scanned", "barrier_stores", "overflowed_sets")
+	}
+	if !m.sawStranded { // most collectors do not measure it
+		absent = append(absent, "fragmentation_percent")
+	}
+	for _, figure := range figures {
+		if s.endedInWarmup() && figure.Span == AfterWarmup && figure.Name != "measured_ms" {
+			absent = append(absent, figure.Name)
+		}
+	}
+	return absent
+}
+
+func (s Summary) endedInWarmup() bool { return s.Warmup > 0 && s.BytesAllocated < s.Warmup }
 
 // MarshalJSON keeps the order of the fields, and leaves out the absent figures.
 func (s Summary) MarshalJSON() ([]byte, error) {

@@ -77,8 +77,8 @@ var figures = slices.Concat([]Figure{
 
 	{"gc_cpu_ms", "Total GC cost", millis, AfterWarmup, "All GC work: that of every worker in the pauses, concurrent marking and the write barrier."},
 	{"concurrent_marked_bytes", "Marked concurrently", size, AfterWarmup, "Bytes marked beside the mutator."},
-	{"cards_scanned", "Cards scanned", count, AfterWarmup, "Remembered cards that the pauses scanned."},
-	{"barrier_stores", "Barrier stores", count, AfterWarmup, "Stores that went through the write barrier. A recording has no pointers, and so none."},
+	{"cards_scanned", "Cards scanned", count, AfterWarmup, "Remembered cards that the pauses scanned. It needs a workload with pointers."},
+	{"barrier_stores", "Barrier stores", count, AfterWarmup, "Stores that went through the write barrier. It needs a workload with pointers."},
 	{"peak_committed_bytes", "Peak heap size", size, AfterWarmup, "The largest that the heap became."},
 	{"final_committed_bytes", "Final heap size", size, WholeRun, "The size of the heap at the end."},
 	{"pause_count", "Pauses", count, WholeRun, "How often the program was stopped, by pauses of every kind."},
@@ -86,8 +86,8 @@ var figures = slices.Concat([]Figure{
 	{"copied_bytes", "Copied in all", size, WholeRun, "Live bytes that were moved, by evacuation or by compaction. Copying is most of what a pause costs."},
 	{"promoted_early_bytes", "Promoted early", size, WholeRun, "Copied to the old generation only because survivor space was full, in mixed pauses too."},
 	{"direct_to_old_bytes", "Copied directly to old", size, WholeRun, "Copied to the old generation one object at a time, because the PLAB was too small for them."},
-	{"overflowed_sets", "Overflowed remembered sets", count, WholeRun, "How often a region's remembered set outgrew its limit."},
-	{"fragmentation_percent", "Fragmentation", percent, AfterWarmup, "The share of the heap that held no object and yet could not take the allocation that caused a pause, on average. It is 0 under a collector that does not measure it."},
+	{"overflowed_sets", "Overflowed remembered sets", count, WholeRun, "How often a region's remembered set outgrew its limit. It needs a workload with pointers."},
+	{"fragmentation_percent", "Fragmentation", percent, AfterWarmup, "The share of the heap that held no object and yet could not take the allocation that caused a pause, on average. It needs a collector that measures it, such as mark-sweep."},
 })
 
 const kindPrefix = "pauses_"

@@ -22,6 +22,8 @@ type Options struct {
 	Census bool
 	// Absent names the figures that the run cannot know, which its summary leaves out.
 	Absent []string
+	// NoPointers leaves out the cards, barrier stores and overflowed sets, of summaries and single pauses.
+	NoPointers bool
 	// Machine is the one that a JVM's ergonomics saw, or nil.
 	Machine *Machine
 }
@@ -40,9 +42,9 @@ type Meter struct {
 	options Options
 
 	// totals has the figures that a meter counts over the whole run.
-	totals  Summary
-	sawPLAB bool
-	numa    *sim.NUMAStats
+	totals               Summary
+	sawPLAB, sawStranded bool
+	numa                 *sim.NUMAStats
 
 	// warmup has the simulator's totals for the pauses of the warm-up.
 	warmup sim.Summary
@@ -101,7 +103,9 @@ func (m *Meter) Observe(p *sim.Pause) error {
 func (m *Meter) countTotals(p *sim.Pause) {
 	m.numa = p.NUMA
 	m.sawPLAB = m.sawPLAB || p.SurvivorPLAB != nil || p.OldPLAB != nil
+	m.sawStranded = m.sawStranded || p.Stranded > 0
 	m.totals.PauseCount++
+	m.totals.compacted += p.Copied.Compacted
 	m.totals.CopiedBytes += p.Work.CopiedBytes
 	m.totals.OverflowedSets += OverflowedSets(p)
 	if m.options.Collector.Kind(p.Kind).Has(collector.WholeHeap) {
@@ -132,7 +136,7 @@ func (m *Meter) leaveOutWarmup(s *Summary) {
 	s.ConcurrentMarked -= m.warmup.ConcurrentMarked
 	s.CardsScanned -= m.warmup.CardsScanned
 	s.BarrierStores -= m.warmup.BarrierStores
-	if s.BytesAllocated < s.Warmup {
+	if s.endedInWarmup() {
 		s.GCCPU, s.BarrierStores = 0, 0
 	}
 }
@@ -141,7 +145,6 @@ func (m *Meter) leaveOutWarmup(s *Summary) {
 func (m *Meter) Summary(run Run) Summary {
 	s := m.totals
 	s.Version, s.Summary, s.definition = Version, run.Summary(), m.options.Collector
-	s.absent = m.options.Absent
 	s.HeapSize, s.RegionSize, s.Warmup = m.config.Heap.Size, m.config.Heap.RegionSize, m.options.Warmup
 	m.measureHeap(&s, run)
 	if s.Warmup > 0 {
@@ -155,8 +158,9 @@ func (m *Meter) Summary(run Run) Summary {
 	s.hasPLABs = m.sawPLAB || s.SurvivorBytes+s.PromotedBytes == 0 && len(s.definition.PauseKinds(collector.Evacuates)) > 0
 	s.PLABWaste, s.PLABWastePercent, s.Padding = m.plabs.Waste(), 100*m.plabs.WasteShare(), m.plabs.Padding
 	s.FragmentationPercent = 100 * ratio(m.stranded, m.exhausted)
-	if m.options.Census {
-		s.MeanFloatingGarbage = new(m.floating / units.Bytes(max(1, len(m.pauses))))
+	s.absent = m.absent(s)
+	if m.options.Census && len(m.pauses) > 0 {
+		s.MeanFloatingGarbage = new(m.floating / units.Bytes(len(m.pauses)))
 		s.PeakFloatingGarbage = new(m.peakFloating)
 	}
 	if m.numa != nil {

@@ -1,8 +1,6 @@
 package report
 
 import (
-	"cmp"
-
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/sim/g1"
@@ -23,15 +21,18 @@ type OwnParts struct {
 	G1       *g1Record       `json:"g1,omitempty"`
 }
 
-func (r *pauseRecord) addOwnParts(p *sim.Pause) {
+func (r *pauseRecord) addOwnParts(p *sim.Pause, options Options) {
 	if b := p.Balanced; b != nil {
 		r.RegionsByAge, r.Groups, r.Balanced = b.RegionsByAge, b.Groups, newBalancedRecord(b)
+		if !options.NoPointers {
+			r.Balanced.Overflowed = &b.Overflowed
+		}
 		for i := range r.CollectionSet {
 			r.CollectionSet[i].Age = &p.CollectionSet[i].Age
 		}
 	}
 	if own := g1.PauseOf(p); own != nil {
-		r.G1 = newG1Record(own, cmp.Or(p.Tenuring, &sim.Tenuring{}))
+		r.G1 = newG1Record(own, p.Tenuring)
 	}
 }
 
@@ -76,7 +77,7 @@ type balancedRecord struct {
 	Swept            bool        `json:"swept"`
 	SweptBytes       units.Bytes `json:"swept_bytes"`
 	LeavesFreed      int         `json:"leaves_freed"`
-	Overflowed       int         `json:"overflowed"`
+	Overflowed       *int        `json:"overflowed,omitempty"`
 	Stabilized       int         `json:"stabilized"`
 	Rebuilt          int         `json:"rebuilt"`
 	Marking          bool        `json:"marking"`
@@ -88,8 +89,8 @@ type balancedRecord struct {
 type g1Record struct {
 	Phase               g1.Phase      `json:"phase,omitempty"`
 	CycleUndone         bool          `json:"cycle_undone"`
-	DesiredSurvivorSize units.Bytes   `json:"desired_survivor_bytes"`
-	TenuringThreshold   region.Age    `json:"tenuring_threshold"`
+	DesiredSurvivorSize *units.Bytes  `json:"desired_survivor_bytes,omitempty"`
+	TenuringThreshold   *region.Age   `json:"tenuring_threshold,omitempty"`
 	AgeTable            []units.Bytes `json:"age_table,omitempty"`
 	SurvivorLimit       int           `json:"survivor_limit"`
 	SurvivorOverflow    units.Bytes   `json:"survivor_overflow_bytes"`
@@ -111,18 +112,22 @@ func newBalancedRecord(b *sim.BalancedPause) *balancedRecord {
 		Candidates: b.Candidates, Uncollectable: b.Uncollectable,
 		MarkOnly: b.MarkOnly, NoEvacuation: b.NoEvacuation, Compacted: b.Compacted,
 		Swept: b.Swept, SweptBytes: b.SweptBytes, LeavesFreed: b.LeavesFreed,
-		Overflowed: b.Overflowed, Stabilized: b.Stabilized, Rebuilt: b.Rebuilt,
+		Stabilized: b.Stabilized, Rebuilt: b.Rebuilt,
 		Marking: b.Marking, MarkEnded: b.MarkEnded, PartialsLeft: b.PartialsLeft, Intermission: b.Intermission,
 	}
 }
 
 func newG1Record(g *g1.Pause, t *sim.Tenuring) *g1Record {
-	return &g1Record{
+	r := &g1Record{
 		Phase: g.Phase, CycleUndone: g.CycleUndone,
-		DesiredSurvivorSize: t.DesiredSize, TenuringThreshold: t.Threshold, AgeTable: t.AgeTable,
-		SurvivorLimit: g.SurvivorLimit, SurvivorOverflow: t.Overflow,
+		SurvivorLimit:      g.SurvivorLimit,
 		HumongousReclaimed: g.HumongousReclaimed, OldReclaimed: g.OldReclaimed, Candidates: g.Candidates, Pruned: g.Pruned,
 		YoungTarget: g.YoungTarget, NextYoungTarget: g.NextYoungTarget, YoungLimit: g.YoungLimit,
 		Occupancy: g.Occupancy, MarkingThreshold: g.MarkingThreshold, MarkingRequested: g.MarkingRequested,
 	}
+	if t != nil { // only a pause that evacuates has a threshold
+		r.DesiredSurvivorSize, r.TenuringThreshold = &t.DesiredSize, &t.Threshold
+		r.AgeTable, r.SurvivorOverflow = t.AgeTable, t.Overflow
+	}
+	return r
 }

@@ -19,35 +19,35 @@ type PauseWriter interface {
 
 type jsonlWriter struct {
 	encoder *json.Encoder
-	census  bool
+	options Options
 }
 
-// NewJSONL returns a writer of one JSON object a line. Of the options it heeds only the census.
+// NewJSONL returns a writer of one JSON object a line.
 func NewJSONL(w io.Writer, options Options) PauseWriter {
-	return jsonlWriter{encoder: json.NewEncoder(w), census: options.Census}
+	return jsonlWriter{encoder: json.NewEncoder(w), options: options}
 }
 
 func (j jsonlWriter) Observe(p *sim.Pause) error {
-	return j.encoder.Encode(newPauseRecord(p, j.census))
+	return j.encoder.Encode(newPauseRecord(p, j.options))
 }
 
 func (jsonlWriter) Close() error { return nil }
 
 type csvWriter struct {
-	out    *csv.Writer
-	census bool
+	out     *csv.Writer
+	options Options
 }
 
 // NewCSV returns a writer of the scalars of [NewJSONL]. The columns are the same for every run, and
 // a cell is empty where its column does not apply.
 func NewCSV(w io.Writer, options Options) PauseWriter {
-	c := csvWriter{out: csv.NewWriter(w), census: options.Census}
+	c := csvWriter{out: csv.NewWriter(w), options: options}
 	c.writeRow(pauseRecord{}, func(column Column) string { return column.Name })
 	return c
 }
 
 func (c csvWriter) Observe(p *sim.Pause) error {
-	c.writeRow(newPauseRecord(p, c.census), func(column Column) string { return column.Text })
+	c.writeRow(newPauseRecord(p, c.options), func(column Column) string { return column.Text })
 	return c.Close()
 }
 

@@ -28,7 +28,7 @@ type pauseRecord struct {
 	RegionsByAge      []int          `json:"regions_by_age,omitempty"`
 	Groups            []sim.Group    `json:"groups,omitempty"`
 
-	Work             sim.Work     `json:"work"`
+	Work             workRecord   `json:"work"`
 	ConcurrentMarked units.Bytes  `json:"concurrent_marked_bytes"`
 	CycleStarted     bool         `json:"cycle_started"`
 	EvacuationFailed bool         `json:"evacuation_failed"`
@@ -43,10 +43,19 @@ type pauseRecord struct {
 	CommittedBefore units.Bytes      `json:"committed_before"`
 	CommittedAfter  units.Bytes      `json:"committed_after"`
 	CPU             units.Millis     `json:"cpu_ms"`
-	BarrierStores   int64            `json:"barrier_stores"`
+	BarrierStores   *int64           `json:"barrier_stores,omitempty"`
 	Copied          copiedRecord     `json:"copied"`
 	Tenuring        *tenuringRecord  `json:"tenuring,omitempty"`
 	Decisions       []decisionRecord `json:"decisions,omitempty"`
+	Workers         int              `json:"workers"`
+}
+
+type workRecord struct {
+	CopiedBytes   units.Bytes `json:"copied_bytes"`
+	CopiedObjects int64       `json:"copied_objects"`
+	MarkedBytes   units.Bytes `json:"marked_bytes"`
+	Regions       int         `json:"regions"`
+	Cards         *int64      `json:"cards,omitempty"`
 }
 
 type copiedRecord struct {
@@ -112,23 +121,30 @@ type matrixRecord struct {
 	Matrix   [][]int64 `json:"matrix"`
 }
 
-func newPauseRecord(p *sim.Pause, census bool) pauseRecord {
+func newPauseRecord(p *sim.Pause, options Options) pauseRecord {
 	r := pauseRecord{
 		ID: p.ID, Kind: p.Kind, Cause: p.Cause, Clock: p.Clock, Start: p.Start, Duration: p.Duration,
 		UsedBefore: p.UsedBefore, UsedAfter: p.UsedAfter,
 		CollectionSet: choiceRecords(p), CollectionSetSize: len(p.CollectionSet),
-		Work: p.Work, ConcurrentMarked: p.ConcurrentMarked, CycleStarted: p.CycleStarted, EvacuationFailed: p.EvacuationFailed,
+		Work: workRecord{
+			CopiedBytes: p.Work.CopiedBytes, CopiedObjects: p.Work.CopiedObjects,
+			MarkedBytes: p.Work.MarkedBytes, Regions: p.Work.Regions,
+		},
+		ConcurrentMarked: p.ConcurrentMarked, CycleStarted: p.CycleStarted, EvacuationFailed: p.EvacuationFailed,
 		Before: countKinds(p.RegionsBefore), After: countKinds(p.RegionsAfter),
 		PLAB:            plabRecord{Survivor: p.SurvivorPLAB, Old: p.OldPLAB},
-		CommittedBefore: p.CommittedBefore, CommittedAfter: p.CommittedAfter, CPU: p.CPU, BarrierStores: p.BarrierStores,
+		CommittedBefore: p.CommittedBefore, CommittedAfter: p.CommittedAfter, CPU: p.CPU, Workers: p.Workers,
 		Copied: copiedRecord(p.Copied), Tenuring: (*tenuringRecord)(p.Tenuring), Decisions: decisionRecords(p.Decisions),
 	}
-	if census {
+	if options.Census {
 		r.FloatingGarbage = &p.FloatingGarbage
 	}
-	r.addOwnParts(p)
-	if p.NUMA != nil {
-		r.NUMA = &numaRecord{Placement: newMatrixRecord(p.NUMA.Placement), WorkerLocality: newMatrixRecord(p.NUMA.WorkerLocality)}
+	if !options.NoPointers {
+		r.Work.Cards, r.BarrierStores = &p.Work.Cards, &p.BarrierStores
+	}
+	r.addOwnParts(p, options)
+	if n := p.NUMA; n != nil {
+		r.NUMA = &numaRecord{Placement: newMatrixRecord(n.Placement), WorkerLocality: newMatrixRecord(n.WorkerLocality)}
 	}
 	return r
 }

@@ -83,6 +83,8 @@ type Summary struct {
 	// initialSize is 0 for a heap that does not resize.
 	initialSize units.Bytes
 	hasPLABs    bool
+	// compacted is the part of CopiedBytes that slid within its regions.
+	compacted units.Bytes
 }
 
 // Machine is the computer by which a JVM's ergonomics chose what its command line left unsaid.

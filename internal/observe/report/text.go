@@ -105,15 +105,18 @@ func (s Summary) pausesText() string {
 // copiedText names the destinations that the collector has, and any other that was used all the same.
 func (s Summary) copiedText() string {
 	has := func(traits collector.Traits) bool { return len(s.definition.PauseKinds(traits)) > 0 }
-	survivors := s.SurvivorBytes.Rounded()
+	survivors, compacted := s.SurvivorBytes.Rounded(), ""
+	if s.compacted > 0 {
+		compacted = s.say("copied_bytes", "%s by compaction", s.compacted.Rounded())
+	}
 	switch {
 	case !s.Has("survivor_bytes") && !s.Has("promoted_bytes"):
 		return s.say("copied_bytes", "%s in all", s.CopiedBytes.Rounded())
 	case has(collector.Promotes) || s.PromotedBytes > 0:
 		return join(", ", s.say("survivor_bytes", "%s to survivor regions", survivors),
-			s.say("promoted_bytes", "%s promoted", s.PromotedBytes.Rounded()), s.oldMovedText())
+			s.say("promoted_bytes", "%s promoted", s.PromotedBytes.Rounded()), s.oldMovedText(), compacted)
 	case has(collector.Evacuates) || s.SurvivorBytes+s.OldMovedBytes > 0:
-		return join(", ", s.say("survivor_bytes", "%s of survivors", survivors), s.oldMovedText())
+		return join(", ", s.say("survivor_bytes", "%s of survivors", survivors), s.oldMovedText(), compacted)
 	case s.CopiedBytes > 0:
 		return s.say("copied_bytes", "%s by compaction", s.CopiedBytes.Rounded())
 	}

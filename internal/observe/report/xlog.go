@@ -48,10 +48,14 @@ type xlogWriter struct {
 
 // NewXlog returns a writer of HotSpot's unified log, worded as the JDK in the resolved settings
 // words it. The collector must be one of HotSpot's.
-func NewXlog(w io.Writer, definition collector.Definition, config sim.Config) PauseWriter {
-	x := &xlogWriter{out: bufio.NewWriter(w), definition: definition, config: config, id: noID, cycleID: noID}
-	x.log(logGC, "Using %s", definition.Title)
+func NewXlog(w io.Writer, options Options, config sim.Config) PauseWriter {
+	x := &xlogWriter{out: bufio.NewWriter(w), definition: options.Collector, config: config, id: noID, cycleID: noID}
+	x.log(logGC, "Using %s", x.definition.Title)
 	x.log(logInit, "Version: %d (simulated by regionsim)", config.JDK)
+	if m := options.Machine; m != nil {
+		x.log(logInit, "CPUs: %[1]d total, %[1]d available", m.Processors)
+		x.log(logInit, "Memory: %s", exactSize(m.Memory))
+	}
 	if config.NUMA.Nodes > 1 {
 		x.log(logInit, "NUMA Support: Enabled")
 		x.log(logInit, "NUMA Nodes: %d", config.NUMA.Nodes)
@@ -63,7 +67,9 @@ func NewXlog(w io.Writer, definition collector.Definition, config sim.Config) Pa
 	x.log(logInit, "Heap Min Capacity: %s", exactSize(initial))
 	x.log(logInit, "Heap Initial Capacity: %s", exactSize(initial))
 	x.log(logInit, "Heap Max Capacity: %s", exactSize(config.Heap.Size))
-	x.log(logInit, "Parallel Workers: %d", config.Workers)
+	if !x.isSerial() {
+		x.log(logInit, "Parallel Workers: %d", config.Workers)
+	}
 	return x
 }
 
@@ -79,32 +85,6 @@ func (x *xlogWriter) Observe(p *sim.Pause) error {
 		x.logPause(p)
 	}
 	return x.out.Flush()
-}
-
-// logPause logs a pause in the form that HotSpot's generational collectors share.
-func (x *xlogWriter) logPause(p *sim.Pause) {
-	x.now = p.Start
-	x.takeID()
-	title := "Pause Young (Allocation Failure)"
-	switch whole, explicit := x.definition.Kind(p.Kind).Has(collector.WholeHeap), p.Cause == sim.CauseExplicit; {
-	case whole && explicit:
-		title = "Pause Full (System.gc())"
-	case whole:
-		title = "Pause Full (Allocation Failure)"
-	case explicit:
-		title = "Pause Young (WhiteBox Initiated Young GC)"
-	}
-	x.log(logStart, "%s", title)
-	x.now = p.Start + p.Duration
-	if x.definition.JVM.Log == nil {
-		x.logThreshold(p.Tenuring)
-		x.logAges(p.Tenuring)
-	} else {
-		for _, line := range x.definition.JVM.Log(x.config, p) {
-			x.log(logChannel{line.Level, line.Tags}, "%s", line.Text)
-		}
-	}
-	x.logEnd(title, p)
 }
 
 func (x *xlogWriter) logThreshold(t *sim.Tenuring) {
@@ -132,7 +112,15 @@ func (x *xlogWriter) logAges(t *sim.Tenuring) {
 }
 
 func (x *xlogWriter) logEnd(title string, p *sim.Pause) {
-	x.log(logGC, "%s %dM->%dM(%dM) %.3fms", title, p.UsedBefore/units.MiB, p.UsedAfter/units.MiB, p.CommittedAfter/units.MiB, p.Duration)
+	committed := p.CommittedAfter
+	if len(p.Spaces) > 0 { // which leave out the empty survivor space, as HotSpot does here
+		committed = 0
+		for _, space := range p.Spaces {
+			committed += space.Capacity
+		}
+	}
+	x.log(logGC, "%s %dM->%dM(%dM) %.3fms",
+		title, p.UsedBefore/units.MiB, p.UsedAfter/units.MiB, committed/units.MiB, p.Duration)
 }
 
 func (x *xlogWriter) takeID() {

@@ -24,7 +24,9 @@ func logged(t *testing.T, jdk int, pauses ...*sim.Pause) string {
 	for _, p := range pauses {
 		p.CommittedAfter, p.Workers = config.Heap.Size, config.Workers
 	}
-	return written(t, func(w io.Writer, _ Options) PauseWriter { return NewXlog(w, g1.Definition(), config) }, Options{}, pauses...)
+	return written(t, func(w io.Writer, _ Options) PauseWriter {
+		return NewXlog(w, Options{Collector: g1.Definition()}, config)
+	}, Options{}, pauses...)
 }
 
 // firstH2Pause has the numbers of a pause that JDK 17.0.15 logged while it ran H2.
@@ -151,5 +153,5 @@ func TestNUMALinesAreHotSpots(t *testing.T) {
 }
 
 func TestXlogRefusesBalanced(t *testing.T) {
-	assert.ErrorContains(t, NewXlog(io.Discard, balanced.Definition(), sim.DefaultConfig()).Observe(partialPause), "no form for a partial pause")
+	assert.ErrorContains(t, NewXlog(io.Discard, Options{Collector: balanced.Definition()}, sim.DefaultConfig()).Observe(partialPause), "no form for a partial pause")
 }

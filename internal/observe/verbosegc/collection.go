@@ -1,6 +1,8 @@
 package verbosegc
 
 import (
+	"math"
+
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
@@ -19,7 +21,7 @@ func (v *Writer) writeCollection(p *sim.Pause, length micros) {
 	v.writeMemory(p, memory{p.UsedBefore, p.CommittedBefore, edenFree, b.EdenRegions, p.RegionsBefore, b.RememberedBefore})
 	v.line(`</gc-start>`)
 	if p.Kind != sim.MarkIncrement {
-		v.line(`<allocation-stats totalBytes="%d" >`, p.Clock-v.collectedAt)
+		v.line(`<allocation-stats totalBytes="%d" discardedBytes="0" >`, p.Clock-v.collectedAt)
 		v.line(`</allocation-stats>`)
 		v.collectedAt, v.leavesHeld = p.Clock, p.RegionsAfter[region.Leaf]
 	}
@@ -28,8 +30,10 @@ func (v *Writer) writeCollection(p *sim.Pause, length micros) {
 	v.writeResize("eden", units.Bytes(b.NextEdenRegions-b.EdenRegions)*v.config.Heap.RegionSize)
 	v.writeResize("total heap", p.CommittedAfter-p.CommittedBefore)
 
-	v.line(`<gc-end id="%d" type="%s" contextid="%d" durationms="%s" %s activeThreads="%d">`,
-		v.id(), kind, cycle, length, v.timestamp(), v.config.Workers)
+	// The model's workers share the work evenly, and none of it is the kernel's.
+	v.line(`<gc-end id="%d" type="%s" contextid="%d" durationms="%s" usertimems="%s" systemtimems="0.000" `+
+		`stalltimems="0.000" %s activeThreads="%d">`,
+		v.id(), kind, cycle, length, microsOf(v.config.Cost.PauseTime(p.Work, 1)), v.timestamp(), p.Workers)
 	edenFree = units.Bytes(b.NextEdenRegions) * v.config.Heap.RegionSize
 	v.writeMemory(p, memory{p.UsedAfter, p.CommittedAfter, edenFree, b.NextEdenRegions, p.RegionsAfter, b.RememberedAfter})
 	v.line(`</gc-end>`)
@@ -86,15 +90,21 @@ func (v *Writer) writeMemory(p *sim.Pause, m memory) {
 		v.line(`    <mem type="eden" free="%d" total="%d" percent="%d" />`, m.edenFree, eden, percent(m.edenFree, eden))
 	}
 	if leaves := m.regions[region.Leaf]; leaves > 0 {
-		v.line(`    <arraylet-unknown leaves="%d" />`, leaves)
+		v.line(`    <arraylet-unknown objects="0" leaves="%d" largest="0" />`, leaves)
 	}
-	sets := m.remembered
+	if !v.options.NoPointers {
+		v.writeRememberedSets(p, m.remembered)
+	}
+	v.line(`  </mem-info>`)
+}
+
+func (v *Writer) writeRememberedSets(p *sim.Pause, sets sim.RememberedTotals) {
+	heap := v.config.Heap
 	pool := cardSize * units.Bytes(p.Balanced.RememberedSetSize) * (heap.Size / heap.RegionSize)
 	spare := max(0, pool-cardSize*units.Bytes(sets.Cards))
 	v.line(`    <remembered-set count="%d" freebytes="%d" totalbytes="%d" percent="%d" `+
 		`regionsoverflowed="%d" regionsstable="%d" regionsrebuilding="%d"/>`,
 		sets.Cards, spare, pool, percent(spare, pool), sets.Overflowed, sets.Stable, sets.Rebuilding)
-	v.line(`  </mem-info>`)
 }
 
 func percent(part, whole units.Bytes) int64 { return int64(100 * part / max(1, whole)) }
@@ -107,7 +117,8 @@ func (v *Writer) writeResize(space string, change units.Bytes) {
 	if change < 0 {
 		direction, change = "contract", -change
 	}
-	v.line(`<heap-resize id="%d" type="%s" space="%s" amount="%d" count="1" %s />`, v.id(), direction, space, change, v.timestamp())
+	v.line(`<heap-resize id="%d" type="%s" space="%s" amount="%d" count="1" timems="0.000" reason="sizing policy" %s />`,
+		v.id(), direction, space, change, v.timestamp())
 }
 
 // writeOperations shares out the pause's work, and its price, among OpenJ9's operations.
@@ -140,7 +151,7 @@ func (v *Writer) openOperation(kind string, cycle int, length micros, end string
 
 func (v *Writer) writeMarking(kind string, cycle int, length micros, marked units.Bytes) {
 	v.openOperation(kind, cycle, length, ">")
-	v.line(`  <trace-info scanbytes="%d" />`, marked)
+	v.line(`  <trace-info objectcount="0" scancount="0" scanbytes="%d" />`, marked)
 	v.line(`</gc-op>`)
 }
 
@@ -153,15 +164,19 @@ func (v *Writer) writeCopyForward(p *sim.Pause, cycle int, length micros) {
 		others.Copied = p.Copied.Survivor - eden.Copied
 	}
 	v.openOperation("copy forward", cycle, length, ">")
-	v.line(`  <memory-copied type="eden" bytes="%d" />`, eden.Copied)
-	v.line(`  <memory-copied type="other" bytes="%d" />`, others.Copied)
+	// The objects are counted only in total, and are shared in the same way.
+	edenObjects := int64(math.Round(float64(b.Forwarded.Objects) * float64(eden.Copied) / float64(max(1, eden.Copied+others.Copied))))
+	const copied = `  <memory-copied type="%s" objects="%d" bytes="%d" bytesdiscarded="0" />`
+	v.line(copied, "eden", edenObjects, eden.Copied)
+	v.line(copied, "other", b.Forwarded.Objects-edenObjects, others.Copied)
+	v.line(`  <memory-cardclean objects="0" bytes="0" />`)
 	marked := b.NoEvacuation
 	if b.MarkOnly {
 		marked = eden.Regions + others.Regions
 	}
 	if marked > 0 || p.EvacuationFailed {
-		v.line(`  <memory-traced type="eden" bytes="%d" />`, eden.InPlace)
-		v.line(`  <memory-traced type="other" bytes="%d" />`, others.InPlace)
+		v.line(`  <memory-traced type="eden" objects="0" bytes="%d" />`, eden.InPlace)
+		v.line(`  <memory-traced type="other" objects="0" bytes="%d" />`, others.InPlace)
 	}
 	if marked > 0 {
 		v.line(`  <regions eden="%d" other="%d" evacuated="%d" marked="%d" />`,
@@ -169,6 +184,7 @@ func (v *Writer) writeCopyForward(p *sim.Pause, cycle int, length micros) {
 	} else {
 		v.line(`  <regions eden="%d" other="%d" />`, eden.Regions, others.Regions)
 	}
+	v.line(`  <remembered-set-cleared processed="0" cleared="0" durationms="0.000" />`)
 	if p.EvacuationFailed {
 		v.line(`  <warning details="operation aborted due to insufficient free space" />`)
 	}

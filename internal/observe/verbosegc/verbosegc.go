@@ -1,5 +1,5 @@
-// Package verbosegc writes a run under Balanced as OpenJ9's verbose GC log. It leaves out the
-// elements and attributes that have no counterpart in the model.
+// Package verbosegc writes a run under Balanced as OpenJ9's verbose GC log, valid by its schema.
+// What has no counterpart in the model is left out where the schema allows that, and is 0 otherwise.
 package verbosegc
 
 import (
@@ -9,6 +9,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/regionsim/regionsim/internal/observe/report"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
@@ -21,6 +22,7 @@ type Writer struct {
 	out       *bufio.Writer
 	simulator *sim.Simulator
 	config    sim.Config
+	options   report.Options
 
 	// lastID is the number of the latest event, and now the time of the next.
 	lastID int
@@ -38,6 +40,8 @@ type Writer struct {
 	// leavesHeld the arraylet leaves that it left.
 	collectedAt units.Bytes
 	leavesHeld  int
+	// stoppedAt is the allocation clock at the last stop.
+	stoppedAt units.Bytes
 }
 
 // stop is one stop of the world. The collections for a failed allocation share one, which stays
@@ -60,16 +64,28 @@ func (t micros) String() string { return fmt.Sprintf("%d.%03d", t/1000, t%1000) 
 var epoch = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
 
 // New starts the log of a simulator under Balanced.
-func New(w io.Writer, simulator *sim.Simulator) *Writer {
-	v := &Writer{out: bufio.NewWriter(w), simulator: simulator, config: simulator.Config(), latest: map[string]micros{}}
+func New(w io.Writer, simulator *sim.Simulator, options report.Options) *Writer {
+	v := &Writer{
+		out: bufio.NewWriter(w), simulator: simulator, config: simulator.Config(), options: options,
+		latest: map[string]micros{},
+	}
 	v.writeHeader()
 	return v
 }
+
+// fillers tells a reader which zeros are not results.
+const fillers = `<!-- The schema demands these, which the model lacks. Their 0 means "not known": the sizes of failed requests,
+     discardedBytes, bytesdiscarded, memory-cardclean, remembered-set-cleared, the objects that were
+     marked or traced, and the objects and largest of arraylets. -->`
+
+// thread stands for the address of the thread that stops the world.
+const thread = "0000000000000001"
 
 func (v *Writer) writeHeader() {
 	heap, initial := v.config.Heap, v.simulator.Summary().PeakCommitted
 	v.line(`<?xml version="1.0" ?>` + "\n")
 	v.line(`<verbosegc xmlns="http://www.ibm.com/j9/verbosegc" version="(simulated by regionsim)">` + "\n")
+	v.line(fillers + "\n")
 	v.line(`<initialized id="%d" %s>`, v.id(), v.timestamp())
 	v.line(`  <attribute name="gcPolicy" value="-Xgcpolicy:balanced" />`)
 	v.line(`  <attribute name="maxHeapSize" value="%#x" />`, int64(heap.Size))
@@ -85,6 +101,14 @@ func (v *Writer) writeHeader() {
 	v.line(`    <attribute name="regionCount" value="%d" />`, heap.Size/heap.RegionSize)
 	v.line(`    <attribute name="arrayletLeafSize" value="%d" />`, heap.RegionSize)
 	v.line(`  </region>`)
+	v.line(`  <system>`)
+	if m := v.options.Machine; m != nil {
+		v.line(`    <attribute name="physicalMemory" value="%d" />`, m.Memory)
+		v.line(`    <attribute name="numCPUs" value="%d" />`, m.Processors)
+	}
+	v.line(`  </system>`)
+	v.line(`  <vmargs>`)
+	v.line(`  </vmargs>`)
 	v.line(`</initialized>` + "\n")
 }
 
@@ -124,26 +148,29 @@ func (s *stop) failedAllocation() bool {
 func (v *Writer) openStop(p *sim.Pause) {
 	v.stop = &stop{start: v.now, cause: p.Cause, clock: p.Clock}
 	v.line(`<exclusive-start id="%d" %s %s>`, v.id(), v.timestamp(), v.interval("exclusive"))
+	v.line(`  <response-info timems="0.000" idlems="0.000" threads="0" lastid="%s" lastname="main" />`, thread)
 	v.line(`</exclusive-start>`)
 	switch {
 	case v.stop.failedAllocation():
-		v.line(`<af-start id="%d" %s %s />`, v.id(), v.timestamp(), v.interval("af"))
+		v.line(`<af-start id="%d" threadId="%s" totalBytesRequested="0" %s %s />`, v.id(), thread, v.timestamp(), v.interval("af"))
 	case p.Cause == sim.CauseExplicit:
 		v.line(`<sys-start reason="explicit" id="%d" %s %s />`, v.id(), v.timestamp(), v.interval("sys"))
 	default:
-		v.line(`<allocation-taxation id="%d" %s %s />`, v.id(), v.timestamp(), v.interval("taxation"))
+		v.line(`<allocation-taxation id="%d" taxation-threshold="%d" %s %s />`,
+			v.id(), (p.Clock - v.stoppedAt).AlignUp(v.config.Heap.RegionSize), v.timestamp(), v.interval("taxation"))
 	}
+	v.stoppedAt = p.Clock
 }
 
 func (v *Writer) closeStop(satisfied bool) {
 	switch {
 	case v.stop.failedAllocation():
-		if satisfied {
-			v.line(`<allocation-satisfied id="%d" />`, v.id())
-		} else {
-			v.line(`<allocation-unsatisfied id="%d" />`, v.id())
+		outcome := "satisfied"
+		if !satisfied {
+			outcome = "unsatisfied"
 		}
-		v.line(`<af-end id="%d" %s success="%t" />`, v.id(), v.timestamp(), satisfied)
+		v.line(`<allocation-%s id="%d" threadId="%s" bytesRequested="0" />`, outcome, v.id(), thread)
+		v.line(`<af-end id="%d" %s threadId="%s" success="%t" />`, v.id(), v.timestamp(), thread, satisfied)
 	case v.stop.cause == sim.CauseExplicit:
 		v.line(`<sys-end id="%d" %s />`, v.id(), v.timestamp())
 	}
@@ -160,9 +187,11 @@ func (v *Writer) writeConcurrentMarking(p *sim.Pause, until micros) {
 	const kind = `type="GMP work packet processing"`
 	length := v.price(sim.Work{MarkedBytes: p.ConcurrentMarked})
 	v.line(`<concurrent-start id="%d" %s contextid="%d" %s>`, v.id(), kind, v.markCycle, v.timestamp())
+	v.line(`  <concurrent-mark-start scanTarget="%d" />`, p.ConcurrentMarked)
 	v.line(`</concurrent-start>` + "\n")
 	v.now = min(until, v.now+length)
 	v.line(`<concurrent-end id="%d" %s contextid="%d" %s>`, v.id(), kind, v.markCycle, v.timestamp())
+	v.line(`  <concurrent-mark-end bytesScanned="%d" reasonForTermination="Work target met" />`, p.ConcurrentMarked)
 	v.writeMarking("mark increment", v.markCycle, length, p.ConcurrentMarked)
 	v.line(`</concurrent-end>` + "\n")
 }

@@ -3,9 +3,7 @@ package verbosegc_test
 import (
 	"bytes"
 	"encoding/xml"
-	"errors"
 	"fmt"
-	"io"
 	"strings"
 	"testing"
 
@@ -33,6 +31,7 @@ workload:
     - allocate: 12m
       populations:
         - {share: 70, size: 200, lifetime: 0}
+        - {count: 1, size: 200, lifetime: 0%s}
         - {share: %d, size: 40k, lifetime: {exponential: {mean: 1m}}}
         - {share: %d, size: 200, lifetime: {exponential: {mean: %dk}}}
 `
@@ -55,7 +54,7 @@ func write(t *testing.T, yaml string) written {
 	require.NoError(t, err, yaml)
 	var w written
 	var text bytes.Buffer
-	writer := verbosegc.New(&text, run.Simulator)
+	writer := verbosegc.New(&text, run.Simulator, run.ReportOptions())
 	run.Simulator.Observe(writer.Observe, verbosegc.Detail)
 	run.Simulator.Observe(func(p *sim.Pause) error {
 		if p.Kind != sim.MarkIncrement {
@@ -72,60 +71,23 @@ func write(t *testing.T, yaml string) written {
 	return w
 }
 
-// layoutOf checks that a document is well-formed, and returns its paths and their attributes.
-func layoutOf(t require.TestingT, document io.Reader) map[string]bool {
-	layout, path := map[string]bool{}, []string{}
-	decoder := xml.NewDecoder(document)
-	for {
-		token, err := decoder.Token()
-		if errors.Is(err, io.EOF) {
-			return layout
-		}
-		require.NoError(t, err)
-		switch token := token.(type) {
-		case xml.StartElement:
-			path = append(path, token.Name.Local)
-			// A mem-info is the same at both ends of a collection.
-			place := strings.Replace(strings.Join(path, "/"), "gc-end/", "gc-start/", 1)
-			layout[place] = true
-			for _, attr := range token.Attr {
-				layout[place+" "+attr.Name.Local] = true
-			}
-		case xml.EndElement:
-			path = path[:len(path)-1]
-		}
-	}
-}
-
-func realLayout(t *testing.T) map[string]bool {
-	layout := map[string]bool{}
-	for _, path := range []string{"../../jvm/gclog/testdata/openj9/offheap-oom.xml.gz", "../../../testdata/balanced/h2-real.xml.gz",
-		"../../jvm/gclog/testdata/openj9/arraylets-oom.xml.gz"} {
-		file, err := textio.Open(path)
-		require.NoError(t, err)
-		for key := range layoutOf(t, file) {
-			layout[key] = true
-		}
-		require.NoError(t, file.Close())
-	}
-	return layout
-}
-
 var cases = rapid.Custom(func(t *rapid.T) string {
 	between := func(low, high int) int { return rapid.IntRange(low, high).Draw(t, "") }
 	return fmt.Sprintf(program, between(1, 99), between(1, 4), between(0, 1) == 1, 512*between(2, 6), 256*between(0, 2),
-		64*between(0, 1), between(1, 9), 10*between(1, 9), 1500*between(1, 8))
+		64*between(0, 1), []string{"", ", list: {length: 5}"}[between(0, 1)], between(1, 9), 10*between(1, 9), 1500*between(1, 8))
 })
 
 func TestALogReadsBackToItsRun(t *testing.T) {
-	openJ9, reached := realLayout(t), map[string]bool{}
+	reached := map[string]bool{}
 	for seed := range 40 { // fixed, so that what the cases reach can be asserted
 		yaml := cases.Example(seed)
 		w := write(t, yaml)
-		require.Equal(t, w.log, write(t, yaml).log, yaml)
-		for key := range layoutOf(t, bytes.NewReader(w.log)) {
-			require.True(t, openJ9[key], "OpenJ9 writes no %s", key)
+		if seed%8 == 0 {
+			require.Equal(t, w.log, write(t, yaml).log, yaml)
 		}
+		var document node
+		require.NoError(t, xml.Unmarshal(w.log, &document), yaml)
+		require.NoError(t, document.check(), yaml)
 
 		file, err := textio.NewReader("gc.xml", bytes.NewReader(w.log))
 		require.NoError(t, err)

@@ -160,12 +160,12 @@ func (p *entry) allocatedSince(previous *gclog.Pause, first bool) units.Bytes {
 }
 
 func (p *entry) deriveCopied(previous *gclog.Pause) {
-	if p.Evacuates() && p.generations {
-		p.Basis, p.Survived, p.Promoted = gclog.Exact, p.Survivor.After, max(0, p.old.After-p.old.Before)
-		return
-	}
 	if p.Evacuates() && p.plabLines == plabLinesPerPause {
 		p.Basis = gclog.Exact
+		return
+	}
+	if p.Evacuates() && p.generations {
+		p.Basis, p.Survived, p.Promoted = gclog.Exact, p.Survivor.After, max(0, p.old.After-p.old.Before)
 		return
 	}
 	p.Survived, p.Promoted = 0, 0

@@ -46,6 +46,8 @@ var headerLines = []struct {
 		func(jvm *gclog.JVM, value string) { jvm.Workers = int(number(value)) }},
 	{"pre-touch", lazy.Regexp(logged + `pre-touch: (enabled)`), func(jvm *gclog.JVM, _ string) { jvm.PreTouch = true }},
 	{"version: ", lazy.Regexp(logged + `version: (\d[\d.]{0,20})\S* \((?:release|\w*debug)\)$`), setVersion},
+	{"regionsim", lazy.Regexp(logged + `version: (\d\d?) \(simulated by regionsim\)$`),
+		func(jvm *gclog.JVM, value string) { setVersion(jvm, value); jvm.Simulated = true }},
 	{" jre (", lazy.Regexp(` vm \(.*\) for .* jre \(.*?(1\.[678]\.[\d_]{1,10})`), setVersion},
 }
 

@@ -86,7 +86,7 @@ func (p *Parser) closeCollection() {
 	switch {
 	case c.ended != nil:
 		c.fill(c.ended, p.largeHeld(c.before.large))
-		if !c.isComplete(c.ended) {
+		if !c.isComplete(c.ended, p.jvm.Simulated) {
 			p.incomplete.note(c.begun)
 		}
 	case c.begun != "":
@@ -125,9 +125,10 @@ func (c *collection) fill(pause *gclog.Pause, largeHeld units.Bytes) {
 	}
 }
 
-func (c *collection) isComplete(pause *gclog.Pause) bool {
+func (c *collection) isComplete(pause *gclog.Pause, simulated bool) bool {
 	copied := pause.Basis == gclog.Exact && pause.Balanced.Traced && c.hasRegions
-	return pause.Committed > 0 && c.after.remembered != nil && !pause.AllocationUnread && (copied || pause.Kind != sim.Partial)
+	remembered := c.after.remembered != nil || simulated // a run without pointers has no sets to tell of
+	return pause.Committed > 0 && remembered && !pause.AllocationUnread && (copied || pause.Kind != sim.Partial)
 }
 
 // sizes returns the mem-info that is being read.

@@ -13,10 +13,16 @@ var build = lazy.Regexp(`^[\w .()-]{1,60}`)
 func (p *Parser) readRoot(e element) {
 	p.recognised = true
 	p.jvm.Version = strings.TrimSuffix(build().FindString(e.text("version")), "_CMPRSS")
+	p.jvm.Simulated = strings.Contains(p.jvm.Version, "regionsim")
 }
 
 // readInitialized starts afresh, because each file of a rotation repeats the header.
-func (p *Parser) readInitialized(element) { p.jvm = gclog.JVM{Version: p.jvm.Version} }
+func (p *Parser) readInitialized(element) { p.forgetSettings() }
+
+// forgetSettings keeps only what the root element said.
+func (p *Parser) forgetSettings() {
+	p.jvm = gclog.JVM{Version: p.jvm.Version, Simulated: p.jvm.Simulated}
+}
 
 func (p *Parser) readAttribute(e element) {
 	switch e.text("name") {

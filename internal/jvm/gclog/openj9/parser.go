@@ -120,7 +120,7 @@ func (p *Parser) follow(id int) {
 	case p.lastID == 0 || id == 1 || id <= p.lastID-fewestEvents:
 		p.breakOff()
 		p.inRun, p.firstID, p.lastID = false, id, id
-		p.jvm = gclog.JVM{Version: p.jvm.Version}
+		p.forgetSettings()
 	case id > p.lastID+fewestEvents:
 		p.gaps.note(gclog.Place(p.file))
 		p.breakOff()
