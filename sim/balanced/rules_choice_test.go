@@ -11,6 +11,7 @@ import (
 	"github.com/regionsim/regionsim/heap"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/sim/balanced"
+	"github.com/regionsim/regionsim/units"
 )
 
 func TestEdenIsAQuarterOfTheHeap(t *testing.T) {
@@ -161,4 +162,16 @@ func TestTheHeapDoesNotShrinkWithinThreeCollectionsOfGrowing(t *testing.T) {
 		shrank = append(shrank, p.CommittedAfter < p.CommittedBefore)
 	}
 	assert.Equal(t, []bool{false, false, true}, shrank)
+}
+
+// Pauses take all the time, and only global collections reclaim anything. But each frees most of the heap.
+func TestGlobalCollectionsThatFreeMuchAreNotExcessive(t *testing.T) {
+	r := newRig(t, func(shared *sim.Config, c *balanced.Config) {
+		shared.Cost.AllocationRate, c.EdenSize, c.MaxAge = units.TiB, 2*regionSize, 1
+		c.ExcessiveGC, c.ExcessiveGCPercent = true, 50
+	})
+	for range 500 {
+		r.allocate(regionSize, r.Clock()+10*regionSize)
+	}
+	assert.Greater(t, r.Summary().Pauses[sim.Global], 3)
 }

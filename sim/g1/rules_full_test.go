@@ -116,12 +116,13 @@ func TestJDK11HoldsAPauseAgainstTheMeanInterval(t *testing.T) {
 	}
 }
 
-// Remark finds 12 old regions and one of eden in 20. To have 40% free takes 22 regions, or 20 without eden.
-func TestFromJDK21RemarkLeavesEdenOutOfTheHeapsSize(t *testing.T) {
-	for jdk, want := range map[int]int{17: 22, 21: 20} {
-		r := newRig(t, jdk, startingWith(20), alwaysMarking, func(_ *sim.Config, c *g1.Config) { c.PreventiveGC = false })
-		r.old(slices.Repeat([]int{perRegion}, 12)...)
-		r.mark()
-		assert.EqualValues(t, want, r.first(sim.Remark).CommittedAfter/regionSize, "JDK %d", jdk)
+// JDK 17 maps its archive only into a heap with compressed pointers.
+func TestAHeapOf32GiBHasNoArchiveOnJDK17(t *testing.T) {
+	for size, want := range map[units.Bytes]region.Kind{31 * units.GiB: region.Archive, 32 * units.GiB: region.Free} {
+		r := newRig(t, 17, func(shared *sim.Config, c *g1.Config) {
+			shared.Heap.Size, shared.Heap.RegionSize, c.ClassSharing = size, 32*units.MiB, true
+		})
+		regions := r.Regions(0)
+		assert.Equal(t, want, regions[len(regions)-1].Kind, "%v", size)
 	}
 }

@@ -183,3 +183,11 @@ func TestAnOverflowOfSurvivorSpacePromotesFromEveryRegion(t *testing.T) {
 		assert.InEpsilon(t, 0.75*float64(kept), float64(r.collect(sim.CollectYoung).Work.CopiedBytes), 0.2)
 	}
 }
+
+func TestAnObjectTakesAtLeast16BytesAndAMultipleOfTheAlignment(t *testing.T) {
+	for size, want := range map[units.Bytes]units.Bytes{1: 16, 17: 24} {
+		r := newRig(t, 17)
+		r.keep(size, 0)
+		assert.Equal(t, want, r.collect(sim.CollectYoung).Copied.Survivor, "%v", size)
+	}
+}
