@@ -101,13 +101,19 @@ func TestTheArchiveKeepsRegionsFromTheProgram(t *testing.T) {
 
 func TestOnlyJDK25HasAnOverheadLimit(t *testing.T) {
 	for name, c := range map[string]struct {
-		jdk     int
-		limited bool
-		want    error
-	}{"25": {25, true, sim.ErrOverheadLimit}, "25, turned off": {25, false, nil}, "21": {21, true, nil}} {
+		jdk, timeLimit, freeLimit int
+		limited                   bool
+		want                      error
+	}{
+		"25":                     {25, 50, 2, true, sim.ErrOverheadLimit},
+		"25, turned off":         {25, 50, 2, false, nil},
+		"25, with time to spare": {25, 100, 2, true, nil},
+		"25, with room to spare": {25, 50, 0, true, nil},
+		"21":                     {21, 50, 2, true, nil},
+	} {
 		s, _ := configured(t, func(shared *sim.Config, own *g1.Config) {
 			shared.JDK, shared.Heap.Size, own.OverheadLimit = c.jdk, 64*units.MiB, c.limited
-			own.GCTimeLimitPercent = 50
+			own.GCTimeLimitPercent, own.HeapFreeLimitPercent = c.timeLimit, c.freeLimit
 		})
 		// The last region fills with objects that live through the young pause, but not through the next.
 		err := s.AllocateCohorts(0, []heap.Cohort{{Size: units.KiB, Count: 62 << 10, Death: heap.Never}})
