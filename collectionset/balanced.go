@@ -22,7 +22,7 @@ func (RateOfReturn) Select(view View) []Choice {
 		slices.SortStableFunc(groups, bySurvival)
 		for _, group := range groups {
 			rate := 1 - min(1, group[0].SurvivalRate)
-			for _, candidate := range Stride(group, int(float64(budget)*rate)) {
+			for _, candidate := range stride(group, int(float64(budget)*rate)) {
 				choices = append(choices, candidate.Choose(ReasonRateOfReturn, rate))
 				budget--
 			}
@@ -68,7 +68,7 @@ func CoreSample(view View, chosen []Choice) []Choice {
 		if budget <= 0 {
 			break
 		}
-		for _, candidate := range Stride(group, max(1, budget*len(group)/total)) {
+		for _, candidate := range stride(group, max(1, budget*len(group)/total)) {
 			choices = append(choices, candidate.Choose(ReasonCoreSample, float64(len(group))/float64(total)))
 			budget--
 		}

@@ -27,9 +27,9 @@ func compareGroups(a, b Candidate) int {
 	return cmp.Or(cmp.Compare(a.Context, b.Context), cmp.Compare(a.Age, b.Age))
 }
 
-// Stride picks k regions spread evenly over a group, the last one always among them. Of ten
+// stride picks k regions spread evenly over a group, the last one always among them. Of ten
 // regions, three are the fourth, the seventh and the tenth.
-func Stride(group []Candidate, k int) []Candidate {
+func stride(group []Candidate, k int) []Candidate {
 	var picked []Candidate
 	n := len(group)
 	k = min(max(0, k), n)

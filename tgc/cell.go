@@ -7,8 +7,8 @@ import (
 	"github.com/regionsim/regionsim/units"
 )
 
-// FormatBytes spells a size in five columns, never rounding up: "1.00k", "10.0m", "1023b", "    0".
-func FormatBytes(size units.Bytes) string {
+// formatBytes spells a size in five columns, never rounding up: "1.00k", "10.0m", "1023b", "    0".
+func formatBytes(size units.Bytes) string {
 	if size <= 0 {
 		return "    0"
 	}
@@ -26,9 +26,9 @@ func FormatBytes(size units.Bytes) string {
 	return fmt.Sprintf("%4d%c", whole, suffix)
 }
 
-// FormatDelta spells the change between two sizes in five columns, as a percentage of the larger.
+// formatDelta spells the change between two sizes in five columns, as a percentage of the larger.
 // Growth is in parentheses, so halving is "   50" and doubling "( 50)".
-func FormatDelta(before, after units.Bytes) string {
+func formatDelta(before, after units.Bytes) string {
 	smaller, larger := uint64(max(0, min(before, after))), uint64(max(0, before, after))
 	high, low := bits.Mul64(larger-smaller, 100)
 	percent, _ := bits.Div64(high, low, max(1, larger))

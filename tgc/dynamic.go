@@ -77,10 +77,10 @@ func (h *History) rows(b *sim.BalancedPause) []Row {
 		counts("RcRgA", func(g sim.Group) int { return g.ReclaimableRegionsAfter }),
 		counts("RcLfA", func(g sim.Group) int { return g.ReclaimableLeafRegionsAfter }),
 		row("RcBcB", b.Groups, func(g sim.Group) string {
-			return strings.TrimSpace(FormatBytes(g.ReclaimableBytesBefore))
+			return strings.TrimSpace(formatBytes(g.ReclaimableBytesBefore))
 		}),
 		row("RcBcA", b.Groups, func(g sim.Group) string {
-			return strings.TrimSpace(FormatBytes(g.ReclaimableBytesAfter))
+			return strings.TrimSpace(formatBytes(g.ReclaimableBytesAfter))
 		}),
 	}
 }
@@ -96,6 +96,6 @@ func chosenAtRow(groups []sim.Group) Row {
 
 func reclaimedRow(groups []sim.Group) Row {
 	return row(labelReclaimed, groups, func(g sim.Group) string {
-		return strings.TrimSpace(FormatDelta(g.ReclaimableBytesBefore, g.ReclaimableBytesAfter))
+		return strings.TrimSpace(formatDelta(g.ReclaimableBytesBefore, g.ReclaimableBytesAfter))
 	})
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/regionsim/regionsim/sim"
 )
 
-// Format lays out the rows of [History.Add] as OpenJ9 does, from the empty line above the ages.
-func Format(rows []Row) string { return layout(rows, nil) }
+// format lays out the rows of [History.Add] as OpenJ9 does, from the empty line above the ages.
+func format(rows []Row) string { return layout(rows, nil) }
 
 // layout colours the table by the given groups, if there are any.
 func layout(rows []Row, groups []sim.Group) string {

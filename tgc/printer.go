@@ -153,5 +153,5 @@ func (p *Printer) dynamicCollectionSet(b *sim.BalancedPause) string {
 	if p.options.Color {
 		return layout(rows, b.Groups)
 	}
-	return Format(rows)
+	return format(rows)
 }

@@ -28,7 +28,7 @@ func projectedStats(out *strings.Builder, b *sim.BalancedPause, regionSize units
 	}
 
 	fmt.Fprintf(out, "\n%12s%s\n%12s%s", "", heading, "", dashes)
-	perContext("PrLvB", func(g sim.Group) string { return FormatBytes(g.ProjectedLive) })
+	perContext("PrLvB", func(g sim.Group) string { return formatBytes(g.ProjectedLive) })
 	perContext("PrISR", func(g sim.Group) string { return fmt.Sprintf("%4d%%", int(100*g.ProjectedSurvivalRate)) })
 	fmt.Fprintf(out, "\n\nCmpt Grp    %s   all\n%12s%s", heading, "", dashes)
 	perContext("AvAbDv", func(g sim.Group) string { return meanError(regionSize, g) })

@@ -132,7 +132,7 @@ func parseSpan(first, last, step string) (span, error) {
 		s.first.unit = s.last.unit
 	}
 	switch {
-	case s.first.unit != s.last.unit, s.step.unit != Plain && s.step.unit != s.first.unit:
+	case s.first.unit != s.last.unit, s.step.unit != plain && s.step.unit != s.first.unit:
 		return s, errors.New("the range mixes units; write it like 32m..128m:16m, 1.5x..3x:0.5x or 2..8:2")
 	case s.first.unit == Size && s.step.unit != Size:
 		return s, errors.New("a range of sizes needs a step with a unit, as in 32m..128m:16m")
@@ -151,7 +151,7 @@ type Unit int
 
 // The units.
 const (
-	Plain    Unit = iota
+	plain    Unit = iota
 	Size          // in bytes
 	Multiple      // of the minimum heap
 )
@@ -170,7 +170,7 @@ func parseQuantity(text string) (quantity, error) {
 	value, _ := new(big.Rat).SetString(match[1])
 	switch match[2] {
 	case "":
-		return quantity{value, Plain}, nil
+		return quantity{value, plain}, nil
 	case "x":
 		return quantity{value, Multiple}, nil
 	}
@@ -194,9 +194,9 @@ func (a Axis) Numbers() (numbers []float64, common Unit) {
 	for _, value := range a.Values {
 		q, err := parseQuantity(value)
 		switch {
-		case err != nil, q.unit != Plain && common != Plain && q.unit != common:
-			return nil, Plain
-		case q.unit != Plain:
+		case err != nil, q.unit != plain && common != plain && q.unit != common:
+			return nil, plain
+		case q.unit != plain:
 			common = q.unit
 		}
 		number, _ := q.value.Float64()

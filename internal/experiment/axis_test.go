@@ -75,7 +75,7 @@ func FuzzParseAxes(f *testing.F) {
 func TestParseShard(t *testing.T) {
 	shard, err := ParseShard("2/3")
 	require.NoError(t, err)
-	assert.Equal(t, []int{2, 5, 8}, shard.Runs(8))
+	assert.Equal(t, []int{2, 5, 8}, shard.runs(8))
 	for text, want := range map[string]string{
 		"0/3": "count from 1/3", "4/3": "count from 1/3", "1/0": "must be from 1", "3": "write I/N", "a/b": "write I/N",
 	} {

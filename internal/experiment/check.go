@@ -52,7 +52,7 @@ func (e *Experiment) survey(ctx context.Context) error {
 		return e.inConfiguration(0, err)
 	}
 	e.note(first, multiple)
-	stride := e.Configurations()
+	stride := e.configurations()
 	for _, axis := range e.design.Axes {
 		stride /= len(axis.Values)
 		for _, i := range e.telling(axis) {
@@ -129,7 +129,7 @@ func (e *Experiment) note(s scenario.Scenario, multiple string) {
 // ownConfigurations returns those that have a run in the shard.
 func (e *Experiment) ownConfigurations() []int {
 	var indices []int
-	for _, run := range cmp.Or(e.design.Shard, Whole).Runs(e.Runs()) {
+	for _, run := range cmp.Or(e.design.Shard, Whole).runs(e.runs()) {
 		indices = append(indices, (run-1)/len(e.seeds))
 	}
 	return slices.Compact(indices)

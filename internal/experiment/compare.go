@@ -99,7 +99,7 @@ func (e *Experiment) seedNote(hasIntervals bool) string {
 
 // PerturbationHint is a sentence, after a space, that offers seeds to a workload that can have them.
 func (e *Experiment) PerturbationHint() string {
-	s, err := e.Scenario(1)
+	s, err := e.scenario(1)
 	s.Workload.Perturb = true
 	if err != nil || s.Validate() != nil {
 		return ""

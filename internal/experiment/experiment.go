@@ -71,8 +71,8 @@ func badInput(format string, args ...any) error { return textio.Errorf("", 0, fo
 // Axes returns the varied keys and their values, but for the seed.
 func (e *Experiment) Axes() []Axis { return e.design.Axes }
 
-// Configurations returns the number of combinations of the varied values.
-func (e *Experiment) Configurations() int {
+// configurations returns the number of combinations of the varied values.
+func (e *Experiment) configurations() int {
 	count := 1
 	for _, axis := range e.design.Axes {
 		count *= len(axis.Values)
@@ -83,8 +83,8 @@ func (e *Experiment) Configurations() int {
 // Seeds returns the number of seeds that each configuration gets.
 func (e *Experiment) Seeds() int { return len(e.seeds) }
 
-// Runs returns the length of the whole sweep.
-func (e *Experiment) Runs() int { return e.Configurations() * len(e.seeds) }
+// runs returns the length of the whole sweep.
+func (e *Experiment) runs() int { return e.configurations() * len(e.seeds) }
 
 // Seeded reports whether the seed can change the result of any of the shard's configurations.
 func (e *Experiment) Seeded() bool {
@@ -131,7 +131,7 @@ func (e *Experiment) combinations(chosen func(Axis) bool) iter.Seq[[]string] {
 		}
 	}
 	return func(yield func([]string) bool) {
-		for index := range part.Configurations() {
+		for index := range part.configurations() {
 			if !yield(part.values(index)) {
 				return
 			}
@@ -152,8 +152,8 @@ func (e *Experiment) configure(values []string) (s scenario.Scenario, multiple s
 	return s, multiple, nil
 }
 
-// Scenario returns the settings of one run.
-func (e *Experiment) Scenario(run int) (scenario.Scenario, error) {
+// scenario returns the settings of one run.
+func (e *Experiment) scenario(run int) (scenario.Scenario, error) {
 	values := e.values((run - 1) / len(e.seeds))
 	s, multiple, err := e.configure(values)
 	if err == nil && multiple != "" {

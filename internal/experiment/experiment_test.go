@@ -52,8 +52,8 @@ func prepared(t testing.TB, d Design) *Experiment {
 func TestRunsAreInAFixedOrder(t *testing.T) {
 	e := prepared(t, design(t, small(t), 0, "workers=1,2", "seed=7,3", "collector=g1,balanced"))
 	var got []string
-	for run := 1; run <= e.Runs(); run++ {
-		s, err := e.Scenario(run)
+	for run := 1; run <= e.runs(); run++ {
+		s, err := e.scenario(run)
 		require.NoError(t, err)
 		got = append(got, fmt.Sprint(s.Workers, s.Collector[:1], s.Seed))
 	}
@@ -91,7 +91,7 @@ func TestMultiplesShareOneBaselineForEachWorkload(t *testing.T) {
 		least, err := Search{}.MinHeap(t.Context(), base)
 		require.NoError(t, err)
 		for j, want := range []units.Bytes{least.Size, least.Size * 3 / 2, least.Size, least.Size * 3 / 2} {
-			s, err := e.Scenario(4*i + j + 1)
+			s, err := e.scenario(4*i + j + 1)
 			require.NoError(t, err)
 			assert.Equal(t, want, s.Heap.Size)
 		}

@@ -107,7 +107,7 @@ func exists(path string) bool {
 func (f *File) resume(e *Experiment, wanted []int) error {
 	earlier, t := f.earlier, f.table
 	if !earlier.sameExperiment(t) {
-		first := min(earlier.finished()[0], e.Runs())
+		first := min(earlier.finished()[0], e.runs())
 		difference := cmp.Or(earlier.difference(e.state(first)), ", whose workload, values, seeds or added code differ")
 		return textio.Errorf(f.path, 0, "it holds another experiment%s", difference)
 	}

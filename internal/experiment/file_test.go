@@ -184,7 +184,7 @@ func TestAShardChecksOnlyItsOwnCombinations(t *testing.T) {
 	d.Shard, d.Progress = Shard{7, 100_000}, func(float64) { checked++ }
 	e, err := New(t.Context(), d)
 	require.NoError(t, err)
-	assert.Equal(t, 1_000_000, e.Runs())
+	assert.Equal(t, 1_000_000, e.runs())
 	assert.Equal(t, 10, checked)
 }
 

@@ -126,7 +126,7 @@ func shardCount(parts []*Table) int {
 
 // gaps describes the runs that the whole lacks.
 func gaps(whole *Table, parts []*Table, count int) []string {
-	missing := whole.missing(Whole.Runs(whole.runs))
+	missing := whole.missing(Whole.runs(whole.runs))
 	var problems []string
 	for _, part := range parts {
 		runs := part.finished()

@@ -12,7 +12,7 @@ import (
 func shardTable(t *testing.T, index, count, runs int) *Table {
 	t.Helper()
 	text := "seed,outcome,run,runs,version,experiment\n"
-	for _, run := range (Shard{index, count}).Runs(runs) {
+	for _, run := range (Shard{index, count}).runs(runs) {
 		text += fmt.Sprintf("%d,ok,%[1]d,%d,1,x0123456789abcdef\n", run, runs)
 	}
 	table, err := readText(fmt.Sprintf("%d.csv", index), text)

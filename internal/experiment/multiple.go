@@ -57,7 +57,9 @@ func (e *Experiment) workloadOf(values []string) string {
 	return settings(e.keys(), values, func(i int) bool { return variesWorkload(e.design.Axes[i]) })
 }
 
-func (e *Experiment) workloadOfRun(run int) string { return e.workloadOf(e.values((run - 1) / len(e.seeds))) }
+func (e *Experiment) workloadOfRun(run int) string {
+	return e.workloadOf(e.values((run - 1) / len(e.seeds)))
+}
 
 // Yardstick is the size that 1x stands for.
 type Yardstick struct {
@@ -71,7 +73,7 @@ type Yardstick struct {
 // Recall takes the minimum heaps that a file states, so that resuming it needs no search. It does
 // nothing if the design gives one.
 func (e *Experiment) Recall(f *File) {
-	if e.minHeaps == nil || e.design.MinHeap != 0 || !f.resumable() || f.earlier.runs != e.Runs() {
+	if e.minHeaps == nil || e.design.MinHeap != 0 || !f.resumable() || f.earlier.runs != e.runs() {
 		return
 	}
 	for _, run := range f.earlier.finished() {
@@ -104,7 +106,7 @@ func (e *Experiment) Prepare(ctx context.Context, search Search, found func(Yard
 		found(Yardstick{workload, e.minHeaps[workload], recalled})
 	}
 	for _, index := range e.ownConfigurations() {
-		s, err := e.Scenario(e.firstRun(index))
+		s, err := e.scenario(e.firstRun(index))
 		if err == nil {
 			err = cmp.Or(ctx.Err(), s.Validate())
 		}

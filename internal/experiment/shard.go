@@ -33,8 +33,8 @@ func ParseShard(text string) (Shard, error) {
 
 func (s Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Count) }
 
-// Runs returns the shard's runs in a sweep of the given length.
-func (s Shard) Runs(total int) []int {
+// runs returns the shard's runs in a sweep of the given length.
+func (s Shard) runs(total int) []int {
 	var runs []int
 	for run := s.Index; run <= total; run += s.Count {
 		runs = append(runs, run)

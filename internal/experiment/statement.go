@@ -73,7 +73,7 @@ func (e *Experiment) fixedSettings() string {
 // samples returns the first run's scenario, and those that differ from it in one value. Of a list of
 // numbers they have only the last.
 func (e *Experiment) samples() []scenario.Scenario {
-	indices, stride := []int{0}, e.Configurations()
+	indices, stride := []int{0}, e.configurations()
 	for _, axis := range e.design.Axes {
 		stride /= len(axis.Values)
 		from := 1
@@ -86,7 +86,7 @@ func (e *Experiment) samples() []scenario.Scenario {
 	}
 	var samples []scenario.Scenario
 	for _, index := range indices {
-		s, _ := e.Scenario(e.firstRun(index)) // the shard that has this run reports its error
+		s, _ := e.scenario(e.firstRun(index)) // the shard that has this run reports its error
 		samples = append(samples, s)
 	}
 	return samples

@@ -38,7 +38,7 @@ func (sw Sweep) Run(ctx context.Context, e *Experiment) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	wanted := sw.Shard.Runs(t.runs)
+	wanted := sw.Shard.runs(t.runs)
 	if err := sw.Output.open(e, t, wanted); err != nil {
 		return nil, err
 	}
@@ -96,7 +96,7 @@ func (e *Experiment) emptyTable() (*Table, error) {
 		statementColumns, trailer)
 	return &Table{
 		header: header, lines: map[int]string{},
-		format: format, runs: e.Runs(), fingerprint: fingerprint, models: []int{model()},
+		format: format, runs: e.runs(), fingerprint: fingerprint, models: []int{model()},
 	}, nil
 }
 
@@ -119,7 +119,7 @@ func (e *Experiment) record(run int, summary report.Summary) record {
 
 // measure carries out one run, and notes its warnings.
 func (e *Experiment) measure(ctx context.Context, number int) (report.Summary, error) {
-	s, err := e.Scenario(number)
+	s, err := e.scenario(number)
 	if err != nil {
 		return report.Summary{}, e.inRun(number, err)
 	}

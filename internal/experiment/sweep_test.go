@@ -86,7 +86,7 @@ func resume(t *testing.T, e *Experiment, path string) int {
 	sweep := Sweep{Shard: Whole, Jobs: 3, Output: opened(t, path), Progress: func(finished, _ int) { counts = append(counts, finished) }}
 	_, err := sweep.Run(t.Context(), e)
 	require.NoError(t, err)
-	require.Len(t, counts, e.Runs()-counts[0]+1, "only the missing runs are run")
+	require.Len(t, counts, e.runs()-counts[0]+1, "only the missing runs are run")
 	return counts[0]
 }
 
@@ -181,7 +181,7 @@ func hundredRunsOverH2(t testing.TB, vary ...string) *Experiment {
 	require.NoError(t, base.Validate())
 	require.NoError(t, os.Remove(path))
 	e := prepared(t, design(t, base, 0, vary...))
-	require.Equal(t, 100, e.Runs())
+	require.Equal(t, 100, e.runs())
 	return e
 }
 

@@ -17,7 +17,7 @@ func (e *Experiment) Warnings() []string {
 	slices.SortStableFunc(texts, func(a, b string) int { return first[a] - first[b] })
 	for i, text := range texts {
 		switch runs := e.warnings.runs[text]; runs {
-		case 0, e.Runs():
+		case 0, e.runs():
 		case 1:
 			texts[i] = fmt.Sprintf("%s: %s", e.nameOf(first[text]), text)
 		default:

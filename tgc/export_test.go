@@ -1,0 +1,8 @@
+package tgc
+
+// These are for the tests outside the package.
+var (
+	Format      = format
+	FormatBytes = formatBytes
+	FormatDelta = formatDelta
+)
