@@ -74,6 +74,8 @@ var samples = []struct {
 	{"shop.et2", trace.ET2, totals{3, 88, 3, 88}},
 	{"shop.et3", trace.ET3, totals{4, 112, 2, 64}},
 	{"version1.csv", trace.Lifetimes, totals{1252, 55024, 251, 15008}},
+	{"version2.csv", trace.Lifetimes, totals{1252, 55024, 251, 15008}},
+	{"version3.csv", trace.Lifetimes, totals{1252, 55024, 251, 15008}},
 }
 
 func sampleText(t testing.TB, file string) string {
