@@ -132,6 +132,17 @@ func TestRecordingDoesNoHarm(t *testing.T) {
 		}
 	})
 
+	t.Run("the program keeps the files that its shell opened", func(t *testing.T) {
+		if runtime.GOOS == "windows" {
+			t.Skip("the descriptors are opened by a shell")
+		}
+		write("three", "mine")
+		args := slices.Concat([]string{"-c", `exec regionsim "$@" 3<three`, "sh"}, h.line, []string{"Habits", "print", "/dev/fd/3"})
+		stdout, err := exec.CommandContext(t.Context(), "sh", args...).Output()
+		require.NoError(t, err)
+		assert.Equal(t, "mine", string(stdout))
+	})
+
 	t.Run("a kill leaves no JVM and no file, and ps shows no secret", func(t *testing.T) {
 		if runtime.GOOS == "windows" {
 			t.Skip("Windows removes no file that is open")

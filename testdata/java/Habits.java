@@ -2,6 +2,7 @@ import java.lang.management.ManagementFactory;
 import java.lang.ref.Reference;
 import java.lang.ref.SoftReference;
 import java.lang.ref.WeakReference;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -17,6 +18,7 @@ public class Habits {
     public static void main(String[] args) throws Exception {
         switch (args[0]) {
             case "arguments" -> System.out.println(Arrays.toString(args) + " " + System.getProperty("word"));
+            case "print" -> System.out.print(Files.readString(Path.of(args[1])));
             case "array" -> sink = new byte[Integer.parseInt(args[1]) << 20];
             case "memory" -> printMemory();
             case "gc" -> collect(Integer.parseInt(args[1]));

@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -20,6 +19,8 @@ import (
 type process struct {
 	*exec.Cmd
 	files []*os.File
+	// named has the paths of those that could not lose their names.
+	named []string
 }
 
 // sharedPattern names a shared file for as long as it has a name.
@@ -70,14 +71,9 @@ func (p *process) attachAgent() (journal *os.File, err error) {
 	if err != nil {
 		return nil, err
 	}
-	parent := os.Getpid()
-	if runtime.GOOS != "windows" {
-		theirs, ours, err := os.Pipe()
-		if err != nil {
-			return nil, err
-		}
-		p.files = append(p.files, theirs, ours)
-		parent = p.inherit(theirs)
+	parent, err := p.parentHandle()
+	if err != nil {
+		return nil, err
 	}
 	p.Env = append(p.Env, "REGIONSIM_JOURNAL="+path, fmt.Sprint("REGIONSIM_PARENT=", parent))
 	return journal, nil
@@ -89,25 +85,16 @@ func (p *process) share() (file *os.File, path string, err error) {
 		return nil, "", fmt.Errorf("no place for the recorder's files; set TMPDIR to a folder: %w", err)
 	}
 	p.files = append(p.files, file)
-	if runtime.GOOS == "windows" {
-		return file, file.Name(), nil
-	}
-	return file, fmt.Sprint("/dev/fd/", p.inherit(file)), os.Remove(file.Name())
-}
-
-// inherit returns the descriptor under which the JVM will have a file.
-func (p *process) inherit(file *os.File) int {
-	const standardStreams = 3
-	p.ExtraFiles = append(p.ExtraFiles, file)
-	return standardStreams + len(p.ExtraFiles) - 1
+	path, err = p.expose(file)
+	return file, path, err
 }
 
 func (p *process) close() {
 	for _, file := range p.files {
 		file.Close()
-		if runtime.GOOS == "windows" {
-			os.Remove(file.Name())
-		}
+	}
+	for _, name := range p.named {
+		os.Remove(name)
 	}
 }
 

@@ -8,7 +8,6 @@ import (
 	"io"
 	"math"
 	"os"
-	"runtime"
 	"syscall"
 	"time"
 
@@ -106,7 +105,7 @@ func (r *Recorder) Run(ctx context.Context, options Options, streams Streams) (R
 		return Result{}, err
 	}
 	p.Stdin, p.Stdout, p.Stderr = streams.In, streams.Out, streams.Err
-	p.Cancel, p.WaitDelay = func() error { return interrupt(p.Process) }, patience
+	p.Cancel, p.WaitDelay = p.interrupt, patience
 	start := time.Now()
 	if err := p.Run(); p.ProcessState == nil {
 		return Result{}, err
@@ -138,14 +137,6 @@ func (r *Recording) noteExit(code int, interrupted bool) {
 	case code != 0:
 		r.Partial = fmt.Sprintf("the program failed with exit code %d", code)
 	}
-}
-
-// interrupt passes Ctrl-C on. A console on Windows has sent it to the program already.
-func interrupt(program *os.Process) error {
-	if runtime.GOOS == "windows" {
-		return nil
-	}
-	return program.Signal(os.Interrupt)
 }
 
 func exitCode(state *os.ProcessState) int {
