@@ -67,7 +67,7 @@ func TestTotalsAreTheCommandsFigures(t *testing.T) {
 	require.Positive(t, measured.PromotedBytes)
 	for _, total := range runOf(t, s).Totals {
 		figure, known := measured.Figure(total.Name)
-		assert.True(t, known || total.Name == "numa_placement_percent", total.Name)
+		assert.Equal(t, known, total.Text != "", total.Name)
 		assert.Equal(t, figure.Value, total.Value, total.Name)
 	}
 }
