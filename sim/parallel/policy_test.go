@@ -257,3 +257,19 @@ func TestOverheadLimit(t *testing.T) {
 	assert.Empty(t, r.fulls(4, 100, 99).GiveUpBecause, "a scavenge starts the count again")
 	assert.NotEmpty(t, r.fulls(1, 100, 99).GiveUpBecause)
 }
+
+// The scavenge leaves eden empty. That sample is a tenth of the mean after 9 full collections, and 2% after 25.
+func TestOverheadLimitWaitsForTheAverageOfEden(t *testing.T) {
+	r := newTrial(t, nil).scavenges(1, 100, 1)
+	r.next.Used = generations.Usage{Eden: 1950 * m, Old: 4000 * m}
+	assert.Empty(t, r.fulls(28, 100, 99).GiveUpBecause)
+	assert.NotEmpty(t, r.fulls(1, 100, 99).GiveUpBecause)
+}
+
+func TestFullCollectionSwapsEmptySurvivorSpaces(t *testing.T) {
+	for used, start := range map[units.Bytes]units.Bytes{0: 150 * m, k: 175 * m} {
+		r := newTrial(t, nil)
+		r.next.Used.From = used
+		assert.Equal(t, start, r.fulls(1, 1000, 1).Layout.From.Start)
+	}
+}

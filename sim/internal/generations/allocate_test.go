@@ -98,3 +98,12 @@ func TestParallelsDeathMarch(t *testing.T) {
 	assert.Len(t, r.keep(k).pauses, 5)
 	assert.Len(t, r.keep(64*k).pauses, 6)
 }
+
+func TestOverheadLimitFailsAnAllocationThatWouldFit(t *testing.T) {
+	r := newParallel(t, 17, adaptive, func(_ *sim.Config, own *parallel.Config) {
+		own.GCTimeLimitPercent, own.HeapFreeLimitPercent = 0, 100
+	})
+	require.ErrorIs(t, r.keep(20*m).AllocateCohorts(0, []heap.Cohort{small(100*m, 0)}), sim.ErrOverheadLimit)
+	assert.Equal(t, "young young full full full full full", r.kinds())
+	r.drop(k)
+}

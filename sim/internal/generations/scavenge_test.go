@@ -125,3 +125,23 @@ func TestWorkers(t *testing.T) {
 	assert.Equal(t, 4096*units.Word, p.SurvivorPLAB.Size)
 	assert.Equal(t, 1024*units.Word, p.OldPLAB.Size)
 }
+
+// The old generation may grow from 20m to 24m, and has room for only one of the two arrays in eden.
+func TestPromotionFailsOnlyAtTheGreatestSize(t *testing.T) {
+	r := newSerial(t, 17, func(shared *sim.Config, _ *serial.Config) {
+		shared.Heap.InitialSize, shared.Heap.Size = 30*m, 36*m
+	})
+	r.allocate(one(19*m, 0), heap.Cohort{Size: 3 * m, Count: 2, Death: heap.Never}).collect(sim.CollectYoung)
+	assert.True(t, r.pauses[0].EvacuationFailed)
+	assert.Equal(t, 24*m, r.pauses[0].Spaces[old].Capacity)
+}
+
+// The failed scavenge leaves 5.2m in eden, 900k in from-space and 700k in to-space. Neither fits the space before it.
+func TestNoScavengeRunsWhileBothSurvivorSpacesHoldObjects(t *testing.T) {
+	r := newParallel(t, 25)
+	r.allocate(one(900*k, heap.Never)).collect(sim.CollectYoung)
+	r.allocate(one(16*m-64*k, heap.Never), one(700*k, heap.Never)).keep(64 * k)
+	r.allocate(heap.Cohort{Size: 2650 * k, Count: 2, Death: heap.Never}).collect(sim.CollectYoung)
+	r.collect(sim.CollectYoung)
+	assert.Equal(t, "young young full full", r.kinds())
+}
