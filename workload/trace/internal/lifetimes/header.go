@@ -128,7 +128,7 @@ func Detect(head []byte) bool {
 const markerKey = "regionsim-recording"
 
 // cellTrim is what a spreadsheet leaves around a lone cell.
-const cellTrim = " \t\r\n\",;"
+const cellTrim = " \t\r\n\",;|"
 
 func isBlank(line []byte) bool { return len(bytes.TrimLeft(line, cellTrim)) == 0 }
 

@@ -138,3 +138,12 @@ func TestFaultyFactsAreRefusedFromVersion3On(t *testing.T) {
 		assert.Empty(t, older.explicit)
 	}
 }
+
+func TestARecordingThatLostItsCommentsKeepsItsColumnsAndSaysSo(t *testing.T) {
+	_, columns, _ := strings.Cut(shapedHeader, "\n")
+	recording, err := read(columns + "0,,24,1.000,0,0,2,0,4\n# site 0: a\n")
+	require.NoError(t, err)
+	assert.EqualValues(t, 32, recording.In(wideLayout).length)
+	require.Len(t, recording.Warnings, 1)
+	assert.Contains(t, recording.Warnings[0], "missing from the top")
+}

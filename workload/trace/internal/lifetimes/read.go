@@ -99,6 +99,7 @@ func (r *reader) warn(format string, args ...any) {
 
 func (r *reader) readHeader() error {
 	for titles := 0; titles <= maxTitleLines && r.text.Scan(); {
+		r.noticeLostVersion(r.text.Bytes())
 		if h := parseHeader(r.text.Bytes(), r.version); h.isHeader() {
 			r.cells = cellParser{header: h, decimalComma: h.separator == ';'}
 			if err := h.check(); err != nil {
@@ -115,6 +116,16 @@ func (r *reader) readHeader() error {
 		}
 	}
 	return cmp.Or(r.text.Err(), textio.Errorf(r.text.Name(), 0, "no header; a recording starts with the line birth,death,size,count"))
+}
+
+// noticeLostVersion takes a header with all the columns of version 3 for that version. A program that
+// reads tables, such as pandas or R, drops the comment lines, and the version with them.
+func (r *reader) noticeLostVersion(line []byte) {
+	if h := parseHeader(line, 3); r.version == 1 && h.isHeader() && !slices.Contains(h.position[:], -1) {
+		r.version = 3
+		r.warn("the line \"# %s: 3\" is missing from the top; if other comment lines were lost too, "+
+			"so were the JVM, the pointers and the calls of System.gc()", markerKey)
+	}
 }
 
 func (r *reader) readRows() error {
