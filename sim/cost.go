@@ -1,6 +1,8 @@
 package sim
 
 import (
+	"math"
+
 	"github.com/regionsim/regionsim/internal/setting"
 	"github.com/regionsim/regionsim/units"
 )
@@ -45,6 +47,27 @@ type CostModel struct {
 	// JitterPercent is how much real pauses vary about the cost of their work, as a standard deviation.
 	// Simulated pauses do not, but G1 pads its forecasts as if they did.
 	JitterPercent float64 `yaml:"jitter_percent"`
+	// Outliers are the rare pauses that take far longer than their work explains.
+	Outliers []Outlier `yaml:"outliers"`
+}
+
+// Outlier delays one pause in so many, of any kind. It stands for what the model lacks, such as reference
+// processing or a busy machine.
+type Outlier struct {
+	Every int          `yaml:"every"`
+	Delay units.Millis `yaml:"delay_ms"`
+}
+
+// delay returns what outliers add to a pause, counted from 0. Each falls in the middle of its period, so
+// that a run has the nearest whole number of them. They are set one pause apart, so that two of one period
+// do not fall together.
+func (c CostModel) delay(pause int) (delay units.Millis) {
+	for i, outlier := range c.Outliers {
+		if pause%outlier.Every == (outlier.Every/2+i)%outlier.Every {
+			delay = max(delay, outlier.Delay)
+		}
+	}
+	return delay
 }
 
 // Work is what a pause did, in the terms that the cost model prices.
@@ -115,4 +138,8 @@ func (c CostModel) check(check *setting.Checker) {
 	setting.Between(check, "cost.startup_ms", c.Startup, 0, setting.MaxMillis)
 	check.Size("cost.startup_size", c.StartupSize)
 	setting.Between(check, "cost.jitter_percent", c.JitterPercent, 0, 100)
+	for _, outlier := range c.Outliers {
+		setting.Between(check, "cost.outliers.every", outlier.Every, 1, math.MaxInt32)
+		setting.Between(check, "cost.outliers.delay_ms", outlier.Delay, 0, setting.MaxMillis)
+	}
 }

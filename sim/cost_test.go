@@ -54,3 +54,22 @@ func TestMarkingAndBarriersCountAsGCWorkButTakeNoTime(t *testing.T) {
 	assert.InDelta(t, 20+3, float64(s.Summary().GCCPU), 0.001)
 	assert.InDelta(t, 20+40, float64(s.Now()), 0.001)
 }
+
+func TestAnOutlierDelaysOnePauseInTheMiddleOfEachPeriod(t *testing.T) {
+	config := sim.DefaultConfig()
+	config.Cost = sim.CostModel{
+		AllocationRate: 1, MarkRate: 1, CopyRate: 1, Pause: 1,
+		Outliers: []sim.Outlier{{Every: 8, Delay: 50}, {Every: 4, Delay: 10}},
+	}
+	simulator, err := g1.New(config, g1.DefaultConfig())
+	require.NoError(t, err)
+	var lengths []units.Millis
+	simulator.Observe(func(p *sim.Pause) error {
+		lengths = append(lengths, p.Duration)
+		return nil
+	}, 0)
+	for range 8 {
+		require.NoError(t, simulator.Collect(sim.CollectYoung))
+	}
+	assert.Equal(t, []units.Millis{1, 1, 1, 11, 51, 1, 1, 11}, lengths)
+}

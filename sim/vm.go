@@ -84,7 +84,7 @@ func (vm *VM) Pause(kind PauseKind, cause Cause, work func(*Pause) error) error 
 	if err := work(p); err != nil {
 		return err
 	}
-	p.Duration, p.CPU = vm.Price(p.Work), vm.config.Cost.cpuTime(p)
+	p.Duration, p.CPU = vm.Price(p.Work)+vm.config.Cost.delay(p.ID), vm.config.Cost.cpuTime(p)
 	p.CommittedAfter = vm.heap.Committed()
 	corrupt := vm.verify("after", p)
 	if corrupt != nil {
