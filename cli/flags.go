@@ -30,7 +30,7 @@ type scenarioFlags struct {
 	// argumentFiles has the text of each @FILE that has been read.
 	argumentFiles map[string]string
 	// calibration is set once a log has been read for it.
-	calibration *calibration
+	calibration *calibrated
 }
 
 // shorthand is a flag that stands for --set with one key.
@@ -64,7 +64,8 @@ func (a *app) addScenarioFlags(cmd *cobra.Command) *scenarioFlags {
 	f.option("jdk", "jdk", "N", "whose HotSpot rules to follow: 11, 17, 21 or 25 (default 17)", "11", "17", "21", "25")
 	cmd.Flags().StringArrayVar(&f.sets, "set", nil, "set any scenario key by its dotted path, as `KEY=VALUE`; repeatable")
 	cmd.Flags().StringArrayVar(&f.jvmFlags, "jvm-flags", nil, "HotSpot or OpenJ9 `FLAGS`, or a whole java command line, in quotes; @FILE reads them from a file")
-	cmd.Flags().StringArrayVar(&f.calibrate, "calibrate", nil, "take the allocation rate and the cost model from a real GC `LOG`; repeat it for rotated files")
+	cmd.Flags().StringArrayVar(&f.calibrate, "calibrate", nil,
+		"take the costs, and by default the machine, JDK and collector, from a real GC `LOG`; repeatable")
 	f.toggle("verify", "verify", "check the whole heap around every pause")
 	f.toggle("final-gc", "final_gc", "end with a global collection")
 	f.toggle("census", "census", "trace the whole heap in every pause, to measure floating garbage")

@@ -21,7 +21,7 @@ type Fitted struct {
 	MinAge units.Bytes `yaml:"min_age"`
 	MaxAge units.Bytes `yaml:"max_age"`
 	// Figures are those that reproduced the logs, and so the only ones that a run gives, besides its
-	// settings. Nil stands for all.
+	// settings. An empty list stands for all.
 	Figures []string `yaml:"figures"`
 	// RanOut is set if the logged JVM ran out of memory, so that no heap is known to be enough.
 	RanOut bool `yaml:"ran_out"`
@@ -57,7 +57,11 @@ func (q Question) askedBy(s Scenario) bool {
 		value, _ := s.Get(key)
 		return value != fitted
 	})
-	return changed || s.Heap.Size < q.HeapBelow || len(q.Unless) == 0 && q.HeapBelow == 0
+	return changed || s.Heap.Size < q.HeapBelow || q.isAlwaysAsked()
+}
+
+func (q Question) isAlwaysAsked() bool {
+	return len(q.Unless) == 0 && q.HeapBelow == 0 && len(q.Figures) == 0
 }
 
 // recordInstead is the way forward where a log is not enough.
@@ -71,7 +75,7 @@ func (f *Fitted) Require(figures ...string) error {
 			continue
 		}
 		because := "a GC log does not show it"
-		asks := func(q Question) bool { return slices.Contains(q.Figures, figure) }
+		asks := func(q Question) bool { return slices.Contains(q.Figures, figure) || q.isAlwaysAsked() }
 		if i := slices.IndexFunc(f.Unanswered, asks); i >= 0 {
 			because = f.Unanswered[i].Because
 		}
@@ -81,7 +85,7 @@ func (f *Fitted) Require(figures ...string) error {
 }
 
 func (f *Fitted) gives(figure string) bool {
-	return f == nil || f.Figures == nil || slices.Contains(f.Figures, figure) ||
+	return f == nil || len(f.Figures) == 0 || slices.Contains(f.Figures, figure) ||
 		report.Describe(figure).Span == report.Given
 }
 

@@ -16,7 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/regionsim/regionsim/internal/dev/tsv"
-	"github.com/regionsim/regionsim/internal/jvm/fit"
+	"github.com/regionsim/regionsim/internal/jvm/calibration"
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
 	"github.com/regionsim/regionsim/internal/jvm/gclog/logfile"
 	"github.com/regionsim/regionsim/scenario"
@@ -60,9 +60,9 @@ func openLog(t *testing.T, path string) *gclog.Log {
 
 // timedAs gives a scenario the costs that --calibrate draws from a log.
 func timedAs(t *testing.T, s scenario.Scenario, logPath string) scenario.Scenario {
-	calibration, err := fit.CalibrateFor(t.Context(), s, openLog(t, logPath))
+	c, err := calibration.For(t.Context(), s, openLog(t, logPath))
 	require.NoError(t, err)
-	s.Cost = calibration.Cost
+	s.Cost = c.Cost
 	return s
 }
 

@@ -14,7 +14,7 @@ import (
 
 	"github.com/regionsim/regionsim/internal/base/textio"
 	"github.com/regionsim/regionsim/internal/dev/tsv"
-	"github.com/regionsim/regionsim/internal/jvm/fit"
+	"github.com/regionsim/regionsim/internal/jvm/calibration"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/tgc"
@@ -86,10 +86,10 @@ func replayAllBalanced(t *testing.T) (plain, calibrated []balancedRun) {
 	for _, program := range programs {
 		s := load(t, openJ9Data+program+"/lifetimes.csv.gz")
 		s.Workload.Literal = true // as the JVM played it
-		calibration, err := fit.Calibrate(openLog(t, openJ9Data+program+"/projected.xml.gz"))
+		c, err := calibration.For(t.Context(), scenario.Default(), openLog(t, openJ9Data+program+"/projected.xml.gz"))
 		require.NoError(t, err)
 		timed := s
-		timed.Cost = calibration.Cost
+		timed.Cost = c.Cost
 		for _, row := range rows {
 			if row["program"] == program {
 				plain = append(plain, replayBalanced(t, s, row))

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/regionsim/regionsim/internal/jvm/logged"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -28,13 +29,13 @@ const (
 )
 
 // burstsOf takes the share of eden that survived each interval.
-func burstsOf(intervals []interval, survival []float64) bursts {
+func burstsOf(intervals logged.Intervals, survival []float64) bursts {
 	var survivors, eden, length float64
 	for i, in := range intervals {
-		survivors += survival[i] * float64(in.eden)
-		eden, length = eden+float64(in.eden), length+float64(in.length)
+		survivors += survival[i] * float64(in.InEden)
+		eden, length = eden+float64(in.InEden), length+float64(in.Length)
 	}
-	usual, high := median(slices.Clone(survival)), burstHeight*survivors/eden
+	usual, high := logged.Median(slices.Clone(survival)), burstHeight*survivors/eden
 	var count, span, excess float64
 	for i, in := range intervals {
 		if survival[i] <= high {
@@ -43,7 +44,7 @@ func burstsOf(intervals []interval, survival []float64) bursts {
 		if i == 0 || survival[i-1] <= high {
 			count++
 		}
-		span, excess = span+float64(in.eden), excess+(survival[i]-usual)*float64(in.eden)
+		span, excess = span+float64(in.InEden), excess+(survival[i]-usual)*float64(in.InEden)
 	}
 	if count < minBursts || excess < minBurstWeight*survivors {
 		return bursts{}
@@ -55,7 +56,7 @@ func burstsOf(intervals []interval, survival []float64) bursts {
 // shape turns an even phase into a cycle of a burst and a lull. A batch takes the place of
 // temporaries, so the other populations keep their bytes.
 func (b bursts) shape(p filePhase, size units.Bytes) filePhase {
-	if b.period == 0 || p.Collect || float64(p.Allocate) < b.period {
+	if b.period == 0 || p.Collect != "" || float64(p.Allocate) < b.period {
 		return p
 	}
 	p.Repeat = int(math.Round(float64(p.Allocate) / b.period))

@@ -58,8 +58,8 @@ func fitCurve(points []point, room float64) curve {
 		return curve{
 			tenured:   tenured,
 			transient: (1 - tenured) * logistic(x[1]),
-			scale:     between(minScale, maxScaleInEdens*first.to, logistic(x[2])),
-			shape:     between(minShape, maxShape, logistic(x[3])),
+			scale:     logScale(minScale, maxScaleInEdens*first.to, logistic(x[2])),
+			shape:     logScale(minShape, maxShape, logistic(x[3])),
 		}
 	}
 	misfit := func(x []float64) float64 {
@@ -88,5 +88,5 @@ func fitCurve(points []point, room float64) curve {
 
 func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
 
-// between goes from low to high on a logarithmic scale as share goes from 0 to 1.
-func between(low, high, share float64) float64 { return low * math.Pow(high/low, share) }
+// logScale goes from low to high on a logarithmic scale as share goes from 0 to 1.
+func logScale(low, high, share float64) float64 { return low * math.Pow(high/low, share) }

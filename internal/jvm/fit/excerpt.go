@@ -24,15 +24,22 @@ const (
 	spread = 4
 )
 
+// A long log's best trial is run whole for the check, unless it has more intervals or objects than
+// these. Each stands for a few seconds.
+const (
+	wholeIntervals = 10_000
+	wholeObjects   = 1 << 25
+)
+
+func (m *model) canRunWhole() bool {
+	return len(m.intervals) <= wholeIntervals && m.objects() <= wholeObjects
+}
+
 // An excerpt is a scenario that stands for a part of the whole one.
 type excerpt struct {
-	phases []filePhase
-	warmup units.Bytes
-	// weight is how many times its pauses count.
+	window
+	// weight is the allocation that it stands for.
 	weight float64
-	// heldScale, unless it is 0, says that it is there to collect old regions once. It turns the
-	// occupancy that the log has after that collection into the mean over the log.
-	heldScale float64
 }
 
 // budget returns the objects that one trial may allocate: so many for each pause of the log that all
@@ -49,11 +56,8 @@ func (m *model) budget() float64 {
 	return perPause * float64(len(m.intervals))
 }
 
-// excerpts returns what to simulate for a trial: the whole scenario, unless the log is long.
-func (m *model) excerpts(w workload, whole window) []excerpt {
-	if len(m.intervals) <= longLog {
-		return []excerpt{{phases: whole.phases, warmup: m.warmup(whole), weight: 1}}
-	}
+// excerpts returns what to simulate for a trial.
+func (m *model) excerpts(w workload) []excerpt {
 	var excerpts []excerpt
 	var fullest float64
 	affordable := m.budget() * float64(m.objectSize())
@@ -75,9 +79,6 @@ func (m *model) excerpts(w workload, whole window) []excerpt {
 	if at := w.fullest(); w.liveAt(at) > margin*fullest {
 		excerpts = append(excerpts, m.settledExcerpt(w, at, at+m.phases[w.phaseAt(at)].eden()))
 	}
-	if e, needed := m.reclaimingExcerpt(w, affordable); needed {
-		excerpts = append(excerpts, e)
-	}
 	return excerpts
 }
 
@@ -85,22 +86,7 @@ func (m *model) excerpts(w workload, whole window) []excerpt {
 func (m *model) settledExcerpt(w workload, from, to float64) excerpt {
 	from = max(0, from)
 	start := max(0, from-settling*m.phases[w.phaseAt(from)].eden())
-	part := m.window(w, start, to, 0)
-	return excerpt{phases: part.phases, warmup: part.lead + units.Bytes(from-start)}
-}
-
-// reclaimingExcerpt is needed if the log collects old regions too seldom for the other excerpts to
-// get that far. It starts with as much garbage as the log's middle such collection found.
-func (m *model) reclaimingExcerpt(w workload, affordable float64) (e excerpt, needed bool) {
-	live := m.reclaimed
-	if len(live) == 0 || m.length/float64(len(live)) < affordable/spread/spread || m.real.held() == 0 {
-		return e, false
-	}
-	sample := live[len(live)/2]
-	at := min(float64(sample.Clock), w.end()-1)
-	// The log's collector began at about that occupancy, and the simulated one must not fall just short.
-	occupancy := min(1.1*float64(sample.Before), float64(sample.Before+m.jvm.heap)/2)
-	part := m.window(w, at, at+2*settling*m.phases[w.phaseAt(at)].eden(), max(0, occupancy-w.liveAt(at)))
-	scale := float64(m.real.held()) / float64(max(1, sample.Bytes))
-	return excerpt{phases: part.phases, warmup: part.lead, heldScale: scale}, true
+	part := m.window(w, start, to)
+	part.warmup += units.Bytes(from - start)
+	return excerpt{window: part}
 }

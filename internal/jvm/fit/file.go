@@ -3,13 +3,13 @@ package fit
 import (
 	"bytes"
 	_ "embed"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"text/template"
 
 	"github.com/regionsim/regionsim/internal/base/prose"
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
+	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
@@ -24,10 +24,14 @@ var fileTemplate = template.Must(template.New("scenario").Funcs(template.FuncMap
 	"number":  number[units.Millis],
 	"percent": func(share float64) string { return number(100 * share) },
 	"size":    func(b units.Bytes) units.Bytes { return roundSize(float64(b)) },
-	"comment": func(text string) string {
-		return "# " + string(bytes.ReplaceAll(bytes.TrimSpace([]byte(prose.Wrap("", text, 98))), []byte("\n"), []byte("\n# ")))
-	},
+	"comment": comment,
+	"join":    strings.Join,
 }).Parse(layout))
+
+func comment(text string) string {
+	const width = 98
+	return "# " + strings.ReplaceAll(strings.TrimSpace(prose.Wrap("", text, width)), "\n", "\n# ")
+}
 
 func list(items []string) string {
 	quoted := make([]string, len(items))
@@ -45,23 +49,26 @@ func number[T ~float64](value T) string {
 
 // file is what the template shows.
 type file struct {
-	*Fit
-	Logs      []string
 	Collector *gclog.Collector
 	JDK       int
+	Machine   gclog.Machine
 	Flags     string
 	Cost      sim.CostModel
 	Warmup    units.Bytes
 	Phases    []filePhase
+	// Fitted and Notes are left out of a trial.
+	Fitted *scenario.Fitted
+	Notes  []string
 }
 
 type filePhase struct {
 	Name        string
 	Allocate    units.Bytes
-	Collect     bool
+	Collect     sim.Scope
 	Populations []population
-	// Phases, if there are any, take the place of Populations and run Repeat times.
+	// Phases, if there are any, take the place of Populations.
 	Phases []filePhase
+	// Repeat is 0 for a phase that runs once.
 	Repeat int
 }
 
@@ -74,23 +81,12 @@ type population struct {
 	Count int64
 }
 
-// warmup leaves the phase before the log out of a run's figures.
-func (m *model) warmup(whole window) units.Bytes {
-	if whole.lead == 0 {
-		return 0
-	}
-	return whole.lead + m.jvm.regionSize
-}
-
-func (m *model) file(t tuning, whole window, fit *Fit) file {
+func (m *model) file(t tuning, w window) file {
 	f := file{
-		Fit: fit, Collector: m.log.Collector, JDK: m.jvm.jdk, Flags: m.jvm.commandLine(t.young),
-		Cost: m.calibration.Cost, Warmup: m.warmup(whole), Phases: whole.phases,
+		Collector: m.log.Collector, JDK: m.jvm.JDK, Machine: m.log.Longest().JVM.Machine,
+		Flags: m.jvm.CommandLine(t.young), Cost: m.cost, Warmup: w.warmup, Phases: w.phases,
 	}
 	f.Cost.MarkingCPUs *= t.marking
-	for _, path := range m.log.Files {
-		f.Logs = append(f.Logs, filepath.Base(path))
-	}
 	return f
 }
 

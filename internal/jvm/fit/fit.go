@@ -1,19 +1,27 @@
-// Package fit turns a real GC log into a scenario that behaves like it, or into a cost model for a
-// recording of the same program.
+// Package fit turns a real GC log into a scenario that behaves like it, and says which of the scenario's
+// figures can be believed. Each step is one estimator:
 //
-// The log is cut into phases. For each, a survival curve is fitted to the age tables or the bytes
-// copied. Long-lived objects get the lifetimes that make them follow the log's live set. The scenario
-// is then simulated, and scaled until it copies what the log did.
+//   - phases: binary segmentation of eden's survival, stopped by the Bayesian information criterion (segment.go)
+//   - survival by age: a life table (phase.go), through which least squares lays a Weibull curve (curve.go)
+//   - bursts: the runs of pauses that find far more alive than the mean (bursts.go)
+//   - the live set: interpolation between its samples (liveset.go), simplified to a few knots (knots.go)
+//   - long lives: a balance of what is promoted against that live set (ledger.go)
+//   - what a log shows only through the collector's rules: simulation, scaled until it matches (search.go)
+//
+// The scenario is then run and compared with the log, row by row (check.go). The verdict is derived
+// from those rows (verdict.go). The JVM's settings come from package logged, and its costs from calibration.
 package fit
 
 import (
 	"context"
 	"math"
 	"slices"
-	"strings"
 
-	"github.com/regionsim/regionsim/internal/base/textio"
+	"github.com/regionsim/regionsim/internal/jvm/calibration"
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
+	"github.com/regionsim/regionsim/internal/jvm/logged"
+	"github.com/regionsim/regionsim/scenario"
+	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -21,47 +29,31 @@ import (
 type Fit struct {
 	// YAML is the scenario file.
 	YAML []byte
-	// Real is the log's longest run, and Simulated the scenario's.
-	Real, Simulated Totals
-	Live            LiveSet
-	Verdict         Verdict
-	// MinAge and MaxAge bound the ages, in bytes allocated, at which the log saw survival.
-	MinAge, MaxAge units.Bytes
-	// Notes say where the scenario departs from the JVM, and Advice how to make a better log.
-	Notes, Advice []string
-	// Sampled is the pauses from which Simulated is scaled up, or 0 if the whole scenario ran.
-	Sampled int
 
-	collector *gclog.Collector
-	basis     gclog.Basis
-	// slight is a total of bytes copied that is lost in a log's rounding to whole regions.
-	slight  units.Bytes
-	resizes bool
+	check []row
+	// answered are the questions that the scenario can answer. The others are in fitted.
+	answered []string
+	fitted   scenario.Fitted
+	// notes say where the scenario departs from the JVM, and advice how to make a better log.
+	notes, advice []string
 }
-
-// ample is the number of young pauses from which a log is long enough to trust.
-const ample = 20
 
 // model is all that was read from the log.
 type model struct {
 	log       *gclog.Log
-	intervals []interval
-	// basis is the detail that most pauses have.
-	basis       gclog.Basis
-	jvm         jvm
-	calibration Calibration
-	phases      []phase
-	length      float64
+	intervals logged.Intervals
+	basis     gclog.Basis
+	jvm       logged.Settings
+	cost      sim.CostModel
+	phases    []phase
+	length    float64
 	// levels is the occupancy after each pause, and samples those levels that show the live set.
-	// reclaimed has the samples for which old objects were moved.
 	levels, samples []level
-	reclaimed       []gclog.LiveSample
 	// fullest is the most that any pause left.
 	fullest float64
 	// inherited is what the old generation held when a log that starts late begins.
-	inherited      units.Bytes
-	real           Totals
-	minAge, maxAge units.Bytes
+	inherited units.Bytes
+	real      totals
 }
 
 // Scenario fits a scenario to the longest run of a log. It calls progress with the share of the
@@ -71,73 +63,88 @@ func Scenario(ctx context.Context, log *gclog.Log, progress func(share float64))
 	if err != nil {
 		return nil, err
 	}
-	s := search{model: m, progress: progress}
-	if err := s.explore(ctx); err != nil {
-		return nil, err
-	}
-	if err := s.polish(ctx); err != nil {
-		return nil, err
-	}
-	return s.best, m.conclude(s.best, s.bestTuning)
-}
-
-func modelOf(log *gclog.Log) (*model, error) {
-	jvmOf, known := jvmReaders[log.Collector]
-	if !known {
-		return nil, logErrorf(log, "the log is of %s, and does not say which; add its first file, or log with -Xlog:gc*", log.Collector.Title)
-	}
-	calibration, err := Calibrate(log)
+	const searching = 0.8 // of the work
+	best, err := m.search(ctx, func(share float64) { progress(searching * share) })
 	if err != nil {
 		return nil, err
 	}
-	run := log.Longest()
-	m := &model{log: log, intervals: intervalsOf(run), calibration: calibration}
-	for m.basis < gclog.Exact && mostly(m.intervals, m.basis+1) {
-		m.basis++
-	}
-	if log.Collector == gclog.Balanced && lifeTableOf(m.intervals)[0].Met == 0 {
-		return nil, m.errorf("no partial collection shows what it copied forward, so there is no survival to fit")
-	}
-	m.levels, m.reclaimed = levelsOf(run), run.LiveSamples()
-	m.samples, m.fullest = samplesOf(m.levels, afterMarking), slices.MaxFunc(m.levels, byTotal).total
-	// The log ends with a pause, and the scenario must get as far.
-	m.length = m.levels[len(m.levels)-1].clock + float64(m.intervals[len(m.intervals)-1].eden)/2
-	m.jvm, m.phases = jvmOf(run, m.intervals, calibration.Workers), phasesOf(m.intervals, m.length)
-	if !run.FromStart {
-		m.inherited = units.Bytes(m.levels[0].total)
-	}
-	m.real = totalsOf(run)
-	m.minAge, m.maxAge = m.ages()
-	return m, m.check(run)
-}
-
-// check refuses a log that would keep the simulator busy for hours.
-func (m *model) check(run gclog.Run) error {
-	for i := range run.Pauses {
-		p := &run.Pauses[i]
-		heap := max(m.jvm.heap, run.JVM.MaxHeap) + units.MiB // a log rounds its sizes
-		if size := max(p.Heap.After, p.Eden.Before, p.Survivor.After, p.Allocated/2); size > heap {
-			return m.errorf("pause %d of the run shows more bytes than its heap of %s can hold; the log is damaged", i+1, m.jvm.heap.Rounded())
+	if best.sampled > 0 && m.canRunWhole() {
+		err = m.runWhole(ctx, &best, func(share float64) { progress(searching + (1-searching)*share) })
+		if err != nil {
+			return nil, err
 		}
 	}
-	if m.length/float64(m.objectSize()) > maxObjects {
-		return m.errorf("the log covers %s of allocation, too much to simulate; fit on fewer of its files", units.Bytes(m.length).Rounded())
+	return m.conclude(best)
+}
+
+func modelOf(log *gclog.Log) (*model, error) {
+	if log.Collector == gclog.SerialOrParallel {
+		return nil, logged.Errorf(log, "the log is of %s, and does not say which; add its first file, "+
+			"or log with -Xlog:gc*", log.Collector.Title)
+	}
+	intervals, err := logged.IntervalsOf(log)
+	if err != nil {
+		return nil, err
+	}
+	m := &model{log: log, intervals: intervals, basis: intervals.Basis(), jvm: logged.SettingsOf(log, intervals)}
+	if log.Collector == gclog.Balanced && intervals[0].IsYoung() && lifeTableOf(intervals)[0].Met == 0 {
+		return nil, logged.Errorf(log, "no partial collection shows what it copied forward, so there is no survival to fit")
+	}
+	run := log.Longest()
+	m.cost, m.real = calibration.Of(log, intervals).Cost, m.totalsOfLog()
+	m.levels = levelsOf(run, log.Collector)
+	m.samples, m.fullest = samplesOf(m.levels, afterMarking), slices.MaxFunc(m.levels, byTotal).total
+	// The log ends with a pause, and the scenario must get as far as the allocation that caused it.
+	last := intervals[len(intervals)-1]
+	m.length = m.levels[len(m.levels)-1].clock + float64(last.InEden)/2
+	if last.Trigger() == gclog.ByHumongous {
+		m.length += float64(m.jvm.LargeObject) / 2
+	}
+	m.phases = phasesOf(intervals, m.length)
+	m.inherited = m.heldAtStart(run)
+	return m, m.validate(run)
+}
+
+// ownRegions is how many regions a JVM may fill before its program starts, as G1 does with shared classes.
+const ownRegions = 2
+
+// heldAtStart returns the old objects whose allocation the log does not show.
+func (m *model) heldAtStart(run gclog.Run) units.Bytes {
+	if !run.FromStart {
+		return units.Bytes(m.levels[0].total)
+	}
+	p := &run.Pauses[0]
+	old := p.Heap.Before - p.Eden.Before - p.Humongous.Before
+	countsRegions := m.log.Collector == gclog.G1 && !run.JVM.Legacy && p.Basis > gclog.FromHeap
+	if countsRegions && old > (ownRegions+1)*m.jvm.RegionSize {
+		return old
+	}
+	return 0
+}
+
+// validate refuses a log that would keep the simulator busy for hours.
+func (m *model) validate(run gclog.Run) error {
+	heap := m.jvm.Heap + units.MiB // a log rounds its sizes
+	for i := range run.Pauses {
+		if p := &run.Pauses[i]; max(p.Heap.After, p.Eden.Before, p.Survivor.After, p.Allocated/2) > heap {
+			return logged.Errorf(m.log, "pause %d of the run shows more bytes than its heap of %s can hold; "+
+				"the log is damaged", i+1, m.jvm.Heap.Rounded())
+		}
+	}
+	if m.objects() > maxObjects {
+		return logged.Errorf(m.log, "the log covers %s of allocation, too much to simulate; fit on fewer of its files",
+			units.Bytes(m.length).Rounded())
 	}
 	return nil
 }
 
-func (m *model) errorf(format string, args ...any) error {
-	return logErrorf(m.log, format, args...)
-}
-
-func logErrorf(log *gclog.Log, format string, args ...any) error {
-	return textio.Errorf(strings.Join(log.Files, ", "), 0, format, args...)
-}
+// edens returns how often eden was emptied.
+func (m *model) edens() float64 { return float64(max(m.real.evacuations(), len(m.intervals))) }
 
 // ages returns the mean allocation between two pauses, by which age objects have met their first,
 // and the oldest age to which the log followed them.
 func (m *model) ages() (youngest, oldest units.Bytes) {
-	eden, steps := m.length/float64(m.real.Evacuations), 1
+	eden, steps := m.length/m.edens(), 1
 	for age, step := range lifeTableOf(m.intervals) {
 		if step.Met > 0 {
 			steps = age + 1

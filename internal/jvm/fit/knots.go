@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/regionsim/regionsim/internal/jvm/logged"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -17,31 +18,30 @@ const (
 	knotTolerance = 0.06
 	// noiseShare is the share of the heap below which a change of the live set is never worth a knot.
 	noiseShare = 0.01
-	// maxKnots bounds the knots that are placed for that, and maxRequested those for the full
-	// collections that the program asked for. A log with more of those gets none of them.
+	// maxKnots bounds the knots that are placed for that, and maxRequested those for the
+	// collections that a full heap did not cause. More of those are spread evenly over each phase.
 	maxKnots     = 96
 	maxRequested = 400
 )
 
-// knots returns levels from the clock's start to its end, at sizes that are short to write.
-func (m *model) knots(live []level) []level {
+// knots returns levels from the clock's start to its end, at sizes that are short to write. They
+// include the requested ones.
+func (m *model) knots(live, requested []level) []level {
 	start := level{}
 	if m.inherited > 0 {
-		start = level{total: live[0].total, large: live[0].large}
+		start.total = min(live[0].total, float64(m.inherited))
+		start.large = min(live[0].large, start.total)
 	}
 	knots := []level{start}
 	for _, end := range m.phaseEnds() {
 		knots = append(knots, levelAt(live, end))
 	}
-	requested := slices.DeleteFunc(slices.Clone(live), func(l level) bool { return !l.requested })
-	if len(requested) <= maxRequested {
-		knots = append(knots, requested...)
-	}
+	knots = append(knots, requested...)
 	slices.SortStableFunc(knots, byClock)
 	peak := slices.MaxFunc(live, byTotal)
-	tolerance := max(knotTolerance*peak.total, noiseShare*float64(m.jvm.peak))
+	tolerance := max(knotTolerance*peak.total, noiseShare*float64(m.jvm.Peak))
 	if len(m.samples) > 0 {
-		peak.requested = false
+		peak.request = ""
 		knots = withKnot(knots, peak)
 	}
 	for range maxKnots {
@@ -49,7 +49,7 @@ func (m *model) knots(live []level) []level {
 		if miss <= tolerance {
 			break
 		}
-		worst.requested = false
+		worst.request = ""
 		knots = withKnot(knots, worst)
 	}
 	return rounded(knots, m.grain())
@@ -65,8 +65,12 @@ func withKnot(knots []level, l level) []level {
 
 // levelAt returns the last level up to a moment, moved to that moment.
 func levelAt(levels []level, clock float64) level {
-	l := levels[max(0, sort.Search(len(levels), func(i int) bool { return levels[i].clock > clock })-1)]
+	l := levels[max(0, firstAfter(levels, clock)-1)]
 	return level{clock: clock, total: l.total, large: l.large}
+}
+
+func firstAfter(levels []level, clock float64) int {
+	return sort.Search(len(levels), func(i int) bool { return levels[i].clock > clock })
 }
 
 // furthest returns the level that the knots miss by most. With no sample, only large objects count.
@@ -110,7 +114,7 @@ func stray(value, a, b, share float64, e evidence) float64 {
 // grain is the unit of the phases' lengths.
 func (m *model) grain() float64 {
 	const steps = 4096
-	return float64(min(max(powerOfTwoAbove(units.Bytes(m.length/steps)), units.KiB), units.MiB))
+	return float64(min(max(logged.PowerOfTwoAbove(units.Bytes(m.length/steps)), units.KiB), units.MiB))
 }
 
 // rounded merges the knots that fall together, and keeps the higher.
@@ -124,7 +128,7 @@ func rounded(knots []level, grain float64) []level {
 			continue
 		}
 		last.total, last.large = max(last.total, knot.total), max(last.large, knot.large)
-		last.requested = last.requested || knot.requested
+		last.request = cmp.Or(last.request, knot.request)
 	}
 	return kept
 }

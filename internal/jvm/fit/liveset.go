@@ -4,8 +4,8 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/regionsim/regionsim/internal/base/lazy"
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
+	"github.com/regionsim/regionsim/internal/jvm/logged"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/sim/g1"
 	"github.com/regionsim/regionsim/units"
@@ -32,37 +32,66 @@ type level struct {
 	evidence     evidence
 	// unjudged is the part of a sample that came after its marking began, and may be alive or not.
 	unjudged float64
-	// requested is set after a full collection that the program or a tool asked for.
-	requested bool
+	// request is the collection that the scenario must ask for here, since no full heap brought it on.
+	request sim.Scope
 }
 
-// requestedCause matches the causes of a full collection that have nothing to do with a full heap.
-var requestedCause = lazy.Regexp(`system\.gc|explicit|diagnostic|heap dump|heap inspection|jvmti|metadata`)
+// requestOf returns the collection to ask for in place of a pause that the program, a tool, a timer or
+// metaspace caused. It is empty for any other pause.
+func requestOf(p *gclog.Pause) sim.Scope {
+	switch trigger := p.Trigger(); {
+	case trigger != gclog.ByRequest && trigger != gclog.ByMetaspace && trigger != gclog.ByOther:
+	case p.IsFull():
+		return sim.CollectGlobal
+	case p.Phase == g1.PhaseConcurrentStart:
+		return sim.CollectConcurrent
+	}
+	return ""
+}
+
+func requests(levels []level) []level {
+	var requested []level
+	for _, l := range levels {
+		if l.request != "" {
+			requested = append(requested, l)
+		}
+	}
+	return requested
+}
 
 // levelsOf returns the occupancy after each pause that emptied eden.
-func levelsOf(run gclog.Run) []level {
-	var levels []level
-	var clock, large, marked units.Bytes
+func levelsOf(run gclog.Run, collector *gclog.Collector) []level {
+	levels := make([]level, 0, len(run.Pauses))
+	var clock, sinceLast, large, marked units.Bytes
 	var last *gclog.Pause
 	for i := range run.Pauses {
 		p := &run.Pauses[i]
 		marked = markedAfter(p, marked)
-		if clock += p.Allocated; p.Committed == 0 || !p.Evacuates() && !p.IsFull() {
+		clock, sinceLast = clock+p.Allocated, sinceLast+p.Allocated
+		if p.Committed == 0 || !p.Evacuates() && !p.IsFull() {
 			continue
 		}
-		if run.JVM.Legacy {
+		switch {
+		case run.JVM.Legacy && collector == gclog.G1:
 			large = legacyLarge(p, last, large)
-		} else {
+		case p.Basis > gclog.FromHeap || p.Eden.Before > 0:
 			large = p.Humongous.After
+		case p.Trigger() == gclog.ByHumongous: // a plain log has only the cause to go by
+			large = max(0, large+p.Heap.After-p.Heap.Before+sinceLast)
 		}
-		l := level{clock: float64(clock), total: float64(p.Heap.After), large: float64(min(large, p.Heap.After))}
-		l.requested = p.IsFull() && requestedCause().MatchString(p.Cause)
+		sinceLast = 0
+		large = min(large, p.Heap.After)
+		l := level{clock: float64(clock), total: float64(p.Heap.After), large: float64(large), request: requestOf(p)}
 		if marked > 0 && followsFruitlessCycle(run.Pauses, i) {
 			l.evidence, l.unjudged = afterMarking, max(0, l.total-float64(marked))
 		}
 		levels, last = append(levels, l), p
 	}
 	markSamples(levels, run.LiveSamples())
+	// A collection at start-up says nothing of the rest.
+	for i := range firstAfter(levels, float64(clock)/gclog.StartUpShare) {
+		levels[i].evidence, levels[i].unjudged = unsampled, 0
+	}
 	return levels
 }
 
@@ -109,8 +138,12 @@ func markSamples(levels []level, samples []gclog.LiveSample) {
 	for _, sample := range samples {
 		at := sort.Search(len(levels), func(i int) bool { return levels[i].clock >= float64(sample.Clock) })
 		for ; at < len(levels) && levels[at].clock == float64(sample.Clock); at++ {
-			if levels[at].total == float64(sample.Bytes) {
-				levels[at].evidence = max(levels[at].evidence, afterMarking+evidence(one(sample.Exact)))
+			switch l := &levels[at]; {
+			case l.total != float64(sample.Bytes):
+			case sample.Exact:
+				l.evidence = afterFull
+			default:
+				l.evidence = max(l.evidence, afterMarking)
 			}
 		}
 	}
@@ -218,5 +251,5 @@ func (m *model) tailRoom() float64 {
 	if len(sizes) == 0 {
 		return forever
 	}
-	return max(1, median(sizes)/4)
+	return max(1, logged.Median(sizes)/4)
 }

@@ -1,91 +1,145 @@
 package fit
 
 import (
-	"github.com/regionsim/regionsim/internal/jvm/gclog"
+	"math"
+
+	"github.com/regionsim/regionsim/internal/jvm/logged"
+	"github.com/regionsim/regionsim/internal/observe/report"
+	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/sim/g1"
 	"github.com/regionsim/regionsim/units"
 )
 
-// Totals are the figures on which a log and a scenario are compared.
-type Totals struct {
-	// Evacuations counts young and mixed pauses, or partial collections. Markings counts remark
-	// pauses, or the global mark phases that ended.
-	Evacuations, Markings, Fulls int
-	// Survived is over young and mixed pauses, and Promoted over young ones. Balanced promotes
-	// nothing: there Survived was copied out of eden, and Promoted out of other regions.
-	Survived, Promoted units.Bytes
-	Paused             units.Millis
-	// Committed is the largest that the heap became.
-	Committed   units.Bytes
-	OutOfMemory bool
+// totals are the figures on which a log and a scenario are compared.
+type totals struct {
+	pauses           map[sim.PauseKind]int
+	cycles, failures int
 
-	mixed int
+	allocated, humongous units.Bytes
+	// survived is over young and mixed pauses, and promoted over young ones. Balanced promotes
+	// nothing: there survived was copied out of eden, and promoted out of other regions.
+	survived, promoted units.Bytes
+	// committed is the largest that the heap became, and fullest the most that it held.
+	committed, fullest units.Bytes
 	// left adds up the heap's occupancy after the pauses that collected old regions.
 	left           units.Bytes
 	oldCollections int
+
+	// paused is a part of elapsed. The timeline of an estimate has only the pauses that were simulated.
+	paused, elapsed units.Millis
+	timeline        report.Timeline
+	outOfMemory     bool
 }
 
-// Copied returns the bytes that young objects cost to move.
-func (t Totals) Copied() units.Bytes { return t.Survived + t.Promoted }
+func newTotals() totals { return totals{pauses: map[sim.PauseKind]int{}} }
+
+func (t totals) evacuations() int {
+	return t.pauses[sim.Young] + t.pauses[sim.Mixed] + t.pauses[sim.Partial]
+}
+
+func (t totals) fulls() int { return t.pauses[sim.Full] + t.pauses[sim.Global] }
+
+func (t totals) copied() units.Bytes { return t.survived + t.promoted }
 
 // held returns the mean occupancy after old regions were collected, or 0 if they never were.
-func (t Totals) held() units.Bytes { return t.left / units.Bytes(max(1, t.oldCollections)) }
+func (t totals) held() units.Bytes { return t.left / units.Bytes(max(1, t.oldCollections)) }
 
 // event is what a real pause and a simulated one both show.
 type event struct {
-	kind                      sim.PauseKind
-	length                    units.Millis
-	survived, promoted, after units.Bytes
-	committed                 units.Bytes
-	markEnded, swept          bool
+	kind                          sim.PauseKind
+	length                        units.Millis
+	allocated, survived, promoted units.Bytes
+	humongous                     units.Bytes
+	before, after, committed      units.Bytes
+	startsCycle, failed, swept    bool
 }
 
 func (e event) evacuates() bool {
 	return e.kind == sim.Young || e.kind == sim.Mixed || e.kind == sim.Partial
 }
-func (e event) isFull() bool   { return e.kind == sim.Full || e.kind == sim.Global }
-func (e event) reclaims() bool { return e.kind == sim.Mixed || e.isFull() || e.swept }
 
-func (t *Totals) add(e event) {
-	t.Paused, t.Committed = t.Paused+e.length, max(t.Committed, e.committed)
-	if e.reclaims() {
-		t.left, t.oldCollections = t.left+e.after, t.oldCollections+1
+func (t *totals) add(e event) {
+	t.pauses[e.kind]++
+	t.paused += e.length
+	t.allocated += e.allocated
+	t.humongous += e.humongous
+	t.committed, t.fullest = max(t.committed, e.committed), max(t.fullest, e.before)
+	if e.startsCycle {
+		t.cycles++
 	}
-	switch {
-	case e.kind == sim.Mixed:
-		t.Evacuations, t.mixed, t.Survived = t.Evacuations+1, t.mixed+1, t.Survived+e.survived
-	case e.evacuates():
-		t.Evacuations, t.Survived, t.Promoted = t.Evacuations+1, t.Survived+e.survived, t.Promoted+e.promoted
-	case e.kind == sim.Remark || e.markEnded:
-		t.Markings++
-	case e.isFull():
-		t.Fulls++
+	if e.failed {
+		t.failures++
+	}
+	if e.evacuates() {
+		t.survived += e.survived
+	}
+	if e.evacuates() && e.kind != sim.Mixed {
+		t.promoted += e.promoted
+	}
+	if e.kind == sim.Mixed || e.kind == sim.Full || e.kind == sim.Global || e.swept {
+		t.left, t.oldCollections = t.left+e.after, t.oldCollections+1
 	}
 }
 
-func totalsOf(run gclog.Run) Totals {
-	var t Totals
+// addScaled adds the totals of an excerpt that counts so many times.
+func (t *totals) addScaled(part totals, times float64) {
+	for kind, count := range part.pauses {
+		t.pauses[kind] += int(math.Round(times * float64(count)))
+	}
+	t.allocated += units.Bytes(times * float64(part.allocated))
+	t.humongous += units.Bytes(times * float64(part.humongous))
+	t.survived += units.Bytes(times * float64(part.survived))
+	t.promoted += units.Bytes(times * float64(part.promoted))
+	t.paused += units.Millis(times) * part.paused
+	t.elapsed += units.Millis(times) * part.elapsed
+	t.left, t.oldCollections = t.left+part.left, t.oldCollections+part.oldCollections
+	t.committed, t.outOfMemory = max(t.committed, part.committed), t.outOfMemory || part.outOfMemory
+	t.timeline.Pauses = append(t.timeline.Pauses, part.timeline.Pauses...)
+}
+
+// totalsOfLog counts as the summary of a log does, so its time runs from the first pause to the last.
+func (m *model) totalsOfLog() totals {
+	t, pauses := newTotals(), m.log.Longest().Pauses
+	t.timeline.Pauses = make([]report.Span, len(pauses))
 	marked := false
-	for i := range run.Pauses {
-		p := &run.Pauses[i]
-		e := event{kind: p.Kind, length: p.Duration, survived: p.Survived, promoted: p.Promoted, after: p.Heap.After}
-		e.committed = p.Committed
+	for i := range pauses {
+		p := &pauses[i]
+		e := event{
+			kind: p.Kind, length: p.Duration, allocated: p.Allocated, survived: p.Survived, promoted: p.Promoted,
+			before: p.Heap.Before, after: p.Heap.After, committed: p.Committed,
+			startsCycle: p.Phase == g1.PhaseConcurrentStart, failed: p.EvacuationFailed,
+		}
 		if b := p.Balanced; b != nil {
 			e.survived, e.promoted = b.FromEden.Copied, b.FromOthers.Copied
-			e.swept, e.markEnded = marked && p.Committed > 0, b.MarkEnded
+			e.startsCycle, e.swept = b.MarkStarted, marked && p.Committed > 0
 			marked = b.MarkEnded
 		}
 		t.add(e)
+		t.timeline.Pauses[i] = report.Span{Start: t.elapsed + p.Mutator, Length: p.Duration}
+		t.elapsed += p.Mutator + p.Duration
 	}
-	t.Promoted = max(0, t.Promoted)
+	t.timeline.End, t.promoted = t.elapsed, max(0, t.promoted)
+	t.humongous = max(0, units.Bytes(m.intervals.Sum(func(in logged.Interval) units.Bytes { return in.InHumongous })))
+	if len(m.log.Runs) == 1 { // this count leaves out the cycles that were undone
+		t.cycles = m.log.ConcurrentCycles
+	}
 	return t
 }
 
-func simulatedEvent(p *sim.Pause) event {
-	e := event{kind: p.Kind, length: p.Duration, survived: p.Copied.Survivor, promoted: p.Copied.Promoted, after: p.UsedAfter}
-	e.committed = p.CommittedAfter
+// simulatedEvent describes a pause, given the one before it. In the first, that is a zero pause.
+func simulatedEvent(p, last *sim.Pause, regionSize units.Bytes) event {
+	e := event{
+		kind: p.Kind, length: p.Duration, allocated: p.Clock - last.Clock,
+		survived: p.Copied.Survivor, promoted: p.Copied.Promoted,
+		before: p.UsedBefore, after: p.UsedAfter, committed: p.CommittedAfter,
+		startsCycle: p.CycleStarted, failed: p.EvacuationFailed,
+	}
+	for _, kind := range []region.Kind{region.Humongous, region.HumongousTail, region.Leaf} {
+		e.humongous += units.Bytes(p.RegionsBefore[kind]-last.RegionsAfter[kind]) * regionSize
+	}
 	if b := p.Balanced; b != nil {
-		e.survived, e.promoted, e.swept, e.markEnded = b.FromEden.Copied, b.FromOthers.Copied, b.Swept, b.MarkEnded
+		e.survived, e.promoted, e.swept = b.FromEden.Copied, b.FromOthers.Copied, b.Swept
 	}
 	return e
 }

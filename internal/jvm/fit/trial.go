@@ -5,60 +5,86 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 
 	"github.com/regionsim/regionsim/internal/base/textio"
+	"github.com/regionsim/regionsim/internal/jvm/logged"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/sim"
-	"github.com/regionsim/regionsim/units"
 )
 
+// trial is the scenario that one tuning gives, and what it did.
+type trial struct {
+	tuning   tuning
+	workload workload
+	// got leaves out the phase that fills the heap of a log that starts late, and whole does not.
+	got, whole totals
+	// sampled is the pauses from which the totals are scaled up, or 0 if the whole scenario ran.
+	sampled int
+}
+
 // try writes the scenario and runs it, as a user would. It calls progress with the share that is done.
-func (m *model) try(ctx context.Context, t tuning, progress func(float64)) (*Fit, error) {
-	fit := &Fit{
-		Real: m.real, Notes: m.notes(t), Advice: m.advice(), MinAge: m.minAge, MaxAge: m.maxAge,
-		collector: m.log.Collector, basis: m.basis, slight: m.slight(),
-		resizes: m.jvm.initialHeap > 0 && m.jvm.initialHeap < m.jvm.heap,
+func (m *model) try(ctx context.Context, t tuning, progress func(float64)) (trial, error) {
+	tried := trial{tuning: t, workload: m.workload(t), got: newTotals()}
+	if len(m.intervals) <= longLog {
+		err := m.runWhole(ctx, &tried, progress)
+		return tried, err
 	}
-	w := m.workload(t)
-	whole := m.window(w, 0, w.end(), 0)
-	file := m.file(t, whole, fit)
-	fit.YAML, fit.Live = file.yaml(), m.liveSet(w)
-	excerpts := m.excerpts(w, whole)
+	excerpts := m.excerpts(tried.workload)
 	for i, e := range excerpts {
-		file.Phases, file.Warmup = e.phases, e.warmup
-		got, err := m.simulate(ctx, file, func(share float64) { progress((float64(i) + share) / float64(len(excerpts))) })
+		step := func(share float64) { progress((float64(i) + share) / float64(len(excerpts))) }
+		got, _, err := m.simulate(ctx, m.file(t, e.window), step)
 		if err != nil {
-			return nil, err
+			return tried, err
 		}
-		if len(m.intervals) <= longLog {
-			fit.Simulated = got.Totals
-		} else {
-			fit.Simulated.addExcerpt(e, got)
-			fit.Sampled += got.Evacuations
-		}
+		tried.got.addScaled(got, e.weight/float64(max(1, got.allocated)))
+		tried.sampled += max(1, got.evacuations())
 	}
-	return fit, nil
+	tried.whole = tried.got
+	return tried, nil
 }
 
-// conclude gives the best fit its verdict, and writes that into the scenario.
-func (m *model) conclude(fit *Fit, t tuning) error {
-	s, err := read(fit.YAML)
+func (m *model) runWhole(ctx context.Context, t *trial, progress func(float64)) (err error) {
+	t.sampled = 0
+	t.got, t.whole, err = m.simulate(ctx, m.file(t.tuning, m.wholeWindow(t.workload)), progress)
+	return err
+}
+
+// simulate returns the totals of a scenario after its warm-up, and with it.
+func (m *model) simulate(ctx context.Context, f file, progress func(float64)) (got, whole totals, err error) {
+	s, err := m.read(f)
 	if err != nil {
-		return err
+		return got, whole, err
 	}
-	fit.Verdict = m.verdict(fit, t, s)
-	w := m.workload(t)
-	fit.YAML = m.file(t, m.window(w, 0, w.end(), 0), fit).yaml()
-	return nil
+	got, whole = newTotals(), newTotals()
+	var last sim.Pause
+	measured, err := observe(ctx, s, progress, func(p *sim.Pause) {
+		e := simulatedEvent(p, &last, m.jvm.RegionSize)
+		if whole.add(e); p.Clock >= s.Warmup {
+			got.add(e)
+		}
+		last = *p
+	})
+	if err != nil {
+		return got, whole, fmt.Errorf("running the fitted scenario: %w", err)
+	}
+	got.timeline, got.elapsed = measured.Report.Timeline, measured.Report.Measured
+	got.outOfMemory = measured.Outcome == sim.OutOfMemory
+	whole.timeline, whole.elapsed, whole.allocated = got.timeline, got.elapsed, measured.BytesAllocated
+	return got, whole, nil
 }
 
-// measurement is the totals of a simulation after its warm-up.
-type measurement struct {
-	Totals
-	// span is the allocation that led to its evacuations, and least the lowest occupancy that
-	// collecting old regions reached.
-	span, least units.Bytes
+func (m *model) read(f file) (scenario.Scenario, error) {
+	s, err := read(f.yaml())
+	if err == nil {
+		err = s.Validate()
+	}
+	if placed, ok := errors.AsType[*textio.Error](err); ok {
+		err = placed.Err // the user has not seen the line
+	}
+	if err != nil {
+		return s, logged.Errorf(m.log, "the log's settings cannot be simulated: %w", err)
+	}
+	return s, nil
 }
 
 func read(yaml []byte) (scenario.Scenario, error) {
@@ -66,76 +92,17 @@ func read(yaml []byte) (scenario.Scenario, error) {
 }
 
 // observe runs a scenario, and shows each of its pauses to a function.
-func observe(ctx context.Context, s scenario.Scenario, progress func(float64), each func(*sim.Pause)) (sim.Summary, error) {
+func observe(
+	ctx context.Context, s scenario.Scenario, progress func(float64), each func(*sim.Pause),
+) (scenario.Measurement, error) {
 	run, err := s.NewRun()
 	if err != nil {
-		return sim.Summary{}, err
+		return scenario.Measurement{}, err
 	}
 	run.Simulator.Observe(func(p *sim.Pause) error {
 		progress(run.Progress())
 		each(p)
 		return nil
 	}, 0)
-	return run.Execute(ctx)
-}
-
-func (m *model) simulate(ctx context.Context, f file, progress func(float64)) (measurement, error) {
-	s, err := read(f.yaml())
-	if err == nil {
-		err = s.Validate()
-	}
-	if err != nil {
-		return measurement{}, m.errorf("the log's settings cannot be simulated: %w", withoutPlace(err))
-	}
-	var got measurement
-	var evacuatedAt units.Bytes
-	summary, err := observe(ctx, s, progress, func(p *sim.Pause) {
-		e := simulatedEvent(p)
-		if p.Clock > f.Warmup {
-			got.add(e)
-			if e.reclaims() && (got.least == 0 || e.after < got.least) {
-				got.least = e.after
-			}
-		}
-		if e.evacuates() {
-			if p.Clock > f.Warmup {
-				got.span += p.Clock - evacuatedAt
-			}
-			evacuatedAt = p.Clock
-		}
-	})
-	if err != nil {
-		return measurement{}, fmt.Errorf("running the fitted scenario: %w", err)
-	}
-	got.OutOfMemory = summary.Outcome == sim.OutOfMemory
-	return got, nil
-}
-
-// withoutPlace leaves out the line of the scenario, which the user has not seen.
-func withoutPlace(err error) error {
-	if placed := (*textio.Error)(nil); errors.As(err, &placed) {
-		return placed.Err
-	}
-	return err
-}
-
-// addExcerpt adds the pauses of an excerpt, scaled up to the allocation that it stands for.
-func (t *Totals) addExcerpt(e excerpt, got measurement) {
-	t.OutOfMemory, t.Committed = t.OutOfMemory || got.OutOfMemory, max(t.Committed, got.Committed)
-	if e.heldScale > 0 && got.least > 0 {
-		t.left, t.oldCollections = units.Bytes(e.heldScale*float64(got.least)), 1
-	}
-	if e.weight == 0 || got.span == 0 {
-		return
-	}
-	times := e.weight / float64(got.span)
-	count := func(n int) int { return int(math.Round(times * float64(n))) }
-	t.Evacuations += count(got.Evacuations)
-	t.Markings += count(got.Markings)
-	t.Fulls += count(got.Fulls)
-	t.mixed += count(got.mixed)
-	t.Survived += units.Bytes(times * float64(got.Survived))
-	t.Promoted += units.Bytes(times * float64(got.Promoted))
-	t.Paused += units.Millis(times) * got.Paused
-	t.left, t.oldCollections = t.left+got.left, t.oldCollections+got.oldCollections
+	return run.Measure(ctx)
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
+	"github.com/regionsim/regionsim/internal/jvm/logged"
+	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -30,14 +32,14 @@ func (m *model) mayBeBrief() bool {
 }
 
 func (m *model) firstTuning() tuning {
-	t := tuning{survival: 1, tenure: 1, live: 1, room: 1, marking: 1, young: m.jvm.young}
+	t := tuning{survival: 1, tenure: 1, live: 1, room: 1, marking: 1, young: m.jvm.Young}
 	// The log's rate counts humongous objects as marked. The scenario's have no pointers, and cost nothing.
 	var total, large float64
 	for _, sample := range m.samples {
 		total, large = total+sample.total, large+min(sample.large, sample.total)
 	}
 	if total > 0 && m.log.Collector == gclog.G1 {
-		least := float64(len(m.samples)) * float64(m.jvm.regionSize)
+		least := float64(len(m.samples)) * float64(m.jvm.RegionSize)
 		t.marking = min(1, max(total-large, least)/total)
 	}
 	return t
@@ -51,11 +53,6 @@ const (
 	promotedSlack = 0.15
 )
 
-// distance is the size of the logarithm of a ratio. Adding 1 keeps it finite.
-func distance[T int | units.Bytes](simulated, logged T) float64 {
-	return math.Abs(math.Log(float64(simulated+1) / float64(logged+1)))
-}
-
 // correction returns the factor that would turn simulated into logged, within reason.
 func correction[T int | units.Bytes](simulated, logged T) float64 {
 	return min(3, max(1.0/3, float64(logged+1)/float64(simulated+1)))
@@ -67,47 +64,6 @@ func nudge(simulated, logged units.Bytes, slack float64) float64 {
 		return 1
 	}
 	return correction(simulated, logged)
-}
-
-// farOff keeps the search going where it makes no progress. The tenuring threshold holds the bytes
-// in survivor space steady over a wide range of survival, and the search must cross that.
-func (f *Fit) farOff() bool {
-	const far = 0.25
-	return f.Simulated.OutOfMemory || f.basis > gclog.FromHeap && f.apart(f.Simulated.Copied(), f.Real.Copied()) > far
-}
-
-func (m *model) slight() units.Bytes {
-	if m.basis == gclog.Exact {
-		return m.jvm.regionSize
-	}
-	const regionsInPause = 0.25
-	return units.Bytes(regionsInPause * float64(m.real.Evacuations) * float64(m.jvm.regionSize))
-}
-
-// apart is the distance between two totals of bytes. Those that are slight count for little.
-func (f *Fit) apart(simulated, logged units.Bytes) float64 {
-	return distance(simulated+f.slight, logged+f.slight)
-}
-
-func (f *Fit) misfit() float64 {
-	if f.Simulated.OutOfMemory {
-		return math.MaxFloat64
-	}
-	s, r := f.Simulated, f.Real
-	misfit := 2*distance(s.Evacuations, r.Evacuations) + f.apart(s.Promoted, r.Promoted)/4 + distance(s.Committed, r.Committed)/4
-	if f.Sampled == 0 { // excerpts are too short to count these
-		misfit += distance(s.Fulls, r.Fulls)/10 + distance(s.Markings+1, r.Markings+1)/8 + distance(s.mixed+1, r.mixed+1)/16
-	}
-	if f.collector == gclog.Balanced { // the split of its copying is rougher than the total
-		misfit += distance(s.Survived, r.Survived)/4 + distance(s.Copied(), r.Copied())
-	}
-	if s.held() > 0 && r.held() > 0 {
-		misfit += distance(s.held(), r.held())
-	}
-	if f.basis > gclog.FromHeap {
-		misfit += f.apart(s.Copied(), r.Copied())
-	}
-	return misfit
 }
 
 // leastLive is the least share of a sample that is taken to be alive. Lowering it lets the scenario
@@ -125,35 +81,35 @@ func (m *model) lighter(t tuning) tuning {
 }
 
 // retune returns the tuning to try next, or the same if the simulation is close enough.
-func (m *model) retune(t tuning, s Totals) tuning {
+func (m *model) retune(t tuning, s totals) tuning {
 	r := m.real
-	if s.OutOfMemory {
+	if s.outOfMemory {
 		return m.lighter(t)
 	}
-	if s.Fulls > 2*r.Fulls+1 {
+	if s.fulls() > 2*r.fulls()+1 {
 		t.live = max(leastLive, t.live*math.Sqrt(leastLive))
 	} else if s.held() > 0 && r.held() > 0 && distance(s.held(), r.held()) > heldSlack {
 		// Mixed pauses leave garbage, so occupancy moves less than the live set does.
 		t.live = min(1, max(leastLive, t.live*math.Pow(correction(s.held(), r.held()), 1.5)))
 	}
-	if r.Markings > 0 && 2*s.Markings > 3*r.Markings && 2*s.Markings > s.Evacuations {
+	if r.pauses[sim.Remark] > 0 && 2*s.pauses[sim.Remark] > 3*r.pauses[sim.Remark] && 2*s.pauses[sim.Remark] > s.evacuations() {
 		// Cycles follow one another at once, each with a pause of its own, so their length sets the pace.
-		t.marking *= correction(s.Markings, r.Markings)
+		t.marking *= correction(s.pauses[sim.Remark], r.pauses[sim.Remark])
 		return t
 	}
-	if m.jvm.young == 0 && distance(s.Evacuations, r.Evacuations) > pauseSlack {
+	if m.jvm.Young == 0 && m.edenSetsThePace() && distance(s.evacuations(), r.evacuations()) > pauseSlack {
 		was := t.young
 		if t.young = m.pinnedYoung(t.young, s); was == 0 {
 			return t
 		}
 	}
-	copied, promoted := nudge(s.Copied(), r.Copied(), copiedSlack), nudge(s.Promoted, r.Promoted, promotedSlack)
+	copied, promoted := nudge(s.copied(), r.copied(), copiedSlack), nudge(s.promoted, r.promoted, promotedSlack)
 	switch {
 	case m.log.Collector == gclog.Balanced: // each has a figure of its own
-		copied, promoted = nudge(s.Survived, r.Survived, copiedSlack), nudge(s.Promoted, r.Promoted, copiedSlack)
+		copied, promoted = nudge(s.survived, r.survived, copiedSlack), nudge(s.promoted, r.promoted, copiedSlack)
 	case m.basis == gclog.FromHeap:
 		copied = promoted
-	case m.log.Collector != gclog.G1 && m.intervals[len(m.intervals)/2].Ages == nil: // the curve is a guess
+	case m.log.Collector != gclog.G1 && !m.intervals.HaveAges(): // the curve is a guess
 	case m.basis >= gclog.FromAges: // the shape of the curve was measured
 		promoted = copied
 	}
@@ -172,17 +128,26 @@ func bounded(value, centre, factor float64) float64 {
 	return min(max(value, centre/factor), centre*factor)
 }
 
+// edenSetsThePace reports whether most evacuations came of a full eden, so that its size decides their number.
+// In a log that has none, eden was too large for any.
+func (m *model) edenSetsThePace() bool {
+	byEden := m.intervals.Where(func(in logged.Interval) bool {
+		return in.Evacuates() && (in.Trigger() == gclog.ByAllocation || in.Trigger() == gclog.UnknownTrigger)
+	})
+	return 2*len(byEden) > len(m.intervals) || m.real.evacuations() == 0
+}
+
 // pinnedYoung fixes the young size where the collector's own choice, which depends on the clock
 // and on goals that the log may not show, gives the wrong number of pauses.
-func (m *model) pinnedYoung(young units.Bytes, s Totals) units.Bytes {
-	size := m.length / float64(m.real.Evacuations)
+func (m *model) pinnedYoung(young units.Bytes, s totals) units.Bytes {
+	size := m.length / m.edens()
 	if m.log.Collector != gclog.Balanced { // HotSpot's young size includes the survivors
-		size += float64(m.real.Survived) / float64(m.real.Evacuations)
+		size += float64(m.real.survived) / m.edens()
 	}
 	if young > 0 {
-		size = bounded(float64(young)/correction(s.Evacuations, m.real.Evacuations), size, maxResizing)
+		size = bounded(float64(young)/correction(s.evacuations(), m.real.evacuations()), size, maxResizing)
 	}
 	const mostOfHeap = 0.9
-	regions := math.Round(min(size, mostOfHeap*float64(m.jvm.heap)) / float64(m.jvm.regionSize))
-	return units.Bytes(max(1, regions)) * m.jvm.regionSize
+	regions := math.Round(min(size, mostOfHeap*float64(m.jvm.Heap)) / float64(m.jvm.RegionSize))
+	return units.Bytes(max(1, regions)) * m.jvm.RegionSize
 }

@@ -5,33 +5,55 @@ import (
 	"math"
 	"slices"
 
+	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
 
 // window is a stretch of a workload, written as the phases of a scenario.
 type window struct {
 	phases []filePhase
-	// lead is the length of a first phase that builds what is alive when the stretch begins.
-	lead units.Bytes
+	// warmup covers a first phase that builds what is alive when the stretch begins, and its collection.
+	warmup units.Bytes
 }
 
-// window writes the workload from one moment to another. Its first phase mixes in the given garbage.
-func (m *model) window(w workload, from, to, garbage float64) window {
+func (m *model) wholeWindow(w workload) window { return m.window(w, 0, w.end()) }
+
+// window writes the workload from one moment to another.
+func (m *model) window(w workload, from, to float64) window {
 	var out window
+	shift := -from
 	if from > 0 || m.inherited > 0 {
-		fill := m.fill(w, from, garbage)
-		out.phases, out.lead = []filePhase{fill}, fill.Allocate
+		fill := m.fill(w, from)
+		out.phases, out.warmup = []filePhase{fill}, fill.Allocate+m.jvm.RegionSize
+		shift += float64(fill.Allocate)
 	}
 	for i, knot := range w.knots[1:] {
 		start := w.knots[i].clock
-		if length := min(to, knot.clock) - max(from, start); length >= 1 {
-			flow := w.flows[w.phaseAt((start+knot.clock)/2)]
-			phase := filePhase{Name: fmt.Sprint("phase-", i+1), Allocate: units.Bytes(length), Collect: knot.requested && knot.clock <= to}
-			phase.Populations = m.populations(w, start, flow.curve, float64(out.lead)-from)
-			out.phases = append(out.phases, flow.bursts.shape(phase, m.objectSize()))
+		length := min(to, knot.clock) - max(from, start)
+		if length < 1 {
+			continue
 		}
+		flow := w.flows[w.phaseAt((start+knot.clock)/2)]
+		phase := filePhase{Name: fmt.Sprint("phase-", i+1), Allocate: units.Bytes(length)}
+		phase.Populations = slices.DeleteFunc(m.populations(w, start, flow.curve, shift), func(p population) bool {
+			// Half a large object is none, but the workload would allocate a whole one.
+			return p.Size > m.objectSize() && p.Share < 0.5 && 2*p.Share*length < float64(p.Size)
+		})
+		if knot.clock <= to {
+			phase.Collect = knot.request
+		}
+		if many := between(w.spread, max(from, start), min(to, knot.clock)); len(many) > 0 {
+			phase.Repeat, phase.Collect = len(many), many[len(many)/2].request
+			phase.Allocate = max(1, phase.Allocate/units.Bytes(len(many)))
+		}
+		out.phases = append(out.phases, flow.bursts.shape(phase, m.objectSize()))
 	}
 	return out
+}
+
+// between returns the levels after one moment, up to another.
+func between(levels []level, from, to float64) []level {
+	return levels[firstAfter(levels, from):firstAfter(levels, to)]
 }
 
 // negligibleShare is too little of the bytes to write a population for.
@@ -91,7 +113,7 @@ func (m *model) cohorts(w workload, shift float64, weigh func(stream) float64) [
 		}
 	}
 	add(w.small, m.objectSize(), "tenured", "resident")
-	add(w.large, m.jvm.largeObject, "humongous", "humongous-resident")
+	add(w.large, m.jvm.LargeObject, "humongous", "humongous-resident")
 	return cohorts
 }
 
@@ -105,20 +127,20 @@ func exponential(mean float64) string {
 	return fmt.Sprintf("{exponential: {mean: %s}}", roundSize(mean))
 }
 
-// fill is a phase that leaves the live set of a moment, mixed with garbage. That is simple because
-// exponential lifetimes have no memory.
-func (m *model) fill(w workload, at, garbage float64) filePhase {
+// fill is a phase that leaves the live set of a moment. That is simple because exponential lifetimes
+// have no memory.
+func (m *model) fill(w workload, at float64) filePhase {
 	size := m.objectSize()
-	garbage += float64(size) // a phase cannot be empty
-	length := w.liveAt(at) + garbage
+	length := w.liveAt(at) + float64(size)
 	weigh := func(s stream) float64 { return s.held(at) * makeUp(length, s.mean) }
 	life := m.transientLife(w, at)
 	others := []population{
-		{Name: "garbage", Share: garbage, Size: size, Lifetime: "phase"},
+		{Name: temporaryName, Share: float64(size), Size: size, Lifetime: "0"}, // a phase cannot be empty
 		{Name: transientName, Share: w.transientAt(at) * makeUp(length, life), Size: size, Lifetime: exponential(life)},
 	}
 	total := totalShare(others) + totalShare(m.cohorts(w, 0, weigh))
-	fill := filePhase{Name: "before-the-log", Allocate: units.Bytes(total).AlignUp(max(size, units.Bytes(m.grain()))), Collect: garbage == float64(size)}
+	fill := filePhase{Name: "before-the-log", Collect: sim.CollectGlobal}
+	fill.Allocate = units.Bytes(total).AlignUp(max(size, units.Bytes(m.grain())))
 	fill.Populations = slices.Concat(others, m.cohorts(w, float64(fill.Allocate)-at, weigh))
 	for i := range fill.Populations {
 		fill.Populations[i].Share /= total

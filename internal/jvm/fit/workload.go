@@ -4,6 +4,7 @@ import (
 	"math"
 	"sort"
 
+	"github.com/regionsim/regionsim/internal/jvm/logged"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -12,6 +13,8 @@ type workload struct {
 	// flows go with the model's phases.
 	flows []inflow
 	knots []level
+	// spread has the requested collections, if they are too many for a knot each.
+	spread []level
 	// small and large are the objects that live long.
 	small, large []stream
 }
@@ -54,6 +57,12 @@ func (w workload) fullest() (at float64) {
 	return at
 }
 
+// peak returns the most that is alive.
+func (w workload) peak() float64 {
+	at := w.fullest()
+	return w.liveAt(at) + w.batchAt(at)
+}
+
 func (w workload) end() float64 { return w.knots[len(w.knots)-1].clock }
 
 // phaseAt returns the index of the model's phase that holds a moment.
@@ -66,7 +75,13 @@ func (w workload) phaseAt(at float64) int {
 const liveSlack = 0.02
 
 func (m *model) workload(t tuning) workload {
-	w := workload{knots: m.knots(liveLevels(m.levels, t, m.inherited == 0))}
+	var w workload
+	live := liveLevels(m.levels, t, m.inherited == 0)
+	requested := requests(live)
+	if len(requested) > maxRequested {
+		w.spread, requested = requested, nil
+	}
+	w.knots = m.knots(live, requested)
 	from := 0.0
 	for i, to := range m.phaseEnds() {
 		p := m.phases[i]
@@ -99,7 +114,7 @@ func (w workload) demands(of func(phase int, knot level) (share, bytes float64))
 // unnoticed is the bytes that a log may gain or lose in rounding, but never much of its live set.
 func (m *model) unnoticed() float64 {
 	const most = 0.05
-	return min(float64(m.jvm.regionSize), most*m.fullest)
+	return min(float64(m.jvm.RegionSize), most*m.fullest)
 }
 
 // largeStreams lets large objects die at once unless they are kept, as buffers do.
@@ -131,7 +146,7 @@ func (m *model) smallStreams(w workload, t tuning) []stream {
 	if len(m.samples) == 0 { // nothing was seen to die
 		return keptWhole(inherited, demands)
 	}
-	shortest := 2 * meanEden(m.intervals)
+	shortest := 2 * m.intervals.MeanEden()
 	mean := longestMean(shortest, inherited, demands)
 	if t.brief {
 		mean = max(shortest, mean/briefTurnover)
@@ -139,10 +154,12 @@ func (m *model) smallStreams(w workload, t tuning) []stream {
 	return newLedger(mean, inherited, demands).streams
 }
 
+// keptWhole lets nothing die that the survival curves count as tenured, and never holds more than the heap did.
 func keptWhole(inherited float64, demands []demand) []stream {
 	streams := []stream{{-1, 0, inherited, forever, forever}}
 	for _, d := range demands {
-		streams = append(streams, stream{d.from, d.to, min(d.share, d.most), forever, forever})
+		room := max(0, d.bytes+d.slack-held(streams, d.to)) / (d.to - d.from)
+		streams = append(streams, stream{d.from, d.to, min(d.share, d.most, room), forever, forever})
 	}
 	return streams
 }
@@ -164,9 +181,11 @@ const (
 	maxObjects   = 1 << 31
 )
 
+func (m *model) objects() float64 { return m.length / float64(m.objectSize()) }
+
 // objectSize is a stand-in: a log counts bytes, not objects.
 func (m *model) objectSize() units.Bytes {
-	return min(max(powerOfTwoAbove((units.Bytes(m.length)+m.inherited)/usualObjects), 64), m.jvm.regionSize/8)
+	return min(max(logged.PowerOfTwoAbove((units.Bytes(m.length)+m.inherited)/usualObjects), 64), m.jvm.RegionSize/8)
 }
 
 // phaseEnds returns the moment at which each of the model's phases ends.

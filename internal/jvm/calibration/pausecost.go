@@ -1,4 +1,4 @@
-package fit
+package calibration
 
 import (
 	"math"
@@ -7,6 +7,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/regionsim/regionsim/internal/jvm/gclog"
+	"github.com/regionsim/regionsim/internal/jvm/logged"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
@@ -16,25 +18,36 @@ import (
 // overprices many short pauses and underprices a few long ones.
 const clearFit = 0.9
 
-// pauseCosts prices young pauses by the bytes that they copied and the regions that they collected. idle
-// are the lengths of pauses that did neither.
-func pauseCosts(intervals []interval, idle []float64, workers int, regionSize units.Bytes) sim.CostModel {
+// pricer prices the pauses of one run.
+type pricer struct {
+	run     gclog.Run
+	workers int
+}
+
+func (p pricer) price(cost sim.CostModel, in logged.Interval) units.Millis {
+	return cost.PauseTime(sim.Work{CopiedBytes: in.Copied(), Regions: int(p.regions(in))}, p.workers)
+}
+
+// pauseCosts prices young pauses by the bytes that they copied and the regions that they collected.
+func (p pricer) pauseCosts(young logged.Intervals) sim.CostModel {
 	var t timings
-	for _, in := range typical(intervals) {
-		t.lengths, t.copied = append(t.lengths, float64(in.Duration)), append(t.copied, float64(in.Copied())/float64(units.MiB))
-		t.regions = append(t.regions, in.regions(regionSize))
+	for _, in := range young {
+		t.lengths = append(t.lengths, float64(in.Duration))
+		t.copied = append(t.copied, float64(in.Copied())/float64(units.MiB))
+		t.regions = append(t.regions, p.regions(in))
 		if in.Evacuation > 0 {
 			t.overheads = append(t.overheads, max(0, float64(in.Duration-in.Evacuation)))
 		}
 	}
-	if !showsSpaces(intervals) || stat.Mean(t.copied, nil) <= 0 {
+	if young.Basis() == gclog.FromHeap || stat.Mean(t.copied, nil) <= 0 {
 		return sim.CostModel{Pause: units.Millis(stat.Mean(t.lengths, nil)), CopyRate: fastest}
 	}
 	r := stat.Correlation(t.copied, t.lengths, nil)
-	if believed := len(t.lengths) >= ample && r*r >= clearFit; believed || len(t.overheads) < minPauses {
-		return t.regress(idle).model(workers)
+	believed := len(t.lengths) >= logged.AmplePauses && r*r >= clearFit
+	if believed || len(t.overheads) < logged.FewestPauses {
+		return t.regress(incrementCosts(p.run)).model(p.workers)
 	}
-	return t.byPhases(workers).model(workers)
+	return t.byPhases(p.workers).model(p.workers)
 }
 
 // timings are some pauses, in milliseconds and MiB. overheads is their time outside evacuation, if the log shows it.
@@ -56,17 +69,19 @@ func (l costLine) model(workers int) sim.CostModel {
 // scan of the roots, which the log does not time; it is taken to be as long again. The rest is copying.
 func (t timings) byPhases(workers int) costLine {
 	mean, overhead := stat.Mean(t.lengths, nil), stat.Mean(t.overheads, nil)
-	fixed, regions := overhead+min(overhead, (mean-overhead)/3), max(1, stat.Mean(t.regions, nil))
+	fixed := overhead + min(overhead, (mean-overhead)/3)
+	regions := max(1, stat.Mean(t.regions, nil))
 	perRegion := min(float64(sim.DefaultConfig().Cost.Region)/float64(workers), overhead/2/regions)
 	return costLine{fixed - perRegion*regions, max(0, mean-fixed) / stat.Mean(t.copied, nil), perRegion}
 }
 
-// regress fits the lengths to the bytes and, if eden varied enough to tell it from the constant, to the regions.
+// regress fits the lengths to the bytes and, if eden varied enough to tell it from the constant, to the
+// regions. idle are the lengths of pauses that had neither.
 func (t timings) regress(idle []float64) costLine {
 	none := make([]float64, len(idle))
 	lengths, copied := slices.Concat(t.lengths, idle), slices.Concat(t.copied, none)
 	columns := [][]float64{slices.Repeat([]float64{1}, len(lengths)), copied}
-	if size, deviation := stat.MeanStdDev(t.regions, nil); len(t.regions) >= ample && deviation > size/3 {
+	if size, deviation := stat.MeanStdDev(t.regions, nil); len(t.regions) >= logged.AmplePauses && deviation > size/3 {
 		columns = append(columns, slices.Concat(t.regions, none))
 	}
 	costs := append(nonNegativeFit(columns, lengths), 0)
@@ -79,36 +94,47 @@ func (t timings) regress(idle []float64) costLine {
 	return costLine{constant: constant, perMiB: (mean - constant) / stat.Mean(t.copied, nil)}
 }
 
-// jitterOf returns how much a pause's error differs from that of the pause before, as a standard
+// jitter returns how much a pause's error differs from that of the pause before, as a standard
 // deviation in percent. A slow drift is left out, since G1's averages follow it.
-func jitterOf(intervals []interval, cost sim.CostModel, workers int, regionSize units.Bytes) float64 {
-	var steps []float64
-	last := 0.0
-	for i, in := range typical(intervals) {
-		priced := cost.PauseTime(sim.Work{CopiedBytes: in.Copied(), Regions: int(in.regions(regionSize))}, workers)
-		ratio := float64(in.Duration) / max(float64(priced), 1e-3)
+func (p pricer) jitter(cost sim.CostModel, young logged.Intervals) float64 {
+	var squares, last float64
+	for i, in := range young {
+		ratio := float64(in.Duration) / max(float64(p.price(cost, in)), 1e-3)
 		if i > 0 {
-			steps = append(steps, (ratio-last)*(ratio-last)/2)
+			squares += (ratio - last) * (ratio - last) / 2
 		}
 		last = ratio
 	}
-	return min(100, 100*math.Sqrt(stat.Mean(steps, nil)))
+	return min(100, 100*math.Sqrt(squares/float64(len(young)-1)))
 }
 
 // typical returns the young pauses that did nothing but copy, or all of them if those are too few.
-func typical(intervals []interval) []interval {
-	young := slices.DeleteFunc(slices.Clone(intervals), func(in interval) bool { return !in.IsYoung() })
-	copying := slices.DeleteFunc(slices.Clone(young), func(in interval) bool {
-		return in.Balanced != nil && (in.EvacuationFailed || in.Balanced.SweptOrCompacted)
+func typical(intervals logged.Intervals) logged.Intervals {
+	young := intervals.Young()
+	copying := young.Where(func(in logged.Interval) bool {
+		return in.Balanced == nil || !in.EvacuationFailed && !in.Balanced.SweptOrCompacted
 	})
-	if len(copying) < minPauses {
+	if len(copying) < logged.FewestPauses {
 		return young
 	}
 	return copying
 }
 
+// incrementCosts returns what each mark increment took besides its marking. The simulator charges
+// those pauses the same constant as a partial collection, so they belong in its fit.
+func incrementCosts(run gclog.Run) []float64 {
+	var costs []float64
+	for i := range run.Pauses {
+		if p := &run.Pauses[i]; p.Kind == sim.MarkIncrement {
+			costs = append(costs, float64(max(0, p.Duration-p.Balanced.TraceTime)))
+		}
+	}
+	return costs
+}
+
 // regions returns how many the pause collected, or 0 in a heap that has none.
-func (in interval) regions(size units.Bytes) float64 {
+func (p pricer) regions(in logged.Interval) float64 {
+	size := p.run.JVM.RegionSize
 	switch {
 	case in.Balanced != nil:
 		return float64(in.Balanced.FromEden.Regions + in.Balanced.FromOthers.Regions)

@@ -1,4 +1,4 @@
-package fit
+package calibration
 
 import (
 	"bytes"
@@ -32,10 +32,14 @@ func TestCalibrationOnWholeRegionsReproducesTheLogsPauseTime(t *testing.T) {
 		require.Regexp(t, exactLines, string(text))
 
 		log := parse(t, bytes.NewReader(exactLines.ReplaceAll(text, nil)))
-		c, err := CalibrateFor(t.Context(), s, log)
+		c, err := For(t.Context(), s, log)
 		require.NoError(t, err)
 		s.Cost = c.Cost
-		run := runWith(t, s, "-XX:+UseG1GC -XX:ParallelGCThreads=2 -Xms1g -Xmx1g -Xmn"+program.young)
-		assert.InEpsilon(t, float64(log.Summary().Total), float64(run.TotalPause), 0.07, program.log)
+		require.NoError(t, s.ApplyJVMFlags("-XX:+UseG1GC -XX:ParallelGCThreads=2 -Xms1g -Xmx1g -Xmn"+program.young))
+		run, err := s.NewRun()
+		require.NoError(t, err)
+		got, err := run.Execute(t.Context())
+		require.NoError(t, err)
+		assert.InEpsilon(t, float64(log.Summary().Total), float64(got.TotalPause), 0.07, program.log)
 	}
 }

@@ -1,4 +1,4 @@
-package fit
+package calibration
 
 import (
 	"cmp"
@@ -29,10 +29,14 @@ func (c *Calibration) calibrateMarking(run gclog.Run, knowsCopying bool) {
 		c.Cost.MarkRate = concurrent
 		return
 	}
-	c.Cost.MarkRate = cmp.Or(fullMarkRate(run, c.Workers, c.Cost), min(units.Bytes(markingOverCopying*float64(c.Cost.CopyRate)), fastest))
-	c.Cost.MarkingCPUs, c.GuessedMarking = busyShare*float64(markingThreads(run)), concurrent == 0
+	byCopying := min(units.Bytes(markingOverCopying*float64(c.Cost.CopyRate)), fastest)
+	c.Cost.MarkRate = cmp.Or(fullMarkRate(run, c.Workers, c.Cost), byCopying)
+	c.Cost.MarkingCPUs, c.guessedMarking = busyShare*float64(markingThreads(run)), concurrent == 0
 	if concurrent > 0 {
 		c.Cost.MarkingCPUs = min(float64(concurrent)/float64(c.Cost.MarkRate), sim.MaxWorkers)
+	} else {
+		c.warn("the log has no marking cycle, so the speed of marking is estimated from that of copying; " +
+			"for a tight heap, calibrate on a log that has some")
 	}
 }
 
@@ -42,7 +46,7 @@ const missNanos = 60
 // boundMarking corrects a guessed marking rate, once the mean size of an object is known. A pause that
 // scans many cards makes copying look up to twice as slow as it is, and so marking too.
 func (c *Calibration) boundMarking(objectSize float64) {
-	if c.GuessedMarking {
+	if c.guessedMarking {
 		byMisses := units.Bytes(min(objectSize*1e9/missNanos, float64(fastest)))
 		c.Cost.MarkRate = min(max(c.Cost.MarkRate, byMisses), 2*c.Cost.MarkRate)
 	}
@@ -90,6 +94,36 @@ func fullMarkRate(run gclog.Run, workers int, cost sim.CostModel) units.Bytes {
 		}
 	}
 	return total.rate() / units.Bytes(workers)
+}
+
+// balancedMarkRate returns the bytes that one worker marks in a second, or 0 if the log shows no
+// marking. OpenJ9 counts only the objects that it scans, so what a marking found is taken from the
+// heap that it left. The scanned bytes serve if no marking got that far.
+func balancedMarkRate(run gclog.Run, workers int) units.Bytes {
+	var found, scanned, firstPause pace
+	var phase units.Millis
+	whole, ended := false, false // the log has the phase from its start; the next collection sweeps
+	for i := range run.Pauses {
+		p, b := &run.Pauses[i], run.Pauses[i].Balanced
+		if b.MarkStarted {
+			phase = 0
+		}
+		whole, phase = b.MarkStarted || whole && p.Follows, phase+b.MarkTime
+		scanned.add(b.Scanned, b.MarkTime)
+		objects := p.Heap.After - p.Humongous.After
+		switch {
+		case p.Committed == 0:
+		case p.Kind == sim.Global && !whole:
+			found.add(objects, b.MarkTime)
+		case p.Kind == sim.Global, p.Kind == sim.Partial && ended && whole:
+			found.add(objects, phase)
+			whole = false
+		case i == 0 && p.Kind == sim.Partial && p.Survived == 0 && b.FromEden.InPlace > 0:
+			firstPause.add(objects, b.TraceTime)
+		}
+		ended = b.MarkEnded
+	}
+	return cmp.Or(found.rate(), scanned.rate(), firstPause.rate()) / units.Bytes(workers)
 }
 
 // pace adds up bytes and the time that they took.

@@ -1,4 +1,4 @@
-package fit
+package calibration
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 
 	"github.com/regionsim/regionsim/internal/base/probe"
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
+	"github.com/regionsim/regionsim/internal/jvm/logged"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
@@ -17,36 +18,44 @@ import (
 // of H2's small objects cost four times one of Lucene's arrays.
 const objectWeight = 256
 
-// CalibrateFor is [Calibrate] for a scenario that plays the logged program. If that is a recording and
-// the log is G1's, the two together also tell the costs of objects and of fresh pages from that of bytes, and the slow start
-// from the steady pace.
-func CalibrateFor(ctx context.Context, s scenario.Scenario, log *gclog.Log) (Calibration, error) {
-	c, err := Calibrate(log)
-	if err != nil || log.Collector != gclog.G1 || s.Workload.Trace == "" {
-		return c, err
+// For is [Of] for a scenario that plays the logged program. If that is a recording and the log is
+// G1's, the two together also tell the costs of objects and of fresh pages from that of bytes, and the
+// slow start from the steady pace.
+func For(ctx context.Context, s scenario.Scenario, log *gclog.Log) (Calibration, error) {
+	intervals, err := logged.IntervalsOf(log)
+	if err != nil {
+		return Calibration{}, err
 	}
-	if t, err := s.Trace(); err != nil || t.Format() != trace.Lifetimes {
+	c := Of(log, intervals)
+	if log.Collector != gclog.G1 || s.Workload.Trace == "" {
+		return c, nil
+	}
+	recording, err := s.Trace()
+	if err != nil || recording.Format() != trace.Lifetimes {
 		return c, err
 	}
 	run := log.Longest()
 	c.fitStartup(run)
-	if c.Cost.CopyRate == fastest {
+	if c.Cost.CopyRate == fastest || len(typical(intervals)) < logged.FewestPauses {
 		return c, nil
 	}
 	var heard probe.Probe
-	work, pauses, err := youngWork(probe.With(ctx, &heard), s, run, c)
+	work, pauses, err := youngWork(probe.With(ctx, &heard), recording, log, intervals)
 	// There are about as many GC workers as processors.
-	if c.GuessedMarking && heard.BusyThreads > 0 && heard.BusyThreads+markingThreads(run) <= run.JVM.Workers {
+	if c.guessedMarking && heard.BusyThreads > 0 && heard.BusyThreads+markingThreads(run) <= run.JVM.Workers {
 		c.Cost.MarkingCPUs = float64(markingThreads(run))
 	}
 	if work.CopiedObjects > 0 {
 		size := float64(work.CopiedBytes) / float64(work.CopiedObjects)
-		filled := filledShare(run, float64(work.CopiedBytes)/float64(pauses))
+		filled := filledShare(typical(intervals), run.JVM.RegionSize, float64(work.CopiedBytes)/float64(pauses))
 		c.Cost.CopyRate = max(1, units.Bytes(filled*float64(c.Cost.CopyRate)))
 		c.boundMarking(size)
-		c.splitOffTouching(run, filled, float64(work.TouchedBytes)/float64(work.CopiedBytes))
+		if run.FromStart && !run.JVM.PreTouch {
+			c.splitOffTouching(intervals, filled, float64(work.TouchedBytes)/float64(work.CopiedBytes))
+		}
 		perByte := 1 / float64(c.Cost.CopyRate) / (1 + objectWeight/size)
-		c.Cost.CopyRate, c.Cost.ObjectNanos = min(units.Bytes(1/perByte), fastest), min(1e9*objectWeight*perByte, 1e6)
+		c.Cost.CopyRate = min(units.Bytes(1/perByte), fastest)
+		c.Cost.ObjectNanos = min(1e9*objectWeight*perByte, 1e6)
 	}
 	return c, err
 }
@@ -58,13 +67,12 @@ const bufferWaste = 0.10
 // filledShare returns how much of the bytes that a log shows as copied were objects. Without age tables
 // it counts whole regions, of which the last may be all but empty. The recording's mean for a pause
 // says how full they were, within what that rounding allows.
-func filledShare(run gclog.Run, recorded float64) float64 {
-	pauses := typical(intervalsOf(run))
-	logged := sum(pauses, func(in interval) units.Bytes { return in.Copied() }) / float64(len(pauses))
-	if mostly(pauses, gclog.FromAges) || recorded >= logged {
+func filledShare(young logged.Intervals, regionSize units.Bytes, recorded float64) float64 {
+	copied := young.Mean(logged.Interval.Copied)
+	if young.Basis() >= gclog.FromAges || recorded >= copied {
 		return 1
 	}
-	return max(recorded, (logged-float64(run.JVM.RegionSize))*(1-bufferWaste)) / logged
+	return max(recorded, (copied-float64(regionSize))*(1-bufferWaste)) / copied
 }
 
 // slowestTouch bounds the cost of fresh pages, at about 6 microseconds for one of 4 KiB. System time
@@ -74,13 +82,13 @@ const slowestTouch = 640 * units.MiB
 // splitOffTouching takes the time that the log's pauses spent in the kernel for page faults, and out of
 // the cost of copying. Filled is the [filledShare], and fresh the bytes of new regions for each byte copied.
 // A heap that has grown or wrapped round copies into regions that have been used before, and so does without it.
-func (c *Calibration) splitOffTouching(run gclog.Run, filled, fresh float64) {
+func (c *Calibration) splitOffTouching(intervals logged.Intervals, filled, fresh float64) {
 	var system, copying float64
-	for _, in := range intervalsOf(run) {
+	for _, in := range intervals {
 		system += float64(in.System)
 		copying += 1000 * filled * float64(in.Copied()) / float64(c.Cost.CopyRate)
 	}
-	if !run.FromStart || run.JVM.PreTouch || system == 0 || fresh == 0 {
+	if system == 0 || fresh == 0 {
 		return
 	}
 	perByte := 1 / float64(c.Cost.CopyRate)
@@ -89,35 +97,36 @@ func (c *Calibration) splitOffTouching(run gclog.Run, filled, fresh float64) {
 	c.Cost.CopyRate = min(units.Bytes(1/(perByte-touching)), fastest)
 }
 
-// youngWork returns what the recording's young pauses do with the log's young size and largest heap, and how many they are.
-func youngWork(ctx context.Context, recorded scenario.Scenario, run gclog.Run, c Calibration) (copied sim.Work, pauses int, err error) {
-	intervals := intervalsOf(run)
-	j := g1Of(run, intervals, c.Workers)
+// youngWork returns what the recording's young pauses do with the log's young size and largest heap,
+// and how many they are. It returns no work if those settings cannot be simulated.
+func youngWork(
+	ctx context.Context, recording *trace.Trace, log *gclog.Log, intervals logged.Intervals,
+) (work sim.Work, pauses int, err error) {
+	j := logged.SettingsOf(log, intervals)
+	j.InitialHeap = 0
 	s := scenario.Default()
-	if err := s.ApplyJVMFlags(j.commandLine(max(j.regionSize, units.Bytes(meanEden(intervals))))); err != nil {
-		return copied, 0, nil //nolint:nilerr // the costs by the byte still stand
-	}
-	s.Heap.InitialSize, s.JDK = 0, j.jdk
+	s.JDK = j.JDK
+	refusal := s.ApplyJVMFlags(j.CommandLine(max(j.RegionSize, units.Bytes(intervals.MeanEden()))))
 	simulator, err := s.NewSimulator()
-	if err != nil {
-		return copied, 0, nil //nolint:nilerr // as above
+	if refusal != nil || err != nil {
+		return work, 0, nil //nolint:nilerr // the costs by the byte still stand
 	}
 	simulator.Observe(func(p *sim.Pause) error {
 		if p.Kind == sim.Full { // the recording has outgrown the log's heap
 			return errEnough
 		}
 		if p.Kind == sim.Young {
-			copied.CopiedBytes, copied.CopiedObjects = copied.CopiedBytes+p.Work.CopiedBytes, copied.CopiedObjects+p.Work.CopiedObjects
-			copied.TouchedBytes += p.Work.TouchedBytes
+			work.CopiedBytes += p.Work.CopiedBytes
+			work.CopiedObjects += p.Work.CopiedObjects
+			work.TouchedBytes += p.Work.TouchedBytes
 			pauses++
 		}
 		return nil
 	}, 0)
-	t, _ := recorded.Trace() // it has been opened already
-	if _, err := simulator.Run(ctx, t.Replay(trace.Options{})); err != nil && !errors.Is(err, errEnough) {
-		return copied, 0, err
+	if _, err := simulator.Run(ctx, recording.Replay(trace.Options{})); err != nil && !errors.Is(err, errEnough) {
+		return sim.Work{}, 0, err
 	}
-	return copied, pauses, nil
+	return work, pauses, nil
 }
 
 var errEnough = errors.New("the trial has seen enough")
@@ -127,7 +136,7 @@ var errEnough = errors.New("the trial has seen enough")
 func (c *Calibration) fitStartup(run gclog.Run) {
 	const longestStart = 3600e3 // ms; a later first stamp is no uptime
 	first := &run.Pauses[0]
-	if !run.FromStart || !first.Timed || first.Start > longestStart || len(run.Pauses) < 2*minPauses {
+	if !run.FromStart || !first.Timed || first.Start > longestStart || len(run.Pauses) < 2*logged.FewestPauses {
 		return
 	}
 	clocks, times := []float64{float64(first.Allocated)}, []float64{float64(first.Start)}
