@@ -105,10 +105,10 @@ func balancedMarkRate(run gclog.Run, workers int) units.Bytes {
 	whole, ended := false, false // the log has the phase from its start; the next collection sweeps
 	for i := range run.Pauses {
 		p, b := &run.Pauses[i], run.Pauses[i].Balanced
-		if b.MarkStarted {
+		if p.BeginsCycle {
 			phase = 0
 		}
-		whole, phase = b.MarkStarted || whole && p.Follows, phase+b.MarkTime
+		whole, phase = p.BeginsCycle || whole && p.Follows, phase+b.MarkTime
 		scanned.add(b.Scanned, b.MarkTime)
 		objects := p.Heap.After - p.Humongous.After
 		switch {

@@ -78,8 +78,8 @@ func Scenario(ctx context.Context, log *gclog.Log, progress func(share float64))
 }
 
 func modelOf(log *gclog.Log) (*model, error) {
-	if log.Collector == gclog.SerialOrParallel {
-		return nil, logged.Errorf(log, "the log is of %s, and does not say which; add its first file, "+
+	if !logged.NamesCollector(log) {
+		return nil, logged.Errorf(log, "the log is of %s, and does not say which collector; add its first file, "+
 			"or log with -Xlog:gc*", log.Collector.Title)
 	}
 	intervals, err := logged.IntervalsOf(log)

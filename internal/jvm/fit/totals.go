@@ -7,7 +7,6 @@ import (
 	"github.com/regionsim/regionsim/internal/observe/report"
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/sim"
-	"github.com/regionsim/regionsim/sim/g1"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -108,11 +107,11 @@ func (m *model) totalsOfLog() totals {
 		e := event{
 			kind: p.Kind, length: p.Duration, allocated: p.Allocated, survived: p.Survived, promoted: p.Promoted,
 			before: p.Heap.Before, after: p.Heap.After, committed: p.Committed,
-			startsCycle: p.Phase == g1.PhaseConcurrentStart, failed: p.EvacuationFailed,
+			startsCycle: p.BeginsCycle, failed: p.EvacuationFailed,
 		}
 		if b := p.Balanced; b != nil {
 			e.survived, e.promoted = b.FromEden.Copied, b.FromOthers.Copied
-			e.startsCycle, e.swept = b.MarkStarted, marked && p.Committed > 0
+			e.swept = marked && p.Committed > 0
 			marked = b.MarkEnded
 		}
 		t.add(e)
@@ -121,8 +120,8 @@ func (m *model) totalsOfLog() totals {
 	}
 	t.timeline.End, t.promoted = t.elapsed, max(0, t.promoted)
 	t.humongous = max(0, units.Bytes(m.intervals.Sum(func(in logged.Interval) units.Bytes { return in.InHumongous })))
-	if len(m.log.Runs) == 1 { // this count leaves out the cycles that were undone
-		t.cycles = m.log.ConcurrentCycles
+	if m.jvm.InitialHeap == 0 { // Serial and Parallel log a fixed heap without its empty survivor space
+		t.committed = m.jvm.Heap
 	}
 	return t
 }

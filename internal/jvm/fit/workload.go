@@ -4,6 +4,7 @@ import (
 	"math"
 	"sort"
 
+	"github.com/regionsim/regionsim/internal/jvm/gclog"
 	"github.com/regionsim/regionsim/internal/jvm/logged"
 	"github.com/regionsim/regionsim/units"
 )
@@ -143,7 +144,8 @@ func (m *model) smallStreams(w workload, t tuning) []stream {
 		demands[i].most = max(0, 1-shareOf(w.large, d.from))
 		demands[i].slack = max(d.slack, m.unnoticed())
 	}
-	if len(m.samples) == 0 { // nothing was seen to die
+	// With no sample, the occupancy is only a bound. A curve that was measured says more than that.
+	if len(m.samples) == 0 && (m.intervals.HaveAges() || m.log.Collector == gclog.Balanced) {
 		return keptWhole(inherited, demands)
 	}
 	shortest := 2 * m.intervals.MeanEden()
@@ -154,12 +156,11 @@ func (m *model) smallStreams(w workload, t tuning) []stream {
 	return newLedger(mean, inherited, demands).streams
 }
 
-// keptWhole lets nothing die that the survival curves count as tenured, and never holds more than the heap did.
+// keptWhole lets nothing die that the survival curves count as tenured.
 func keptWhole(inherited float64, demands []demand) []stream {
 	streams := []stream{{-1, 0, inherited, forever, forever}}
 	for _, d := range demands {
-		room := max(0, d.bytes+d.slack-held(streams, d.to)) / (d.to - d.from)
-		streams = append(streams, stream{d.from, d.to, min(d.share, d.most, room), forever, forever})
+		streams = append(streams, stream{d.from, d.to, min(d.share, d.most), forever, forever})
 	}
 	return streams
 }

@@ -55,10 +55,13 @@ func generationsOf(selection string, run gclog.Run, intervals Intervals) Setting
 	j := Settings{selection: selection, JDK: rulesOf(run), RegionSize: units.MiB, LargeObject: units.MiB}
 	first, peak := wholeHeaps(intervals)
 	j.InitialHeap, j.Peak = first, max(peak, peakCommitted(run))
-	if stated := run.JVM.InitialHeap; stated > 0 && (run.FromStart || stated == run.JVM.MaxHeap) {
+	if stated := run.JVM.InitialHeap; stated > 0 && run.FromStart {
 		j.InitialHeap, j.Peak = stated, max(j.Peak, stated)
 	}
 	j.Peak = min(j.Peak, cmp.Or(run.JVM.MaxHeap, j.Peak))
+	if fixed := run.FixedHeap().AlignUp(2 * units.MiB); fixed > 0 {
+		j.InitialHeap, j.Peak = fixed, fixed
+	}
 	j.limitHeap(run.JVM.MaxHeap)
 
 	survivor := intervals.median(func(in Interval) units.Bytes { return in.SurvivorLimit })

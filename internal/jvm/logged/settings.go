@@ -39,6 +39,11 @@ type Settings struct {
 	flags, ownSizing, fixedSizing []string
 }
 
+// NamesCollector is false for a log that has lost its header, and has no detail that tells.
+func NamesCollector(log *gclog.Log) bool {
+	return log.Collector != gclog.SerialOrParallel && log.Collector != gclog.Unnamed
+}
+
 // SettingsOf returns those of the log's longest run. The log must name its collector.
 func SettingsOf(log *gclog.Log, intervals Intervals) Settings {
 	switch run := log.Longest(); log.Collector {
@@ -61,10 +66,10 @@ func EnvironmentOf(log *gclog.Log) scenario.Environment {
 	if log.Collector != gclog.Balanced {
 		env.JDK = release(run)
 	}
-	if log.Collector != gclog.SerialOrParallel {
+	if NamesCollector(log) {
 		env.Collector = log.Collector.Name
 	}
-	if log.Collector != gclog.Serial && log.Collector != gclog.SerialOrParallel {
+	if NamesCollector(log) && log.Collector != gclog.Serial {
 		env.Workers = Workers(run)
 	}
 	return env
