@@ -33,7 +33,8 @@ over the first selector each of the others captures.`,
   regionsim compare mine.yaml --vary workers=2,8 --seeds 30 --figure plab_waste_bytes`,
 	}
 	f := &compareFlags{experimentFlags: a.addExperimentFlags(cmd,
-		"seeds for each value, counting up from --seed (default 10)", "also keep every run in `FILE` as sweep does, or resume it")}
+		"seeds for each value, counting up from --seed (default 10)",
+		"also keep every run in `FILE` as sweep does, or resume it")}
 	f.format = addFormats(cmd, "text, json or csv", formatText, formatJSON, formatCSV)
 	f.chart = a.addChartFlags(cmd, "the columns of a sweep to compare and to plot; mmu and bmu plot utilisation curves")
 	f.scenario = a.addScenarioFlags(cmd)
@@ -82,11 +83,12 @@ func (f *compareFlags) experiment(ctx context.Context, args []string) (*experime
 	switch {
 	case err != nil:
 		return nil, err
-	case len(design.Axes) == 0 || len(design.Axes[0].Values) < 2 || design.Axes[0].Key == experiment.SeedKey:
-		return nil, usageErrorf("the first --vary needs a setting, its baseline and another value, as in --vary balanced.selector=rate-of-return,oracle")
+	case len(design.Axes) == 0 || len(design.Axes[0].Values) < 2 || isSeedAxis(design.Axes[0]):
+		return nil, usageErrorf("the first --vary needs a setting, its baseline and another value, " +
+			"as in --vary balanced.selector=rate-of-return,oracle")
 	case f.output == "-":
 		return nil, usageErrorf("standard output has the comparison; give -o a file for the runs")
-	case design.Seeds == 0 && !slices.ContainsFunc(design.Axes, func(a experiment.Axis) bool { return a.Key == experiment.SeedKey }):
+	case design.Seeds == 0 && !slices.ContainsFunc(design.Axes, isSeedAxis):
 		design.Seeds = compareSeeds
 	}
 	e, err := f.plan(ctx, design)
@@ -95,3 +97,5 @@ func (f *compareFlags) experiment(ctx context.Context, args []string) (*experime
 	}
 	return e, err
 }
+
+func isSeedAxis(axis experiment.Axis) bool { return axis.Key == experiment.SeedKey }

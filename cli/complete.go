@@ -22,7 +22,7 @@ func completeSource(_ *cobra.Command, args []string, typed string) ([]cobra.Comp
 }
 
 // completeSetting offers the keys for KEY=VALUE, and then the values of a key that has few.
-func (a *app) completeSetting(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+func (a *app) completeSetting(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 	var words []string
 	key, _, hasKey := strings.Cut(typed, "=")
 	if !hasKey {

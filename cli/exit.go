@@ -118,7 +118,10 @@ func printable(text string) string {
 // isClosedPipe reports whether the reader of the output, such as head, has had enough.
 func isClosedPipe(err error) bool {
 	const brokenPipe, noData syscall.Errno = 109, 232 // Windows' ERROR_BROKEN_PIPE and ERROR_NO_DATA
-	return errors.Is(err, syscall.EPIPE) || runtime.GOOS == "windows" && (errors.Is(err, brokenPipe) || errors.Is(err, noData))
+	if runtime.GOOS == "windows" && (errors.Is(err, brokenPipe) || errors.Is(err, noData)) {
+		return true
+	}
+	return errors.Is(err, syscall.EPIPE)
 }
 
 // markStarts returns a flag that is set once cobra has accepted the command line. Any error
@@ -138,25 +141,35 @@ func markStarts(root *cobra.Command) *bool {
 
 // misuse adds the likely fix to cobra's complaint about a command line.
 func misuse(cmd *cobra.Command, err error) error {
-	var unknown *pflag.NotExistError
-	if errors.As(err, &unknown) {
-		if strings.HasPrefix(unknown.GetSpecifiedShortnames(), "X") && cmd.Flags().Lookup("jvm-flags") != nil {
-			return usageErrorf(`-%s is a JVM flag; put all of them in one pair of quotes, as in --jvm-flags "-Xmx1g -Xmn32m"`, unknown.GetSpecifiedShortnames())
-		}
-		if strings.HasPrefix(unknown.GetSpecifiedShortnames(), "X") && (cmd.Name() == "jfr-size" || cmd.Name() == "record") {
-			return usageErrorf("-%s is a JVM flag; put it after --, as `%s --help` shows", unknown.GetSpecifiedShortnames(), cmd.CommandPath())
-		}
-		if run, _, _ := cmd.Root().Find([]string{"run"}); run.Flags().Lookup(unknown.GetSpecifiedName()) != nil {
-			return usageErrorf("--%s is a flag of `%s`, but not of `%s`; see `%[3]s --help`", unknown.GetSpecifiedName(), run.CommandPath(), cmd.CommandPath())
-		}
-		var names []string
-		cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })
-		if name, ok := suggest.Likely(unknown.GetSpecifiedName(), names); ok {
-			return usageErrorf("%w; did you mean --%s?", err, name)
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
+		if hint := unknownFlag(cmd, unknown); hint != nil {
+			return hint
 		}
 	}
 	if complaint, meant, ok := strings.Cut(err.Error(), "\n\nDid you mean this?"); ok {
 		return usageErrorf("%s; did you mean %s?", complaint, strings.Join(strings.Fields(meant), " or "))
 	}
 	return usageErrorf("%w; see `%s --help`", err, cmd.CommandPath())
+}
+
+// unknownFlag returns an error that says what was probably meant, or nil.
+func unknownFlag(cmd *cobra.Command, unknown *pflag.NotExistError) error {
+	short, long := unknown.GetSpecifiedShortnames(), unknown.GetSpecifiedName()
+	run, _, _ := cmd.Root().Find([]string{"run"})
+	switch ofJVM := strings.HasPrefix(short, "X"); {
+	case ofJVM && cmd.Flags().Lookup("jvm-flags") != nil:
+		return usageErrorf(`-%s is a JVM flag; put all of them in one pair of quotes, as in --jvm-flags "-Xmx1g -Xmn32m"`,
+			short)
+	case ofJVM && (cmd.Name() == "jfr-size" || cmd.Name() == "record"):
+		return usageErrorf("-%s is a JVM flag; put it after --, as `%s --help` shows", short, cmd.CommandPath())
+	case run.Flags().Lookup(long) != nil:
+		return usageErrorf("--%s is a flag of `%s`, but not of `%s`; see `%[3]s --help`",
+			long, run.CommandPath(), cmd.CommandPath())
+	}
+	var names []string
+	cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })
+	if name, ok := suggest.Likely(long, names); ok {
+		return usageErrorf("%w; did you mean --%s?", unknown, name)
+	}
+	return nil
 }

@@ -74,7 +74,8 @@ type experimentFlags struct {
 
 func (a *app) addExperimentFlags(cmd *cobra.Command, seedsUsage, outputUsage string) *experimentFlags {
 	f := &experimentFlags{app: a}
-	cmd.Flags().StringArrayVar(&f.vary, "vary", nil, "give a scenario key several values, as `KEY=V1,V2` or KEY=A..B:STEP; repeatable")
+	cmd.Flags().StringArrayVar(&f.vary, "vary", nil,
+		"give a scenario key several values, as `KEY=V1,V2` or KEY=A..B:STEP; repeatable")
 	_ = cmd.RegisterFlagCompletionFunc("vary", a.completeSetting)
 	f.runFlags = addRunFlags(cmd, seedsUsage)
 	cmd.Flags().StringVarP(&f.output, "output", "o", "", outputUsage)
@@ -100,7 +101,9 @@ func (f *experimentFlags) design(args []string) (design experiment.Design, err e
 func (f *experimentFlags) plan(ctx context.Context, design experiment.Design) (*experiment.Experiment, error) {
 	var checked atomic.Uint64
 	design.Progress = func(share float64) { checked.Store(math.Float64bits(share)) }
-	stop := f.app.watch(func() (string, float64) { return "checking the combinations", math.Float64frombits(checked.Load()) })
+	stop := f.app.watch(func() (string, float64) {
+		return "checking the combinations", math.Float64frombits(checked.Load())
+	})
 	e, err := interruptible(ctx, func() (*experiment.Experiment, error) { return experiment.New(ctx, design) })
 	stop()
 	if err != nil {
@@ -128,7 +131,9 @@ func (f *experimentFlags) toFile() bool {
 }
 
 // sweep runs a shard into the output file or, without one, into w.
-func (f *experimentFlags) sweep(ctx context.Context, e *experiment.Experiment, shard experiment.Shard, w io.Writer) (*experiment.Table, error) {
+func (f *experimentFlags) sweep(
+	ctx context.Context, e *experiment.Experiment, shard experiment.Shard, w io.Writer,
+) (*experiment.Table, error) {
 	sweep := experiment.Sweep{Shard: shard, Jobs: f.parallelism(), Output: experiment.Stream(w)}
 	if f.toFile() {
 		file, err := experiment.OpenFile(f.output, f.app.say)
@@ -157,7 +162,8 @@ func (f *experimentFlags) sweep(ctx context.Context, e *experiment.Experiment, s
 		f.app.warn("%s", warning)
 	}
 	if errors.Is(err, context.Canceled) && f.toFile() && table != nil && table.Len() > 0 {
-		return nil, withExit(exitFailure, fmt.Errorf("interrupted; %s keeps %d of %s and is marked as partial: repeat the command to resume",
+		return nil, withExit(exitFailure, fmt.Errorf(
+			"interrupted; %s keeps %d of %s and is marked as partial: repeat the command to resume",
 			f.output, table.Len(), prose.Count(meter.wanted, "run")))
 	}
 	return table, err
@@ -203,7 +209,8 @@ func (m *sweepMeter) update(finished, wanted int) {
 	m.clear = m.app.watch(func() (string, float64) {
 		now := int(m.finished.Load())
 		// The bar covers this sitting alone, or its forecast of the time left would be wrong.
-		return fmt.Sprintf("%d of %s", now, prose.Count(wanted, "run")), float64(now-finished) / float64(max(1, wanted-finished))
+		share := float64(now-finished) / float64(max(1, wanted-finished))
+		return fmt.Sprintf("%d of %s", now, prose.Count(wanted, "run")), share
 	})
 }
 

@@ -15,8 +15,10 @@ import (
 // flightAddOn keeps the latest pauses, and writes them out if the heap runs out or fails verification.
 func flightAddOn(a *app, cmd *cobra.Command) hooks {
 	flags := cmd.Flags()
-	options := flags.String("flight-recorder", "", "keep the latest pauses in buffers sized by JFR's `OPTIONS`, such as memorysize=1m")
-	path := flags.String("flight-file", "regionsim-flight.jsonl", "write them to `FILE` if the heap runs out or fails verification")
+	options := flags.String("flight-recorder", "",
+		"keep the latest pauses in buffers sized by JFR's `OPTIONS`, such as memorysize=1m")
+	path := flags.String("flight-file", "regionsim-flight.jsonl",
+		"write them to `FILE` if the heap runs out or fails verification")
 	guardOutput(cmd, "flight-file", outfile.Pauses, "flight-recorder")
 	var (
 		recorder *flight.Recorder

@@ -72,5 +72,6 @@ func memoryNeed(cause *memory.ExhaustedError, summary sim.Summary, heap units.By
 	}
 	need := units.Bytes(float64(cause.Used) * float64(heap) / float64(summary.FinalBytes))
 	return fmt.Errorf("%w, with %s of objects in the simulated heap; filling its %s would need about %s, "+
-		"so use a smaller heap or young generation, or more memory", cause, summary.FinalBytes.Rounded(), heap.Rounded(), need.Rounded())
+		"so use a smaller heap or young generation, or more memory",
+		cause, summary.FinalBytes.Rounded(), heap.Rounded(), need.Rounded())
 }

@@ -42,7 +42,8 @@ func (a *app) addChartFlags(cmd *cobra.Command, figureUsage string) *chartFlags 
 	f := &chartFlags{}
 	f.addPlotFlag(cmd)
 	cmd.Flags().Var(&f.figures, "figure", figureUsage)
-	_ = cmd.RegisterFlagCompletionFunc("figure", cobra.FixedCompletions(experiment.Chartable(a.catalog), cobra.ShellCompDirectiveNoFileComp))
+	figures := cobra.FixedCompletions(experiment.Chartable(a.catalog), cobra.ShellCompDirectiveNoFileComp)
+	_ = cmd.RegisterFlagCompletionFunc("figure", figures)
 	return f
 }
 
@@ -152,7 +153,8 @@ func (w optionalWriter) Write(p []byte) (int, error) {
 
 // plotAddOn draws the utilisation curves of one run.
 func plotAddOn(_ *app, cmd *cobra.Command) hooks {
-	path := cmd.Flags().String("plot", "", "draw the mutator utilisation curves in `FILE`, which ends in .svg, .pdf or .png")
+	path := cmd.Flags().String("plot", "",
+		"draw the mutator utilisation curves in `FILE`, which ends in .svg, .pdf or .png")
 	guardOutput(cmd, "plot", outfile.Picture)
 	var p picture
 	return hooks{

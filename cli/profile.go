@@ -38,7 +38,9 @@ Only the workload and the seed matter. The heap and the collector play no part.`
 		"rank a recording's sites by the bytes that outlive this `SIZE` of allocation")
 	f.scenario = a.addScenarioFlags(cmd)
 	// These are taken, so that the flags of a run can be pasted, but have no effect.
-	for _, name := range []string{"collector", "heap", "region-size", "jdk", "jvm-flags", "calibrate", "verify", "final-gc", "census", "warmup"} {
+	for _, name := range []string{
+		"collector", "heap", "region-size", "jdk", "jvm-flags", "calibrate", "verify", "final-gc", "census", "warmup",
+	} {
 		_ = cmd.Flags().MarkHidden(name)
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error { return f.run(cmd.Context(), args) }

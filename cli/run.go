@@ -157,7 +157,9 @@ func (a *app) conduct(s *session, all []hooks) error {
 		file.Discard()
 	}
 	// A pipe that nobody empties must not outlast Ctrl-C.
-	_, unwritten := interruptible(s.ctx, func() (struct{}, error) { return struct{}{}, cmp.Or(s.out.flush(), s.results.flush()) })
+	_, unwritten := interruptible(s.ctx, func() (struct{}, error) {
+		return struct{}{}, cmp.Or(s.out.flush(), s.results.flush())
+	})
 	return cmp.Or(err, unwritten, s.outOfMemory())
 }
 
@@ -193,6 +195,7 @@ func (s *session) outOfMemory() error {
 	if s.summary.Outcome != sim.OutOfMemory {
 		return nil
 	}
-	return withExit(exitOutOfMemory, fmt.Errorf("the simulated heap of %s ran out of memory after %s of allocation; `regionsim minheap` finds the smallest that is enough",
+	return withExit(exitOutOfMemory, fmt.Errorf("the simulated heap of %s ran out of memory after %s of allocation; "+
+		"`regionsim minheap` finds the smallest that is enough",
 		s.run.Simulator.Config().Heap.Size.Rounded(), s.summary.BytesAllocated.Rounded()))
 }

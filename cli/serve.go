@@ -73,7 +73,9 @@ scenario file, a trace or a recording. Flags such as --heap apply to the SOURCEs
 
 // servedSources returns the user's sources, then the lessons, then the other built-in scenarios. It
 // also returns the warnings for each of the first that a run does not repeat.
-func (a *app) servedSources(ctx context.Context, flags *scenarioFlags, args []string, minHeap units.Bytes) ([]scenario.Scenario, [][]string, error) {
+func (a *app) servedSources(
+	ctx context.Context, flags *scenarioFlags, args []string, minHeap units.Bytes,
+) ([]scenario.Scenario, [][]string, error) {
 	multiple, err := flags.takeHeapMultiple()
 	if err != nil {
 		return nil, nil, err
@@ -87,7 +89,8 @@ func (a *app) servedSources(ctx context.Context, flags *scenarioFlags, args []st
 			return nil, nil, err
 		}
 		first = append(first, s)
-		warnings = append(warnings, slices.DeleteFunc(a.warned.take(), func(w string) bool { return slices.Contains(s.Warnings(), w) }))
+		repeated := func(warning string) bool { return slices.Contains(s.Warnings(), warning) }
+		warnings = append(warnings, slices.DeleteFunc(a.warned.take(), repeated))
 	}
 	for _, name := range scenario.Builtins() {
 		s, err := a.catalog.Builtin(name)

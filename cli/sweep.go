@@ -32,10 +32,12 @@ with the settings that are not varied.`,
   regionsim sweep mine.yaml --vary workers=1..16 --seeds 30 --shard 2/8 -o part2.csv`,
 	}
 	f := &sweepFlags{experimentFlags: a.addExperimentFlags(cmd,
-		"seeds for each combination, counting up from --seed (default 1)", "write the CSV to `FILE`, or resume it (default: standard output)")}
+		"seeds for each combination, counting up from --seed (default 1)",
+		"write the CSV to `FILE`, or resume it (default: standard output)")}
 	cmd.Flags().StringVar(&f.shard, "shard", "1/1", "do only part `I/N` of the runs, for merge to join")
 	addFormats(cmd, "csv, the only one", formatCSV)
-	f.chart = a.addChartFlags(cmd, "a panel of --plot for each of these columns; mmu and bmu draw utilisation curves (default "+defaultCost+",bmu)")
+	f.chart = a.addChartFlags(cmd,
+		"a panel of --plot for each of these columns; mmu and bmu draw utilisation curves (default "+defaultCost+",bmu)")
 	f.scenario = a.addScenarioFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error { return f.run(cmd.Context(), args) }
 	return cmd

@@ -17,7 +17,8 @@ func addTableFlags(f *scenarioFlags) {
 		names = append(names, string(table))
 	}
 	whose, _ := collectorsThat(f.app.catalog, hasTables)
-	f.option("tgc", "tgc.tables", "LIST", whose+"'s tables by their -Xtgc names, all or none (default dynamicCollectionSet in text format)", names...)
+	usage := whose + "'s tables by their -Xtgc names, all or none (default dynamicCollectionSet in text format)"
+	f.option("tgc", "tgc.tables", "LIST", usage, names...)
 	f.option("tgc-every", "tgc.every", "N", "print the tables of only every Nth collection; 1 prints all")
 	f.toggle("tgc-last", "tgc.last", "print the tables of the last collection only, or also, with --tgc-every")
 }
@@ -78,7 +79,8 @@ func (s *session) tables(insist bool) ([]tgc.Table, error) {
 	case err != nil || s.scenario.Definition().Tables:
 		return tables, err
 	case insist && len(tables) > 0:
-		return nil, usageErrorf("--tgc prints OpenJ9's tables, which %s does not have; %s", s.scenario.Definition().Title, s.insteadOfTables())
+		return nil, usageErrorf("--tgc prints OpenJ9's tables, which %s does not have; %s",
+			s.scenario.Definition().Title, s.insteadOfTables())
 	}
 	return nil, nil
 }

@@ -16,7 +16,7 @@ type Role struct {
 	Context Context
 }
 
-// Table holds the role of every region and the free list. Make one with [NewTable].
+// Table holds the role of every region and the free list. Make one with [ReserveTable].
 type Table struct {
 	size    units.Bytes
 	machine numa.Config

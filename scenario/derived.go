@@ -70,7 +70,9 @@ func (s *Scenario) edit() *editor {
 }
 
 func (e *editor) view() jvmflags.Scenario {
-	return jvmflags.Scenario{Collectors: e.definitions(), Fitted: e.Fitted != nil, Get: e.get, Origin: e.origin, Free: e.free}
+	return jvmflags.Scenario{
+		Collectors: e.definitions(), Fitted: e.Fitted != nil, Get: e.get, Origin: e.origin, Free: e.free,
+	}
 }
 
 func (e *editor) get(key string) string {

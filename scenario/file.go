@@ -44,7 +44,8 @@ func parseMapping(text string) (*yamltree.Node, error) {
 	case root.Kind == yamltree.Null:
 		return nil, yamltree.Errorf(0, "there is nothing in it; `regionsim scenarios demo` prints a scenario to start from")
 	case root.Kind != yamltree.Mapping:
-		return nil, yamltree.Errorf(root.Line, "this is neither a scenario, whose lines are like `collector: g1`, nor a trace in a known format")
+		return nil, yamltree.Errorf(root.Line,
+			"this is neither a scenario, whose lines are like `collector: g1`, nor a trace in a known format")
 	}
 	for i, entry := range root.Entries {
 		switch strings.ToLower(entry.Key) {
@@ -65,14 +66,17 @@ func checkVersion(entry yamltree.Entry) error {
 	case version == fileVersion:
 		return nil
 	case version > fileVersion:
-		return yamltree.Errorf(entry.Line, "this scenario is of version %.20s, which is newer than this regionsim: it reads version %d; upgrade regionsim", entry.Value.Text, fileVersion)
+		return yamltree.Errorf(entry.Line, "this scenario is of version %.20s, which is newer than this regionsim: "+
+			"it reads version %d; upgrade regionsim", entry.Value.Text, fileVersion)
 	}
-	return yamltree.Errorf(entry.Line, "%.20q is not a version of the format; write version: %d", entry.Value.Text, fileVersion)
+	return yamltree.Errorf(entry.Line, "%.20q is not a version of the format; write version: %d",
+		entry.Value.Text, fileVersion)
 }
 
 // joinList makes one command line of flags that are listed one to an item.
 func joinList(n *yamltree.Node) *yamltree.Node {
-	if n.Kind != yamltree.List || slices.ContainsFunc(n.Items, func(item *yamltree.Node) bool { return item.Kind != yamltree.Scalar }) {
+	isNested := func(item *yamltree.Node) bool { return item.Kind != yamltree.Scalar }
+	if n.Kind != yamltree.List || slices.ContainsFunc(n.Items, isNested) {
 		return n
 	}
 	var words []string

@@ -87,11 +87,19 @@ func (s Scenario) NewSimulator() (*sim.Simulator, error) {
 
 func (s Scenario) newWorkload() (workload.Workload, error) {
 	w := s.Workload
-	switch given := slices.DeleteFunc([]bool{w.Trace != "", w.Script != nil, w.Synthetic != nil}, func(b bool) bool { return !b }); {
-	case len(given) == 0:
+	kinds := 0
+	for _, given := range []bool{w.Trace != "", w.Script != nil, w.Synthetic != nil} {
+		if given {
+			kinds++
+		}
+	}
+	switch {
+	case kinds == 0:
 		return nil, &sim.SettingError{Problem: "there is no program to run; give it a trace, a script or phases"}
-	case len(given) > 1:
-		return nil, &sim.SettingError{Problem: "give only one of a trace, a script and a synthetic description (phases, threads)"}
+	case kinds > 1:
+		return nil, &sim.SettingError{
+			Problem: "give only one of a trace, a script and a synthetic description (phases, threads)",
+		}
 	case w.Trace == "" && w.checkReplay("") != nil:
 		return nil, w.checkReplay("")
 	case w.Script != nil:
@@ -103,7 +111,9 @@ func (s Scenario) newWorkload() (workload.Workload, error) {
 	if err != nil {
 		return nil, err
 	}
-	options := trace.Options{Strict: w.Strict, RootSets: w.RootSets, Replays: w.Replays, Perturb: w.Perturb, Literal: w.Literal}
+	options := trace.Options{
+		Strict: w.Strict, RootSets: w.RootSets, Replays: w.Replays, Perturb: w.Perturb, Literal: w.Literal,
+	}
 	if t.Format() == trace.Lifetimes {
 		options.Layout = s.traceLayout()
 	}
@@ -115,9 +125,11 @@ func (w Workload) checkReplay(format trace.Format) error {
 	const maxReplays = 1_000_000
 	switch {
 	case w.Replays < 0 || w.Replays > maxReplays:
-		return &sim.SettingError{Key: "replays", Problem: fmt.Sprintf("%d is not from 1 to the limit of %d", w.Replays, maxReplays)}
+		problem := fmt.Sprintf("%d is not from 1 to the limit of %d", w.Replays, maxReplays)
+		return &sim.SettingError{Key: "replays", Problem: problem}
 	case format != trace.Lifetimes && w.Replays > 1:
-		return &sim.SettingError{Key: "replays", Problem: "only a lifetime recording can be played again; phases have workload.repeat"}
+		const problem = "only a lifetime recording can be played again; phases have workload.repeat"
+		return &sim.SettingError{Key: "replays", Problem: problem}
 	case format != trace.Lifetimes && w.Perturb:
 		return &sim.SettingError{Key: "perturb", Problem: "only a lifetime recording can be perturbed"}
 	case format != trace.Lifetimes && w.Literal:

@@ -39,7 +39,8 @@ func (s Scenario) collectorWarnings() []string {
 	}
 	var warnings []string
 	if initial := s.Heap.InitialSize; initial > 0 && initial < s.Heap.Size && !definition.Resizes {
-		warnings = append(warnings, fmt.Sprintf("%s does not resize its heap here, so heap.initial_size (-Xms) has no effect: the heap is %s throughout",
+		warnings = append(warnings, fmt.Sprintf(
+			"%s does not resize its heap here, so heap.initial_size (-Xms) has no effect: the heap is %s throughout",
 			definition.Title, s.Heap.Size.Rounded()))
 	}
 	if tables, _ := tgc.ParseTables(s.TGC.Tables); len(tables) > 0 && !definition.Tables && !s.outlived("tgc.tables") {
@@ -104,7 +105,8 @@ func (s Scenario) unpickedWarnings() []string {
 	if len(written) == 0 || slices.Contains(written, string(s.Collector)) {
 		return nil
 	}
-	return []string{fmt.Sprintf("the file names no collector, so it runs under %s and its settings for %s have no effect; add \"collector: %s\"",
+	return []string{fmt.Sprintf("the file names no collector, so it runs under %s and its settings for %s "+
+		"have no effect; add \"collector: %s\"",
 		s.Collector, prose.List(written), written[0])}
 }
 

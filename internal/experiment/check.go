@@ -109,7 +109,8 @@ func (e *Experiment) surveyChoices() error {
 func idleWarning(key, owner string, collectors []string) string {
 	reason := "it is a setting of a policy that no run chooses"
 	if !slices.Contains(collectors, owner) {
-		reason = fmt.Sprintf("it is a setting of %s, and the runs use %s; add --collector %[1]s", owner, prose.List(collectors))
+		reason = fmt.Sprintf("it is a setting of %s, and the runs use %s; add --collector %[1]s",
+			owner, prose.List(collectors))
 	}
 	return fmt.Sprintf("--vary %s has no effect: %s", key, reason)
 }
@@ -179,7 +180,8 @@ func checkLength(design Design) error {
 
 func checkRuns(runs float64) error {
 	if runs > MaxRuns {
-		return badInput("that is %.15g runs, more than the limit of %d in a sweep; vary fewer values or use fewer seeds", runs, MaxRuns)
+		return badInput("that is %.15g runs, more than the limit of %d in a sweep; vary fewer values or use fewer seeds",
+			runs, MaxRuns)
 	}
 	return nil
 }

@@ -85,7 +85,8 @@ func (e *Experiment) seedNote(hasIntervals bool) string {
 	case reason != "" && hasIntervals:
 		return "The intervals show only a selector's random draws, since " + reason + "."
 	case reason != "":
-		return "There are no intervals, since " + reason + ". The ratios are exact for this one run of the program, and say nothing of the next." +
+		return "There are no intervals, since " + reason + ". " +
+			"The ratios are exact for this one run of the program, and say nothing of the next." +
 			e.PerturbationHint()
 	case e.Seeds() == 1:
 		return "One seed gives no interval, so any difference may be noise. Add --seeds 10."
@@ -113,7 +114,9 @@ func compare(t *Table, figures []string) (Comparison, error) {
 		return Comparison{}, err
 	}
 	all := t.configurations()
-	c := Comparison{Version: comparisonVersion, Key: t.keys()[0], Baseline: all[0].values()[0], Seeds: len(all[0]), Notes: []string{}}
+	c := Comparison{
+		Version: comparisonVersion, Key: t.keys()[0], Baseline: all[0].values()[0], Seeds: len(all[0]), Notes: []string{},
+	}
 	// The first key varies slowest, so the baseline's configurations come first.
 	places := slices.IndexFunc(all, func(other configuration) bool { return other.values()[0] != c.Baseline })
 	for place := range places {
@@ -208,10 +211,12 @@ func paired(column int, configurations ...configuration) [][]float64 {
 
 func (c *Comparison) addNotes(all []configuration) {
 	if slices.ContainsFunc(all, func(c configuration) bool { return c.outOfMemory() > 0 }) {
-		c.Notes = append(c.Notes, "A seed on which either side ran out of memory is left out of that pair, which flatters the side that failed.")
+		c.Notes = append(c.Notes,
+			"A seed on which either side ran out of memory is left out of that pair, which flatters the side that failed.")
 	}
 	if c.hasOracle {
-		c.Notes = append(c.Notes, "Oracle's gain: what a selector saves on "+c.Baseline+", as a share of what the oracle saves. "+
-			"It is blank where the oracle saves under 1% or only noise. The oracle is greedy, not optimal, so a share can pass 100%.")
+		c.Notes = append(c.Notes, "Oracle's gain: what a selector saves on "+c.Baseline+", "+
+			"as a share of what the oracle saves. It is blank where the oracle saves under 1% or only noise. "+
+			"The oracle is greedy, not optimal, so a share can pass 100%.")
 	}
 }

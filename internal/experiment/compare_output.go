@@ -33,7 +33,8 @@ func (c Comparison) WriteText(w io.Writer) error {
 			fmt.Fprintln(table, c.join("", "", "", "", "", ""))
 			fmt.Fprintln(table, c.join(r.Figure, "mean", "ratio", "95% interval", "verdict", "oracle's gain"))
 		}
-		fmt.Fprintln(table, c.join("  "+r.Value, r.meanText(), r.ratioText(), r.intervalText(), r.verdictText(c.Seeds), r.shareText()))
+		line := c.join("  "+r.Value, r.meanText(), r.ratioText(), r.intervalText(), r.verdictText(c.Seeds), r.shareText())
+		fmt.Fprintln(table, line)
 	}
 	table.Flush()
 	return writeTrimmed(w, text.String(), c.Notes)
@@ -141,7 +142,8 @@ func (c Comparison) WriteCSV(w io.Writer) error {
 			mean = exact(*r.Mean)
 		}
 		rows = append(rows, slices.Concat(
-			[]string{report.Cell(r.Where), r.Figure, report.Cell(r.Value), strconv.Itoa(r.Pairs), strconv.Itoa(r.OutOfMemory), mean},
+			[]string{report.Cell(r.Where), r.Figure, report.Cell(r.Value)},
+			[]string{strconv.Itoa(r.Pairs), strconv.Itoa(r.OutOfMemory), mean},
 			r.Ratio.cells(), []string{string(r.Verdict)}, r.OracleShare.cells()))
 	}
 	return csv.NewWriter(w).WriteAll(rows)

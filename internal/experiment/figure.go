@@ -68,7 +68,8 @@ func (e *Experiment) CheckFigures(names []string) error {
 
 // Given returns those of some usual figures that the runs will give. If that is none, the error says why.
 func (e *Experiment) Given(usual ...string) ([]string, error) {
-	given := slices.DeleteFunc(slices.Clone(usual), func(name string) bool { return e.CheckFigures([]string{name}) != nil })
+	refused := func(name string) bool { return e.CheckFigures([]string{name}) != nil }
+	given := slices.DeleteFunc(slices.Clone(usual), refused)
 	if len(given) == 0 {
 		return nil, fmt.Errorf("choose what to show with --figure: %w", e.CheckFigures(usual))
 	}
@@ -90,7 +91,8 @@ func checkNames(names, known []string) error {
 		switch {
 		case slices.Contains(known, name):
 		case IsCurve(name):
-			return badInput("--figure %s needs the pauses, which a sweep file lacks; give it to sweep, which will resume the file", name)
+			return badInput("--figure %s needs the pauses, which a sweep file lacks; "+
+				"give it to sweep, which will resume the file", name)
 		default:
 			return badInput("--figure: there is no figure %.40q; %s", name, suggest.Fix(name, known))
 		}
@@ -102,7 +104,7 @@ func checkNames(names, known []string) error {
 func (t *Table) figureColumns(names []string) ([]int, error) {
 	for _, name := range names {
 		if slices.Contains(FigureNames(scenario.Catalog{}), name) && !slices.Contains(t.figures(), name) {
-			return nil, badInput("the file has no column %s, which may be newer than its rows; sweep again into a new file", name)
+			return nil, badInput("the file has no column %s, which may be newer than its rows; sweep again", name)
 		}
 	}
 	if err := checkNames(names, t.figures()); err != nil {

@@ -190,7 +190,8 @@ func (t *Table) WriteFile(path string, say func(message string)) error {
 	defer release()
 	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
 		f := File{path: path, say: say}
-		if f.earlier, _ = ReadFile(path); f.earlier != nil && f.earlier.Len() > 0 && !slices.Equal(f.earlier.models, t.models) {
+		f.earlier, _ = ReadFile(path) // the command has checked that it may replace this file
+		if f.earlier != nil && f.earlier.Len() > 0 && !slices.Equal(f.earlier.models, t.models) {
 			if err := f.setAside(); err != nil {
 				return err
 			}

@@ -140,7 +140,8 @@ func gaps(whole *Table, parts []*Table, count int) []string {
 		}
 	}
 	if len(missing) > 0 {
-		problems = append(problems, fmt.Sprintf("missing: %s (%d of the %d runs)", nameShards(missing, count), len(missing), whole.runs))
+		shards := nameShards(missing, count)
+		problems = append(problems, fmt.Sprintf("missing: %s (%d of the %d runs)", shards, len(missing), whole.runs))
 	}
 	return problems
 }

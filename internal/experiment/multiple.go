@@ -31,7 +31,8 @@ func parseMultiple(text string) (*big.Rat, error) {
 	factor, err := parseQuantity(text)
 	switch {
 	case err != nil || factor.unit != Multiple:
-		return nil, badInput("%.40q is not a heap size; write it like 64m, or like 1.5x for a multiple of the minimum heap", text)
+		return nil, badInput("%.40q is not a heap size; "+
+			"write it like 64m, or like 1.5x for a multiple of the minimum heap", text)
 	case factor.value.Sign() <= 0 || factor.value.Cmp(big.NewRat(maxMultiple, 1)) > 0:
 		return nil, badInput("%s: a multiple of the minimum heap must be above 0 and at most %d", text, maxMultiple)
 	}

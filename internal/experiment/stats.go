@@ -84,7 +84,8 @@ func pairedDifference(sample, baseline []float64) Estimate {
 // Fieller's interval for a ratio of paired means. It returns nil unless the oracle's saving is
 // worth the name and clear of noise. The second is also what keeps that interval bounded.
 func shareOfGain(policy, oracle, baseline []float64) *Estimate {
-	if whole := pairedDifference(baseline, oracle); whole.Value <= leastGain*math.Abs(stat.Mean(baseline, nil)) || whole.allows(0) {
+	gain := pairedDifference(baseline, oracle)
+	if gain.Value <= leastGain*math.Abs(stat.Mean(baseline, nil)) || gain.allows(0) {
 		return nil
 	}
 	n := len(baseline)

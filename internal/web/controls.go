@@ -47,7 +47,10 @@ func standardControls(s scenario.Scenario, config sim.Config) []control {
 		values: s.Choices("collector"), spell: func(name string) string { return titles[name] },
 	}}
 	var own []control
-	rest := []control{{Key: jdkKey, Label: "JDK", Help: "Whose rules HotSpot's collectors follow.", Menu: true, values: []string{"11", "17", "21", "25"}}}
+	rest := []control{{
+		Key: jdkKey, Label: "JDK", Help: "Whose rules HotSpot's collectors follow.",
+		Menu: true, values: []string{"11", "17", "21", "25"},
+	}}
 	for _, setting := range s.Settings() {
 		switch {
 		case setting.Control.Label == "":
@@ -94,7 +97,8 @@ func controlOf(s scenario.Scenario, config sim.Config, setting collector.Setting
 	}
 	for _, value := range values {
 		// A value that the key cannot take is left out, so that the page never asks for it.
-		if change, err := canonical(s, scenario.Change{Key: c.Key, Value: value}); err == nil && !slices.Contains(c.values, change.Value) {
+		change, err := canonical(s, scenario.Change{Key: c.Key, Value: value})
+		if err == nil && !slices.Contains(c.values, change.Value) {
 			c.values = append(c.values, change.Value)
 		}
 	}
@@ -115,7 +119,10 @@ func lessonControl(key string) control {
 	words := strings.Split(key, ".")
 	words = words[max(slices.Index(words, "populations")+1, min(1, len(words)-1)):]
 	label := strings.ReplaceAll(strings.Join(words, " "), "_", " ")
-	return control{Key: key, Label: prose.Capital(label), Help: "The one setting that this lesson changes.", Menu: true, spell: spellAny}
+	return control{
+		Key: key, Label: prose.Capital(label), Help: "The one setting that this lesson changes.",
+		Menu: true, spell: spellAny,
+	}
 }
 
 // offering returns c with its options, among them the extra values.

@@ -63,7 +63,8 @@ type runResponse struct {
 
 // Refusal returns the response that tells the page of an error in the named source.
 func Refusal(source string, err error) []byte {
-	response, _ := json.Marshal(runResponse{Problem: err.Error(), Line: lineIn(source, err)}) // text and a number cannot fail
+	// Text and a number cannot fail to be marshalled.
+	response, _ := json.Marshal(runResponse{Problem: err.Error(), Line: lineIn(source, err)})
 	return response
 }
 
@@ -226,7 +227,8 @@ func (l *Lab) execute(ctx context.Context, ready *scenario.Run) ([]string, error
 		return ctx.Err()
 	}, 0)
 
-	const stopped = "Stopped after %s, the most that a run in the page may take. Download the settings and use regionsim run --html to see it all."
+	const stopped = "Stopped after %s, the most that a run in the page may take. " +
+		"Download the settings and use regionsim run --html to see it all."
 	switch _, err := ready.Execute(ctx); {
 	case errors.Is(err, errTooManyPauses):
 		return []string{fmt.Sprintf(stopped, prose.Count(l.MaxPauses, "pause"))}, nil

@@ -67,7 +67,10 @@ func (p page) write(w io.Writer) error {
 		Style          template.CSS
 		ImportMap      template.HTML
 		Data           template.JS
-	}{p.Run == nil, p.First != nil, p.contentPolicy(nonce), nonce, template.CSS(style), template.HTML(imports), template.JS(data)})
+	}{
+		p.Run == nil, p.First != nil, p.contentPolicy(nonce), nonce,
+		template.CSS(style), template.HTML(imports), template.JS(data),
+	})
 }
 
 func glossary() map[string]string {

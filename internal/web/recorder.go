@@ -175,14 +175,16 @@ func (r *Recorder) thinningNotices(frames, pauses int) []string {
 	}
 	charts := "The totals and the charts of occupancy, pause times and copying cover every pause."
 	if r.series.stride > 1 {
-		charts = fmt.Sprintf("The totals cover every pause, and the charts show the longest of every %s.", prose.Number(r.series.stride))
+		charts = fmt.Sprintf("The totals cover every pause, and the charts show the longest of every %s.",
+			prose.Number(r.series.stride))
 	}
 	trouble := "those in trouble"
 	if r.film.troubleLost {
 		trouble = "the earlier of those in trouble"
 	}
 	return []string{fmt.Sprintf(
-		"Thinned to keep the page small: the map shows %s of %s (the longest of every %s, %s, the first of each kind, and the last). %s",
+		"Thinned to keep the page small: the map shows %s of %s "+
+			"(the longest of every %s, %s, the first of each kind, and the last). %s",
 		prose.Number(frames), prose.Count(pauses, "pause"), prose.Number(r.film.stride), trouble, charts)}
 }
 

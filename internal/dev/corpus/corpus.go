@@ -13,15 +13,15 @@ import (
 // project's root.
 func Path(t testing.TB, elem ...string) string {
 	t.Helper()
-	dir := dir(Root(t))
+	dir := location(Root(t))
 	if _, err := os.Stat(dir); err != nil {
 		t.Skip("corpus not found: set REGIONSIM_CORPUS to run this test")
 	}
 	return filepath.Join(append([]string{dir}, elem...)...)
 }
 
-// dir returns where the corpus is for a project at root, whether or not it is there.
-func dir(root string) string {
+// location returns where the corpus is for a project at root, whether or not it is there.
+func location(root string) string {
 	return cmp.Or(os.Getenv("REGIONSIM_CORPUS"), filepath.Join(root, "..", "shared", "data"))
 }
 

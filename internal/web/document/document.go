@@ -43,7 +43,8 @@ func Open(ctx context.Context, paths ...string) (Document, error) {
 	}
 	refusal := errors.Join(refusals...)
 	if len(refusals) < len(paths) {
-		apart := fmt.Errorf("%s cannot be opened together; open one at a time, or a scenario with its trace", prose.List(paths))
+		apart := fmt.Errorf("%s cannot be opened together; open one at a time, or a scenario with its trace",
+			prose.List(paths))
 		return Document{}, errors.Join(refusal, apart)
 	}
 	log, err := logfile.Open(paths...)
@@ -92,5 +93,6 @@ func fitted(ctx context.Context, log *gclog.Log) (Document, error) {
 	}
 	var report strings.Builder
 	err = result.WriteText(&report)
-	return Document{Name: filepath.Base(log.Files[0]), Text: string(result.YAML), Notices: log.Warnings, Report: report.String()}, err
+	name := filepath.Base(log.Files[0])
+	return Document{Name: name, Text: string(result.YAML), Notices: log.Warnings, Report: report.String()}, err
 }

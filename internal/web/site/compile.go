@@ -31,7 +31,8 @@ func Compile(ctx context.Context) (*Simulator, error) {
 	}
 	defer os.RemoveAll(scratch)
 	built := filepath.Join(scratch, "simulator.wasm")
-	if _, err := runGo(ctx, "build", "-buildvcs=false", "-trimpath", "-ldflags=-s -w", "-o", built, simulatorPackage); err != nil {
+	build := []string{"build", "-buildvcs=false", "-trimpath", "-ldflags=-s -w", "-o", built, simulatorPackage}
+	if _, err := runGo(ctx, build...); err != nil {
 		return nil, err
 	}
 	root, err := runGo(ctx, "env", "GOROOT")
@@ -53,7 +54,8 @@ func runGo(ctx context.Context, args ...string) (string, error) {
 	cmd.Stderr = &complaints
 	out, err := cmd.Output()
 	if err != nil {
-		return "", fmt.Errorf("compiling the simulator needs Go and a clone of regionsim to run in: go %s: %w\n%s", args[0], err, &complaints)
+		return "", fmt.Errorf("compiling the simulator needs Go and a clone of regionsim to run in: go %s: %w\n%s",
+			args[0], err, &complaints)
 	}
 	return strings.TrimSpace(string(out)), nil
 }
