@@ -32,13 +32,15 @@ var plabWords = collector.Between(8, 1<<28)
 func settings() []collector.Setting {
 	return slices.Concat(generations.Settings(), adaptiveSettings, []collector.Setting{
 		{
-			Key: "survivor_ratio", Range: collector.AtLeast(1), Flags: collector.Flags("-XX:SurvivorRatio"), Often: "2 1 30",
+			Key: "survivor_ratio", Range: collector.AtLeast(1),
+			Flags: collector.Flags("-XX:SurvivorRatio"), Often: "2 1 30",
 			Help:    "Eden's size over that of one survivor space.",
 			Control: collector.Control{Label: "Survivor ratio", Values: "1 2 3 4 6 8 12 16 32"},
 		}, {
 			Key: "initial_survivor_ratio", Range: collector.AtLeast(0), Seldom: "3 10",
 			Flags: []collector.Flag{{Name: "-XX:InitialSurvivorRatio", Least: 1}},
-			Help:  "Unless 0, the young generation's size over that of one survivor space, in place of `survivor_ratio`.",
+			Help: "Unless 0, the young generation's size over that of one survivor space, in place of " +
+				"`survivor_ratio`.",
 		}, {
 			Key: "adaptive_sizing", Flags: collector.Flags("-XX:+UseAdaptiveSizePolicy"), Often: "true",
 			Help: "Resize the spaces and move the tenuring threshold after every pause. " +
@@ -46,7 +48,8 @@ func settings() []collector.Setting {
 		}, {
 			Key: "initial_tenuring_threshold", Range: collector.Between(0, float64(survivor.MaxAge+1)),
 			Flags: collector.Flags("-XX:InitialTenuringThreshold"), Seldom: "0 1",
-			Help: "The first tenuring threshold under `adaptive_sizing`. Without that it is always `max_tenuring_threshold`.",
+			Help: "The first tenuring threshold under `adaptive_sizing`. " +
+				"Without that it is always `max_tenuring_threshold`.",
 		}, {
 			Key: "young_plab_size", Range: plabWords, Flags: collector.Flags("-XX:YoungPLABSize"), Often: "1024 16384",
 			Help:    "A worker's buffer in survivor space, in words of 8 bytes.",
@@ -55,12 +58,15 @@ func settings() []collector.Setting {
 			Key: "old_plab_size", Range: plabWords, Flags: collector.Flags("-XX:OldPLABSize"), Often: "4096 16384",
 			Help: "A worker's buffer in the old generation, in words of 8 bytes.",
 		}, {
-			Key: "dead_percent", Range: collector.Between(-1, 100), Flags: []collector.Flag{{Name: "-XX:MarkSweepDeadRatio"}},
+			Key: "dead_percent", Range: collector.Between(-1, 100),
+			Flags:  []collector.Flag{{Name: "-XX:MarkSweepDeadRatio"}},
 			Seldom: "0 50 100",
-			Help: "The share of the old generation that a full collection may leave as dead wood. Before JDK 25 it is the least " +
+			Help: "The share of the old generation that a full collection may leave as dead wood. " +
+				"Before JDK 25 it is the least " +
 				"that the limit falls to. -1 is the JDK's default: 1, or 5 on JDK 25.",
 		}, {
-			Key: "compaction_interval", Range: collector.AtLeast(0), Flags: collector.Flags("-XX:HeapMaximumCompactionInterval"),
+			Key: "compaction_interval", Range: collector.AtLeast(0),
+			Flags:  collector.Flags("-XX:HeapMaximumCompactionInterval"),
 			Seldom: "0 1",
 			Help:   "The most full collections in a row that leave dead wood.",
 		},

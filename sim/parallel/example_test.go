@@ -9,7 +9,7 @@ import (
 	"github.com/regionsim/regionsim/units"
 )
 
-// The tenuring threshold never moves, so what lives on is copied twice and then promoted.
+// Without adaptive sizing the tenuring threshold never moves, so what lives on is copied twice and then promoted.
 func Example() {
 	config, own := sim.DefaultConfig(), parallel.DefaultConfig()
 	config.Heap.Size, own.YoungSize, own.MaxTenuringThreshold = 24*units.MiB, 8*units.MiB, 2
@@ -18,7 +18,10 @@ func Example() {
 		fmt.Println("at", p.Clock, "survived", p.Copied.Survivor, "promoted", p.Copied.Promoted)
 		return nil
 	}, 0)
-	_ = s.AllocateCohorts(0, []heap.Cohort{{Size: units.KiB, Count: 768, Death: heap.Never}, {Size: units.KiB, Count: 20 * 1024}})
+	_ = s.AllocateCohorts(0, []heap.Cohort{
+		{Size: units.KiB, Count: 768, Death: heap.Never},
+		{Size: units.KiB, Count: 20 * 1024},
+	})
 	// Output:
 	// at 6m survived 768k promoted 0
 	// at 12m survived 768k promoted 0

@@ -130,7 +130,8 @@ func New(shared sim.Config, config Config) (*sim.Simulator, error) {
 		},
 		Scavenge: generations.Scavenge{
 			Threshold: config.threshold(), MaxThreshold: config.MaxTenuringThreshold,
-			SurvivorPLAB: geometry.Scaled(config.YoungPLABSize.Bytes()), OldPLAB: geometry.Scaled(config.OldPLABSize.Bytes()),
+			SurvivorPLAB:           geometry.Scaled(config.YoungPLABSize.Bytes()),
+			OldPLAB:                geometry.Scaled(config.OldPLABSize.Bytes()),
 			PromotionWeightPercent: config.PromotionWeightPercent, PromotionPadding: config.PromotionPadding,
 			CountsOnGrowth: shared.JDK >= 21,
 		},

@@ -78,7 +78,7 @@ func TestEdenDoublesAfterEverySecondScavenge(t *testing.T) {
 	assert.Equal(t, 2000*m, r.scavenges(6, 100, 2).Layout.Young, "it stops at the maximum")
 }
 
-// The goal is met exactly, and a ratio of 100 would miss it.
+// Pauses take 0.995% of the time, which meets a ratio of 99 and misses one of 100.
 func TestEdenShrinksForFootprintFromTheFifthScavenge(t *testing.T) {
 	r := newTrial(t, nil)
 	assert.Equal(t, 150*m, r.scavenges(4, 1000, 9.95).eden.size)
@@ -200,17 +200,20 @@ func TestLayout(t *testing.T) {
 	at := func(start, size units.Bytes) generations.Extent {
 		return generations.Extent{Start: start * m, Size: size * m}
 	}
-	low := generations.Layout{Young: 20 * m, Eden: 12 * m, From: at(12, 4), To: at(16, 4)}
+	layout := func(young, eden units.Bytes, from, to generations.Extent) generations.Layout {
+		return generations.Layout{Young: young * m, Eden: eden * m, From: from, To: to}
+	}
+	low := layout(20, 12, at(12, 4), at(16, 4))
 	for name, c := range map[string]struct {
 		before                      generations.Layout
 		eden, survivor, used, least units.Bytes
 		want                        generations.Layout
 	}{
-		"to-space goes to the top": {low, 24, 4, 1, 2, generations.Layout{Young: 32 * m, Eden: 12 * m, From: at(12, 4), To: at(28, 4)}},
-		"and trims from-space":     {low, 10, 5, 1, 2, generations.Layout{Young: 20 * m, Eden: 10 * m, From: at(12, 1), To: at(15, 5)}},
-		"but not its objects":      {low, 10, 5, 4, 2, generations.Layout{Young: 20 * m, Eden: 10 * m, From: at(12, 4), To: at(16, 4)}},
-		"or it lies below":         {low.Swapped(), 12, 2, 1, 2, generations.Layout{Young: 17 * m, Eden: 12 * m, From: at(16, 1), To: at(13, 2)}},
-		"eden takes the rest":      {low.Swapped(), 4, 2, 1, 20, generations.Layout{Young: 20 * m, Eden: 14 * m, From: at(16, 4), To: at(14, 2)}},
+		"to-space goes to the top": {low, 24, 4, 1, 2, layout(32, 12, at(12, 4), at(28, 4))},
+		"and trims from-space":     {low, 10, 5, 1, 2, layout(20, 10, at(12, 1), at(15, 5))},
+		"but not its objects":      {low, 10, 5, 4, 2, layout(20, 10, at(12, 4), at(16, 4))},
+		"or it lies below":         {low.Swapped(), 12, 2, 1, 2, layout(17, 12, at(16, 1), at(13, 2))},
+		"eden takes the rest":      {low.Swapped(), 4, 2, 1, 20, layout(20, 14, at(16, 4), at(14, 2))},
 	} {
 		p := newTrial(t, nil).policy
 		p.eden.size, p.survivor, p.bounds.Young.Min = c.eden*m, c.survivor*m, c.least*m
@@ -221,7 +224,9 @@ func TestLayout(t *testing.T) {
 }
 
 func TestLeastSizes(t *testing.T) {
-	for jdk, want := range map[int][2]units.Bytes{11: {3 * grain, grain}, 17: {3 * grain, 28*m + grain}, 25: {10 * m, 20 * m}} {
+	for jdk, want := range map[int][2]units.Bytes{
+		11: {3 * grain, grain}, 17: {3 * grain, 28*m + grain}, 25: {10 * m, 20 * m},
+	} {
 		shared, config := sim.DefaultConfig(), DefaultConfig()
 		shared.JDK = jdk
 		shared.Heap.InitialSize, config.MinHeapSize, config.AdaptiveSizing = 90*m, 30*m, true

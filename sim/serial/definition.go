@@ -23,25 +23,30 @@ func log(_ sim.Config, p *sim.Pause) []collector.LogLine {
 func settings() []collector.Setting {
 	return append(generations.Settings(), []collector.Setting{
 		{
-			Key: "survivor_ratio", Range: collector.AtLeast(1), Flags: collector.Flags("-XX:SurvivorRatio"), Often: "2 1 30",
+			Key: "survivor_ratio", Range: collector.AtLeast(1),
+			Flags: collector.Flags("-XX:SurvivorRatio"), Often: "2 1 30",
 			Help:    "Eden's size over that of one survivor space.",
 			Control: collector.Control{Label: "Survivor ratio", Values: "1 2 3 4 6 8 12 16 32"},
 		}, {
-			Key: "target_survivor_percent", Range: collector.Percent(), Flags: collector.Flags("-XX:TargetSurvivorRatio"),
+			Key: "target_survivor_percent", Range: collector.Percent(),
+			Flags:  collector.Flags("-XX:TargetSurvivorRatio"),
 			Seldom: "0 100",
 			Help:   "How full the tenuring threshold keeps survivor space.",
 		}, {
 			Key: "pretenure_size", Range: collector.Between(0, float64(1024*units.TiB)),
 			Flags: collector.Flags("-XX:PretenureSizeThreshold"), Seldom: "region/8 2*region",
-			Help: "Unless 0, the size from which an object that does not fit its TLAB is allocated in the old generation.",
+			Help: "Unless 0, the size from which an object that does not fit its TLAB is allocated in " +
+				"the old generation.",
 		}, {
 			Key: "tlabs", Flags: collector.Flags("-XX:+UseTLAB"), Seldom: "false",
 			Help: "Allocate in TLABs of a fiftieth of eden. Without them, `pretenure_size` holds for every object.",
 		}, {
-			Key: "dead_percent", Range: collector.Percent(), Flags: collector.Flags("-XX:MarkSweepDeadRatio"), Seldom: "0 50 100",
+			Key: "dead_percent", Range: collector.Percent(),
+			Flags: collector.Flags("-XX:MarkSweepDeadRatio"), Seldom: "0 50 100",
 			Help: "The share of the old generation that a full collection may leave as dead wood.",
 		}, {
-			Key: "compact_every", Range: collector.AtLeast(1), Flags: collector.Flags("-XX:MarkSweepAlwaysCompactCount"), Seldom: "1 2",
+			Key: "compact_every", Range: collector.AtLeast(1),
+			Flags: collector.Flags("-XX:MarkSweepAlwaysCompactCount"), Seldom: "1 2",
 			Help: "One full collection in this many leaves no dead wood.",
 		}, {
 			Key: "shrink_in_steps", Flags: collector.Flags("-XX:+ShrinkHeapInSteps"), Seldom: "false",

@@ -87,12 +87,12 @@ func TestYoungGenerationFollowsTheOld(t *testing.T) {
 		threads int
 		want    units.Bytes
 	}{
-		"half of it":                     {before: 10 * m, want: 40 * m},
-		"and 5,320 bytes for a thread":   {before: 10 * m, threads: 13, want: 40*m + 128*k},
-		"it grows around a full eden":    {before: 10 * m, used: generations.Usage{Eden: m}, want: 40 * m},
-		"but shrinks only an empty one":  {before: 60 * m, used: generations.Usage{Eden: m}, want: 60 * m},
-		"like this":                      {before: 60 * m, want: 40 * m},
-		"and survivors cannot be moved ": {before: 10 * m, used: generations.Usage{From: k}, want: 10 * m},
+		"half of it":                    {before: 10 * m, want: 40 * m},
+		"and 5,320 bytes for a thread":  {before: 10 * m, threads: 13, want: 40*m + 128*k},
+		"it grows around a full eden":   {before: 10 * m, used: generations.Usage{Eden: m}, want: 40 * m},
+		"but shrinks only an empty one": {before: 60 * m, used: generations.Usage{Eden: m}, want: 60 * m},
+		"like this":                     {before: 60 * m, want: 40 * m},
+		"and survivors cannot be moved": {before: 10 * m, used: generations.Usage{From: k}, want: 10 * m},
 	} {
 		p := newSizer(t, 17, DefaultConfig())
 		seen := p.collection(c.before, 80*m, 0)

@@ -63,18 +63,22 @@ func replayAllGenerations(t *testing.T, file string, literal bool) (runs []gener
 }
 
 func generationsTable(t *testing.T, runs []generationsRun) (figures *table, missed []string) {
-	figures = newTable("Program", "Run", "Young pauses", "Real", "Full", "Real", "Survivor bytes", "Promoted bytes", "Both")
+	figures = newTable("Program", "Run", "Young pauses", "Real", "Full", "Real",
+		"Survivor bytes", "Promoted bytes", "Both")
 	for _, r := range runs {
 		missed = append(missed, r.misses(t)...)
-		figures.row("`%s` | `%s` | %d | %s | %d | %s | %+.1f%% | %+.1f%% | %+.1f%%", r.real["program"], r.real["config"],
+		figures.row("`%s` | `%s` | %d | %s | %d | %s | %+.1f%% | %+.1f%% | %+.1f%%",
+			r.real["program"], r.real["config"],
 			r.Pauses[sim.Young], realRange(r.real, "young"), r.Pauses[sim.Full], realRange(r.real, "full"),
-			off(t, r.SurvivorBytes, r.real, "survivor_bytes"), off(t, r.PromotedBytes, r.real, "promoted_bytes"), r.copiedOff(t))
+			off(t, r.SurvivorBytes, r.real, "survivor_bytes"), off(t, r.PromotedBytes, r.real, "promoted_bytes"),
+			r.copiedOff(t))
 	}
 	return figures, missed
 }
 
 func TestSerialAndParallelAgainstHotSpot(t *testing.T) {
-	programs, replays := replayAllGenerations(t, "generations.tsv", false), replayAllGenerations(t, "generations-replayed.tsv", true)
+	programs := replayAllGenerations(t, "generations.tsv", false)
+	replays := replayAllGenerations(t, "generations-replayed.tsv", true)
 	figures, missed := generationsTable(t, programs)
 	publish(t, "generations", figures)
 	assert.Empty(t, missed)
@@ -83,12 +87,15 @@ func TestSerialAndParallelAgainstHotSpot(t *testing.T) {
 	addTotals := func(what string, runs []generationsRun) (worstCopied float64) {
 		var young, full, copied []float64
 		for _, r := range runs {
-			young, full, copied = append(young, r.youngOff(t)), append(full, r.fullOff(t)), append(copied, r.copiedOff(t))
+			young = append(young, r.youngOff(t))
+			full = append(full, r.fullOff(t))
+			copied = append(copied, r.copiedOff(t))
 		}
 		medianYoung, worstYoung := spread(young)
 		medianFull, worstFull := spread(full)
 		medianCopied, worstCopied := spread(copied)
-		totals.row("%s | %.1f / %.1f%% | %.0f / %.0f | %.1f / %.1f%%", what, medianYoung, worstYoung, medianFull, worstFull, medianCopied, worstCopied)
+		totals.row("%s | %.1f / %.1f%% | %.0f / %.0f | %.1f / %.1f%%", what,
+			medianYoung, worstYoung, medianFull, worstFull, medianCopied, worstCopied)
 		return worstCopied
 	}
 	addTotals("the program", programs)

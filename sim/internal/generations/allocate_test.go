@@ -25,7 +25,9 @@ func TestSerialPretenuresWhatMissesItsTLAB(t *testing.T) {
 		"with TLABs":          {50 * k, true, 2 * 50 * k},
 		"without":             {50 * k, false, 5 * 50 * k},
 	} {
-		r := newSerial(t, 17, func(_ *sim.Config, own *serial.Config) { own.PretenureSize, own.TLABs = c.threshold, c.tlabs })
+		r := newSerial(t, 17, func(_ *sim.Config, own *serial.Config) {
+			own.PretenureSize, own.TLABs = c.threshold, c.tlabs
+		})
 		p := r.allocate(heap.Cohort{Size: 50 * k, Count: 5}).collect(sim.CollectYoung)
 		assert.Equal(t, c.bornOld, p.Spaces[old].Before, name)
 	}

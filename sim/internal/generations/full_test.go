@@ -27,7 +27,9 @@ func (r *run) deadWood(scope sim.Scope, collections int) (left []units.Bytes) {
 // The counts start with the second full collection.
 func TestSerialsDeadWood(t *testing.T) {
 	with := func(every, percent int) []units.Bytes {
-		r := newSerial(t, 17, func(_ *sim.Config, own *serial.Config) { own.CompactEvery, own.DeadPercent = every, percent })
+		r := newSerial(t, 17, func(_ *sim.Config, own *serial.Config) {
+			own.CompactEvery, own.DeadPercent = every, percent
+		})
 		return r.deadWood(sim.CollectGlobal, 3)
 	}
 	assert.Equal(t, []units.Bytes{128 * k, 128 * k, 0}, newSerial(t, 17).deadWood(sim.CollectGlobal, 3))

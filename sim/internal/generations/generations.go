@@ -91,7 +91,9 @@ func newPlan(vm *sim.VM, rules Rules) *plan {
 	}
 	c.resize(rules.Start)
 	c.heap.Divide(func() []heap.Partition {
-		return []heap.Partition{c.eden.Partition("eden"), c.from.Partition("from"), c.to.Partition("to"), c.old.Partition("old")}
+		return []heap.Partition{
+			c.eden.Partition("eden"), c.from.Partition("from"), c.to.Partition("to"), c.old.Partition("old"),
+		}
 	})
 	return c
 }
@@ -183,7 +185,8 @@ func (c *plan) pause(kind sim.PauseKind, why trigger, work func(*sim.Pause)) err
 		c.vm.ChooseWorkers(p)
 		p.Decisions, c.pending = c.pending, nil
 		for i, space := range c.spaces() {
-			p.Spaces = append(p.Spaces, sim.Space{Name: spaceNames[i], CapacityBefore: space.Capacity(), Before: space.Used()})
+			before := sim.Space{Name: spaceNames[i], CapacityBefore: space.Capacity(), Before: space.Used()}
+			p.Spaces = append(p.Spaces, before)
 		}
 		work(p)
 		for i, space := range c.spaces() {

@@ -33,7 +33,8 @@ type run struct {
 }
 
 func start[C any](
-	t *testing.T, build func(sim.Config, C) (*sim.Simulator, error), shared sim.Config, own C, changes []func(*sim.Config, *C),
+	t *testing.T, build func(sim.Config, C) (*sim.Simulator, error),
+	shared sim.Config, own C, changes []func(*sim.Config, *C),
 ) *run {
 	shared.Verify, shared.Workers = true, 1
 	for _, change := range changes {

@@ -44,8 +44,8 @@ func (c *plan) skipScavenge() {
 		c.explainFull("live objects have spilt into both survivor spaces, so that no scavenge can run")
 	} else {
 		c.explainFull("a scavenge might promote more than there is room for",
-			sim.InBytes("average promotion", units.Bytes(c.promotion.Mean())), sim.InBytes("padded", c.paddedPromotion()),
-			sim.InBytes("room", c.roomForPromotion()))
+			sim.InBytes("average promotion", units.Bytes(c.promotion.Mean())),
+			sim.InBytes("padded", c.paddedPromotion()), sim.InBytes("room", c.roomForPromotion()))
 	}
 	if c.rules.Scavenge.LearnsFromFailure && !c.crowded { // in a crowded heap Serial does not even start one
 		c.promotion.Sample(0)

@@ -13,7 +13,8 @@ const NeverTenure region.Age = survivor.MaxAge + 1
 // CheckFreeShares refuses bounds on the old generation's free share that contradict each other, as a JVM does.
 func CheckFreeShares(block string, least, most int) error {
 	var check setting.Checker
-	check.That(least <= most, block+".min_free_percent", "%d is above %s.max_free_percent, which is %d", least, block, most)
+	check.That(least <= most, block+".min_free_percent",
+		"%d is above %s.max_free_percent, which is %d", least, block, most)
 	return check.Err()
 }
 
@@ -24,7 +25,8 @@ func Settings() []collector.Setting {
 			Key: "young_size", Flags: collector.Flags("-Xmn"), Often: "heap/4 heap/8 heap/2",
 			Help: "Unless 0, the size of the young generation: eden and both survivor spaces.",
 			Control: collector.Control{
-				Label: "Eden and survivors", Zero: "by ratio", Values: "0 heap/16 heap/8 3*heap/16 heap/4 3*heap/8 heap/2",
+				Label: "Eden and survivors", Zero: "by ratio",
+				Values: "0 heap/16 heap/8 3*heap/16 heap/4 3*heap/8 heap/2",
 			},
 		}, {
 			Key: "min_young_size", Flags: collector.Flags("-Xmns"), Seldom: "heap/8 heap/2",
@@ -38,16 +40,21 @@ func Settings() []collector.Setting {
 		}, {
 			Key: "max_tenuring_threshold", Range: collector.Between(0, float64(NeverTenure)), Often: "1 0 2 16",
 			Flags: []collector.Flag{
-				{Name: "-XX:MaxTenuringThreshold"}, {Name: "-XX:+AlwaysTenure", Value: "0"}, {Name: "-XX:+NeverTenure", Value: "16"},
+				{Name: "-XX:MaxTenuringThreshold"},
+				{Name: "-XX:+AlwaysTenure", Value: "0"},
+				{Name: "-XX:+NeverTenure", Value: "16"},
 			},
-			Help:    "The most scavenges that an object survives before it is promoted. 0 always tenures, and 16 never does.",
+			Help: "The most scavenges that an object survives before it is promoted. " +
+				"0 always tenures, and 16 never does.",
 			Control: collector.Control{Label: "Tenuring age", Values: "0 1 2 3 4 6 8 10 12 15"},
 		}, {
-			Key: "promotion_weight_percent", Range: collector.Percent(), Flags: collector.Flags("-XX:AdaptiveSizePolicyWeight"),
+			Key: "promotion_weight_percent", Range: collector.Percent(),
+			Flags:  collector.Flags("-XX:AdaptiveSizePolicyWeight"),
 			Seldom: "0 100",
 			Help:   "The weight of the latest scavenge in the average of promoted bytes.",
 		}, {
-			Key: "promotion_padding", Range: collector.Between(0, 1000), Flags: collector.Flags("-XX:PromotedPadding"), Often: "0",
+			Key: "promotion_padding", Range: collector.Between(0, 1000),
+			Flags: collector.Flags("-XX:PromotedPadding"), Often: "0",
 			Help: "The deviations added to the average of promoted bytes, to judge whether a scavenge is safe.",
 		}, {
 			Key: "min_free_percent", Range: collector.Percent(), Flags: collector.Flags("-XX:MinHeapFreeRatio"),
