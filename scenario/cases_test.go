@@ -75,6 +75,7 @@ func TestFlagsThatTheJVMPassesOverAreNamed(t *testing.T) {
 	for line, want := range map[string][2]string{
 		"java -XX:MaxRAM=4g @hash.args -jar app.jar": {"heap.size=1g", "would not get.*: -Xmx2g$"},
 		"java @main.args mode=batch -Xmn32m":         {"heap.size=1g g1.young_size=0", "would not get.*: -Xmn32m$"},
+		"java -Xshareclasses -Xmx1g Main":            {"collector=balanced", "its JVM runs gencon"},
 		"@openj9-g1.sh":                              {"collector=balanced heap.size=1g", "OpenJ9 ignores.*UseG1GC"},
 		"-XX:+UseSerialGC -XX:G1HeapRegionSize=4m":   {"heap.region_size=0", "G1's -XX:G1HeapRegionSize=4m has no effect"},
 	} {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -76,6 +77,10 @@ func (s *script) evaluate(a *syntax.Assign) (v *variable, err error) {
 		v.items = append([]string{old.value}, v.items...)
 	case a.Append:
 		v.items = slices.Concat(old.items, v.items)
+	}
+	if u, at := s.unknowns.find(v.value); at == 0 && utf8.RuneCountInString(v.value) == 1 && !u.unset {
+		u.text = "$" + v.name // by which JAVA=$(which java) is known for the java command
+		v.value = s.unknowns.add(u)
 	}
 	if v.items != nil {
 		v.value = strings.Join(v.items, " ")

@@ -91,6 +91,7 @@ var kept = map[string]string{
 	"ps":      "app  4711  2.0 11.3 ?  Ssl  09:14  1:02 /usr/bin/java -Xmx1g -XX:+UseG1GC -XX:ParallelGCThreads=4 Main",
 	"harmless if": "if [ -z \"$JAVA_HOME\" ]; then JAVA=java; else JAVA=$JAVA_HOME/bin/java; fi\nD=$(dirname $0)\n" +
 		"\"$JAVA\" -version\nexec \"$JAVA\" -XX:+UseG1GC -Xmx1g -XX:ParallelGCThreads=4 -Xlog:gc:file=$D/gc.log -jar $D/a.jar",
+	"found":           "JAVA=$(which java)\n$JAVA -XX:+UseG1GC -Xmx1g -XX:ParallelGCThreads=4 Main",
 	"trailing spaces": "A='-Xmx1g '\nB='-XX:+UseG1GC '\njava ${A}${B}-XX:ParallelGCThreads=4 Main",
 	"eval":            "JAVA=java\nA='-Xmx1g -XX:+UseG1GC'\neval exec \"'$JAVA'\" $A -XX:ParallelGCThreads=4 Main",
 	"arithmetic":      "N=2\njava -XX:+UseG1GC -Xmx$((N/2))g -XX:ParallelGCThreads=$(($N * 2)) Main",
@@ -134,9 +135,9 @@ func TestWhatJavaDoesNotGetIsNamed(t *testing.T) {
 		"JAVA_TOOL_OPTIONS=-Xmn8m # not exported\njava -Xmx1g Main":                ": -Xmn8m",
 		"exec java -Xmx1g Main\njava -Xmn8m Main":                                  ": -Xmn8m",
 		"ENTRYPOINT [\"java\", \"-Xmx1g\", \"-jar\", \"a.jar\"]\nCMD [\"-Xmn8m\"]": ": -Xmn8m",
-		"ENV A=-Xmn8m\nCMD [\"java\", \"-Xmx1g\", \"$A\"]":                         ": -Xmn8m",
 		"-Xmx1g\n8-13:-XX:+UseConcMarkSweepGC":                                     "another JDK than 17, which --jdk changes: 8-13:-XX:+UseConcMarkSweepGC",
 		"OPTS=\"$GC_OPTS -Xmx1g\"":                                                 "count as empty: $GC_OPTS",
+		"web: java $A -Xmx1g -jar a.jar":                                           "count as empty: $A",
 		"ExecStart=/bin/java $A -Xmx1g Main":                                       "count as empty: $A",
 	} {
 		got, err := read(text)
@@ -170,8 +171,8 @@ func TestATextWithoutOneMeaningIsRefused(t *testing.T) {
 		{"export A=-Xms1g -Xmx1g", "needs quotes"},
 		{"java -Xmx1g A\njava -Xmx2g B", "line 2: .*second JVM.*line 1"},
 		{"if x; then java -Xmx1g A; else java A; fi", "second JVM"},
-		{"./start.sh -Xmx1g", "only ./start.sh knows"},
-		{"java -Dx=a|b -Xmx1g Main", "only b knows"},
+		{"./start.sh -Xmx1g", "-Xmx1g goes to ./start.sh"},
+		{"java -Dx=a|b -Xmx1g Main", "-Xmx1g goes to b "},
 		{"java @missing -Xmx1g Main", "missing: file does not exist"},
 		{"SERVER_OPTS=-Xmx1g\nCLIENT_OPTS=-XX:+UseSerialGC", "line 2: SERVER_OPTS and CLIENT_OPTS may be for two JVMs"},
 		{"JAVA_OPTS=-Xmx1g\nCATALINA_OPTS=-Xmx2g", "line 2: .*which wins"},
@@ -187,6 +188,8 @@ func TestATextWithoutOneMeaningIsRefused(t *testing.T) {
 		{"[Service]\nEnvironmentFile=/etc/app\nExecStart=/bin/java $OPTS Main", "line 2: .*/etc/app"},
 		{"env:\n- name: JAVA_OPTS\n  valueFrom: {configMapKeyRef: {key: a}}", "comes from elsewhere"},
 		{"@echo off\nif \"%1\"==\"big\" set A=-Xmx2g", "line 2: .*´if´"},
+		{"ENV A=-Xmn8m\nCMD [\"java\", \"$A\", \"Main\"]", "line 2: no shell .* \\$A"},
+		{"-startup\nlauncher.jar\n-vmargs\n-Xmx1g", "-Xmx1g, but in no form"},
 		{"<argLine>-Xmx1g</argLine>", "line 1: "},
 		{"jvmArgs = ['-Xmx1g']", "-Xmx1g, but in no form"},
 		{"java -Xmx1g 'Main", "line 1: "},

@@ -21,6 +21,8 @@ type jvm struct {
 	// unset has the variables among its options that nothing sets, and unopened the files that were not read.
 	unset, unopened []string
 	line            int
+	// named is set if the text has the word java, and is not only taken to be for it.
+	named bool
 	// idle is set for a command such as java -version, which neither runs a program nor has GC flags.
 	idle bool
 }
@@ -51,6 +53,9 @@ func (r *reader) chooseJVM(processes []*process) error {
 		if !slices.Equal(r.gcFlags(other.options), r.gcFlags(chosen.options)) || other.limits != chosen.limits {
 			return refuse(other.line, "this starts a second JVM, with other settings than that of line %d", chosen.line)
 		}
+	}
+	if !chosen.named && !slices.ContainsFunc(chosen.options, r.IsGCFlag) && len(r.mentioned(nil)) > 0 {
+		return r.refuseEmpty()
 	}
 	r.Options, r.Limits, r.Program = chosen.options, chosen.limits, chosen.program
 	r.note("variables among the JVM's options that nothing here sets, and so count as empty", chosen.unset)
@@ -100,7 +105,7 @@ func (p *process) jvms() ([]jvm, error) {
 
 // resolve works out a command's options as java does.
 func (p *process) resolve(c command) (jvm, error) {
-	j := jvm{limits: p.limits, line: c.line}
+	j := jvm{limits: p.limits, line: c.line, named: c.named}
 	host := launcher.Host{
 		Getenv: func(name string) string {
 			words, err := launcher.SplitOptions(c.environment[name])
@@ -111,7 +116,11 @@ func (p *process) resolve(c command) (jvm, error) {
 		},
 		ReadFile: func(path string) ([]byte, error) { return p.readOptionsFile(path, &j) },
 	}
-	resolved, err := launcher.Resolve(p.asOptions(c.arguments), host)
+	arguments, err := p.withoutReferences(c)
+	if err != nil {
+		return j, err
+	}
+	resolved, err := launcher.Resolve(p.asOptions(arguments), host)
 	if err != nil {
 		return j, err
 	}
@@ -127,6 +136,26 @@ func (p *process) resolve(c command) (jvm, error) {
 	j.program = resolved.Program
 	j.idle = resolved.Program == nil && !slices.ContainsFunc(j.options, p.IsGCFlag)
 	return j, nil
+}
+
+// unexpanded is a word that is the name of a variable, where no shell has put in its value.
+var unexpanded = lazy.Regexp(`^\$\{?(\w+)\}?$`)
+
+// withoutReferences returns a command's arguments with such words as variables that are not set. One
+// that is set was meant to hold flags, which java does not get.
+func (p *process) withoutReferences(c command) ([]string, error) {
+	arguments := slices.Clone(c.arguments)
+	for i, word := range arguments {
+		m := unexpanded().FindStringSubmatch(word)
+		if m == nil {
+			continue
+		}
+		if v := p.variables[m[1]]; v != nil && p.mentionsGCFlag(v.value) {
+			return nil, refuse(c.line, "no shell stands before java to put in the value of %s", Abbreviate(word))
+		}
+		arguments[i] = p.unsetVariable(word, c.line)
+	}
+	return arguments, nil
 }
 
 // asOptions prepares words for the launcher. An unknown that could be an option is made to look like

@@ -38,6 +38,8 @@ type command struct {
 	// environment has the variables that java itself reads.
 	environment map[string]string
 	line        int
+	// named is set if the text has the word java.
+	named bool
 }
 
 // condition is what makes a value depend on running the text.
@@ -139,13 +141,15 @@ func (p *process) run(words []string, given []*variable, line int) error {
 		switch {
 		case p.startsJava(words, i):
 			p.launch(rest, given, line)
+			p.commands[len(p.commands)-1].named = true
 			return nil
 		case shellProgram().MatchString(word) && len(rest) > 1 && shellOption().MatchString(rest[0]):
 			return p.runShell(rest[1], given, line)
 		case strings.HasPrefix(word, "-J-"): // for the JVM of a tool such as javac
 			ofTool = append(ofTool, word)
 		case p.isGCFlag(word):
-			return refuse(line, "only %s knows what it does with %s", p.unknowns.spell(words[0]), p.unknowns.spell(word))
+			return refuse(line, "%s goes to %s and not to java, so what comes of it cannot be known",
+				p.unknowns.spell(word), p.unknowns.spell(words[0]))
 		default:
 			if v, length := settingAt(words[i:], line); v != nil {
 				given, i = append(given, v), i+length-1

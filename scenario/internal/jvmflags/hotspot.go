@@ -51,7 +51,7 @@ var hotSpotRules = map[string]rule{
 
 	// The model has one marking thread, and allocates straight into eden.
 	"ConcGCThreads":               unless("1"),
-	"UseTLAB":                     unlessToggled(false),
+	"UseTLAB":                     toggled(func(*translator, bool) {}),
 	"UseAdaptiveSizePolicy":       unlessToggled(false),
 	"UseStringDeduplication":      unlessToggled(false),
 	"ExplicitGCInvokesConcurrent": unlessToggled(false),

@@ -39,6 +39,8 @@ type Line struct {
 	Empty bool
 
 	text string
+	// runsProgram is set for a whole command, and not a few flags.
+	runsProgram bool
 	inherited
 	// unmodelled lists the GC flags that the simulator cannot honour, and ignored those that OpenJ9 passes over.
 	unmodelled, ignored []string
@@ -97,6 +99,7 @@ func (l Lines) Translate(commandLine string, readFile func(path string) ([]byte,
 	if read.Final {
 		read.Options = t.asGiven(read.Options)
 	}
+	t.runsProgram = read.Program != nil
 	t.text = commandline.Join(read.Options)
 	t.limit(read.Limits)
 	err = t.checkSpelling(read.Program)

@@ -109,11 +109,11 @@ func TestOneBoundLoosensAFixedYoungSize(t *testing.T) {
 }
 
 func TestUnmodelledFlagsAreListed(t *testing.T) {
-	got, err := translate("-Xms64m -Xmx1g -XX:SoftRefLRUPolicyMSPerMB=9 -XX:G1PeriodicGCInterval=5 -XX:+UseTLAB -XX:+UseTLAB " +
+	got, err := translate("-Xms64m -Xmx1g -XX:SoftRefLRUPolicyMSPerMB=9 -XX:G1PeriodicGCInterval=5 -XX:+ResizeTLAB -XX:+ResizeTLAB " +
 		"-Xmine1m -Xgc:concurrentScavenge,targetPausetime=5 -Xtgc:file=tgc.log -XX:TieredStopAtLevel=1")
 	require.NoError(t, err)
 	assert.Equal(t, []string{
-		"-XX:SoftRefLRUPolicyMSPerMB=9", "-XX:G1PeriodicGCInterval=5", "-XX:+UseTLAB", "-Xmine1m", "-Xgc:concurrentScavenge",
+		"-XX:SoftRefLRUPolicyMSPerMB=9", "-XX:G1PeriodicGCInterval=5", "-XX:+ResizeTLAB", "-Xmine1m", "-Xgc:concurrentScavenge",
 		"-Xtgc:file=tgc.log",
 	}, got.unmodelled)
 }

@@ -107,6 +107,10 @@ func (l Lines) Warnings(s Scenario) []string {
 		if jvm.Flag != "" && !jvm.HotSpot() {
 			warnings = append(warnings, line.refused...)
 		}
+		if line.runsProgram && line.openJ9Only && line.named == nil && s.Free(collectorKey) {
+			warnings = append(warnings, "this OpenJ9 command has no -Xgcpolicy, so its JVM runs gencon, which is not "+
+				"simulated; the run is under "+s.collector().Title)
+		}
 		unmodelled, ignored = append(unmodelled, line.unmodelled...), append(ignored, line.ignored...)
 		if line.numa != "" && s.number("numa.nodes") == 1 {
 			unmodelled = append(unmodelled, line.numa+" (set numa.nodes to the machine's nodes)")
