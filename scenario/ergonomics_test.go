@@ -36,13 +36,12 @@ var knownMisses = map[string]bool{
 // Each row is what java LINE -XX:+PrintFlagsFinal printed on Linux x86-64.
 func TestErgonomicsMatchHotSpot(t *testing.T) {
 	for _, jdk := range []string{"11", "17", "21", "25"} {
-		for _, row := range tsv.Read(t, "testdata/ergonomics/jdk"+jdk+".tsv") {
-			s := Default()
-			for key, value := range map[string]string{
-				"jdk": jdk, "machine.memory": row["memory"], "machine.processors": row["processors"],
-			} {
-				require.NoError(t, s.Set(key, value))
-			}
+		rows := tsv.Read(t, "testdata/ergonomics/jdk"+jdk+".tsv")
+		host := Default()
+		require.NoError(t, host.Set("jdk", jdk))
+		require.NoError(t, host.Set("machine", "{memory: "+rows[0]["memory"]+", processors: "+rows[0]["processors"]+"}"))
+		for _, row := range rows {
+			s := host
 			err := s.ApplyJVMFlags("java " + row["line"] + " Main")
 			err = cmp.Or(err, s.checkJVM())
 			if row["MaxHeapSize"] == "" {
@@ -139,7 +138,7 @@ func TestMeasureErgonomics(t *testing.T) {
 	if *measureJava == "" {
 		t.Skip("only with -java")
 	}
-	host, err := exec.Command(*measureJava, "-XshowSettings:properties", "-Xlog:os=trace", "-XX:+PrintFlagsFinal", "-version").CombinedOutput()
+	host, err := exec.Command(*measureJava, "-XshowSettings:properties", "-Xlog:os=trace", "-version").CombinedOutput()
 	require.NoError(t, err)
 	find := func(text []byte, pattern string) string {
 		if match := regexp.MustCompile(pattern).FindSubmatch(text); match != nil {

@@ -22,7 +22,7 @@ import (
 func New(shared sim.Config, config Config) (*sim.Simulator, error) {
 	geometry := &shared.Heap
 	if geometry.RegionSize == 0 {
-		geometry.RegionSize = rulesOf(shared.JDK).regionSize(*geometry)
+		geometry.RegionSize = regionSize(*geometry, shared.JDK)
 	}
 	if geometry.RegionSize >= minRegionSize && geometry.RegionSize.IsPowerOfTwo() && geometry.Size > 0 {
 		geometry.Size = aligned(geometry.Size, *geometry)

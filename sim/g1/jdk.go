@@ -1,17 +1,17 @@
 package g1
 
 import (
+	"cmp"
 	"math/bits"
 
 	"github.com/regionsim/regionsim/heap"
+	"github.com/regionsim/regionsim/internal/jvm/ergonomics"
 	"github.com/regionsim/regionsim/units"
 )
 
 // rules is what differs between the G1 of one JDK and another. Package plab has the differences in
 // how buffers are sized.
 type rules struct {
-	// regionsFromMeanHeap sizes regions by the mean of the initial and the maximum heap, and rounds down.
-	regionsFromMeanHeap bool
 	// eagerLimit is the default of G1EagerReclaimRemSetThreshold, for a region of so many MiB.
 	eagerLimit func(mib int) int
 
@@ -61,7 +61,6 @@ type rules struct {
 // rulesOf returns a JDK's rules.
 func rulesOf(jdk int) rules {
 	r := rules{
-		regionsFromMeanHeap:  jdk < 17,
 		eagerLimit:           func(mib int) int { return max(10, 8*mib) },
 		preventivePauses:     jdk == 17,
 		edenEntersReserve:    jdk >= 21,
@@ -95,22 +94,11 @@ func rulesOf(jdk int) rules {
 	return r
 }
 
-// HotSpot's ergonomics (HeapRegionBounds).
-const (
-	targetRegions      = 2048
-	minRegionSize      = units.MiB
-	maxErgonomicRegion = 32 * units.MiB
-)
+// minRegionSize is HotSpot's smallest. A heap with smaller regions is a scale model.
+const minRegionSize = units.MiB
 
 // regionSize returns the size that the JVM picks when none is given.
-func (r rules) regionSize(geometry heap.Config) units.Bytes {
-	size := geometry.Size
-	if r.regionsFromMeanHeap && geometry.InitialSize > 0 {
-		size = (size + min(size, geometry.InitialSize)) / 2
-	}
-	wanted := uint64(min(max(size/targetRegions, minRegionSize), maxErgonomicRegion))
-	if r.regionsFromMeanHeap {
-		return 1 << (bits.Len64(wanted) - 1)
-	}
-	return 1 << bits.Len64(wanted-1)
+func regionSize(geometry heap.Config, jdk int) units.Bytes {
+	initial := min(cmp.Or(geometry.InitialSize, geometry.Size), geometry.Size)
+	return ergonomics.G1RegionSize(ergonomics.Heap{Initial: initial, Max: geometry.Size}, jdk)
 }

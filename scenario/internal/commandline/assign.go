@@ -32,7 +32,8 @@ func (s *script) declare(c *syntax.DeclClause) error {
 				return err
 			}
 		} else if last != nil && strings.HasPrefix(word, "-") {
-			return refuse(e.line, "a shell does not take %s for a part of %s, whose value needs quotes", s.unknowns.spell(word), last.name)
+			return refuse(e.line, "a shell does not take %s for a part of %s, whose value needs quotes",
+				s.unknowns.spell(word), last.name)
 		}
 		exports = exports || word == "-x"
 	}

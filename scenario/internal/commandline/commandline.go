@@ -4,6 +4,7 @@
 package commandline
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -50,8 +51,21 @@ type reader struct {
 	unknowns unknowns
 	// texts are all that was read, in which flags that were left out are looked for.
 	texts []string
-	// expanded counts the bytes that variables have given, and depth the scripts within scripts.
-	expanded, depth int
+	// work is what has been spent of maxWork, and depth counts the scripts within scripts.
+	work, depth int
+}
+
+// maxWork bounds the time and the memory that one text may take. Its unit is a byte that a file or a
+// variable adds.
+const maxWork = 8 * MaxLength
+
+var errTooLong = fmt.Errorf("its variables and files come to more than the limit of %d KiB", MaxLength>>10)
+
+func (r *reader) spend(work int) error {
+	if r.work += work; r.work > maxWork {
+		return errTooLong
+	}
+	return nil
 }
 
 // Read returns the options in a text. One that is only @FILE stands for that file, in any of the forms.
@@ -100,7 +114,7 @@ func (r *reader) read(text string, isFile bool) (Line, error) {
 	text = r.throughGates(text)
 	r.texts = append(r.texts, text)
 	processes, err := r.readForm(text, isFile)
-	if err == nil {
+	if err = cmp.Or(r.spend(0), err); err == nil {
 		err = r.chooseJVM(processes)
 	}
 	if err != nil {

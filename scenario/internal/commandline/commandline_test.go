@@ -138,6 +138,7 @@ func TestWhatJavaDoesNotGetIsNamed(t *testing.T) {
 		"-Xmx1g\n8-13:-XX:+UseConcMarkSweepGC":                                     "another JDK than 17, which --jdk changes: 8-13:-XX:+UseConcMarkSweepGC",
 		"OPTS=\"$GC_OPTS -Xmx1g\"":                                                 "count as empty: $GC_OPTS",
 		"web: java $A -Xmx1g -jar a.jar":                                           "count as empty: $A",
+		"java %OPTS% -Xmx1g Main":                                                  "count as empty: %OPTS%",
 		"ExecStart=/bin/java $A -Xmx1g Main":                                       "count as empty: $A",
 	} {
 		got, err := read(text)
@@ -228,6 +229,7 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		"A=-Xmx1g\n" + strings.Repeat("A=\"$A $A\"\n", 60),
 		"java -Xmx1g {1..99999}{1..99999}",
 		"java " + strings.Repeat("$(", 100_000),
+		"set A=-Xmx1g\n" + strings.Repeat("set A=%A% %A%\n", 60),
 		"A='eval $A'\neval $A",
 		strings.Repeat("-Xmx1g ", 200_000),
 	} {

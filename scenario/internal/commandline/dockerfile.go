@@ -23,6 +23,7 @@ func (r *reader) readDockerfile(text string) ([]*process, error) {
 		var err error
 		switch keyword = strings.ToUpper(keyword); keyword {
 		case "FROM":
+			err = current.spendOnVariables()
 			current = current.next(strings.Fields(strings.ToLower(rest)), named)
 		case "ENV", "ARG":
 			err = current.define(rest, keyword == "ENV", line)

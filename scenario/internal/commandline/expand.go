@@ -3,20 +3,16 @@ package commandline
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// maxExpanded bounds the work on a script. One that adds to a variable line by line reads it each time.
-const maxExpanded = 256 * MaxLength
+// copiesPerByte makes copying cheap, since a script that adds to a variable line by line copies all of it each time.
+const copiesPerByte = 32
 
-var (
-	errTooLong  = fmt.Errorf("its variables and files come to more than the limit of %d KiB", MaxLength>>10)
-	errNotWords = errors.New("this is not a list of words")
-)
+var errNotWords = errors.New("this is not a list of words")
 
 // expansion expands the words of one statement. It is the environment of the shell's library, and shows
 // that library only what the text has set.
@@ -74,13 +70,12 @@ func (e *expansion) fields(words ...*syntax.Word) ([]string, error) {
 		}
 	}
 	var fields []string
-	length := 0
 	for field, err := range expand.FieldsSeq(&expand.Config{Env: e}, words...) {
 		if err != nil {
 			return nil, refuse(e.line, "%s", Abbreviate(err.Error()))
 		}
-		if length += len(field) + 1; length > 2*MaxLength {
-			return nil, errTooLong
+		if err := e.spend(len(field) + 16); err != nil { // a field has a header too
+			return nil, err
 		}
 		fields = append(fields, field)
 	}
@@ -106,10 +101,10 @@ func (e *expansion) literal(word *syntax.Word) (string, error) {
 func (e *expansion) prepare(word *syntax.Word) error {
 	before := e.length
 	e.replaceUnknown(word.Parts)
-	if e.expanded += (e.length - before) / (maxExpanded / maxFilesRead); e.length > MaxLength || e.expanded > maxFilesRead {
+	if e.length > MaxLength {
 		return errTooLong
 	}
-	return nil
+	return e.spend((e.length - before) / copiesPerByte)
 }
 
 func (e *expansion) replaceUnknown(parts []syntax.WordPart) {

@@ -14,8 +14,9 @@ var (
 	isUnit       = lazy.Regexp(`(?m)^\s*(\[Service\]|ExecStart\s*=|Environment\s*=)`)
 	isYAML       = lazy.Regexp(`^(---|-(\s|$)|\{\s*("|$)|\[\s*("|java|-X|$)|"?[\w./-]+"?:(\s|$))`)
 	isProperties = lazy.Regexp(`(?m)^\s*[a-zA-Z][\w-]*(\.[\w-]+)(\s*=|(\.[\w-]+)+\s*[=: \t]\s*"?-|(\.[\w-]+)+\s*=)`)
-	isBatch      = lazy.Regexp("(?mi)^\\s*(@echo |@?rem |set \"?\\w+=|\\$env:)|\\.exe\"?\\s|\\b[a-z]:\\\\\\w|\\s[\\^`]$")
-	continued    = lazy.Regexp(`\s\\\n`)
+	isBatch      = lazy.Regexp("(?mi)^\\s*(@echo |@?rem |set \"?\\w+=|\\$env:)|(?-i:%[A-Z_]{3,}%)|" +
+		"\\.exe\"?\\s|\\b[a-z]:\\\\\\w|\\s[\\^`]$")
+	continued = lazy.Regexp(`\s\\\n`)
 )
 
 // readForm returns the processes that a text describes.

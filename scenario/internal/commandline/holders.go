@@ -112,7 +112,8 @@ func (p *process) checkNoConflict(holders []*variable) error {
 			name := strings.Join(flagName().FindStringSubmatch(flag)[1:], "")
 			if other, ok := earlier[name]; ok && name != "" && other.holder != v && other.flag != flag {
 				return refuse(v.line, "%s has %s and %s has %s, and only the script that joins them knows which wins",
-					Abbreviate(other.holder.name), p.unknowns.spell(other.flag), Abbreviate(v.name), p.unknowns.spell(flag))
+					Abbreviate(other.holder.name), p.unknowns.spell(other.flag),
+					Abbreviate(v.name), p.unknowns.spell(flag))
 			}
 			earlier[name] = setting{flag, v}
 		}
@@ -139,5 +140,6 @@ func (p *process) checkSizeSettings() error {
 	if len(names) == 0 {
 		return nil
 	}
-	return sizeError{refuse(line, "only the program that starts the JVM knows which flags it makes of %s", prose.List(names))}
+	const problem = "only the program that starts the JVM knows which flags it makes of %s"
+	return sizeError{refuse(line, problem, prose.List(names))}
 }

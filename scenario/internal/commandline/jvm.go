@@ -48,13 +48,13 @@ func (r *reader) chooseJVM(processes []*process) error {
 	if len(all) == 0 {
 		return r.refuseEmpty()
 	}
-	chosen := all[0]
+	chosen, flags := all[0], r.gcFlags(all[0].options)
 	for _, other := range all[1:] {
-		if !slices.Equal(r.gcFlags(other.options), r.gcFlags(chosen.options)) || other.limits != chosen.limits {
+		if !slices.Equal(r.gcFlags(other.options), flags) || other.limits != chosen.limits {
 			return refuse(other.line, "this starts a second JVM, with other settings than that of line %d", chosen.line)
 		}
 	}
-	if !chosen.named && !slices.ContainsFunc(chosen.options, r.IsGCFlag) && len(r.mentioned(nil)) > 0 {
+	if !chosen.named && len(flags) == 0 && len(r.mentioned(nil)) > 0 {
 		return r.refuseEmpty()
 	}
 	r.Options, r.Limits, r.Program = chosen.options, chosen.limits, chosen.program
@@ -72,7 +72,8 @@ func (r *reader) refuseEmpty() error {
 		return refuse(0, "it has %s, but in no form that is read here", flags[0])
 	}
 	word, _, _ := strings.Cut(firstLine(r.texts[0]), " ")
-	return fmt.Errorf("%s is neither a JVM flag nor the java command; flags start with -, as in -Xmx1g", Abbreviate(word))
+	return fmt.Errorf("%s is neither a JVM flag nor the java command; flags start with -, as in -Xmx1g",
+		Abbreviate(word))
 }
 
 // jvms returns those that a process starts itself. If it starts none, its variables are for one that
@@ -192,16 +193,13 @@ func (p *process) readOptionsFile(path string, j *jvm) ([]byte, error) {
 	if err != nil {
 		return nil, refuse(0, "%v", err)
 	}
-	if p.expanded += len(content); p.expanded > maxFilesRead {
-		return nil, errTooLong
+	if err := p.spend(len(content)); err != nil {
+		return nil, err
 	}
 	text := p.throughGates(string(content))
 	p.texts = append(p.texts, text)
 	return []byte(text), nil
 }
-
-// maxFilesRead bounds the work on a line that names its files again and again.
-const maxFilesRead = 8 * MaxLength
 
 // gcFlagStart matches the start of an option that the next characters could make a GC flag of.
 var gcFlagStart = lazy.Regexp(`^-(X|Xm\w*|XX:?|XX:[+-]?\w*)?$`)

@@ -11,7 +11,9 @@ import (
 
 // dockerLimit takes an option of docker or podman that limits the container. Before are the words up to it.
 func (p *process) dockerLimit(before []string, option *variable) error {
-	if !slices.Contains(before, "docker") && !slices.Contains(before, "podman") && !strings.HasPrefix(firstOf(before), "-") {
+	start := before[:min(len(before), 8)] // enough for sudo and its options
+	onlyOptions := len(start) == 0 || strings.HasPrefix(start[0], "-")
+	if !onlyOptions && !slices.Contains(start, "docker") && !slices.Contains(start, "podman") {
 		return nil
 	}
 	switch option.name {
@@ -22,13 +24,6 @@ func (p *process) dockerLimit(before []string, option *variable) error {
 		return p.limitProcessors(option.value, 1, option.line)
 	}
 	return nil
-}
-
-func firstOf(words []string) string {
-	if len(words) == 0 {
-		return "-"
-	}
-	return words[0]
 }
 
 // limitMemory takes a size as docker and systemd write it, in powers of 1024.
@@ -49,7 +44,8 @@ func (p *process) limitQuantity(text string, line int) error {
 	digits := strings.TrimRight(text, "kMGT")
 	number, err := strconv.ParseFloat(digits, 64)
 	if unit := text[len(digits):]; err == nil && len(unit) == 1 {
-		text = strconv.FormatFloat(math.Floor(number*math.Pow(1000, float64(1+strings.Index("kMGT", unit)))), 'f', 0, 64)
+		scale := math.Pow(1000, float64(1+strings.Index("kMGT", unit)))
+		text = strconv.FormatFloat(number*scale, 'f', 0, 64)
 	}
 	return p.limitMemory(text, line)
 }

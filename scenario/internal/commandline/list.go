@@ -72,7 +72,8 @@ var (
 	// processID is the line with which jcmd starts, perhaps after the command that was typed.
 	processID = lazy.Regexp(`^(?:.*\bjcmd\b.*\n)?\s*\d+:\s+(-XX:(?s:.*))`)
 	// chosenByJVM is a flag that every JVM lists and that people do not write.
-	chosenByJVM = lazy.Regexp(`-XX:InitialHeapSize=\d+ .*-XX:MaxHeapSize=\d+ .*-XX:(MinHeapDeltaBytes=|\+PrintCommandLineFlags)`)
+	chosenByJVM = lazy.Regexp(`-XX:InitialHeapSize=\d+ .*-XX:MaxHeapSize=\d+ ` +
+		`.*-XX:(MinHeapDeltaBytes=|\+PrintCommandLineFlags)`)
 )
 
 // finalFlags reads what jcmd's VM.flags prints. It quotes nothing, so a value with spaces comes as

@@ -49,6 +49,10 @@ type condition struct {
 	line    int
 }
 
+func fromElsewhere(source string, line int) *condition {
+	return &condition{because: source + " may have a say, and is not read", line: line}
+}
+
 func (r *reader) newProcess() *process { return &process{reader: r, variables: map[string]*variable{}} }
 
 // export sets a variable that commands get.
@@ -69,6 +73,9 @@ func (p *process) use(name string) (string, bool) {
 // include notes that something which is not at hand may change any variable.
 func (p *process) include(c condition) error {
 	p.included = &c
+	if err := p.spendOnVariables(); err != nil {
+		return err
+	}
 	for _, v := range p.sorted() {
 		if err := p.forget(v.name, c); err != nil {
 			return err
@@ -76,6 +83,9 @@ func (p *process) include(c condition) error {
 	}
 	return nil
 }
+
+// spendOnVariables pays for a pass over all of them.
+func (p *process) spendOnVariables() error { return p.spend(16 * len(p.variables)) }
 
 // forget makes a variable's value unknown. That is refused at once for one that holds GC flags.
 func (p *process) forget(name string, c condition) error {
@@ -152,10 +162,10 @@ func (p *process) run(words []string, given []*variable, line int) error {
 				p.unknowns.spell(word), p.unknowns.spell(words[0]))
 		default:
 			if v, length := settingAt(words[i:], line); v != nil {
-				given, i = append(given, v), i+length-1
 				if err := p.dockerLimit(words[:i], v); err != nil {
 					return err
 				}
+				given, i = append(given, v), i+length-1
 			}
 		}
 	}
@@ -198,6 +208,9 @@ var javaVariable = lazy.Regexp(`(?i)^[$%]\{?_?(run_?)?java_?(cmd|bin|exe|exec|co
 
 // runShell reads the script of sh -c, which sees only the variables that are exported.
 func (p *process) runShell(script string, given []*variable, line int) error {
+	if err := p.spendOnVariables(); err != nil {
+		return err
+	}
 	child := p.newProcess()
 	child.included = p.included
 	for _, v := range p.variables {

@@ -39,10 +39,11 @@ func (s *script) read(text string) error {
 	}
 	defer func() { s.depth-- }()
 	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
-	if fault := (syntax.ParseError{}); errors.As(err, &fault) {
-		return refuse(cmp.Or(s.within, int(fault.Pos.Line())), "this is no list of flags, and no shell takes it: %s", Abbreviate(fault.Text))
-	} else if err != nil {
-		return refuse(s.within, "this is no list of flags, and no shell takes it: %s", Abbreviate(err.Error()))
+	if err != nil {
+		fault := syntax.ParseError{Text: err.Error()}
+		errors.As(err, &fault)
+		line := cmp.Or(s.within, int(fault.Pos.Line()))
+		return refuse(line, "this is no list of flags, and no shell takes it: %s", Abbreviate(fault.Text))
 	}
 	return s.statements(file.Stmts)
 }
@@ -206,8 +207,7 @@ func (s *script) command(words []string, given []*variable, line int) error {
 	case "eval":
 		return s.eval(strings.Join(arguments, " "), unknowable)
 	case ".", "source":
-		return s.include(condition{because: "it may come from " + s.unknowns.spell(strings.Join(arguments, " ")) +
-			", which is not read", line: line})
+		return s.include(*fromElsewhere(s.unknowns.spell(strings.Join(arguments, " ")), line))
 	case "read", "mapfile", "readarray", "getopts", "unset":
 		return s.clear(arguments, name == "unset" && s.under == nil, *cmp.Or(s.under, &unknowable))
 	case "set":

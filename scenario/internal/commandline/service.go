@@ -20,7 +20,7 @@ func (p *process) readUnit(text string) error {
 		case "Environment":
 			err = p.unitVariables(value, line)
 		case "EnvironmentFile": // which wins over Environment
-			fromFile = &condition{because: "it may come from " + Abbreviate(value) + ", which is not read", line: line}
+			fromFile = fromElsewhere(Abbreviate(strings.TrimPrefix(value, "-")), line)
 		case "ExecStart":
 			if start != "" && value != "" {
 				return refuse(line, "this is a second command, after that of line %d", startLine)
@@ -95,9 +95,9 @@ func (p *process) unitCommand(text string, line int) error {
 // valueOf returns the value of a variable, or an unknown.
 func (p *process) valueOf(name, written string, line int) string {
 	value, set := p.use(name)
-	switch p.expanded += len(value); {
-	case p.expanded > maxFilesRead:
-		return p.unknowns.add(unknown{text: written, because: errTooLong.Error(), line: line})
+	switch {
+	case p.spend(len(value)) != nil: // which refuses the text in the end
+		return ""
 	case !set:
 		return p.unsetVariable(written, line)
 	}

@@ -66,25 +66,27 @@ func texts(list *yamltree.Node) []string {
 
 // walk looks for containers. Any other key is named by its path, so that two of one name stay apart.
 func (m *manifest) walk(node *yamltree.Node, path string) error {
-	line := m.offset + node.Line
-	switch {
-	case node == nil:
+	p, line := m.loose, m.offset+node.Line
+	switch first := cmp.Or(append(texts(node), node.Text)...); {
 	case has(node, "command", "args", "entrypoint", "env", "environment"):
 		return m.container(node)
 	case has(node, "value"):
-		m.variable(m.loose, node)
+		m.variable(p, node)
 	case node.Kind == yamltree.Scalar:
-		if pair := nameAndValue().FindStringSubmatch(node.Text); pair != nil && !strings.HasPrefix(node.Text, "-") {
-			m.loose.export(pair[1], m.loose.interpolate(pair[2], line), line)
-		} else {
-			m.loose.export(path, m.loose.interpolate(node.Text, line), line)
+		name, value := path, node.Text
+		if pair := nameAndValue().FindStringSubmatch(value); pair != nil && !strings.HasPrefix(value, "-") {
+			name, value = pair[1], pair[2]
 		}
-	case len(node.Items) > 0 && (strings.HasPrefix(node.Items[0].Text, "-") || javaProgram().MatchString(node.Items[0].Text)):
-		m.loose.export(path, Join(m.loose.interpolateAll(texts(node), line)), line)
+		p.export(name, p.interpolate(value, line), line)
+	case strings.HasPrefix(first, "-") || javaProgram().MatchString(first):
+		p.export(path, Join(p.interpolateAll(texts(node), line)), line)
+	default:
+		return m.walkWithin(node, path)
 	}
-	if has(node, "value") || len(node.Items) > 0 && m.loose.variables[path] != nil {
-		return nil
-	}
+	return nil
+}
+
+func (m *manifest) walkWithin(node *yamltree.Node, path string) error {
 	for i, item := range node.Items {
 		if err := m.walk(item, fmt.Sprintf("%s#%d", path, i+1)); err != nil {
 			return err
@@ -92,7 +94,7 @@ func (m *manifest) walk(node *yamltree.Node, path string) error {
 	}
 	for _, entry := range node.Entries {
 		if entry.Key == "initContainers" || entry.Key == "resources" || strings.HasSuffix(entry.Key, "Probe") {
-			continue
+			continue // these are not the service's JVM, or its flags
 		}
 		if err := m.walk(entry.Value, strings.TrimPrefix(path+"."+entry.Key, ".")); err != nil {
 			return err
@@ -116,7 +118,7 @@ func (m *manifest) container(node *yamltree.Node) error {
 	m.containers = append(m.containers, p)
 	for _, key := range []string{"envFrom", "env_file"} { // the container's own variables win over these
 		if has(node, key) {
-			p.included = &condition{because: "it may come from " + key + ", which is not read", line: m.offset + at(node, key).Line}
+			p.included = fromElsewhere(key, m.offset+at(node, key).Line)
 		}
 	}
 	m.environment(p, at(node, "env"))
@@ -198,9 +200,9 @@ func (p *process) interpolate(text string, line int) string {
 			return "$"
 		}
 		value, set := p.use(m[1] + m[2])
-		switch p.expanded += len(value); {
-		case p.expanded > MaxLength:
-			return p.unknowns.add(unknown{text: written, because: errTooLong.Error(), line: line})
+		switch {
+		case p.spend(len(value)) != nil: // which refuses the text in the end
+			return ""
 		case set:
 			return value
 		case m[2] != "":

@@ -13,9 +13,10 @@ import (
 // they are given: MaxNewSize then holds however small G1's heap is, and NewSize is Parallel's least young size.
 
 // workedOut are the flags that every JVM works out from others, and lists.
-var workedOut = strings.Fields(`ConcGCThreads G1ConcRefinementThreads G1EagerReclaimRemSetThreshold G1RemSetArrayOfCardsEntries
-	G1RemSetHowlMaxNumBuckets G1RemSetHowlNumBuckets G1RemSetRegionEntries G1RemSetSparseRegionEntries
-	GCDrainStackTargetSize MarkStackSize MarkStackSizeMax MinHeapDeltaBytes OldSize Flags VMOptionsFile`)
+var workedOut = strings.Fields(`ConcGCThreads G1ConcRefinementThreads G1EagerReclaimRemSetThreshold
+	G1RemSetArrayOfCardsEntries G1RemSetHowlMaxNumBuckets G1RemSetHowlNumBuckets G1RemSetRegionEntries
+	G1RemSetSparseRegionEntries GCDrainStackTargetSize MarkStackSize MarkStackSizeMax MinHeapDeltaBytes OldSize
+	Flags VMOptionsFile`)
 
 // finalFlags are those that a running JVM lists, by name.
 type finalFlags map[string]string
@@ -63,8 +64,8 @@ func (f finalFlags) chosenSizes(jdk int) []string {
 			names = append(names, "MaxNewSize")
 		}
 	} else if grain := f.grain(); grain > 0 && heap.Initial > 0 && heap.Max > 0 {
-		young := ergonomics.Generations{Heap: heap, NewRatio: numberOr(f["NewRatio"], 2), Grain: grain, JDK: jdk}.Young()
-		if young == (ergonomics.Young{Initial: f.size("NewSize"), Max: f.size("MaxNewSize")}) {
+		unasked := ergonomics.Generations{Heap: heap, NewRatio: numberOr(f["NewRatio"], 2), Grain: grain, JDK: jdk}
+		if unasked.Young() == (ergonomics.Young{Initial: f.size("NewSize"), Max: f.size("MaxNewSize")}) {
 			names = append(names, "NewSize", "MaxNewSize")
 		}
 	}

@@ -87,7 +87,8 @@ var gcOption = regexp.MustCompile(`^-(?:X?m[xsn][sx]?(?:[^a-zA-Z]|$)|X(?:X?gc|tg
 func (b ruleBook) isGCFlag(flag string) bool {
 	if name, ok := strings.CutPrefix(flag, "-XX:"); ok {
 		name = strings.TrimLeft(name, "+-")
-		if end := strings.IndexFunc(name, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) }); end >= 0 {
+		endsName := func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) }
+		if end := strings.IndexFunc(name, endsName); end >= 0 {
 			name = name[:end]
 		}
 		_, known := b.hotSpot[name]

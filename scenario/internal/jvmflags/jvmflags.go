@@ -86,7 +86,7 @@ type translator struct {
 }
 
 // Translate reads one more command line, in any form that [commandline.Read] takes. ReadFile may be nil.
-func (l Lines) Translate(commandLine string, readFile func(path string) ([]byte, error), scenario Scenario) (Line, error) {
+func (l Lines) Translate(commandLine string, readFile func(string) ([]byte, error), scenario Scenario) (Line, error) {
 	t := translator{scenario: scenario, rules: newRuleBook(scenario.Collectors)}
 	read, err := commandline.Read(commandLine, commandline.Context{
 		JDK: scenario.number(jdkKey), ReadFile: readFile, IsGCFlag: t.rules.isGCFlag,

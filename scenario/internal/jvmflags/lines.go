@@ -48,7 +48,8 @@ func (l Lines) inForce(s Scenario) []Setting {
 	var settings []Setting
 	for _, line := range l {
 		for _, setting := range line.Settings {
-			if block, _, _ := strings.Cut(setting.Key, "."); !idle[block] && s.Origin(setting.Key).Flag == setting.Flag {
+			block, _, _ := strings.Cut(setting.Key, ".")
+			if !idle[block] && s.Origin(setting.Key).Flag == setting.Flag {
 				settings = append(settings, setting)
 			}
 		}
@@ -117,14 +118,16 @@ func (l Lines) Warnings(s Scenario) []string {
 		}
 	}
 	if len(unmodelled) > 0 {
-		warnings = append(warnings, "GC flags that are not modelled, and so have no effect: "+strings.Join(unmodelled, ", "))
+		warnings = append(warnings,
+			"GC flags that are not modelled, and so have no effect: "+strings.Join(unmodelled, ", "))
 	}
 	if len(ignored) > 0 {
 		warnings = append(warnings, "OpenJ9 ignores HotSpot's flags, and so does this run: "+commandline.List(ignored))
 	}
 	for _, flag := range l.inForce(s) {
 		if flag.Key == regionKey && flag.Value == "" && jvm.Flag != string(ergonomics.G1) {
-			warnings = append(warnings, fmt.Sprintf("the collector is %s, so G1's %s has no effect", s.Get(collectorKey), flag.Flag))
+			warnings = append(warnings,
+				fmt.Sprintf("the collector is %s, so G1's %s has no effect", s.Get(collectorKey), flag.Flag))
 		}
 	}
 	for _, flag := range l.foreign(s) {

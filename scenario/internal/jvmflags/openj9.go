@@ -47,13 +47,13 @@ var plainRules = map[string]rule{
 var (
 	policies = []string{"balanced", "gencon", "optthruput", "optavgpause", "metronome", "nogc"}
 	// printedTables are the -Xtgc tables that a run can print.
-	printedTables = []string{"dynamicCollectionSet", "projectedStats", "rememberedSetCardList", "allocationContext", "numa"}
+	printedTables = strings.Fields("dynamicCollectionSet projectedStats rememberedSetCardList allocationContext numa")
 	// namesOpenJ9 matches options that HotSpot would refuse.
 	namesOpenJ9 = regexp.MustCompile(`^-X(X?gc|tgc|mn[sx]|m(in|ax)[te]|mo[sxi]?\d|numa|softmx|shareclasses|scmx|dump|` +
 		`verbosegclog|quickstart|tune|jit|aot|(no)?compressedrefs|(dis|en)ableex(plicit|cessive)gc)`)
 	// unmodelledOption matches OpenJ9's other flags for its collectors.
-	unmodelledOption = regexp.MustCompile(`^-X(m(in|ax)e[\d.]|mo[sxi]?\d|softmx|softrefthreshold|gc(max|work)|(no)?loa|` +
-		`concurrent|conmeter|(no)?compact|incgc)`)
+	unmodelledOption = regexp.MustCompile(`^-X(m(in|ax)e[\d.]|mo[sxi]?\d|softmx|softrefthreshold|gc(max|work)|` +
+		`(no)?loa|concurrent|conmeter|(no)?compact|incgc)`)
 )
 
 // openJ9 handles a flag of OpenJ9's, and reports whether word is one.

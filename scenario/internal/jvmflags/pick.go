@@ -13,7 +13,8 @@ import (
 // realCollectors names the collectors that a -XX: flag picks, so that one with no definition is
 // refused by name.
 var realCollectors = map[string]string{
-	"UseSerialGC": "the Serial collector", "UseParallelGC": "the Parallel collector", "UseParallelOldGC": "the Parallel collector",
+	"UseSerialGC": "the Serial collector", "UseParallelGC": "the Parallel collector",
+	"UseParallelOldGC":   "the Parallel collector",
 	"UseConcMarkSweepGC": "the CMS collector", "UseParNewGC": "the ParNew collector", "UseZGC": "ZGC",
 	"UseShenandoahGC": "Shenandoah", "UseEpsilonGC": "Epsilon", "UseNoGC": "OpenJ9's nogc policy",
 }
