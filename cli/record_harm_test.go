@@ -107,7 +107,9 @@ func TestRecordingDoesNoHarm(t *testing.T) {
 	t.Run("System.gc() is recorded even where it is disabled, and played as the flags say", func(t *testing.T) {
 		for _, option := range []string{"", "-XX:+DisableExplicitGC"} {
 			h.record(t, option+" Habits gc 10")
-			for flag, full := range map[string]int{"": 10, "-XX:+DisableExplicitGC": 0, "-XX:+ExplicitGCInvokesConcurrent": 0} {
+			for flag, full := range map[string]int{
+				"": 10, "-XX:+DisableExplicitGC": 0, "-XX:+ExplicitGCInvokesConcurrent": 0,
+			} {
 				assert.EqualValues(t, full, h.replay(t, "-XX:+UseG1GC -Xmx256m "+flag).Pauses["full"], flag)
 			}
 		}
@@ -122,7 +124,9 @@ func TestRecordingDoesNoHarm(t *testing.T) {
 
 	t.Run("sizes follow the layout", func(t *testing.T) {
 		h.record(t, "Habits map")
-		for _, layout := range []string{"", "-Xmx40g", "-XX:ObjectAlignmentInBytes=32", "-XX:-UseCompressedClassPointers"} {
+		for _, layout := range []string{
+			"", "-Xmx40g", "-XX:ObjectAlignmentInBytes=32", "-XX:-UseCompressedClassPointers",
+		} {
 			flags := "-XX:+UseG1GC -Xms64m -Xmx1g " + layout
 			output := strings.Fields(h.alone(t, flags+" Habits map"))
 			measured, err := strconv.ParseFloat(output[len(output)-1], 64)
@@ -137,7 +141,8 @@ func TestRecordingDoesNoHarm(t *testing.T) {
 			t.Skip("the descriptors are opened by a shell")
 		}
 		write("three", "mine")
-		args := slices.Concat([]string{"-c", `exec regionsim "$@" 3<three`, "sh"}, h.line, []string{"Habits", "print", "/dev/fd/3"})
+		args := slices.Concat([]string{"-c", `exec regionsim "$@" 3<three`, "sh"}, h.line,
+			[]string{"Habits", "print", "/dev/fd/3"})
 		stdout, err := exec.CommandContext(t.Context(), "sh", args...).Output()
 		require.NoError(t, err)
 		assert.Equal(t, "mine", string(stdout))

@@ -69,7 +69,8 @@ func TestRecord(t *testing.T) {
 		summary, warnings := replay(t, recording)
 		assert.Empty(t, warnings)
 		assert.InEpsilon(t, float64(40*units.MiB), float64(summary.BytesAllocated), 0.05)
-		assert.InEpsilon(t, (40.0/16+0.125)*float64(units.MiB), float64(summary.FinalBytes), 0.12, "one array in 16, and the rings")
+		assert.InEpsilon(t, (40.0/16+0.125)*float64(units.MiB), float64(summary.FinalBytes), 0.12,
+			"one array in 16, and the rings")
 		assert.Regexp(t, `lasting +of all lasting.*\n.* byte\[\] at Churn\.`, command(t, "profile", recording).stdout)
 	})
 
@@ -90,7 +91,8 @@ func TestRecord(t *testing.T) {
 		var profile struct {
 			Peak float64 `json:"peak_live_bytes"`
 		}
-		require.NoError(t, json.Unmarshal([]byte(command(t, "profile", recording, "--format", "json").stdout), &profile))
+		res := command(t, "profile", recording, "--format", "json")
+		require.NoError(t, json.Unmarshal([]byte(res.stdout), &profile))
 		assert.Less(t, profile.Peak, 4e6, "the ring holds 2 MB")
 	})
 
@@ -100,7 +102,8 @@ func TestRecord(t *testing.T) {
 		}
 		earlier, err := os.ReadFile(recording)
 		require.NoError(t, err)
-		args := slices.Concat([]string{"-c", `ulimit -f 200 && exec regionsim "$@"`, "sh"}, line, []string{"Churn", "1", "40", "0"})
+		args := slices.Concat([]string{"-c", `ulimit -f 200 && exec regionsim "$@"`, "sh"}, line,
+			[]string{"Churn", "1", "40", "0"})
 		output, err := exec.CommandContext(t.Context(), "sh", args...).CombinedOutput()
 		assert.EqualError(t, err, "exit status 1")
 		assert.Contains(t, string(output), "could not keep its journal")
@@ -130,7 +133,8 @@ func TestRecord(t *testing.T) {
 	})
 
 	t.Run("a crash leaves a partial recording", func(t *testing.T) {
-		code, stderr := record(t.Context(), io.Discard, "-Xmx16m", "-XX:+ExitOnOutOfMemoryError", "Churn", "1", "8", "leak")
+		code, stderr := record(t.Context(), io.Discard,
+			"-Xmx16m", "-XX:+ExitOnOutOfMemoryError", "Churn", "1", "8", "leak")
 		assert.Equal(t, 3, code, stderr)
 		summary, warnings := replay(t, recording)
 		assert.Contains(t, warnings, "exit code 3")

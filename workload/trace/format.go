@@ -50,7 +50,8 @@ func Detect(head []byte) (Format, error) {
 	case !ok:
 		return "", match(texts, head)
 	case dialect.Version == 0:
-		return "", errors.New("this is an Elephant Tracks trace, but its start does not tell which; set the trace format to et1, et2 or et3")
+		return "", errors.New("this is an Elephant Tracks trace, but its start does not tell which; " +
+			"set the trace format to et1, et2 or et3")
 	default:
 		return etFormats[dialect.Version], nil
 	}
@@ -69,8 +70,14 @@ type lookalike struct {
 const recordAdvice = `record the program with "regionsim record"`
 
 var archives = []lookalike{
-	{lazy.Regexp(`^PK\x03\x04`), "this is a zip archive, a jar or a spreadsheet, not text; unpack it, or save the sheet as CSV"},
-	{lazy.Regexp(`^(BZh[1-9]1AY|.7zXZ\x00|7z..'\x1c)`), "only gzip and zstd are read; unpack this file, or pipe it to standard input"},
+	{
+		lazy.Regexp(`^PK\x03\x04`),
+		"this is a zip archive, a jar or a spreadsheet, not text; unpack it, or save the sheet as CSV",
+	},
+	{
+		lazy.Regexp(`^(BZh[1-9]1AY|.7zXZ\x00|7z..'\x1c)`),
+		"only gzip and zstd are read; unpack this file, or pipe it to standard input",
+	},
 	{lazy.Regexp(`(?s)^.{200,257}ustar[\x00 ]`), "this is a tar archive; unpack it"},
 	{lazy.Regexp(`^JAVA PROFILE \d`), "this is a heap dump, which shows one moment and no lifetimes; " + recordAdvice},
 	{lazy.Regexp(`^FLR\x00`), "this is a Flight Recorder file, which has no lifetimes; " + recordAdvice},
@@ -79,13 +86,27 @@ var archives = []lookalike{
 
 var texts = []lookalike{
 	{
-		lazy.Regexp(`(?m)^\[[^\n]*\]\[gc[ ,\]]|^\[[^\n]*\] (GC\(\d+\)|Using )|^(\d[-\d:.,T+ ]*)?(#\d+: )?\[(Full )?GC[ (]|^CommandLine flags: -`),
-		`this is a GC log, not a trace or a scenario; summarise it with "regionsim log", or make a scenario from it with "regionsim fit"`,
+		lazy.Regexp(`(?m)^\[[^\n]*\]\[gc[ ,\]]|^\[[^\n]*\] (GC\(\d+\)|Using )|` +
+			`^(\d[-\d:.,T+ ]*)?(#\d+: )?\[(Full )?GC[ (]|^CommandLine flags: -`),
+		`this is a GC log, not a trace or a scenario; summarise it with "regionsim log", ` +
+			`or make a scenario from it with "regionsim fit"`,
 	},
-	{lazy.Regexp(`(?m)^\s*<(verbosegc|gc-start|exclusive-start) `), "this is an OpenJ9 GC log, not a trace or a scenario; " + recordAdvice},
-	{lazy.Regexp(`^\s*C\d+ I\d+ #\d+ `), "this is a GarCoSim class table, which a replay does not need; give the .trace file"},
-	{lazy.Regexp(`^\s*([CI] 0x[[:xdigit:]]+ [^\s\d]|\d+(,|  )\s*[A-Za-z][\w$]*[/,])`), "this is an Elephant Tracks names file, which a replay does not need; give the trace"},
-	{lazy.Regexp(`^([^:\n]*\n)?\s*\d+[,;\t]\d*[,;\t]\d+[,;\t]\d`), "these rows have no header with the right names; a recording starts with the line birth,death,size,count"},
+	{
+		lazy.Regexp(`(?m)^\s*<(verbosegc|gc-start|exclusive-start) `),
+		"this is an OpenJ9 GC log, not a trace or a scenario; " + recordAdvice,
+	},
+	{
+		lazy.Regexp(`^\s*C\d+ I\d+ #\d+ `),
+		"this is a GarCoSim class table, which a replay does not need; give the .trace file",
+	},
+	{
+		lazy.Regexp(`^\s*([CI] 0x[[:xdigit:]]+ [^\s\d]|\d+(,|  )\s*[A-Za-z][\w$]*[/,])`),
+		"this is an Elephant Tracks names file, which a replay does not need; give the trace",
+	},
+	{
+		lazy.Regexp(`^([^:\n]*\n)?\s*\d+[,;\t]\d*[,;\t]\d+[,;\t]\d`),
+		"these rows have no header with the right names; a recording starts with the line birth,death,size,count",
+	},
 }
 
 func match(kinds []lookalike, head []byte) error {

@@ -98,7 +98,8 @@ func (t *Trace) recognise(head []byte, format Format) error {
 		t.dialect.Version = et.Version(slices.Index(etFormats[:], t.format))
 		return unreadable(head)
 	case detected == "":
-		return cmp.Or(foreign, fmt.Errorf("this is not a trace in a known format; if it is one, set the trace format to one of %s", choices))
+		return cmp.Or(foreign, fmt.Errorf("this is not a trace in a known format; "+
+			"if it is one, set the trace format to one of %s", choices))
 	}
 	t.format = detected
 	if slices.Contains(etFormats[:], detected) {
@@ -165,5 +166,6 @@ func (t *Trace) text() (*textio.Reader, error) {
 }
 
 func (t *Trace) errOnce() error {
-	return textio.Errorf(t.name, 0, "a trace in format %s can be read only once from a pipe; save it to a file", t.format)
+	return textio.Errorf(t.name, 0,
+		"a trace in format %s can be read only once from a pipe; save it to a file", t.format)
 }

@@ -30,7 +30,8 @@ func ParseCommand(line []string) (Command, error) {
 	}
 	java, err := exec.LookPath(line[0])
 	if err != nil {
-		return Command{}, fmt.Errorf("cannot run %s; install a JDK (17 or later) or give the full path of its java", line[0])
+		return Command{}, fmt.Errorf("cannot run %s; install a JDK (17 or later) or give the full path of its java",
+			line[0])
 	}
 	resolved, err := launcher.Resolve(line[1:], launcher.Host{Getenv: os.Getenv, ReadFile: os.ReadFile})
 	if err != nil {
@@ -48,7 +49,8 @@ func oneOf(names ...string) string { return `-XX:[+-]?(` + strings.Join(names, "
 var (
 	// reportOption matches the options that make the JVM report on itself, or write a file. A report would
 	// describe the recorder's collector and not the user's, and a file would replace that of a real run.
-	reportOption = lazy.Regexp(`^(-Xloggc:|-verbose:?gc$|-Xshare:dump$|-XX:StartFlightRecording|-XX:FlightRecorderOptions|` +
+	reportOption = lazy.Regexp(`^(-Xloggc:|-verbose:?gc$|-Xshare:dump$|` +
+		`-XX:StartFlightRecording|-XX:FlightRecorderOptions|` +
 		oneOf(`PrintGC\w*`, `HeapDump\w+`, `PrintClassHistogram\w+`, `LogFile`, `LogVMOutput`, `LogCompilation`,
 			`DisplayVMOutput`, `ErrorFile`, `ReplayDataFile`, `PerfDataSave\w+`, `DumpPerfMapAtExit`,
 			`ArchiveClassesAtExit`, `AutoCreateSharedArchive`, `DumpLoadedClassList`,

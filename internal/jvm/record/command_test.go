@@ -57,11 +57,13 @@ func TestNoJVMGetsAnOptionThatWritesAFile(t *testing.T) {
 			assert.Equal(t, []string{option}, c.Reports())
 		}
 	}
-	assert.Empty(t, resolve(t, "-Xlog:disable -Xlog:class+load -Xlog:all=warning:stderr -Xlog:async Main", nil).Reports())
+	harmless := resolve(t, "-Xlog:disable -Xlog:class+load -Xlog:all=warning:stderr -Xlog:async Main", nil)
+	assert.Empty(t, harmless.Reports())
 }
 
 func TestTheProbeLoadsNoCode(t *testing.T) {
-	c := resolve(t, "-javaagent:a -agentlib:jdwp -Xrunjdwp:x -Dcom.sun.management.jmxremote -Xmx1g -XX:+UseZGC -cp a Main", nil)
+	c := resolve(t, "-javaagent:a -agentlib:jdwp -Xrunjdwp:x -Dcom.sun.management.jmxremote "+
+		"-Xmx1g -XX:+UseZGC -cp a Main", nil)
 	assert.Equal(t, []string{"-Xmx1g", "-XX:+UseZGC"}, c.probeOptions())
 }
 

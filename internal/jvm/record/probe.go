@@ -37,7 +37,8 @@ var (
 
 // probe starts a JVM with the command's heap and no program, and reads what it chose.
 func (c Command) probe(ctx context.Context, agent string) (ownJVM, error) {
-	options := append(c.probeOptions(), "-agentpath:"+agent+"=probe", "-XX:+PrintFlagsFinal", "-Xlog:gc+init", "-version")
+	options := append(c.probeOptions(),
+		"-agentpath:"+agent+"=probe", "-XX:+PrintFlagsFinal", "-Xlog:gc+init", "-version")
 	p, err := newProcess(ctx, c.java, options, nil)
 	if err != nil {
 		return ownJVM{}, err

@@ -62,7 +62,8 @@ var twoSteps = slices.Concat(
 	journalOf([2]int64{tagOrigin, 3}, [2]int64{tagLength, 981}),
 	journalOf(
 		[2]int64{tagBirth, 1000}, [2]int64{tagBirth, 50000}, [2]int64{tagDeath, 0}, [2]int64{tagCheckpoint, 7},
-		[2]int64{tagExplicit, 0}, [2]int64{tagBirth, 1000}, [2]int64{tagDeath, 1}, [2]int64{tagCheckpoint, 7}, [2]int64{tagEnd, 50000},
+		[2]int64{tagExplicit, 0}, [2]int64{tagBirth, 1000}, [2]int64{tagDeath, 1},
+		[2]int64{tagCheckpoint, 7}, [2]int64{tagEnd, 50000},
 	),
 )
 
@@ -122,7 +123,8 @@ func TestACutJournalKeepsItsWholeSteps(t *testing.T) {
 }
 
 func TestASkippedCheckpointIsNotTakenForOne(t *testing.T) {
-	journal := slices.Concat(twoSteps[:(preamble+4)*wordSize], journalOf([2]int64{tagBirth, 1000}, [2]int64{tagSkipped, 7}, [2]int64{tagEnd, 9}))
+	journal := slices.Concat(twoSteps[:(preamble+4)*wordSize],
+		journalOf([2]int64{tagBirth, 1000}, [2]int64{tagSkipped, 7}, [2]int64{tagEnd, 9}))
 	r, err := readJournal(bytes.NewReader(journal), 1000, someJVM)
 	require.NoError(t, err)
 	assert.Equal(t, []int{2, 1, 1}, []int{r.Samples(), r.Checkpoints, r.Skipped})
@@ -130,7 +132,8 @@ func TestASkippedCheckpointIsNotTakenForOne(t *testing.T) {
 }
 
 func TestTheAgentsFaultIsKept(t *testing.T) {
-	r, err := readJournal(bytes.NewReader(slices.Concat(journalOf([2]int64{tagStatus, int64(syscall.ENOSPC)}), twoSteps[wordSize:])), 1000, someJVM)
+	journal := slices.Concat(journalOf([2]int64{tagStatus, int64(syscall.ENOSPC)}), twoSteps[wordSize:])
+	r, err := readJournal(bytes.NewReader(journal), 1000, someJVM)
 	require.NoError(t, err)
 	assert.ErrorIs(t, r.Fault, syscall.ENOSPC)
 }

@@ -31,7 +31,9 @@ static void take_stack(Stack *stack, jclass class) {
   (*ti)->GetObjectHashCode(ti, class, &class_hash);
   if ((*ti)->GetStackTrace(ti, NULL, 0, MAX_FRAMES, stack->frames, &stack->depth)) stack->depth = 0;
   uint64_t hash = mix(0, class_hash);
-  for (int i = 0; i < stack->depth; i++) hash = mix(mix(hash, (uintptr_t)stack->frames[i].method), stack->frames[i].location);
+  for (int i = 0; i < stack->depth; i++) {
+    hash = mix(mix(hash, (uintptr_t)stack->frames[i].method), stack->frames[i].location);
+  }
   stack->key = hash | 1;
 }
 
@@ -51,7 +53,8 @@ static int line_of(jvmtiFrameInfo frame) {
 }
 
 static int is_library(const char *signature) {
-  return !strncmp(signature, "Ljava/", 6) || !strncmp(signature, "Ljdk/internal/", 14) || !strncmp(signature, "Lsun/", 5);
+  return !strncmp(signature, "Ljava/", 6) || !strncmp(signature, "Ljdk/internal/", 14) ||
+         !strncmp(signature, "Lsun/", 5);
 }
 
 /* Writes a frame as its class's signature, its method and its line, and reports whether it is the JDK's. */

@@ -115,7 +115,9 @@ func Detect(head []byte) bool {
 		case key == markerKey, parseHeader(line, 1).isHeader():
 			return true
 		case isComment:
-		case titles == maxTitleLines, bytes.HasPrefix(line, []byte("description:")): // a scenario's may well list the columns
+		case bytes.HasPrefix(line, []byte("description:")): // a scenario's may well list the columns
+			return false
+		case titles == maxTitleLines:
 			return false
 		default:
 			titles++

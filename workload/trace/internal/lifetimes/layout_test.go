@@ -49,7 +49,8 @@ func TestTheClockMapAgreesWithALinearSearch(t *testing.T) {
 		from, to := []units.Bytes{0}, []units.Bytes{0}
 		span := rapid.OneOf(rapid.Int64Range(0, 9), rapid.Int64Range(0, 1<<20))
 		for i := range rapid.IntRange(1, 30).Draw(t, "rows") {
-			from, to = append(from, from[i]+units.Bytes(span.Draw(t, "from"))), append(to, to[i]+units.Bytes(span.Draw(t, "to")))
+			from = append(from, from[i]+units.Bytes(span.Draw(t, "from")))
+			to = append(to, to[i]+units.Bytes(span.Draw(t, "to")))
 		}
 		moment := max(0, rapid.SampledFrom(from).Draw(t, "near")+units.Bytes(rapid.Int64Range(-9, 9).Draw(t, "offset")))
 		want := to[len(to)-1] + moment - from[len(from)-1]
@@ -67,7 +68,8 @@ func TestWhatIsAliveAtEachExplicitCollectionIsWhatWasRecorded(t *testing.T) {
 		const perStep, steps = 5, 4
 		births, rows, clock := []float64{0}, []string{}, 0.0
 		for range perStep * steps {
-			slots, count := rapid.IntRange(0, 40).Draw(t, "slots"), float64(rapid.IntRange(100, 9000).Draw(t, "count"))/1000
+			slots := rapid.IntRange(0, 40).Draw(t, "slots")
+			count := float64(rapid.IntRange(100, 9000).Draw(t, "count")) / 1000
 			clock += float64(16+8*slots) * count
 			births = append(births, math.Round(clock))
 			rows = append(rows, fmt.Sprintf("%d,%.3f,0,0,%d,1,0\n", 16+8*slots, count, 2*slots))
@@ -101,7 +103,8 @@ func TestWhatIsAliveAtEachExplicitCollectionIsWhatWasRecorded(t *testing.T) {
 }
 
 func TestExplicitCollectionsArePlayedBetweenTheirRows(t *testing.T) {
-	recording, err := read(shapedHeader + "# gc: 2\n# gc: 0\n0,,24,100,0,0,2,0,4\n# gc: 1\n# gc: 1\n2400,,16,10,0,0,0,0,4\n")
+	recording, err := read(shapedHeader +
+		"# gc: 2\n# gc: 0\n0,,24,100,0,0,2,0,4\n# gc: 1\n# gc: 1\n2400,,16,10,0,0,0,0,4\n")
 	require.NoError(t, err)
 	clocks := func(layout Layout, times int, disabled bool) (clocks []units.Bytes) {
 		r := rig.G1(units.MiB, 16*units.KiB)
@@ -111,7 +114,8 @@ func TestExplicitCollectionsArePlayedBetweenTheirRows(t *testing.T) {
 			clocks = append(clocks, p.Clock)
 			return nil
 		}, 0)
-		require.NoError(t, (&Replay{Recording: recording.In(layout), Times: times, Report: func(float64) {}}).Run(t.Context(), s))
+		replay := Replay{Recording: recording.In(layout), Times: times, Report: func(float64) {}}
+		require.NoError(t, replay.Run(t.Context(), s))
 		return clocks
 	}
 	assert.Equal(t, []units.Bytes{0, 2400, 2400, 2560, 2560, 4960, 4960, 5120}, clocks(usualLayout, 2, false))
@@ -127,7 +131,7 @@ func TestFaultyFactsAreRefusedFromVersion3On(t *testing.T) {
 		"# memory: plenty\n":  "in:4: memory:",
 		"# layout: compact\n": "in:4: layout: write it as in",
 		"# layout: header=12 array-header=16 reference=4 alignment=12\n": "power of two",
-		"16,,16,1.000,0,0,5,0,0\n":                                       "in:4: 5 slots and 0 bytes of padding do not fit",
+		"16,,16,1.000,0,0,5,0,0\n":                                       "in:4: 5 slots and 0 bytes of padding",
 		"16,,16,1.000,0,0,0,2,0\n":                                       "in:4: the array cell is 2",
 	} {
 		_, err := read(shapedHeader + first + lines)

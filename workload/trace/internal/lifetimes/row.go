@@ -48,7 +48,8 @@ func (r *row) check() error {
 	case 4*units.Bytes(r.slots)+units.Bytes(r.padding) > r.size:
 		return fmt.Errorf("%d slots and %d bytes of padding do not fit in the size, %d", r.slots, r.padding, r.size)
 	case r.death < r.birth:
-		return fmt.Errorf("the death, %d, is before the birth, %d; leave it empty for an object that never died", r.death, r.birth)
+		return fmt.Errorf("the death, %d, is before the birth, %d; leave it empty for an object that never died",
+			r.death, r.birth)
 	}
 	return nil
 }
@@ -83,7 +84,8 @@ func (r *row) parsePlainOrigin(text []byte, at int) (length int) {
 	const most = 8 // digits, so that neither number overflows
 	thread, a := digitsAt(text, at+1)
 	site, end := digitsAt(text, a+1)
-	if end == a+1 || a == at+1 || text[at] != ',' || text[a] != ',' || max(a-at, end-a) > most || thread >= heap.MaxThreads || site >= maxSites {
+	if end == a+1 || a == at+1 || text[at] != ',' || text[a] != ',' ||
+		max(a-at, end-a) > most || thread >= heap.MaxThreads || site >= maxSites {
 		return 0
 	}
 	r.origin = origin{site: int32(site), thread: uint16(thread)}
@@ -144,7 +146,8 @@ func (p *cellParser) parse(line []byte) (r row, err error) {
 		}
 	}
 	if len(cells) > p.header.cells && !isBlank([]byte(strings.Join(cells[p.header.cells:], ""))) {
-		return r, fmt.Errorf("the row has %d cells and the header %d; it is torn, or a number has a comma and no quotes", len(cells), p.header.cells)
+		return r, fmt.Errorf("the row has %d cells and the header %d; "+
+			"it is torn, or a number has a comma and no quotes", len(cells), p.header.cells)
 	}
 	if mark := strings.LastIndexAny(text[countColumn], ".,"); mark >= 0 {
 		p.decimalComma = text[countColumn][mark] == ','
@@ -192,7 +195,8 @@ func (p *cellParser) origin(threadText, siteText string) (origin, error) {
 	}
 	site, err := p.whole(siteColumn, siteText)
 	if err == nil && (thread >= heap.MaxThreads || site >= maxSites) {
-		err = fmt.Errorf("threads are numbered up to the limit of %d, and sites up to %d", heap.MaxThreads-1, maxSites-1)
+		err = fmt.Errorf("threads are numbered up to the limit of %d, and sites up to %d",
+			heap.MaxThreads-1, maxSites-1)
 	}
 	return origin{site: int32(site), thread: uint16(thread)}, err
 }
@@ -234,7 +238,8 @@ func (p *cellParser) whole(c column, text string) (units.Bytes, error) {
 	case err != nil:
 		return 0, err
 	case strings.ContainsAny(text, "eE"):
-		return 0, fmt.Errorf("the %s, %.30s, is in scientific notation, which drops digits; format the column as whole numbers", columnNames[c], text)
+		return 0, fmt.Errorf("the %s, %.30s, is in scientific notation, which drops digits; "+
+			"format the column as whole numbers", columnNames[c], text)
 	case value != float64(int64(value)):
 		return 0, fmt.Errorf("the %s, %.30s, is not a whole number; write it without separators", columnNames[c], text)
 	}

@@ -47,7 +47,9 @@ func (l *rowList) all() iter.Seq[*row] {
 func (l *rowList) sort() {
 	if l.unsorted {
 		rows := slices.Concat(l.chunks...)
-		slices.SortFunc(rows, func(a, b row) int { return cmp.Or(cmp.Compare(a.birth, b.birth), cmp.Compare(a.line, b.line)) })
+		slices.SortFunc(rows, func(a, b row) int {
+			return cmp.Or(cmp.Compare(a.birth, b.birth), cmp.Compare(a.line, b.line))
+		})
 		l.chunks = [][]row{rows}
 	}
 }
