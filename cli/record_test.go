@@ -18,6 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/regionsim/regionsim/internal/dev/corpus"
+	"github.com/regionsim/regionsim/internal/dev/long"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
@@ -86,6 +87,7 @@ func TestRecord(t *testing.T) {
 	})
 
 	t.Run("a thread in a critical section does not keep the dead alive", func(t *testing.T) {
+		long.Only(t)
 		code, stderr := record(t.Context(), io.Discard, "Compress")
 		require.Zero(t, code, stderr)
 		var profile struct {
@@ -97,6 +99,7 @@ func TestRecord(t *testing.T) {
 	})
 
 	t.Run("a journal that cannot be written leaves an earlier recording alone", func(t *testing.T) {
+		long.Only(t)
 		if runtime.GOOS == "windows" {
 			t.Skip("the limit on a file's size is set by a shell")
 		}
@@ -112,6 +115,7 @@ func TestRecord(t *testing.T) {
 	})
 
 	t.Run("Ctrl-C leaves a partial recording", func(t *testing.T) {
+		long.Only(t)
 		if runtime.GOOS == "windows" {
 			t.Skip("on Windows only a console can send Ctrl-C")
 		}
@@ -133,6 +137,7 @@ func TestRecord(t *testing.T) {
 	})
 
 	t.Run("a crash leaves a partial recording", func(t *testing.T) {
+		long.Only(t)
 		code, stderr := record(t.Context(), io.Discard,
 			"-Xmx16m", "-XX:+ExitOnOutOfMemoryError", "Churn", "1", "8", "leak")
 		assert.Equal(t, 3, code, stderr)
