@@ -45,9 +45,14 @@ var (
 	}
 	Serial = generational("serial", "Serial",
 		"Survival by age needs -Xlog:gc*,gc+age=trace (JDK 8: -XX:+PrintTenuringDistribution).")
-	Parallel         = generational("parallel", "Parallel", "Parallel logs no age table, so survival by age is unknown.")
+	Parallel = generational("parallel", "Parallel",
+		"Parallel logs no age table, so survival by age is unknown.")
 	SerialOrParallel = generational("serial-or-parallel", "Serial or Parallel", namingAdvice)
-	Unnamed          = generational("", "HotSpot", namingAdvice)
+	Unnamed          = &Collector{
+		Title: "HotSpot", product: "JDK", timeNeeds: "two pauses with time stamps",
+		Kinds: []sim.PauseKind{sim.Young, sim.Remark, sim.Full}, Young: sim.Young, Full: sim.Full,
+		noRound: "no full collection", failure: "evacuation failure", agesAdvice: namingAdvice,
+	}
 )
 
 const namingAdvice = "The log does not name its collector. -Xlog:gc* (JDK 8: -XX:+PrintGCDetails) would."
@@ -56,6 +61,7 @@ func generational(name, title, agesAdvice string) *Collector {
 	return &Collector{
 		Name: name, Title: title, product: "JDK", timeNeeds: "two pauses with time stamps",
 		Kinds: []sim.PauseKind{sim.Young, sim.Full}, Young: sim.Young, Full: sim.Full,
-		noRound: "no full collection", failure: "promotion failure", survivors: "to survivor space", agesAdvice: agesAdvice,
+		noRound: "no full collection", failure: "promotion failure", survivors: "to survivor space",
+		agesAdvice: agesAdvice,
 	}
 }

@@ -230,7 +230,10 @@ func (l *Log) pauses() iter.Seq[*Pause] {
 
 func each(pauses []Pause) iter.Seq[*Pause] {
 	return func(yield func(*Pause) bool) {
-		for i := 0; i < len(pauses) && yield(&pauses[i]); i++ {
+		for i := range pauses {
+			if !yield(&pauses[i]) {
+				return
+			}
 		}
 	}
 }

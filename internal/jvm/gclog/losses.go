@@ -60,7 +60,8 @@ func (l *Losses) Sentences() []string {
 			plural(l.Unread, "line that looks", "lines that look"), strings.Join(l.unread, "\n  ")))
 	}
 	if l.unreadDetails > 0 {
-		sentences = append(sentences, fmt.Sprintf("left out %s like an age table or the heap's sizes but could not be read; "+
+		sentences = append(sentences, fmt.Sprintf("left out %s like an age table or the heap's sizes but could not "+
+			"be read; "+
 			"if something has wrapped or escaped the lines, undo that first:\n  %s",
 			plural(l.unreadDetails, "line that looks", "lines that look"), strings.Join(l.details, "\n  ")))
 	}

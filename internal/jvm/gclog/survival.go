@@ -66,7 +66,8 @@ func (t *LifeTable) EdenSurvivors(p *Pause) (bytes units.Bytes, known bool) {
 	switch {
 	case p.Balanced != nil:
 		eden := p.Balanced.FromEden
-		return eden.Copied + eden.InPlace, p.Basis == Exact && p.Eden.Before > 0 && (eden.Regions > 0 || p.Balanced.RegionsUnread)
+		return eden.Copied + eden.InPlace, p.Basis == Exact && p.Eden.Before > 0 &&
+			(eden.Regions > 0 || p.Balanced.RegionsUnread)
 	case !p.showsAges() || p.Eden.Before == 0:
 		return 0, false
 	case p.Threshold > 0 && (!p.SurvivorsOverflowed || p.Kind == sim.Mixed):

@@ -96,7 +96,8 @@ func (s Summary) timeText() string {
 	if s.Measured == 0 {
 		return "unknown, and so are the rates: that takes " + s.collector.timeNeeds
 	}
-	return fmt.Sprintf("%s from the first pause to the last, %s of it paused", prose.Duration(s.Measured), prose.Percent(s.GCPercent/100))
+	return fmt.Sprintf("%s from the first pause to the last, %s of it paused",
+		prose.Duration(s.Measured), prose.Percent(s.GCPercent/100))
 }
 
 func (s Summary) causesText() string {
@@ -160,7 +161,8 @@ func (s Summary) regionsText() string {
 		parts = append(parts, s.about("other_regions")+prose.Number(*s.OtherRegions)+" collected besides eden")
 	}
 	if s.Overflowed != nil {
-		parts = append(parts, fmt.Sprintf("at most %s overflowed and %s stable at a time", prose.Number(*s.Overflowed), prose.Number(*s.Stable)))
+		parts = append(parts, fmt.Sprintf("at most %s overflowed and %s stable at a time", prose.Number(*s.Overflowed),
+			prose.Number(*s.Stable)))
 	}
 	return strings.Join(parts, "; ")
 }
@@ -170,7 +172,7 @@ func (s Summary) outOfMemoryText() string {
 	case s.Unsatisfied > 0:
 		return "no collection could make room for " + prose.Count(s.Unsatisfied, "allocation")
 	case s.Outcome == sim.OutOfMemory:
-		return "the JVM ran out of memory: its last-resort collection could not make room"
+		return "the JVM ran out of memory, so the program needs more than this heap"
 	}
 	return ""
 }
@@ -194,9 +196,11 @@ func (s Summary) liveSetText() string {
 	median, peak, doubt := l.Median.Rounded(), l.Peak.Rounded(), c.noRound+" shows how much of it is garbage"
 	switch {
 	case l.After == c.Full:
-		return fmt.Sprintf("%s (median after %s; peak %s)", median, prose.Count(l.Samples, string(c.Full)+" collection"), peak)
+		return fmt.Sprintf("%s (median after %s; peak %s)", median,
+			prose.Count(l.Samples, string(c.Full)+" collection"), peak)
 	case l.After == c.Reclaiming:
-		return fmt.Sprintf("at most %s (median after %s of %s; peak %s)", median, prose.Count(l.Samples, "round"), c.round, peak)
+		return fmt.Sprintf("at most %s (median after %s of %s; peak %s)", median, prose.Count(l.Samples, "round"),
+			c.round, peak)
 	case l.outgrown:
 		doubt = "old objects were last collected before the heap grew to that"
 	}
@@ -207,7 +211,8 @@ func (s Summary) leftOutText() string {
 	if s.Unread+s.Unfinished == 0 {
 		return ""
 	}
-	return prose.Count(s.Unread, "pause line") + " not understood, " + prose.Count(s.Unfinished, "pause") + " with no end"
+	return prose.Count(s.Unread, "pause line") + " not understood, " +
+		prose.Count(s.Unfinished, "pause") + " with no end"
 }
 
 func (s Summary) writeSurvival(out io.Writer) {

@@ -28,7 +28,8 @@ var triggers = []struct {
 }{
 	{ByHumongous, []string{"humongous"}},
 	{ByMetaspace, []string{"metadata", "last ditch", "permanent generation"}},
-	{ByRequest, []string{"system", "explicit", "diagnostic command", "heap dump", "heap inspection", "jvmti", "whitebox", "rasdump"}},
+	{ByRequest, []string{"system", "explicit", "diagnostic command", "heap dump", "heap inspection", "jvmti",
+		"whitebox", "rasdump"}},
 	{ByAllocation, []string{"allocation", "evacuation", "compaction", "preventive", "ergonomics", "gclocker"}},
 }
 

@@ -53,7 +53,8 @@ func TestCurvesAreDrawnWhereEveryLineCompletes(t *testing.T) {
 	require.NoError(t, err)
 	e, err := experiment.New(t.Context(), experiment.Design{Base: base, Axes: axes})
 	require.NoError(t, err)
-	table, err := experiment.Sweep{Shard: experiment.Whole, Jobs: 2, Output: experiment.Stream(io.Discard)}.Run(t.Context(), e)
+	table, err := experiment.Sweep{Shard: experiment.Whole, Jobs: 2,
+		Output: experiment.Stream(io.Discard)}.Run(t.Context(), e)
 	require.NoError(t, err)
 	chart, err := Experiment(t.Context(), e, table, []string{experiment.BMU, "gc_percent"}, 2)
 	require.NoError(t, err)

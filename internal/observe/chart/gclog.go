@@ -20,7 +20,8 @@ type LabelledRun struct {
 func Log(log *gclog.Log) plot.Figure {
 	figure := Runs(LabelledRun{Run: log.Longest()})
 	if len(log.Runs) > 1 {
-		figure.Notes = append(figure.Notes, fmt.Sprintf("The log has %d JVM runs. This is the one with the most pauses.", len(log.Runs)))
+		figure.Notes = append(figure.Notes,
+			fmt.Sprintf("The log has %d JVM runs. This is the one with the most pauses.", len(log.Runs)))
 	}
 	return figure
 }
@@ -44,7 +45,8 @@ func Runs(runs ...LabelledRun) plot.Figure {
 		figure.Notes = append(figure.Notes, note+".")
 	}
 	if slices.ContainsFunc(runs, func(run LabelledRun) bool { return len(run.Pauses) > 2*pauseColumns }) {
-		figure.Notes = append(figure.Notes, "Where pauses are too dense to draw, only the shortest and the longest are shown.")
+		figure.Notes = append(figure.Notes,
+			"Where pauses are too dense to draw, only the shortest and the longest are shown.")
 	}
 	if !axis.timed {
 		figure.Notes = append(figure.Notes, "The log has no time stamps, so the clock is the bytes allocated.")

@@ -49,7 +49,8 @@ func ratePanels(axis logAxis) []plot.Panel {
 		return []plot.Panel{ratePanel(axis, name+" (% of allocated)", kept, percent)}
 	}
 	perMiB := func(p *gclog.Pause) float64 { return float64(p.Mutator) / 1000 * float64(units.MiB) }
-	return []plot.Panel{ratePanel(axis, "Allocated (MiB/s)", allocatedBefore, perMiB), ratePanel(axis, name+" (MiB/s)", kept, perMiB)}
+	return []plot.Panel{ratePanel(axis, "Allocated (MiB/s)", allocatedBefore, perMiB),
+		ratePanel(axis, name+" (MiB/s)", kept, perMiB)}
 }
 
 func ratePanel(axis logAxis, label string, bytes flow, per func(*gclog.Pause) float64) plot.Panel {

@@ -45,7 +45,8 @@ func livePanel(p profile.Profile) plot.Panel {
 	for _, s := range p.Live {
 		line.Points = append(line.Points, plot.Point{X: float64(s.Clock) / clockUnit, Y: float64(s.Peak) / sizeUnit})
 	}
-	return plot.Panel{XLabel: "Allocated (" + clockName + ")", YLabel: "Live (" + sizeName + ")", Smooth: true, Lines: []plot.Line{line}}
+	return plot.Panel{XLabel: "Allocated (" + clockName + ")", YLabel: "Live (" + sizeName + ")", Smooth: true,
+		Lines: []plot.Line{line}}
 }
 
 func sharePanel(xLabel, yLabel string, names ...string) plot.Panel {
@@ -82,10 +83,12 @@ func sizePanel(p profile.Profile) plot.Panel {
 }
 
 func pointerPanel(p profile.Pointers) plot.Panel {
-	panel := sharePanel("Age at the store (bytes allocated)", "At most that age", "holders", "targets", "difference of their ages")
+	panel := sharePanel("Age at the store (bytes allocated)", "At most that age", "holders", "targets",
+		"difference of their ages")
 	var holders, targets, distances float64
 	for _, a := range p.Ages {
-		holders, targets, distances = holders+float64(a.Holders), targets+float64(a.Targets), distances+float64(a.Distances)
+		holders, targets, distances = holders+float64(a.Holders), targets+float64(a.Targets),
+			distances+float64(a.Distances)
 		stores := float64(p.Stores)
 		addShares(panel, a.MaxAge, holders/stores, targets/stores, distances/stores)
 	}

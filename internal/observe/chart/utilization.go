@@ -38,7 +38,8 @@ func curveLine(name, kind string, timeline report.Timeline) plot.Line {
 	return line
 }
 
-var curveTitles = map[string]string{experiment.MMU: "Minimum mutator utilisation", experiment.BMU: "Bounded mutator utilisation"}
+var curveTitles = map[string]string{experiment.MMU: "Minimum mutator utilisation",
+	experiment.BMU: "Bounded mutator utilisation"}
 
 // Experiment is like [Sweep], but also draws utilisation curves. A table has no pauses in it, so
 // each curve takes one more run.

@@ -17,7 +17,8 @@ func jsonKeys(t reflect.Type) (keys []string) {
 		return jsonKeys(t.Elem())
 	case reflect.Struct:
 		for field := range t.Fields() {
-			if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); key != "-" && (field.IsExported() || field.Anonymous) {
+			if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); key != "-" &&
+				(field.IsExported() || field.Anonymous) {
 				keys = append(append(keys, key), jsonKeys(field.Type)...)
 			}
 		}

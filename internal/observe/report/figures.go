@@ -45,49 +45,78 @@ const (
 var figures = slices.Concat([]Figure{
 	{"allocations", "allocations", count, WholeRun, "Objects allocated."},
 	{"bytes_allocated", "allocated", size, WholeRun, "The sizes of the objects allocated, before alignment."},
-	{"final_objects", "final objects", count, WholeRun, "Objects that the heap still holds, dead or alive. After `--final-gc`, exactly those that are reachable."},
-	{"final_bytes", "final", size, WholeRun, "Bytes that the heap still holds, dead or alive. After `--final-gc`, exactly those that are reachable."},
-	{"concurrent_cycles", "concurrent cycles", count, WholeRun, "Marking cycles, or global mark phases, that were started."},
-	{"evacuation_failures", "evacuation failures", count, WholeRun, "Pauses that ran out of room to copy into. OpenJ9 calls them aborts."},
-	{"survivor_bytes", "Copied to survivor regions", size, WholeRun, "Copied to survivor space, or anywhere by a collector that has no old generation."},
+	{"final_objects", "final objects", count, WholeRun,
+		"Objects that the heap still holds, dead or alive. After `--final-gc`, exactly those that are reachable."},
+	{"final_bytes", "final", size, WholeRun,
+		"Bytes that the heap still holds, dead or alive. After `--final-gc`, exactly those that are reachable."},
+	{"concurrent_cycles", "concurrent cycles", count, WholeRun,
+		"Marking cycles, or global mark phases, that were started."},
+	{"evacuation_failures", "evacuation failures", count, WholeRun,
+		"Pauses that ran out of room to copy into. OpenJ9 calls them aborts."},
+	{"survivor_bytes", "Copied to survivor regions", size, WholeRun,
+		"Copied to survivor space, or anywhere by a collector that has no old generation."},
 	{"promoted_bytes", "promoted", size, WholeRun, "Copied to the old generation in young pauses."},
-	{"old_moved_bytes", "old moved", size, WholeRun, "Copied to the old generation in pauses that also collected a part of it, such as mixed pauses."},
+	{"old_moved_bytes", "old moved", size, WholeRun,
+		"Copied to the old generation in pauses that also collected a part of it, such as mixed pauses."},
 	{"total_pause_ms", "Total pause time", millis, WholeRun, "All pauses together, by the scenario's cost model."},
-	{"mark_cons", "Mark/cons (bytes traced per byte allocated)", count, AfterWarmup, "Bytes marked or copied over bytes allocated."},
+	{"mark_cons", "Mark/cons (bytes traced per byte allocated)", count, AfterWarmup,
+		"Bytes marked or copied over bytes allocated."},
 }, kindFigures(releasedKinds), []Figure{
 	{"heap_bytes", "heap", size, Given, "The largest that the heap may be."},
 	{"region_bytes", "region", size, Given, "The size of a region."},
 	{"warmup_bytes", "warmup", size, Given, "The allocation that counts as warm-up."},
-	{"measured_ms", "Run time after warm-up", millis, AfterWarmup, "The time after the warm-up. 0 if the run ended first."},
+	{"measured_ms", "Run time after warm-up", millis, AfterWarmup,
+		"The time after the warm-up. 0 if the run ended first."},
 	{"measured_pause_ms", "Pause time after warm-up", millis, AfterWarmup, "The time in pauses after the warm-up."},
-	{"gc_percent", "Time in GC", percent, AfterWarmup, "The share of the time spent in pauses. Concurrent marking does not count."},
+	{"gc_percent", "Time in GC", percent, AfterWarmup,
+		"The share of the time spent in pauses. Concurrent marking does not count."},
 	pausePercentile("p50", "Median pause", "The median pause"),
 	pausePercentile("p90", "90th percentile pause", "The 90th percentile of the pauses"),
 	pausePercentile("p99", "99th percentile pause", "The 99th percentile of the pauses"),
 	{"pause_max_ms", "Longest pause", millis, AfterWarmup, "The longest pause of any kind. 0 without pauses."},
 	mmu(10), mmu(100), mmu(1000), bmu(10), bmu(100), bmu(1000),
-	{"peak_footprint_bytes", "Peak footprint", size, AfterWarmup, "The most regions in use before or after a pause or at the end, in bytes. Room borrowed during a pause does not count."},
-	{"plab_waste_bytes", "PLAB waste", size, AfterWarmup, "Space taken for copies that holds none: `wasted` + `unused` + `region_end_waste`."},
-	{"plab_waste_percent", "PLAB waste", percent, AfterWarmup, "The share of the space taken for copies that holds none."},
+	{"peak_footprint_bytes", "Peak footprint", size, AfterWarmup,
+		"The most regions in use before or after a pause or at the end, in bytes. Room borrowed during a pause does " +
+			"not count."},
+	{"plab_waste_bytes", "PLAB waste", size, AfterWarmup,
+		"Space taken for copies that holds none: `wasted` + `unused` + `region_end_waste`."},
+	{"plab_waste_percent", "PLAB waste", percent, AfterWarmup,
+		"The share of the space taken for copies that holds none."},
 	{"alignment_padding_bytes", "alignment padding", size, AfterWarmup, "Space spent on aligning survivors."},
-	{"floating_garbage_mean_bytes", "floating garbage mean", size, AfterWarmup, "Unreachable bytes still held after an average pause. It needs the census."},
-	{"floating_garbage_peak_bytes", "floating garbage peak", size, AfterWarmup, "The most unreachable bytes that any pause left in the heap. It needs the census."},
-	{"numa_placement_percent", "numa placement", percent, WholeRun, "Requests for a region that got the NUMA node they asked for, as HotSpot counts them. It needs more than one node."},
-	{"numa_locality_percent", "numa locality", percent, WholeRun, "Slow-path copies that came from the worker's own NUMA node, as HotSpot counts them. It needs more than one node."},
+	{"floating_garbage_mean_bytes", "floating garbage mean", size, AfterWarmup,
+		"Unreachable bytes still held after an average pause. It needs the census."},
+	{"floating_garbage_peak_bytes", "floating garbage peak", size, AfterWarmup,
+		"The most unreachable bytes that any pause left in the heap. It needs the census."},
+	{"numa_placement_percent", "numa placement", percent, WholeRun,
+		"Requests for a region that got the NUMA node they asked for, as HotSpot counts them. It needs more than " +
+			"one node."},
+	{"numa_locality_percent", "numa locality", percent, WholeRun,
+		"Slow-path copies that came from the worker's own NUMA node, as HotSpot counts them. It needs more than one " +
+			"node."},
 
-	{"gc_cpu_ms", "Total GC cost", millis, AfterWarmup, "All GC work: that of every worker in the pauses, concurrent marking and the write barrier."},
+	{"gc_cpu_ms", "Total GC cost", millis, AfterWarmup,
+		"All GC work: that of every worker in the pauses, concurrent marking and the write barrier."},
 	{"concurrent_marked_bytes", "Marked concurrently", size, AfterWarmup, "Bytes marked beside the mutator."},
-	{"cards_scanned", "Cards scanned", count, AfterWarmup, "Remembered cards that the pauses scanned. It needs a workload with pointers."},
-	{"barrier_stores", "Barrier stores", count, AfterWarmup, "Stores that went through the write barrier. It needs a workload with pointers."},
+	{"cards_scanned", "Cards scanned", count, AfterWarmup,
+		"Remembered cards that the pauses scanned. It needs a workload with pointers."},
+	{"barrier_stores", "Barrier stores", count, AfterWarmup,
+		"Stores that went through the write barrier. It needs a workload with pointers."},
 	{"peak_committed_bytes", "Peak heap size", size, AfterWarmup, "The largest that the heap became."},
 	{"final_committed_bytes", "Final heap size", size, WholeRun, "The size of the heap at the end."},
 	{"pause_count", "Pauses", count, WholeRun, "How often the program was stopped, by pauses of every kind."},
-	{"whole_heap_pauses", "Collections of the whole heap", count, WholeRun, "Pauses that collected the whole heap, such as full and global collections."},
-	{"copied_bytes", "Copied in all", size, WholeRun, "Live bytes that were moved, by evacuation or by compaction. Copying is most of what a pause costs."},
-	{"promoted_early_bytes", "Promoted early", size, WholeRun, "Copied to the old generation only because survivor space was full, in mixed pauses too."},
-	{"direct_to_old_bytes", "Copied directly to old", size, WholeRun, "Copied to the old generation one object at a time, because the PLAB was too small for them."},
-	{"overflowed_sets", "Overflowed remembered sets", count, WholeRun, "How often a region's remembered set outgrew its limit. It needs a workload with pointers."},
-	{"fragmentation_percent", "Fragmentation", percent, AfterWarmup, "The share of the heap that held no object and yet could not take the allocation that caused a pause, on average. It needs a collector that measures it, such as mark-sweep."},
+	{"whole_heap_pauses", "Collections of the whole heap", count, WholeRun,
+		"Pauses that collected the whole heap, such as full and global collections."},
+	{"copied_bytes", "Copied in all", size, WholeRun,
+		"Live bytes that were moved, by evacuation or by compaction. Copying is most of what a pause costs."},
+	{"promoted_early_bytes", "Promoted early", size, WholeRun,
+		"Copied to the old generation only because survivor space was full, in mixed pauses too."},
+	{"direct_to_old_bytes", "Copied directly to old", size, WholeRun,
+		"Copied to the old generation one object at a time, because the PLAB was too small for them."},
+	{"overflowed_sets", "Overflowed remembered sets", count, WholeRun,
+		"How often a region's remembered set outgrew its limit. It needs a workload with pointers."},
+	{"fragmentation_percent", "Fragmentation", percent, AfterWarmup,
+		"The share of the heap that held no object and yet could not take the allocation that caused a pause, on " +
+			"average. It needs a collector that measures it, such as mark-sweep."},
 })
 
 const kindPrefix = "pauses_"
@@ -96,21 +125,25 @@ func kindFigures(kinds []sim.PauseKind) []Figure {
 	var counts []Figure
 	for _, kind := range kinds {
 		name := string(kind)
-		counts = append(counts, Figure{kindPrefix + name, name + " pauses", count, WholeRun, "The number of " + name + " pauses."})
+		counts = append(counts, Figure{kindPrefix + name, name + " pauses", count, WholeRun,
+			"The number of " + name + " pauses."})
 	}
 	return counts
 }
 
 func pausePercentile(name, title, what string) Figure {
-	return Figure{"pause_" + name + "_ms", title, millis, AfterWarmup, what + ", by nearest rank, all kinds together. 0 without pauses."}
+	return Figure{"pause_" + name + "_ms", title, millis, AfterWarmup,
+		what + ", by nearest rank, all kinds together. 0 without pauses."}
 }
 
 func mmu(window int) Figure {
-	return utilization("mmu", window, "Minimum mutator utilisation, from 0 to 1: the least share of any %d ms that pauses left to the program.")
+	return utilization("mmu", window, "Minimum mutator utilisation, from 0 to 1: the least share of any %d ms that "+
+		"pauses left to the program.")
 }
 
 func bmu(window int) Figure {
-	return utilization("bmu", window, "Bounded mutator utilisation, from 0 to 1: the least share of any %d ms or longer that pauses left to the program.")
+	return utilization("bmu", window, "Bounded mutator utilisation, from 0 to 1: the least share of any %d ms or "+
+		"longer that pauses left to the program.")
 }
 
 func utilization(name string, window int, help string) Figure {

@@ -155,7 +155,8 @@ func (m *Meter) Summary(run Run) Summary {
 	s.setTimes(s.Timeline)
 
 	// A collector that has evacuated nothing yet may well have buffers.
-	s.hasPLABs = m.sawPLAB || s.SurvivorBytes+s.PromotedBytes == 0 && len(s.definition.PauseKinds(collector.Evacuates)) > 0
+	s.hasPLABs = m.sawPLAB || s.SurvivorBytes+s.PromotedBytes == 0 &&
+		len(s.definition.PauseKinds(collector.Evacuates)) > 0
 	s.PLABWaste, s.PLABWastePercent, s.Padding = m.plabs.Waste(), 100*m.plabs.WasteShare(), m.plabs.Padding
 	s.FragmentationPercent = 100 * ratio(m.stranded, m.exhausted)
 	s.absent = m.absent(s)

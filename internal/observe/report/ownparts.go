@@ -10,7 +10,8 @@ import (
 // Two collectors have a part of a pause, and of its record, to themselves. Observers reach those
 // parts only through this file. Any other collector has its say in a pause's decisions.
 
-// releasedKinds are the pause kinds of Balanced and G1. They have a column in every sweep, in this order, whatever it runs.
+// releasedKinds are the pause kinds of Balanced and G1. They have a column in every sweep, in this
+// order, whatever it runs.
 var releasedKinds = []sim.PauseKind{
 	sim.Partial, sim.MarkIncrement, sim.Global, sim.Young, sim.Mixed, sim.Remark, sim.Cleanup, sim.Full,
 }
@@ -121,7 +122,8 @@ func newG1Record(g *g1.Pause, t *sim.Tenuring) *g1Record {
 	r := &g1Record{
 		Phase: g.Phase, CycleUndone: g.CycleUndone,
 		SurvivorLimit:      g.SurvivorLimit,
-		HumongousReclaimed: g.HumongousReclaimed, OldReclaimed: g.OldReclaimed, Candidates: g.Candidates, Pruned: g.Pruned,
+		HumongousReclaimed: g.HumongousReclaimed, OldReclaimed: g.OldReclaimed, Candidates: g.Candidates,
+		Pruned:      g.Pruned,
 		YoungTarget: g.YoungTarget, NextYoungTarget: g.NextYoungTarget, YoungLimit: g.YoungLimit,
 		Occupancy: g.Occupancy, MarkingThreshold: g.MarkingThreshold, MarkingRequested: g.MarkingRequested,
 	}

@@ -21,7 +21,8 @@ import (
 
 var (
 	partialPause = &sim.Pause{
-		Kind: sim.Partial, Cause: sim.CauseTaxation, Clock: 1 << 40, Start: 1.5, Duration: 0.25, UsedBefore: 9, UsedAfter: 3,
+		Kind: sim.Partial, Cause: sim.CauseTaxation, Clock: 1 << 40, Start: 1.5, Duration: 0.25, UsedBefore: 9,
+		UsedAfter: 3,
 		CollectionSet: []collectionset.Choice{
 			{Region: 0, Reason: collectionset.ReasonNursery},
 			{Region: 5, Reason: "mine", Age: 3, Score: math.NaN()},
@@ -86,7 +87,8 @@ func TestCSVHasTheScalarsOfJSONL(t *testing.T) {
 	rows, err := csv.NewReader(strings.NewReader(written(t, NewCSV, Options{}, pauses...))).ReadAll()
 	require.NoError(t, err)
 	require.Len(t, rows, 4)
-	assert.Equal(t, strings.Join(rows[0], ",")+"\n", written(t, NewCSV, Options{}), "a run without pauses has the same header")
+	assert.Equal(t, strings.Join(rows[0], ",")+"\n", written(t, NewCSV, Options{}),
+		"a run without pauses has the same header")
 
 	decoder := json.NewDecoder(strings.NewReader(written(t, NewJSONL, Options{}, pauses...)))
 	decoder.UseNumber()
@@ -111,7 +113,8 @@ func (fullDisk) Write([]byte) (int, error) { return 0, errFull }
 
 func TestAFailedWriteEndsTheRun(t *testing.T) {
 	for _, writer := range []PauseWriter{
-		NewJSONL(fullDisk{}, Options{}), NewCSV(fullDisk{}, Options{}), NewXlog(fullDisk{}, Options{Collector: g1.Definition()}, sim.DefaultConfig()),
+		NewJSONL(fullDisk{}, Options{}), NewCSV(fullDisk{}, Options{}),
+		NewXlog(fullDisk{}, Options{Collector: g1.Definition()}, sim.DefaultConfig()),
 	} {
 		assert.ErrorIs(t, writer.Observe(youngPause), errFull)
 	}

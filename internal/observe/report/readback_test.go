@@ -33,7 +33,8 @@ workload:
 
 var programs = rapid.Custom(func(t *rapid.T) string {
 	between := func(low, high int) int { return rapid.IntRange(low, high).Draw(t, "") }
-	collector := []string{"-XX:+UseG1GC", "-XX:+UseSerialGC", "-XX:+UseParallelGC -XX:ParallelGCThreads=8"}[between(0, 2)]
+	collector := []string{"-XX:+UseG1GC", "-XX:+UseSerialGC",
+		"-XX:+UseParallelGC -XX:ParallelGCThreads=8"}[between(0, 2)]
 	return fmt.Sprintf(program, collector, 8+24*between(0, 1), 32, []int{11, 17, 21, 25}[between(0, 3)],
 		8*between(1, 8), 24*between(1, 8))
 })

@@ -134,7 +134,8 @@ func newPauseRecord(p *sim.Pause, options Options) pauseRecord {
 		Before: countKinds(p.RegionsBefore), After: countKinds(p.RegionsAfter),
 		PLAB:            plabRecord{Survivor: p.SurvivorPLAB, Old: p.OldPLAB},
 		CommittedBefore: p.CommittedBefore, CommittedAfter: p.CommittedAfter, CPU: p.CPU, Workers: p.Workers,
-		Copied: copiedRecord(p.Copied), Tenuring: (*tenuringRecord)(p.Tenuring), Decisions: decisionRecords(p.Decisions),
+		Copied: copiedRecord(p.Copied), Tenuring: (*tenuringRecord)(p.Tenuring),
+		Decisions: decisionRecords(p.Decisions),
 	}
 	if options.Census {
 		r.FloatingGarbage = &p.FloatingGarbage
@@ -185,7 +186,8 @@ func newQuantityRecord(q sim.Quantity) quantityRecord {
 
 func countKinds(counts map[region.Kind]int) kindCounts {
 	return kindCounts{
-		Free: counts[region.Free], Eden: counts[region.Eden], Survivor: counts[region.Survivor], Old: counts[region.Old],
+		Free: counts[region.Free], Eden: counts[region.Eden], Survivor: counts[region.Survivor],
+		Old:       counts[region.Old],
 		Humongous: counts[region.Humongous] + counts[region.HumongousTail], Archive: counts[region.Archive],
 		Aged: counts[region.Aged], Leaf: counts[region.Leaf],
 	}

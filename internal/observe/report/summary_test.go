@@ -33,7 +33,8 @@ func (shortRun) Summary() sim.Summary {
 		Collector: "g1", Seed: 7, Outcome: sim.OK, Allocations: 1234567, BytesAllocated: 300 * units.MiB,
 		FinalObjects: 1, FinalBytes: 48, Pauses: map[sim.PauseKind]int{sim.Young: 3, sim.Full: 0},
 		SurvivorBytes: 3 * units.MiB, TotalPause: 60, MarkCons: 0.2,
-		GCCPU: 90, ConcurrentMarked: 4 * units.MiB, CardsScanned: 30, BarrierStores: 700, PeakCommitted: 256 * units.MiB,
+		GCCPU: 90, ConcurrentMarked: 4 * units.MiB, CardsScanned: 30, BarrierStores: 700,
+		PeakCommitted: 256 * units.MiB,
 	}
 }
 
@@ -51,12 +52,14 @@ func measure(t *testing.T, options Options) Summary {
 			RegionsAfter: map[region.Kind]int{region.Old: 64, region.Free: 192},
 		},
 		{
-			Clock: 200 * units.MiB, Start: 250, Duration: 4, Work: sim.Work{CopiedBytes: 5 * units.MiB, MarkedBytes: units.MiB},
+			Clock: 200 * units.MiB, Start: 250, Duration: 4,
+			Work:          sim.Work{CopiedBytes: 5 * units.MiB, MarkedBytes: units.MiB},
 			RegionsBefore: map[region.Kind]int{region.Eden: 20, region.Old: 12}, FloatingGarbage: 100,
 			SurvivorPLAB: &plab.Stats{Used: 200, Wasted: 10, Unused: 60, Padding: 16},
 			OldPLAB:      &plab.Stats{DirectAllocated: 100, RegionEndWaste: 30},
 		},
-		{Clock: 202 * units.MiB, Start: 256, Duration: 6, CommittedBefore: 40 * units.MiB, ConcurrentMarked: 4 * units.MiB, FloatingGarbage: 200},
+		{Clock: 202 * units.MiB, Start: 256, Duration: 6, CommittedBefore: 40 * units.MiB,
+			ConcurrentMarked: 4 * units.MiB, FloatingGarbage: 200},
 	} {
 		require.NoError(t, meter.Observe(p))
 	}

@@ -202,7 +202,8 @@ func (s Summary) figureLines() []textLine {
 	add(paused && s.hasPLABs, "PLAB waste", s.say("plab_waste_bytes", "%s, %s of the space taken for copies",
 		s.PLABWaste.Rounded(), prose.Percent(s.PLABWastePercent/100)))
 	add(s.FragmentationPercent > 0, "Fragmentation", s.say("fragmentation_percent",
-		"%s of the heap was empty but of no use when an average pause began", prose.Percent(s.FragmentationPercent/100)))
+		"%s of the heap was empty but of no use when an average pause began",
+		prose.Percent(s.FragmentationPercent/100)))
 	add(s.Padding > 0, "Alignment",
 		s.say("alignment_padding_bytes", "%s of padding between survivors", s.Padding.Rounded()))
 	if s.MeanFloatingGarbage != nil {

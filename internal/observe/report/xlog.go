@@ -89,7 +89,8 @@ func (x *xlogWriter) Observe(p *sim.Pause) error {
 
 func (x *xlogWriter) logThreshold(t *sim.Tenuring) {
 	if t != nil {
-		x.log(logThreshold, "Desired survivor size %d bytes, new threshold %d (max threshold %d)", t.DesiredSize, t.Threshold, t.MaxThreshold)
+		x.log(logThreshold, "Desired survivor size %d bytes, new threshold %d (max threshold %d)", t.DesiredSize,
+			t.Threshold, t.MaxThreshold)
 	}
 }
 

@@ -86,7 +86,8 @@ func (x *xlogWriter) logPLAB(space string, s *plab.Stats) {
 		space, s.Allocated, s.Wasted, s.Unused, s.Used, s.UndoWaste)
 	x.log(logPLAB, "%s other allocation: region end waste: %dB, regions filled: %d, num plab filled: %d, "+
 		"direct allocated: %dB, num direct allocated: %d, failure used: %dB, failure wasted: %dB",
-		space, s.RegionEndWaste, s.RegionsFilled, s.Refills, s.DirectAllocated, s.DirectAllocations, s.FailureUsed, s.FailureWasted)
+		space, s.RegionEndWaste, s.RegionsFilled, s.Refills, s.DirectAllocated, s.DirectAllocations, s.FailureUsed,
+		s.FailureWasted)
 	if s.Actual > 0 {
 		x.log(logPLAB, "%s sizing: calculated: %dB, actual: %dB", space, s.Calculated, s.Actual)
 	}
@@ -101,8 +102,10 @@ func (x *xlogWriter) logRegions(p *sim.Pause) {
 			return fmt.Sprintf("%d->%d", n.SurvivorsBefore[node], n.SurvivorsAfter[node])
 		})
 	}
-	x.log(logHeap, "Eden regions: %d->%d(%d)%s", before.Eden, after.Eden, max(0, g1.PauseOf(p).NextYoungTarget-after.Survivor), edenNodes)
-	x.log(logHeap, "Survivor regions: %d->%d(%d)%s", before.Survivor, after.Survivor, g1.PauseOf(p).SurvivorLimit, survivorNodes)
+	x.log(logHeap, "Eden regions: %d->%d(%d)%s", before.Eden, after.Eden,
+		max(0, g1.PauseOf(p).NextYoungTarget-after.Survivor), edenNodes)
+	x.log(logHeap, "Survivor regions: %d->%d(%d)%s", before.Survivor, after.Survivor, g1.PauseOf(p).SurvivorLimit,
+		survivorNodes)
 	if x.config.JDK == 17 {
 		x.log(logHeap, "Old regions: %d->%d", before.Old, after.Old)
 		x.log(logHeap, "Archive regions: %d->%d", before.Archive, after.Archive)

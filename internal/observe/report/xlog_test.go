@@ -32,8 +32,10 @@ func logged(t *testing.T, jdk int, pauses ...*sim.Pause) string {
 // firstH2Pause has the numbers of a pause that JDK 17.0.15 logged while it ran H2.
 func firstH2Pause() *sim.Pause {
 	return &sim.Pause{
-		Kind: sim.Young, Cause: sim.CauseEdenFull, Start: 541, Duration: 5.151, UsedBefore: 16 * units.MiB, UsedAfter: 2777 * units.KiB,
-		RegionsBefore: map[region.Kind]int{region.Eden: 16}, RegionsAfter: map[region.Kind]int{region.Survivor: 2, region.Old: 1},
+		Kind: sim.Young, Cause: sim.CauseEdenFull, Start: 541, Duration: 5.151, UsedBefore: 16 * units.MiB,
+		UsedAfter:     2777 * units.KiB,
+		RegionsBefore: map[region.Kind]int{region.Eden: 16},
+		RegionsAfter:  map[region.Kind]int{region.Survivor: 2, region.Old: 1},
 		SurvivorPLAB: &plab.Stats{
 			Allocated: 1329528, Wasted: 5344, Used: 1324184, RegionEndWaste: 59752, RegionsFilled: 2, Refills: 43,
 			DirectAllocated: 707872, DirectAllocations: 13, Calculated: 252880, Actual: 252880,
@@ -42,8 +44,9 @@ func firstH2Pause() *sim.Pause {
 			Allocated: 737280, Wasted: 6632, Unused: 3704, Used: 726944, RegionsFilled: 1, Refills: 90,
 			DirectAllocated: 9136, DirectAllocations: 6, Calculated: 145384, Actual: 145384,
 		},
-		Tenuring: &sim.Tenuring{DesiredSize: units.MiB, Threshold: 15, MaxThreshold: 15, AgeTable: []units.Bytes{0, 2032056, 0}},
-		Own:      &g1.Pause{Phase: g1.PhaseNormal, SurvivorLimit: 2, NextYoungTarget: 16},
+		Tenuring: &sim.Tenuring{DesiredSize: units.MiB, Threshold: 15, MaxThreshold: 15,
+			AgeTable: []units.Bytes{0, 2032056, 0}},
+		Own: &g1.Pause{Phase: g1.PhaseNormal, SurvivorLimit: 2, NextYoungTarget: 16},
 	}
 }
 
@@ -153,5 +156,6 @@ func TestNUMALinesAreHotSpots(t *testing.T) {
 }
 
 func TestXlogRefusesBalanced(t *testing.T) {
-	assert.ErrorContains(t, NewXlog(io.Discard, Options{Collector: balanced.Definition()}, sim.DefaultConfig()).Observe(partialPause), "no form for a partial pause")
+	assert.ErrorContains(t, NewXlog(io.Discard, Options{Collector: balanced.Definition()},
+		sim.DefaultConfig()).Observe(partialPause), "no form for a partial pause")
 }

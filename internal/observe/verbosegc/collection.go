@@ -15,10 +15,12 @@ var cycleTypes = map[sim.PauseKind]string{
 func (v *Writer) writeCollection(p *sim.Pause, length micros) {
 	kind, b := cycleTypes[p.Kind], p.Balanced
 	cycle := v.openCycle(p)
-	edenFree := units.Bytes(max(0, b.EdenRegions-p.RegionsBefore[region.Eden]-v.newLeaves(p))) * v.config.Heap.RegionSize
+	edenTaken := p.RegionsBefore[region.Eden] + v.newLeaves(p)
+	edenFree := units.Bytes(max(0, b.EdenRegions-edenTaken)) * v.config.Heap.RegionSize
 
 	v.line(`<gc-start id="%d" type="%s" contextid="%d" %s>`, v.id(), kind, cycle, v.timestamp())
-	v.writeMemory(p, memory{p.UsedBefore, p.CommittedBefore, edenFree, b.EdenRegions, p.RegionsBefore, b.RememberedBefore})
+	v.writeMemory(p, memory{p.UsedBefore, p.CommittedBefore, edenFree, b.EdenRegions, p.RegionsBefore,
+		b.RememberedBefore})
 	v.line(`</gc-start>`)
 	if p.Kind != sim.MarkIncrement {
 		v.line(`<allocation-stats totalBytes="%d" discardedBytes="0" >`, p.Clock-v.collectedAt)
@@ -35,7 +37,8 @@ func (v *Writer) writeCollection(p *sim.Pause, length micros) {
 		`stalltimems="0.000" %s activeThreads="%d">`,
 		v.id(), kind, cycle, length, microsOf(v.config.Cost.PauseTime(p.Work, 1)), v.timestamp(), p.Workers)
 	edenFree = units.Bytes(b.NextEdenRegions) * v.config.Heap.RegionSize
-	v.writeMemory(p, memory{p.UsedAfter, p.CommittedAfter, edenFree, b.NextEdenRegions, p.RegionsAfter, b.RememberedAfter})
+	v.writeMemory(p, memory{p.UsedAfter, p.CommittedAfter, edenFree, b.NextEdenRegions, p.RegionsAfter,
+		b.RememberedAfter})
 	v.line(`</gc-end>`)
 
 	if p.Kind != sim.MarkIncrement || b.MarkEnded {
@@ -85,7 +88,8 @@ const cardSize = 4
 func (v *Writer) writeMemory(p *sim.Pause, m memory) {
 	heap := v.config.Heap
 	free := m.committed - m.used
-	v.line(`  <mem-info id="%d" free="%d" total="%d" percent="%d">`, v.id(), free, m.committed, percent(free, m.committed))
+	v.line(`  <mem-info id="%d" free="%d" total="%d" percent="%d">`, v.id(), free, m.committed,
+		percent(free, m.committed))
 	if eden := units.Bytes(m.edenRegions) * heap.RegionSize; eden > 0 && p.Kind != sim.MarkIncrement {
 		v.line(`    <mem type="eden" free="%d" total="%d" percent="%d" />`, m.edenFree, eden, percent(m.edenFree, eden))
 	}
@@ -138,7 +142,10 @@ func (v *Writer) writeOperations(p *sim.Pause, cycle int) {
 		v.openOperation("sweep", cycle, v.price(sim.Work{Regions: p.Work.Regions - traced}), " />")
 	}
 	if b.Compacted > 0 {
-		moved := sim.Work{CopiedBytes: p.Work.CopiedBytes - b.Forwarded.Bytes, CopiedObjects: p.Work.CopiedObjects - b.Forwarded.Objects}
+		moved := sim.Work{
+			CopiedBytes:   p.Work.CopiedBytes - b.Forwarded.Bytes,
+			CopiedObjects: p.Work.CopiedObjects - b.Forwarded.Objects,
+		}
 		v.openOperation("compact", cycle, v.price(moved), ">")
 		v.line(`  <compact-info movecount="%d" movebytes="%d" />`, moved.CopiedObjects, moved.CopiedBytes)
 		v.line(`</gc-op>`)
@@ -165,7 +172,8 @@ func (v *Writer) writeCopyForward(p *sim.Pause, cycle int, length micros) {
 	}
 	v.openOperation("copy forward", cycle, length, ">")
 	// The objects are counted only in total, and are shared in the same way.
-	edenObjects := int64(math.Round(float64(b.Forwarded.Objects) * float64(eden.Copied) / float64(max(1, eden.Copied+others.Copied))))
+	edenShare := float64(eden.Copied) / float64(max(1, eden.Copied+others.Copied))
+	edenObjects := int64(math.Round(edenShare * float64(b.Forwarded.Objects)))
 	const copied = `  <memory-copied type="%s" objects="%d" bytes="%d" bytesdiscarded="0" />`
 	v.line(copied, "eden", edenObjects, eden.Copied)
 	v.line(copied, "other", b.Forwarded.Objects-edenObjects, others.Copied)

@@ -74,9 +74,9 @@ func New(w io.Writer, simulator *sim.Simulator, options report.Options) *Writer 
 }
 
 // fillers tells a reader which zeros are not results.
-const fillers = `<!-- The schema demands these, which the model lacks. Their 0 means "not known": the sizes of failed requests,
-     discardedBytes, bytesdiscarded, memory-cardclean, remembered-set-cleared, the objects that were
-     marked or traced, and the objects and largest of arraylets. -->`
+const fillers = `<!-- The schema demands these, which the model lacks. Their 0 means "not known":
+     the sizes of failed requests, discardedBytes, bytesdiscarded, memory-cardclean, remembered-set-cleared,
+     the objects that were marked or traced, and the objects and largest of arraylets. -->`
 
 // thread stands for the address of the thread that stops the world.
 const thread = "0000000000000001"
@@ -152,7 +152,8 @@ func (v *Writer) openStop(p *sim.Pause) {
 	v.line(`</exclusive-start>`)
 	switch {
 	case v.stop.failedAllocation():
-		v.line(`<af-start id="%d" threadId="%s" totalBytesRequested="0" %s %s />`, v.id(), thread, v.timestamp(), v.interval("af"))
+		v.line(`<af-start id="%d" threadId="%s" totalBytesRequested="0" %s %s />`, v.id(), thread, v.timestamp(),
+			v.interval("af"))
 	case p.Cause == sim.CauseExplicit:
 		v.line(`<sys-start reason="explicit" id="%d" %s %s />`, v.id(), v.timestamp(), v.interval("sys"))
 	default:

@@ -74,7 +74,8 @@ func write(t *testing.T, yaml string) written {
 var cases = rapid.Custom(func(t *rapid.T) string {
 	between := func(low, high int) int { return rapid.IntRange(low, high).Draw(t, "") }
 	return fmt.Sprintf(program, between(1, 99), between(1, 4), between(0, 1) == 1, 512*between(2, 6), 256*between(0, 2),
-		64*between(0, 1), []string{"", ", list: {length: 5}"}[between(0, 1)], between(1, 9), 10*between(1, 9), 1500*between(1, 8))
+		64*between(0, 1), []string{"", ", list: {length: 5}"}[between(0, 1)], between(1, 9), 10*between(1, 9),
+		1500*between(1, 8))
 })
 
 func TestALogReadsBackToItsRun(t *testing.T) {
@@ -96,13 +97,16 @@ func TestALogReadsBackToItsRun(t *testing.T) {
 		got, want := log.Summary(), w.summary
 		require.Empty(t, log.Warnings, yaml)
 		require.Equal(t, want.Pauses, got.Pauses, yaml)
-		require.Equal(t, []int{want.ConcurrentCycles, want.EvacuationFailures}, []int{got.ConcurrentCycles, *got.EvacuationFailures}, yaml)
-		require.Equal(t, []units.Bytes{want.SurvivorBytes, w.collectedAt}, []units.Bytes{*got.Survived, *got.Allocated}, yaml)
+		require.Equal(t, []int{want.ConcurrentCycles, want.EvacuationFailures},
+			[]int{got.ConcurrentCycles, *got.EvacuationFailures}, yaml)
+		require.Equal(t, []units.Bytes{want.SurvivorBytes, w.collectedAt}, []units.Bytes{*got.Survived, *got.Allocated},
+			yaml)
 		require.InDelta(t, float64(want.TotalPause), float64(got.Total), 0.001, yaml)
 		require.Equal(t, want.Outcome == sim.OutOfMemory, got.Unsatisfied == 1, yaml)
 		require.Equal(t, w.peak, got.PeakCommitted, yaml)
 		if want.Outcome == sim.OK {
-			require.InEpsilon(t, float64(sim.DefaultConfig().Cost.AllocationRate), float64(got.AllocationRate), 0.01, yaml)
+			require.InEpsilon(t, float64(sim.DefaultConfig().Cost.AllocationRate), float64(got.AllocationRate), 0.01,
+				yaml)
 		}
 
 		for name, did := range map[string]bool{

@@ -42,21 +42,30 @@ var readable = []struct {
 	telltale
 }{
 	{gclog.G1, tells([]string{"g1", "pause", " regions:", "[gc ", "[eden: ", "garbage-first"},
-		using(`g1`), flag(`g1`), tabled(`garbage-first heap`), `\[gc (?:pause|remark|cleanup|concurrent-)|\[eden: .* survivors: `,
+		using(`g1`), flag(`g1`), tabled(`garbage-first heap`),
+		`\[gc (?:pause|remark|cleanup|concurrent-)|\[eden: .* survivors: `,
 		says(`pause [\w ()]*\((?:g1 |normal|concurrent start|prepare mixed|mixed)|pause (?:mixed|cleanup)|eden regions:`))},
 	{gclog.Serial, tells([]string{"serial", "defnew", "tenured"},
-		using(`serial`), flag(`serial`), tabled(`tenured generation`), says(`defnew:|tenured:`), `\[defnew|\[tenured[:\d]`)},
-	{gclog.Parallel, tells([]string{"parallel", "psyounggen", "(ergonomics)", "[gc--", "[gc (system", "adaptivesizestart"},
-		using(`parallel`), flag(`parallel(?:old)?`), tabled(`psyounggen`), says(`psyounggen:|pause full \(ergonomics\)`),
+		using(`serial`), flag(`serial`), tabled(`tenured generation`), says(`defnew:|tenured:`),
+		`\[defnew|\[tenured[:\d]`)},
+	{gclog.Parallel, tells([]string{"parallel", "psyounggen", "(ergonomics)", "[gc--", "[gc (system",
+		"adaptivesizestart"},
+		using(`parallel`), flag(`parallel(?:old)?`), tabled(`psyounggen`),
+		says(`psyounggen:|pause full \(ergonomics\)`),
 		`\[psyounggen|\[full gc \(ergonomics\)|\[gc--|\[gc \(system\.gc|adaptivesizestart: `)},
 	{gclog.SerialOrParallel, tells([]string{"(allocation failure)"}, says(`pause young \(allocation failure\)`))},
 }
+
+const cms = "the CMS collector"
+
+// remarkLine is G1's, or that of CMS, whose young pauses are logged as Serial's are.
+var remarkLine = tells([]string{"pause remark"}, says(`pause remark`))
 
 var unreadable = []struct {
 	name string
 	telltale
 }{
-	{"the CMS collector", tells([]string{"sweep", "cms", "initial mark", "concurrent ", "k), "},
+	{cms, tells([]string{"sweep", "cms", "initial mark", "concurrent ", "k), "},
 		using(`concurrent mark sweep`), flag(`concmarksweep`), tabled(`concurrent mark-sweep generation`),
 		says(`cms:|pause initial mark \d|concurrent (?:sweep|abortable preclean)(?: [\d.,]+ms)?$`),
 		`\[(?:as)?cms(?::|-concurrent|\d{4}-|\d+[.,]\d+: |\[)|\[1 (?:as)?cms-|\(cms (?:initial mark|final remark)\)`,
@@ -76,16 +85,24 @@ var unreadable = []struct {
 func (p *Parser) identify(line string) {
 	for _, other := range unreadable {
 		if other.matches(line) {
-			p.refusal = p.file.Errorf("this is a log of %s; of HotSpot's logs, only those of G1, Serial and Parallel can be read; "+
-				"run the JVM with -XX:+UseG1GC, or use `regionsim record`, which works with any HotSpot collector", other.name)
+			p.refuse(other.name)
 			return
 		}
+	}
+	if p.log.Collector == gclog.SerialOrParallel && remarkLine.matches(line) {
+		p.refuse(cms)
 	}
 	for _, known := range readable {
 		if known.collector != p.log.Collector && known.matches(line) {
 			p.learn(known.collector)
 		}
 	}
+}
+
+func (p *Parser) refuse(collector string) {
+	p.refusal = p.file.Errorf("this is a log of %s; of HotSpot's logs, only those of G1, Serial and Parallel "+
+		"can be read; run the JVM with -XX:+UseG1GC, or use `regionsim record`, which works with any HotSpot collector",
+		collector)
 }
 
 // learn takes a line's word for the collector, and refuses one that contradicts those before it.
@@ -95,7 +112,8 @@ func (p *Parser) learn(is *gclog.Collector) {
 	case was == nil, was == gclog.SerialOrParallel && is != gclog.G1:
 		p.log.Collector = is
 	default:
-		p.refusal = p.file.Errorf("this line is from %s, and those before it from %s; give one collector's log at a time",
+		p.refusal = p.file.Errorf("this line is from %s, and those before it from %s; give one collector's log at a "+
+			"time",
 			is.Title, was.Title)
 	}
 }

@@ -69,8 +69,9 @@ func (r *run) derive(collector *gclog.Collector) gclog.Run {
 func (p *entry) follow(previous *entry, newestID int) {
 	const cycleIDs = 2 // a cycle's id may lie between two pauses, and an undone cycle's too
 	// Only a pause frees old objects, which shows a gap in a log that has no ids.
-	oldShrank := p.generations && previous.generations && p.old.Before < previous.old.After-roundingSlack
-	p.Follows = p.ID <= newestID+1+cycleIDs && !(oldShrank && p.ID == previous.ID)
+	unnumbered := p.ID == previous.ID && p.generations && previous.generations
+	gap := p.ID > newestID+1+cycleIDs || unnumbered && p.old.Before < previous.old.After-roundingSlack
+	p.Follows = !gap
 	if p.Follows && p.Timed && previous.Timed {
 		p.Mutator = p.Start - previous.Start - previous.Duration
 	}

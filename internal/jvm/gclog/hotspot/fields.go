@@ -139,7 +139,8 @@ func (p *entry) describe(text string) {
 
 var phases = map[string]g1.Phase{
 	"normal": g1.PhaseNormal, "young": g1.PhaseNormal,
-	"concurrent start": g1.PhaseConcurrentStart, "initial-mark": g1.PhaseConcurrentStart, "initial mark": g1.PhaseConcurrentStart,
+	"concurrent start": g1.PhaseConcurrentStart, "initial-mark": g1.PhaseConcurrentStart,
+	"initial mark":  g1.PhaseConcurrentStart,
 	"prepare mixed": g1.PhasePrepareMixed,
 	"mixed":         g1.PhaseMixed, "partial": g1.PhaseMixed,
 }

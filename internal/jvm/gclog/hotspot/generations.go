@@ -43,10 +43,11 @@ func (p *entry) setOldGeneration(m []string) {
 // and the young pause's line covers both. Parallel does neither.
 func (p *Parser) joinToFull(pause entry) bool {
 	last := p.last()
-	switch {
-	case !p.generational() || p.log.Collector == gclog.Parallel || last == nil || p.restarted:
+	if !p.generational() || p.collector() == gclog.Parallel || last == nil || p.restarted {
 		return false
-	case pause.Kind == sim.Full && last.Kind == sim.Young && (p.jvm.Legacy || last.ID == pause.ID-1) && last.gaveUpFor(&pause):
+	}
+	switch next := p.jvm.Legacy || last.ID == pause.ID-1; {
+	case pause.Kind == sim.Full && last.Kind == sim.Young && next && last.gaveUpFor(&pause):
 		pause.absorb(last)
 		*last = pause
 		return true

@@ -58,12 +58,15 @@ func (p *Parser) addYoungAndFull(pause entry, young, old generation) {
 		Kind: sim.Full, Cause: pause.Cause, Start: pause.Start, Timed: pause.Timed, Duration: pause.Duration,
 		Heap: pause.Heap, Committed: pause.Committed,
 	}}
-	gaveUp := young.After == young.Before && old.Before+young.Before <= pause.Heap.Before+units.KiB && !pause.EvacuationFailed
+	promoted := old.Before - (pause.Heap.Before - young.Before)
+	gaveUp := young.After == young.Before && promoted <= roundingSlack && !pause.EvacuationFailed
 	if young.size > 0 && !gaveUp {
 		pause.Duration, pause.Heap.After = min(young.duration, pause.Duration), young.After+old.Before
 		pause.setGenerations(young.Change, young.size)
 		p.add(pause)
-		full.Start, full.Duration, full.Heap.Before = pause.Start+pause.Duration, full.Duration-pause.Duration, pause.Heap.After
+		full.Start += pause.Duration
+		full.Duration -= pause.Duration
+		full.Heap.Before = pause.Heap.After
 	}
 	full.setGenerations(minus(full.Heap, old.Change), full.Committed-old.size)
 	p.add(full)

@@ -169,7 +169,8 @@ func (p *Parser) readPauseLine(decorators string, id int, message string) {
 
 func (p *Parser) openUnified(id int, full bool) {
 	opened := unifiedState{pause: numbered(id), begun: gclog.Place(p.file)}
-	if outer := p.unified; full && p.generational() && outer.begun != "" && outer.pause.ID == id-1 && outer.outer == nil {
+	if outer := p.unified; full && p.generational() && outer.begun != "" && outer.pause.ID == id-1 &&
+		outer.outer == nil {
 		opened.outer = &outer
 	} else {
 		p.dropUnified()

@@ -24,7 +24,8 @@ import (
 
 func TestFullCollectionsAloneNameNoCollector(t *testing.T) {
 	for _, line := range []string{
-		"[9.0s] GC(7) Pause Full (System.gc()) 9M->5M(70M) 3.000ms", "9.000: [Full GC (System.gc())  9K->5K(70K), 0.3 secs]",
+		"[9.0s] GC(7) Pause Full (System.gc()) 9M->5M(70M) 3.000ms",
+		"9.000: [Full GC (System.gc())  9K->5K(70K), 0.3 secs]",
 	} {
 		assert.Equal(t, gclog.Unnamed, mustParse(t, line).Collector, line)
 	}
@@ -58,9 +59,11 @@ func TestAFullCollectionBeforeTheHeapGrewIsNoLiveSet(t *testing.T) {
 
 	steady := slices.Repeat([]string{"Young (Allocation Failure) 110M->11M(500M)"}, 20)
 	full := []string{"Full (System.gc()) 50M->10M(500M)"}
-	assert.Equal(t, sim.Full, mustParse(t, plainLog("Serial", slices.Concat(steady, full, steady)...)).Summary().LiveSet.After)
+	assert.Equal(t, sim.Full, mustParse(t,
+		plainLog("Serial", slices.Concat(steady, full, steady)...)).Summary().LiveSet.After)
 	late := []string{"Young (Allocation Failure) 110M->100M(500M)"}
-	assert.Equal(t, 100*units.MiB, mustParse(t, plainLog("Serial", slices.Concat(steady, full, late)...)).Summary().LiveSet.Peak)
+	assert.Equal(t, 100*units.MiB, mustParse(t,
+		plainLog("Serial", slices.Concat(steady, full, late)...)).Summary().LiveSet.Peak)
 }
 
 func TestWhatAnOutOfMemoryErrorLeavesIsNoLiveSet(t *testing.T) {
@@ -93,7 +96,8 @@ func parseFiles(t *testing.T, texts ...string) *gclog.Log {
 
 func TestCopiesThatOverlapCountOnce(t *testing.T) {
 	for _, path := range []string{
-		sample, "../testdata/humongous-plain.log.gz", "../testdata/jdk8/serial.log.gz", "../testdata/jdk8/parallel.log.gz", h2Real,
+		sample, "../testdata/humongous-plain.log.gz", "../testdata/jdk8/serial.log.gz",
+		"../testdata/jdk8/parallel.log.gz", h2Real,
 	} {
 		lines := strings.SplitAfter(textOf(t, path), "\n")
 		part := func(from, to int) string { return strings.Join(lines[len(lines)*from/10:len(lines)*to/10], "") }
@@ -118,7 +122,8 @@ func TestCopiesThatOverlapCountOnce(t *testing.T) {
 }
 
 func TestAStaleCopyBetweenTwoRotatedFiles(t *testing.T) {
-	lines := strings.SplitAfter(plainLog("Serial", slices.Repeat([]string{"Young (Allocation Failure) 30M->5M(64M)"}, 30)...), "\n")
+	lines := strings.SplitAfter(plainLog("Serial",
+		slices.Repeat([]string{"Young (Allocation Failure) 30M->5M(64M)"}, 30)...), "\n")
 	log := parseFiles(t, strings.Join(lines[:20], ""), strings.Join(lines[:9], ""), strings.Join(lines[20:], ""))
 	assert.Len(t, log.Runs, 1)
 	assert.Len(t, log.Longest().Pauses, 30)
@@ -170,7 +175,8 @@ func TestALongLogKeepsEveryFigure(t *testing.T) {
 		size, length := units.Bytes(i), units.Millis(i)+0.25
 		require.Equal(t, i, p.ID)
 		require.Equal(t, fmt.Sprint("cause ", i%3), p.Cause)
-		require.Equal(t, []units.Bytes{size, size * units.MiB, size * units.MiB}, []units.Bytes{p.Ages[1], p.EdenTarget, p.Heap.Before})
+		require.Equal(t, []units.Bytes{size, size * units.MiB, size * units.MiB},
+			[]units.Bytes{p.Ages[1], p.EdenTarget, p.Heap.Before})
 		require.Equal(t, []units.Millis{length, units.Millis(1000*i+500) - length}, []units.Millis{p.Duration, p.Start})
 	}
 }

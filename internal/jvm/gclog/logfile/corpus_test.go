@@ -36,7 +36,8 @@ func TestPublicLogs(t *testing.T) {
 			require.NoError(t, err)
 			s := log.Summary()
 			assertRow(t, row, map[string]int64{
-				"young": int64(s.Pauses[sim.Young]), "mixed": int64(s.Pauses[sim.Mixed]), "full": int64(s.Pauses[sim.Full]),
+				"young": int64(s.Pauses[sim.Young]), "mixed": int64(s.Pauses[sim.Mixed]),
+				"full":           int64(s.Pauses[sim.Full]),
 				"remark_cleanup": int64(s.Pauses[sim.Remark] + s.Pauses[sim.Cleanup]),
 				"max_heap_mib":   int64(s.Heap >> 20), "evac_failures": int64(*s.EvacuationFailures),
 			})
@@ -54,12 +55,15 @@ func TestLogsOfTheRecordedPrograms(t *testing.T) {
 		t.Run(row["program"]+"/"+row["config"], func(t *testing.T) {
 			s := summaryOf(t, corpus.Path(t, "programs", row["program"], row["config"]+".log.gz"))
 			assertRow(t, row, map[string]int64{
-				"young": int64(s.Pauses[sim.Young]), "mixed": int64(s.Pauses[sim.Mixed]), "full": int64(s.Pauses[sim.Full]),
+				"young": int64(s.Pauses[sim.Young]), "mixed": int64(s.Pauses[sim.Mixed]),
+				"full":              int64(s.Pauses[sim.Full]),
 				"concurrent_cycles": int64(s.ConcurrentCycles), "evacuation_failures": int64(*s.EvacuationFailures),
-				"survivor_bytes": int64(*s.Survived), "promoted_bytes": int64(*s.Promoted), "old_moved_bytes": int64(*s.OldMoved),
+				"survivor_bytes": int64(*s.Survived), "promoted_bytes": int64(*s.Promoted),
+				"old_moved_bytes": int64(*s.OldMoved),
 			})
 			assert.Equal(t, row["pause_ms"], fmt.Sprintf("%.1f", s.Total))
-			assert.InEpsilon(t, row.Float(t, "allocated_bytes"), float64(*s.Allocated), 0.1, "the last eden is never seen")
+			assert.InEpsilon(t, row.Float(t, "allocated_bytes"), float64(*s.Allocated), 0.1,
+				"the last eden is never seen")
 		})
 	}
 }

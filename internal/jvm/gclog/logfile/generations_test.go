@@ -93,5 +93,6 @@ func TestAFullCollectionInsideAYoungPauseCountsOnce(t *testing.T) {
 		lengths = append(lengths, p.Duration)
 	}
 	assert.Equal(t, []units.Millis{2, 20.25, 10, 30}, lengths)
-	assert.Equal(t, "serial 2 young 2 full 1 failed, 921600 survived 102400 promoted, 62.2 ms", generationalFigures(log.Summary()))
+	assert.Equal(t, "serial 2 young 2 full 1 failed, 921600 survived 102400 promoted, 62.2 ms",
+		generationalFigures(log.Summary()))
 }

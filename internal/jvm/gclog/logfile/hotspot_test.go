@@ -60,7 +60,8 @@ func summaryOf(t *testing.T, paths ...string) gclog.Summary {
 // The files are outputs of one JVM, so they must agree wherever they have the figure.
 func TestEveryDecoratorGivesTheSameFigures(t *testing.T) {
 	want := summaryOf(t, sample)
-	require.Equal(t, len(regexp.MustCompile(`Pause Young.*ms`).FindAllString(textOf(t, sample), -1)), want.Pauses[sim.Young]+want.Pauses[sim.Mixed])
+	require.Equal(t, len(regexp.MustCompile(`Pause Young.*ms`).FindAllString(textOf(t, sample), -1)),
+		want.Pauses[sim.Young]+want.Pauses[sim.Mixed])
 	for _, name := range []string{"every", "none", "timemillis", "timenanos", "plain"} {
 		got := summaryOf(t, "../testdata/decorators/"+name+".log.gz")
 		assert.Equal(t, want.PauseTimes, got.PauseTimes, name)
@@ -136,7 +137,8 @@ func TestLogsAsPeopleSaveThem(t *testing.T) {
 		"a very long line": strings.Repeat("x", textio.MaxLine+1) + "\n" + clean,
 		"upper case":       strings.ToUpper(clean),
 		"decimal commas":   commas,
-		"program output":   strings.ReplaceAll(clean, "\n", "\nUsing Parallel streams [pool-1] Pause Young players\nworking... "),
+		"program output": strings.ReplaceAll(clean, "\n",
+			"\nUsing Parallel streams [pool-1] Pause Young players\nworking... "),
 		"container prefix": strings.ReplaceAll(clean, "\n[", "\n2026-01-02T03:04:05.678Z stdout F ["),
 	} {
 		assert.Equal(t, mustParse(t, clean).Summary(), mustParse(t, text).Summary(), name)
@@ -145,7 +147,8 @@ func TestLogsAsPeopleSaveThem(t *testing.T) {
 
 // logrotate's copytruncate leaves a hole of zeros, and the JVM writes on after it.
 func TestThePauseAfterAHoleCounts(t *testing.T) {
-	log := mustParse(t, strings.Repeat("\x00", 3*textio.MaxLine)+"[1.000s][info][gc] GC(7) Pause Young (Normal) (G1 Evacuation Pause) 9M->8M(16M) 1.500ms\n")
+	log := mustParse(t, strings.Repeat("\x00",
+		3*textio.MaxLine)+"[1.000s][info][gc] GC(7) Pause Young (Normal) (G1 Evacuation Pause) 9M->8M(16M) 1.500ms\n")
 	assert.Equal(t, 7, log.Runs[0].Pauses[0].ID)
 }
 
@@ -187,7 +190,8 @@ func TestEvacuationFailures(t *testing.T) {
 	assert.Equal(t, 3, *summaryOf(t, "../testdata/out-of-memory-jdk17.log.gz").EvacuationFailures)
 	assert.Equal(t, 4, *summaryOf(t, "../testdata/out-of-memory-jdk25.log.gz").EvacuationFailures)
 	for _, marker := range []string{"", ": Pinned", ": Allocation / Pinned"} {
-		log := mustParse(t, "[1.0s] GC(0) Pause Young (Mixed) (G1 Evacuation Pause) (Evacuation Failure"+marker+") 9M->8M(16M) 2.5ms")
+		log := mustParse(t, "[1.0s] GC(0) Pause Young (Mixed) (G1 Evacuation Pause) (Evacuation Failure"+marker+") "+
+			"9M->8M(16M) 2.5ms")
 		p := log.Runs[0].Pauses[0]
 		assert.True(t, p.EvacuationFailed)
 		assert.Equal(t, sim.Mixed, p.Kind)
@@ -217,12 +221,14 @@ func TestJDK8(t *testing.T) {
 	require.NoError(t, err)
 	s := log.Summary()
 	assert.Empty(t, log.Warnings)
-	assert.Equal(t, map[sim.PauseKind]int{sim.Young: 2, sim.Mixed: 1, sim.Remark: 1, sim.Cleanup: 1, sim.Full: 1}, s.Pauses)
+	assert.Equal(t, map[sim.PauseKind]int{sim.Young: 2, sim.Mixed: 1, sim.Remark: 1, sim.Cleanup: 1, sim.Full: 1},
+		s.Pauses)
 	assert.EqualValues(t, 174, s.Total)
 	assert.Equal(t, []int{1, 1}, []int{s.ConcurrentCycles, *s.EvacuationFailures})
 	assert.Equal(t, 29*units.MiB, s.AllocationRate)
 	assert.Equal(t, 2*units.MiB, s.LiveSet.Peak)
-	assert.Equal(t, gclog.Step{Met: 2000000, Survived: 1000000}, s.Survival[1], "a table belongs to the pause before it")
+	assert.Equal(t, gclog.Step{Met: 2000000, Survived: 1000000}, s.Survival[1],
+		"a table belongs to the pause before it")
 	assert.Equal(t, "1.8.0_402", s.JDK)
 	assert.EqualValues(t, 50, log.Runs[0].JVM.PauseTarget)
 }
@@ -240,8 +246,9 @@ func TestOtherCollectorsAreRefusedByName(t *testing.T) {
 		}
 	}
 	for line, name := range map[string]string{
-		"[0.1s][info][gc] GC(4) Pause Initial Mark 9M->9M(30M) 1.0ms":                                "the CMS",
-		"[0.1s][info][gc] Using G1\n[0.1s][info][gc] Using Serial":                                   "one collector's log at a time",
+		"[0.1s][info][gc] GC(4) Pause Initial Mark 9M->9M(30M) 1.0ms": "the CMS",
+		"[0.1s][info][gc] Using G1\n[0.1s][info][gc] Using Serial": "one " +
+			"collector's log at a time",
 		"0.1: [GC (Allocation Failure) 0.1: [ParNew: 8K->1K(9K), 0.001 secs] 8K->1K(30K), 0":         "ParNew",
 		"1.0: [Full GC (System.gc()) 1.0: [CMS: 9K->5K(70K), 0.3 secs] 12K->5K(99K), 0.3 secs]":      "of the CMS",
 		"1.0: [Full GC 1.0: [CMS1.1: [SoftReference, 0 refs, 0.1 secs]: 9K->5K(70K), 0.3 secs]":      "of the CMS",
@@ -249,11 +256,13 @@ func TestOtherCollectorsAreRefusedByName(t *testing.T) {
 		"1.0: [GC 8K->1K(30K), 0.001 secs]\n2.0: [GC 9000K(31680K), 0.001 secs]":                     "of the CMS",
 		"1.0: [Full GC 9K->5K(70K), 0.3 secs]\n concurrent mark-sweep generation total 70K, used 5K": "of the CMS",
 		"1.0: [Pause Full 9M->5M(70M), 30.5 ms]":                                                     "Shenandoah",
-		"1.0: [GC pause (young) 8K->1K(30K), 0.1 secs]\n2.0: [GC 8K->1K(30K), 0.1 secs]":             "one collector's log at a time",
-		"[0.002s][info][gc] Using Epsilon":                                                           "Epsilon",
-		`<verbosegc version="200811_07"><af type="tenured" id="1">`:                                  "IBM's Java 6",
-		"birth,death,size,count":    "not a GC log",
-		"[0.1s][info][gc] Using G1": "before the first pause",
+		"1.0: [GC pause (young) 8K->1K(30K), 0.1 secs]\n2.0: [GC 8K->1K(30K), 0.1 secs]": "one " +
+			"collector's log at a time",
+		"[0.002s][info][gc] Using Epsilon":                                                               "Epsilon",
+		`<verbosegc version="200811_07"><af type="tenured" id="1">`:                                      "IBM's Java 6",
+		"GC(3) Pause Young (Allocation Failure) 9M->1M(30M) 1.0ms\nGC(2) Pause Remark 2M->2M(30M) 1.0ms": "of the CMS",
+		"birth,death,size,count":                                                                         "not a GC log",
+		"[0.1s][info][gc] Using G1":                                                                      "before the first pause",
 	} {
 		_, err := parse(line)
 		assert.ErrorContains(t, err, name)

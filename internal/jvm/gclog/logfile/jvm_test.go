@@ -27,7 +27,8 @@ func TestALogCarriesItsMachineAndRelease(t *testing.T) {
 }
 
 func TestRunningOutOfMemory(t *testing.T) {
-	for _, name := range []string{"out-of-memory-jdk17.log.gz", "out-of-memory-jdk25.log.gz", "openj9/offheap-oom.xml.gz"} {
+	for _, name := range []string{"out-of-memory-jdk17.log.gz", "out-of-memory-jdk25.log.gz",
+		"openj9/offheap-oom.xml.gz"} {
 		assert.True(t, mustParse(t, textOf(t, "../testdata/"+name)).RanOutOfMemory(), name)
 	}
 	for _, name := range []string{"generations/serial-jdk17.log.gz", "generations/parallel-jdk25.log.gz"} {

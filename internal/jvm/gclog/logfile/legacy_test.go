@@ -48,7 +48,8 @@ func TestTheHeaderOfJDK8(t *testing.T) {
 	assert.Equal(t, "1.8.0_472", jvm.Version)
 	assert.Equal(t, gclog.Machine{Memory: 24681184 * units.KiB}, jvm.Machine)
 	assert.Equal(t, []units.Bytes{32 * units.MiB, 32 * units.MiB}, []units.Bytes{jvm.InitialHeap, jvm.MaxHeap})
-	assert.Equal(t, 8*units.MiB, jdk8Log(t, "serial-every-option").Longest().JVM.InitialHeap, "from PrintCommandLineFlags")
+	assert.Equal(t, 8*units.MiB, jdk8Log(t, "serial-every-option").Longest().JVM.InitialHeap,
+		"from PrintCommandLineFlags")
 }
 
 func TestJDK8WithoutDetails(t *testing.T) {
@@ -67,7 +68,8 @@ func TestTheSizesOfEdenAndSurvivorSpaceAreWorkedOut(t *testing.T) {
 		var worked []units.Bytes
 		pauses := jdk8Log(t, name).Longest().Pauses
 		for i, p := range pauses {
-			if i+1 == len(pauses) || name != "serial-every-option" || pauses[i+1].Kind == sim.Young || pauses[i+1].Trigger() == gclog.ByRequest {
+			if i+1 == len(pauses) || name != "serial-every-option" || pauses[i+1].Kind == sim.Young ||
+				pauses[i+1].Trigger() == gclog.ByRequest {
 				worked = append(worked, p.EdenTarget)
 			}
 		}
@@ -75,7 +77,8 @@ func TestTheSizesOfEdenAndSurvivorSpaceAreWorkedOut(t *testing.T) {
 		right := 0
 		for i, table := range tables {
 			_, rest, _ := strings.Cut(table, "eden space ")
-			stated, err := units.ParseBytes(rest[:strings.Index(rest, ",")])
+			size, _, _ := strings.Cut(rest, ",")
+			stated, err := units.ParseBytes(size)
 			require.NoError(t, err)
 			if stated == worked[i] {
 				right++
@@ -91,13 +94,15 @@ func TestLinesOfJDK7(t *testing.T) {
 2.020: [Full GC[Unloading class a.B]
  [PSYoungGen: 9192K->0K(9216K)] [PSOldGen: 21808K->5000K(22528K)] 31000K->5000K(31744K) [PSPermGen: 9K->9K(99K)], 0.1000000 secs]
 `)
-	assert.Equal(t, "parallel 2 young 1 full 1 failed, 1024000 survived 22331392 promoted, 130.0 ms", generationalFigures(log.Summary()))
+	assert.Equal(t, "parallel 2 young 1 full 1 failed, 1024000 survived 22331392 promoted, 130.0 ms",
+		generationalFigures(log.Summary()))
 	assert.Equal(t, 7, log.Longest().JVM.Release)
 
 	log = mustParse(t, `2013-01-01T00:00:01.000+0100: [GC2013-01-01T00:00:01.000+0100: [DefNew (promotion failed) : 8192K->9216K(9216K), 0.0100000 secs]`+
 		`[Tenured: 22000K->9000K(22528K), 0.0300000 secs] 29192K->9000K(31744K), [Perm : 9K->9K(99K)], 0.0410000 secs]
 2013-01-01T00:00:02.000+0100: [GC [DefNew: 8192K->8192K(9216K), 0.0000200 secs][Tenured: 9000K->9500K(22528K), 0.03 secs] 17192K->9500K(31744K), 0.0300200 secs]`)
-	assert.Equal(t, "serial 1 young 2 full 1 failed, 0 survived 1024000 promoted, 71.0 ms", generationalFigures(log.Summary()))
+	assert.Equal(t, "serial 1 young 2 full 1 failed, 0 survived 1024000 promoted, 71.0 ms",
+		generationalFigures(log.Summary()))
 }
 
 func TestAPromotionFailureOfJDK8(t *testing.T) {

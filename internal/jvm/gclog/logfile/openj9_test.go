@@ -34,8 +34,9 @@ func TestBalancedLogsGiveTheirMeasuredFigures(t *testing.T) {
 			assert.Empty(t, log.Warnings)
 			s := log.Summary()
 			assertRow(t, row, map[string]int64{
-				"partial_kept": int64(s.Pauses[sim.Partial]), "mark_increments_kept": int64(s.Pauses[sim.MarkIncrement]),
-				"globals_kept": int64(s.Pauses[sim.Global]), "mark_phases_kept": int64(s.ConcurrentCycles),
+				"partial_kept":         int64(s.Pauses[sim.Partial]),
+				"mark_increments_kept": int64(s.Pauses[sim.MarkIncrement]),
+				"globals_kept":         int64(s.Pauses[sim.Global]), "mark_phases_kept": int64(s.ConcurrentCycles),
 				"aborts_kept": int64(*s.EvacuationFailures), "other_regions_kept": int64(*s.OtherRegions),
 				"eden_copied_bytes_kept": int64(*s.EdenCopied), "other_copied_bytes_kept": int64(*s.OtherCopied),
 				"peak_committed_bytes_kept": int64(s.PeakCommitted), "allocated_bytes_kept": int64(*s.Allocated),
@@ -109,7 +110,8 @@ func TestAnyOutputBetweenTheLinesChangesNothing(t *testing.T) {
 	opening, _, _ := strings.Cut(text, `<exclusive-start id="37"`)
 	lines := strings.SplitAfter(opening, "\n")
 	want := mustParse(t, strings.Join(lines, "")).Summary()
-	pieces := rapid.SampledFrom([]string{"<", ">", "&", `"`, "'", "<gc-op", "<a b=", "/>", "<!--", "\n", " ", "é", "\xff", "Using Epsilon"})
+	pieces := rapid.SampledFrom([]string{"<", ">", "&", `"`, "'", "<gc-op", "<a b=", "/>", "<!--", "\n", " ", "é",
+		"\xff", "Using Epsilon"})
 	rapid.Check(t, func(t *rapid.T) {
 		output := strings.Join(rapid.SliceOf(pieces).Draw(t, "output"), "") + "\n"
 		at := rapid.IntRange(1, len(lines)).Draw(t, "line")

@@ -1,7 +1,6 @@
 package logfile
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/regionsim/regionsim/internal/base/prose"
@@ -41,7 +40,7 @@ func (r *reader) joinCopies(log *gclog.Log) []string {
 	if log.Runs = runs; repeated == 0 {
 		return r.alike
 	}
-	return []string{fmt.Sprintf("copies of the log overlap: %s that stood twice counted once", prose.Count(repeated, "pause"))}
+	return []string{"copies of the log overlap by " + prose.Count(repeated, "pause") + "; each pause is counted once"}
 }
 
 func uncount(log *gclog.Log, spare []gclog.Pause) {
@@ -79,7 +78,7 @@ func join(first, second gclog.Run) (whole gclog.Run, spare []gclog.Pause, ok boo
 	default:
 		return first, nil, false
 	}
-	first.Pauses = append(a, rest...)
+	first.Pauses = append(first.Pauses, rest...)
 	return first, spare, true
 }
 

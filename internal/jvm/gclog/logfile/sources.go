@@ -36,7 +36,8 @@ func (s *sources) follow(file *textio.Reader, line unwrap.Line) error {
 	}
 	if s.seen[line.Source] {
 		return file.Errorf("the GC lines of two containers or processes are interleaved, %.80q and %.80q; "+
-			"keep one, as with grep -F on its name or number, or ask docker, kubectl or journalctl for one alone", line.Source, s.latest())
+			"keep one, as with grep -F on its name or number, or ask docker, kubectl or journalctl for one alone",
+			line.Source, s.latest())
 	}
 	if s.seen == nil {
 		s.seen = map[string]bool{}
@@ -55,12 +56,13 @@ func (s *sources) latest() string {
 func (s *sources) warnings() []string {
 	var warnings []string
 	if len(s.names) > 1 {
-		warnings = append(warnings, fmt.Sprintf("the totals cover %d containers or processes, one after another: %.200s; keep one to see it alone",
+		warnings = append(warnings, fmt.Sprintf("the totals cover %d containers or processes, one after another: "+
+			"%.200s; keep one to see it alone",
 			len(s.names), strings.Join(s.names, ", ")))
 	}
 	if s.foreign != "" {
-		warnings = append(warnings, s.foreign+": GC lines are wrapped in JSON that is cut off or has unknown fields, and may be misread; "+
-			"take them out first, as with jq -r .FIELD")
+		warnings = append(warnings, s.foreign+": GC lines are wrapped in JSON that is cut off or has unknown "+
+			"fields, and may be misread; take them out first, as with jq -r .FIELD")
 	}
 	return warnings
 }
@@ -77,6 +79,6 @@ func mixedRunsWarning(log *gclog.Log) []string {
 	if midway < 2 {
 		return nil
 	}
-	return []string{fmt.Sprintf("the pauses go back in their order %d times where no JVM starts, so the lines of several JVMs may be mixed; "+
-		"give one JVM's log at a time", midway)}
+	return []string{fmt.Sprintf("the pauses go back in their order %d times where no JVM starts, so the lines of "+
+		"several JVMs may be mixed; give one JVM's log at a time", midway)}
 }

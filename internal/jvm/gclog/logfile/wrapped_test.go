@@ -50,7 +50,8 @@ var wrappings = map[string]wrapping{
 	"compose, a sidecar": before("db-1   | checkpoint done, 0.5 secs\napp-1  | "),
 	"CRI":                before(stamp + " stdout F "),
 	"CRI, partial": func(line string) string {
-		return stamp + " stdout P " + line[:len(line)/2] + "\n" + stamp + " stderr F hello\n" + stamp + " stdout F " + line[len(line)/2:]
+		return stamp + " stdout P " + line[:len(line)/2] + "\n" + stamp + " stderr F hello\n" + stamp + " stdout F " +
+			"" + line[len(line)/2:]
 	},
 	"kubectl":          before("[pod/shop-5d9/app] 2024-01-01T01:00:00.123456789+01:00 "),
 	"journalctl":       before("Jan 01 00:00:00 Host java[812]: "),
@@ -85,7 +86,8 @@ func opening(text string) string {
 }
 
 func TestAWrappedLogReadsAsTheCleanOne(t *testing.T) {
-	for _, path := range []string{jdk8, sample, "../testdata/decorators/none.log.gz", "../testdata/generations/serial-jdk17.log.gz", h2Real} {
+	for _, path := range []string{jdk8, sample, "../testdata/decorators/none.log.gz",
+		"../testdata/generations/serial-jdk17.log.gz", h2Real} {
 		text := opening(textOf(t, path))
 		clean := mustParse(t, text)
 		for name, wrap := range wrappings {
@@ -99,7 +101,8 @@ func TestAWrappedLogReadsAsTheCleanOne(t *testing.T) {
 
 func TestSyslogsTabs(t *testing.T) {
 	text := textOf(t, jdk8)
-	assert.Equal(t, mustParse(t, text).Summary(), mustParse(t, wrapped(text, syslog("<30>Jan  1 00:00:00 web-1 java: "))).Summary())
+	assert.Equal(t, mustParse(t, text).Summary(),
+		mustParse(t, wrapped(text, syslog("<30>Jan  1 00:00:00 web-1 java: "))).Summary())
 }
 
 func TestTheWrappedCases(t *testing.T) {

@@ -145,7 +145,8 @@ func (p *Parser) refuse(policy string) {
 }
 
 func (p *Parser) refuseOldFormat(element) {
-	p.refusal = p.file.Errorf("this is a log of IBM's Java 6 or earlier, and only that of OpenJ9's Balanced can be read")
+	p.refusal = p.file.Errorf("this is a log of IBM's Java 6 or earlier, and only that of OpenJ9's Balanced can be " +
+		"read")
 }
 
 // add appends a pause to its run.
@@ -185,7 +186,8 @@ func (p *Parser) Finish() *gclog.Log {
 
 func (p *Parser) warn(found flaws, noun, format string) {
 	if found.count > 0 {
-		p.log.Warnings = append(p.log.Warnings, fmt.Sprintf(format, prose.Count(found.count, noun))+": see "+found.first)
+		p.log.Warnings = append(p.log.Warnings,
+			fmt.Sprintf(format, prose.Count(found.count, noun))+": see "+found.first)
 	}
 }
 
