@@ -61,8 +61,7 @@ func (l *Losses) Sentences() []string {
 	}
 	if l.unreadDetails > 0 {
 		sentences = append(sentences, fmt.Sprintf("left out %s like an age table or the heap's sizes but could not "+
-			"be read; "+
-			"if something has wrapped or escaped the lines, undo that first:\n  %s",
+			"be read; if something has wrapped or escaped the lines, undo that first:\n  %s",
 			plural(l.unreadDetails, "line that looks", "lines that look"), strings.Join(l.details, "\n  ")))
 	}
 	if l.Unfinished > 0 {

@@ -62,7 +62,8 @@ func ratePanel(axis logAxis, label string, bytes flow, per func(*gclog.Pause) fl
 }
 
 // rates divides the sum of a flow by the sum of per, in each window. A window ends only at a pause
-// that empties eden, since the others report a part of an interval.
+// that empties eden, since the others report a part of an interval, and not at one that follows
+// another at once.
 func (a logAxis) rates(run placedRun, bytes flow, per func(*gclog.Pause) float64) []plot.Point {
 	var points []plot.Point
 	var sum, divisor float64
@@ -74,7 +75,8 @@ func (a logAxis) rates(run placedRun, bytes flow, per func(*gclog.Pause) float64
 			sum, divisor = sum+float64(added), divisor+per(p)
 		}
 		column := a.column(run.at[i], rateWindows)
-		if ends := column > drawn || i == len(run.pauses)-1; ends && divisor > 0 && emptiesEden(p) {
+		if ends := column > drawn || i == len(run.pauses)-1; ends && divisor > 0 && emptiesEden(p) &&
+			!p.FollowsAtOnce() {
 			points = append(points, plot.Point{X: run.at[i], Y: max(0, sum/divisor)})
 			sum, divisor, drawn = 0, 0, column
 		}

@@ -112,9 +112,8 @@ func (p *Parser) learn(is *gclog.Collector) {
 	case was == nil, was == gclog.SerialOrParallel && is != gclog.G1:
 		p.log.Collector = is
 	default:
-		p.refusal = p.file.Errorf("this line is from %s, and those before it from %s; give one collector's log at a "+
-			"time",
-			is.Title, was.Title)
+		p.refusal = p.file.Errorf("this line is from %s, and those before it from %s; "+
+			"give one collector's log at a time", is.Title, was.Title)
 	}
 }
 

@@ -246,23 +246,21 @@ func TestOtherCollectorsAreRefusedByName(t *testing.T) {
 		}
 	}
 	for line, name := range map[string]string{
-		"[0.1s][info][gc] GC(4) Pause Initial Mark 9M->9M(30M) 1.0ms": "the CMS",
-		"[0.1s][info][gc] Using G1\n[0.1s][info][gc] Using Serial": "one " +
-			"collector's log at a time",
-		"0.1: [GC (Allocation Failure) 0.1: [ParNew: 8K->1K(9K), 0.001 secs] 8K->1K(30K), 0":         "ParNew",
-		"1.0: [Full GC (System.gc()) 1.0: [CMS: 9K->5K(70K), 0.3 secs] 12K->5K(99K), 0.3 secs]":      "of the CMS",
-		"1.0: [Full GC 1.0: [CMS1.1: [SoftReference, 0 refs, 0.1 secs]: 9K->5K(70K), 0.3 secs]":      "of the CMS",
-		"1.0: [GC (CMS Initial Mark)  9000K(31680K), 0.001 secs]":                                    "of the CMS",
-		"1.0: [GC 8K->1K(30K), 0.001 secs]\n2.0: [GC 9000K(31680K), 0.001 secs]":                     "of the CMS",
-		"1.0: [Full GC 9K->5K(70K), 0.3 secs]\n concurrent mark-sweep generation total 70K, used 5K": "of the CMS",
-		"1.0: [Pause Full 9M->5M(70M), 30.5 ms]":                                                     "Shenandoah",
-		"1.0: [GC pause (young) 8K->1K(30K), 0.1 secs]\n2.0: [GC 8K->1K(30K), 0.1 secs]": "one " +
-			"collector's log at a time",
+		"[0.1s][info][gc] GC(4) Pause Initial Mark 9M->9M(30M) 1.0ms":                                    "the CMS",
+		"[0.1s][info][gc] Using G1\n[0.1s][info][gc] Using Serial":                                       "one collector's log",
+		"0.1: [GC (Allocation Failure) 0.1: [ParNew: 8K->1K(9K), 0.001 secs] 8K->1K(30K), 0":             "ParNew",
+		"1.0: [Full GC (System.gc()) 1.0: [CMS: 9K->5K(70K), 0.3 secs] 12K->5K(99K), 0.3 secs]":          "of the CMS",
+		"1.0: [Full GC 1.0: [CMS1.1: [SoftReference, 0 refs, 0.1 secs]: 9K->5K(70K), 0.3 secs]":          "of the CMS",
+		"1.0: [GC (CMS Initial Mark)  9000K(31680K), 0.001 secs]":                                        "of the CMS",
+		"1.0: [GC 8K->1K(30K), 0.001 secs]\n2.0: [GC 9000K(31680K), 0.001 secs]":                         "of the CMS",
+		"1.0: [Full GC 9K->5K(70K), 0.3 secs]\n concurrent mark-sweep generation total 70K, used 5K":     "of the CMS",
+		"1.0: [Pause Full 9M->5M(70M), 30.5 ms]":                                                         "Shenandoah",
+		"1.0: [GC pause (young) 8K->1K(30K), 0.1 secs]\n2.0: [GC 8K->1K(30K), 0.1 secs]":                 "one collector's log",
 		"[0.002s][info][gc] Using Epsilon":                                                               "Epsilon",
 		`<verbosegc version="200811_07"><af type="tenured" id="1">`:                                      "IBM's Java 6",
 		"GC(3) Pause Young (Allocation Failure) 9M->1M(30M) 1.0ms\nGC(2) Pause Remark 2M->2M(30M) 1.0ms": "of the CMS",
-		"birth,death,size,count":                                                                         "not a GC log",
-		"[0.1s][info][gc] Using G1":                                                                      "before the first pause",
+		"birth,death,size,count":    "not a GC log",
+		"[0.1s][info][gc] Using G1": "before the first pause",
 	} {
 		_, err := parse(line)
 		assert.ErrorContains(t, err, name)

@@ -153,9 +153,8 @@ func (r *reader) inOrderWritten(files []*textio.Reader) []*textio.Reader {
 		heads = append(heads, text)
 		twin := slices.IndexFunc(heads[:i], func(other []byte) bool { return beginAlike(text, other) })
 		if twin >= 0 {
-			r.alike = append(r.alike, fmt.Sprintf("%s begins exactly as %s does, so they overlap and pauses may be "+
-				"counted twice",
-				file.Name(), files[twin].Name()))
+			r.alike = append(r.alike, fmt.Sprintf("%s begins exactly as %s does, "+
+				"so they overlap and pauses may be counted twice", file.Name(), files[twin].Name()))
 		}
 		opening, found := openj9.Opening(text)
 		if !found {

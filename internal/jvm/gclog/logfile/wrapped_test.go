@@ -51,7 +51,7 @@ var wrappings = map[string]wrapping{
 	"CRI":                before(stamp + " stdout F "),
 	"CRI, partial": func(line string) string {
 		return stamp + " stdout P " + line[:len(line)/2] + "\n" + stamp + " stderr F hello\n" + stamp + " stdout F " +
-			"" + line[len(line)/2:]
+			line[len(line)/2:]
 	},
 	"kubectl":          before("[pod/shop-5d9/app] 2024-01-01T01:00:00.123456789+01:00 "),
 	"journalctl":       before("Jan 01 00:00:00 Host java[812]: "),

@@ -145,8 +145,8 @@ func (p *Parser) refuse(policy string) {
 }
 
 func (p *Parser) refuseOldFormat(element) {
-	p.refusal = p.file.Errorf("this is a log of IBM's Java 6 or earlier, and only that of OpenJ9's Balanced can be " +
-		"read")
+	p.refusal = p.file.Errorf("this is a log of IBM's Java 6 or earlier, " +
+		"and only that of OpenJ9's Balanced can be read")
 }
 
 // add appends a pause to its run.
