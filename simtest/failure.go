@@ -52,7 +52,7 @@ func (f *Failure) Scenario() scenario.Scenario {
 	if found, ok := errors.AsType[*findings](f.cause); ok {
 		steps = append(steps, found.probes...)
 	}
-	s := withScript(tidied(f.Settings), steps)
+	s := withScript(onlyChanges(f.Settings), steps)
 	s.Description = "Breaks the " + string(f.Invariant) + " invariant."
 	return s
 }

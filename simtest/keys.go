@@ -56,12 +56,12 @@ func changes(s scenario.Scenario) (changed assignments) {
 	return changed
 }
 
-// tidied returns the same settings for a file, which would list every key that was ever set, even
+// onlyChanges returns the same settings for a file, which would list every key that was ever set, even
 // one that has been reset since.
-func tidied(s scenario.Scenario) scenario.Scenario {
-	tidy, err := changes(s).apply(defaultsOf(s))
+func onlyChanges(s scenario.Scenario) scenario.Scenario {
+	fresh, err := changes(s).apply(defaultsOf(s))
 	if err != nil {
 		return s
 	}
-	return tidy
+	return fresh
 }

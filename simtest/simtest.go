@@ -48,7 +48,7 @@ func (o Options) search(test string) (Coverage, error) {
 		if failure, ok := errors.AsType[*Failure](err); ok {
 			err = o.report(failure, test)
 		} else if err != nil {
-			text, _ := withScript(tidied(c.settings), nil).YAML()
+			text, _ := withScript(onlyChanges(c.settings), nil).YAML()
 			err = fmt.Errorf("%w\nits settings are:\n%s", err, text)
 		}
 		if err != nil {

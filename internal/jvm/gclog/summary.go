@@ -135,12 +135,12 @@ func spreadOf(lengths []units.Millis) Spread {
 	for _, length := range lengths {
 		total += length
 	}
-	at := func(percent float64) units.Millis { return tidy(report.Percentile(lengths, percent)) }
-	return Spread{Total: tidy(total), P50: at(50), P90: at(90), P99: at(99), Max: at(100)}
+	at := func(percent float64) units.Millis { return toNanosecond(report.Percentile(lengths, percent)) }
+	return Spread{Total: toNanosecond(total), P50: at(50), P90: at(90), P99: at(99), Max: at(100)}
 }
 
-// tidy rounds to the nanosecond, which drops the noise of binary fractions and nothing that a log holds.
-func tidy(t units.Millis) units.Millis { return units.Millis(math.Round(float64(t)*1e6) / 1e6) }
+// toNanosecond rounds away the noise of binary fractions, and nothing that a log holds.
+func toNanosecond(t units.Millis) units.Millis { return units.Millis(math.Round(float64(t)*1e6) / 1e6) }
 
 func (s *Summary) addHotSpot(pauses iter.Seq[*Pause], withWaste bool) {
 	var allocated, survived, promoted, oldMoved units.Bytes
@@ -228,7 +228,7 @@ func (s *Summary) addRates(pauses iter.Seq[*Pause]) {
 	if mutator < 1 {
 		return
 	}
-	s.Measured = tidy(s.Total + mutator)
+	s.Measured = toNanosecond(s.Total + mutator)
 	s.GCPercent = 100 * float64(s.Total/s.Measured)
 }
 

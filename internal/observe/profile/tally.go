@@ -65,7 +65,7 @@ func (t *tally) die(c cohort) {
 	}
 	if c.Count -= early.Count; c.Count > 0 {
 		c.start += c.Size * units.Bytes(early.Count)
-		t.live.flicker(c)
+		t.live.addBrief(c)
 		t.dead[0].add(c.Size, c.Count)
 	}
 }

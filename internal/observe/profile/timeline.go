@@ -60,8 +60,8 @@ func (t *timeline) end(death, bytes units.Bytes) {
 	t.change[t.next(death+1)] -= bytes
 }
 
-// flicker makes each object live at its birth alone.
-func (t *timeline) flicker(c cohort) {
+// addBrief makes each object live at its birth alone.
+func (t *timeline) addBrief(c cohort) {
 	t.reach(c.end())
 	for moment := t.next(c.start + c.Size); t.clockOf(moment) <= c.end(); moment++ {
 		if (t.clockOf(moment)-c.start)%c.Size == 0 {

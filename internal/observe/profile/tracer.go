@@ -113,7 +113,7 @@ func (t *tracer) AllocateCohorts(thread heap.Thread, cohorts []heap.Cohort) erro
 	}
 	err := t.heap.AllocateCohorts(thread, garbage)
 	if len(t.cohorts) >= t.cohortLimit {
-		t.buryCohorts()
+		t.countDeadCohorts()
 	}
 	return err
 }
@@ -171,7 +171,7 @@ func (t *tracer) MakeRoom(thread heap.Thread, size units.Bytes) error {
 func (t *tracer) Collect(sim.Scope) error { return t.collect(sim.CauseExplicit) }
 
 func (t *tracer) collect(cause sim.Cause) error {
-	t.buryObjects() // while the heap still has their slots
+	t.countDeadObjects() // while the heap still has their slots
 	t.objectLimit, t.nextCollection = 2*len(t.held)+leastGrowth, t.clock()+heapSize/64
 	return t.vm.Pause(sim.Full, cause, func(p *sim.Pause) error {
 		t.vm.MarkCompact(p, sim.FullCollection{})
@@ -179,8 +179,8 @@ func (t *tracer) collect(cause sim.Cause) error {
 	})
 }
 
-// buryObjects counts and forgets the objects that are unreachable.
-func (t *tracer) buryObjects() {
+// countDeadObjects counts and forgets the objects that are unreachable.
+func (t *tracer) countDeadObjects() {
 	var stack []*object
 	for _, row := range t.held {
 		if o := &t.objects[row]; o.roots > 0 {
@@ -227,7 +227,7 @@ func (t *tracer) spread(from *object, stack []*object, visit func(*object)) []*o
 	return stack
 }
 
-func (t *tracer) buryCohorts() {
+func (t *tracer) countDeadCohorts() {
 	now, alive := t.clock(), t.cohorts[:0]
 	for _, c := range t.cohorts {
 		if c.Death > now {
@@ -241,8 +241,8 @@ func (t *tracer) buryCohorts() {
 
 // finish counts the last deaths, and those who outlive the run.
 func (t *tracer) finish() {
-	t.buryObjects()
-	t.buryCohorts()
+	t.countDeadObjects()
+	t.countDeadCohorts()
 	for _, row := range t.held {
 		o := &t.objects[row]
 		t.tally.outlive(cohort{heap.Cohort{Size: o.size, Count: 1}, o.birth - o.size})
