@@ -104,6 +104,7 @@ func TestTheManualHasEveryFlagOfRun(t *testing.T) {
 	flags := regexp.MustCompile(`(?m)^ +(--[a-z-]+) `).FindAllStringSubmatch(command(t, "run", "--help").stdout, -1)
 	require.NotEmpty(t, flags)
 	for _, flag := range flags {
-		assert.True(t, regexp.MustCompile("(?m)^\\| `"+flag[1]+"[ `]").Match(page), "docs/commands.md has no row for %s", flag[1])
+		inFirstCell := regexp.MustCompile("(?m)^\\|[^|]* `" + flag[1] + "[ `]")
+		assert.True(t, inFirstCell.Match(page), "docs/commands.md has no row for %s", flag[1])
 	}
 }

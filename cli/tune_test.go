@@ -115,6 +115,7 @@ func TestTuneTakesACollectorAndAPolicyOfOnesOwn(t *testing.T) {
 }
 
 func TestAdviceHoldsWhenTheModelIsOffAndIsNotWasteful(t *testing.T) {
+	long.Only(t)
 	small := smallRecording(t)
 	args := []string{small, "--collector", "g1", "--set", "cost.copy_rate=200m", "--minimize", "heap_bytes", "--goal", "gc_percent<=12"}
 	a := advised(t, append(args, "--jobs", "1")...)

@@ -107,6 +107,7 @@ func (w workspace) run(t *testing.T, name string, args ...string) string {
 }
 
 func TestTheLibrarysListingsPrintWhatThePageShows(t *testing.T) {
+	long.Only(t)
 	page := read(t, "../docs/library.md")
 	listings := regexp.MustCompile("(?s)\n```go\n(.*?)```\n\n```text\n(.*?)```").FindAllStringSubmatch(page, -1)
 	require.NotEmpty(t, listings)
@@ -133,6 +134,7 @@ func TestAG1PolicyFromASeparateModule(t *testing.T) {
 }
 
 func TestASelectorFromASeparateModule(t *testing.T) {
+	long.Only(t)
 	w := newWorkspace(t, "selector")
 	pauses := w.run(t, w.program, "run", "small.yaml", "--set", "balanced.selector=cost-benefit", "--verify", "--format", "jsonl")
 	assert.Contains(t, pauses, `"reason":"cost-benefit"`)

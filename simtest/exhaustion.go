@@ -118,7 +118,7 @@ func (e exhaustion) checkPacking(f *findings) {
 	for _, c := range e.live {
 		p.add(c.Size, c.Count)
 	}
-	free, needed := len(e.last.After)-p.regions(), e.needed()
+	free, needed := len(e.last.After)-e.last.RegionsAfter[region.Archive]-p.regions(), e.needed()
 	if e.layout.Humongous {
 		// Humongous objects may stay where they are, and cut the free regions into runs that are each one short.
 		needed += p.largeObjects * (needed - 1)
