@@ -93,7 +93,7 @@ func TestAReleasedFileOfTwoModelsIsPlottedAsTwo(t *testing.T) {
 	got := succeeds(t, "merge", mixed, "--plot", picture)
 	assert.Equal(t, linesOf(t, mixed), splitLines(got.stdout))
 	assert.Contains(t, got.stderr, "made by model 1 and model 2")
-	assert.Contains(t, strings.Join(linesOf(t, picture), ""), ">model<")
+	assert.Contains(t, strings.Join(linesOf(t, picture), ""), ">made by = model 2<")
 }
 
 func TestAReleasedSweepIsSetAsideAndRunAgain(t *testing.T) {

@@ -93,7 +93,7 @@ func (f *File) setAside() error {
 	if err := outfile.WriteBytes(aside, outfile.Sweep, content); err != nil {
 		return err
 	}
-	f.say(fmt.Sprintf("%s has %s of %s in format %d, which cannot be mixed with these; it is set aside, whole, as %s",
+	f.say(fmt.Sprintf("%s has %s of %s in format %d, which cannot join the new ones; it is set aside, whole, as %s",
 		f.path, prose.Count(f.earlier.Len(), "row"), f.earlier.madeBy(), f.earlier.format, aside))
 	f.earlier = nil
 	return nil

@@ -127,9 +127,9 @@ func TestRowsOfTwoModelsAreNeverJoined(t *testing.T) {
 	// The first configuration has a seed of each model, so it is two points.
 	grid, err := table("mixed.csv", withModel(streamed(t, e, Whole, 2), 1, 1)).Grid([]string{"gc_percent"})
 	require.NoError(t, err)
-	assert.Equal(t, Axis{modelColumn, []string{"1", strconv.Itoa(model())}}, grid.Axes[0])
+	assert.Equal(t, Axis{"made by", []string{"model 1", modelName(model())}}, grid.Axes[0])
 	require.Len(t, grid.Cells, 7)
-	assert.Equal(t, []string{"1", "balanced", "128k"}, grid.Cells[0].Values)
+	assert.Equal(t, []string{"model 1", "balanced", "128k"}, grid.Cells[0].Values)
 	assert.Equal(t, 1, grid.Cells[0].OutOfMemory)
 }
 

@@ -41,7 +41,7 @@ func (t *Table) Grid(figures []string) (Grid, error) {
 	all := t.configurations()
 	keys := t.keys()
 	if len(t.models) > 1 {
-		keys = slices.Concat([]string{modelColumn}, keys)
+		keys = slices.Concat([]string{"made by"}, keys)
 	}
 	grid := Grid{Axes: axesOf(keys, all)}
 	heapAt := slices.Index(t.figures(), heapColumn)

@@ -39,11 +39,13 @@ func (t *Table) noteModel(number int) {
 	}
 }
 
+func modelName(number int) string { return "model " + strconv.Itoa(number) }
+
 // madeBy names the models of the table's rows, as in "model 1 and model 2".
 func (t *Table) madeBy() string {
 	var names []string
 	for _, number := range t.models {
-		names = append(names, "model "+strconv.Itoa(number))
+		names = append(names, modelName(number))
 	}
 	return prose.List(names)
 }

@@ -180,7 +180,7 @@ func (t *Table) configurations() []configuration {
 	for _, run := range t.finished() {
 		r := t.row(run)
 		if len(t.models) > 1 {
-			r.values = slices.Concat([]string{strconv.Itoa(r.model)}, r.values)
+			r.values = slices.Concat([]string{modelName(r.model)}, r.values)
 		}
 		rows = append(rows, r)
 	}
