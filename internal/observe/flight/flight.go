@@ -14,8 +14,8 @@ import (
 	"github.com/regionsim/regionsim/units"
 )
 
-// MaxMemory is the most that a recorder may hold.
-const MaxMemory = units.GiB
+// maxMemory is the most that a recorder may hold.
+const maxMemory = units.GiB
 
 // Recorder holds the latest pauses as lines of JSON. It takes memory only as it fills.
 type Recorder struct {
@@ -36,8 +36,8 @@ func New(options string, records report.Options) (*Recorder, error) {
 	if err != nil {
 		return nil, err
 	}
-	if sizes.MemorySize > MaxMemory {
-		return nil, fmt.Errorf("the buffers come to %v, which is past the limit of %v", sizes.MemorySize, MaxMemory)
+	if sizes.MemorySize > maxMemory {
+		return nil, fmt.Errorf("the buffers come to %v, which is past the limit of %v", sizes.MemorySize, maxMemory)
 	}
 	r := &Recorder{sizes: sizes}
 	r.encoder = report.NewJSONL(&r.line, records)
