@@ -13,8 +13,8 @@ import (
 )
 
 // Setting is the one description of a key. Its range check, its JVM flags, its control on the
-// page, its draws in property tests and its row in the manual all come from here. Its type and
-// its default come from the config's field.
+// page, its draws in property tests, what tune tries and its row in the manual all come from here. Its
+// type and its default come from the config's field.
 type Setting struct {
 	// Key is the dotted path of yaml tags within the config, such as "plab.young_size".
 	Key string
@@ -28,6 +28,12 @@ type Setting struct {
 	Often, Seldom Values
 	// Control puts it on the page, if it has a label.
 	Control Control
+	// Tune are the values that the command tune tries, each of which costs it a few runs in every heap.
+	// If no setting of a collector has any, it tries those of the controls.
+	Tune Values
+	// ByClock, unless it is empty, is the value at which the collector sizes its young generation by the
+	// times of its pauses. Such runs are harder to predict, so tune leaves more room for error.
+	ByClock string
 }
 
 // Range holds the least and the greatest value of a number. The zero Range allows any.

@@ -20,7 +20,7 @@ func onOff(on, off string) []spec.Flag {
 
 var edenSettings = []spec.Setting{
 	{
-		Key: "eden_size", Often: "heap/8 2*region heap/2 heap/16 7*region/2", Seldom: "3*heap/4 heap",
+		Key: "eden_size", Often: "heap/8 2*region heap/2 heap/16 7*region/2", Seldom: "3*heap/4 heap", ByClock: "0",
 		Help: "How much the program allocates between partial collections, or at first if eden adapts. 0 is a quarter of the heap. " +
 			"An adaptive eden starts no larger than `heap.initial_size`.",
 		Control: spec.Control{
@@ -36,7 +36,7 @@ var edenSettings = []spec.Setting{
 		Key: "max_eden_size", Seldom: "heap/2 heap",
 		Help: "The ceiling of an adaptive eden. 0 is three quarters of the heap.",
 	}, {
-		Key: "pause_target_ms", Range: spec.Between(0.001, setting.MaxMillis), Often: "1 10",
+		Key: "pause_target_ms", Range: spec.Between(0.001, setting.MaxMillis), Often: "1 10", Tune: "10 25 50 100 200",
 		Flags: spec.Flags("-Xgc:targetPausetime"),
 		Help:  "The pause above which an adaptive eden shrinks.",
 	}, {
@@ -56,7 +56,7 @@ var selectionSettings = []spec.Setting{
 		Help:    "The oldest age that every partial collection takes.",
 		Control: spec.Control{Label: "Nursery age", Values: "1 2 3 4 5"},
 	}, {
-		Key: "max_age", Range: spec.Between(1, oldestAge), Often: "5 3 8 4 14 2 1",
+		Key: "max_age", Range: spec.Between(1, oldestAge), Often: "5 3 8 4 14 2 1", Tune: "4 8 14 24",
 		Flags:   spec.Flags("-Xgc:tarokRegionMaxAge"),
 		Help:    "The age at which regions stop aging and selectors stop seeing them.",
 		Control: spec.Control{Label: "Maximum age", Values: "2 3 4 6 8 10 12 16 20 24"},

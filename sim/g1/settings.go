@@ -16,7 +16,8 @@ func settings() []spec.Setting {
 var youngSettings = []spec.Setting{
 	{
 		Key: "young_size", Flags: spec.Flags("-Xmn"), Often: "heap/4 heap/8 heap/2 region heap 7*region/2",
-		Help: "Unless 0, fixes the size of the young generation, eden plus survivors, and replaces its other bounds.",
+		ByClock: "0",
+		Help:    "Unless 0, fixes the size of the young generation, eden plus survivors, and replaces its other bounds.",
 		Control: spec.Control{
 			Label: "Eden and survivors", Zero: "adaptive",
 			Values: "0 heap/32 heap/16 3*heap/32 heap/8 3*heap/16 heap/4 3*heap/8 heap/2",
@@ -41,8 +42,8 @@ var youngSettings = []spec.Setting{
 		Help: "The share of the heap that eden leaves free for copying.",
 	}, {
 		Key: "pause_target_ms", Range: spec.Between(0.001, setting.MaxMillis), Flags: spec.Flags("-XX:MaxGCPauseMillis"),
-		Often: "10 1 30",
-		Help:  "The pause that young sizing aims to stay under.",
+		Often: "10 1 30", Tune: "5 10 20 35 50 100 200",
+		Help: "The pause that young sizing aims to stay under.",
 	}, {
 		Key: "pause_interval_ms", Flags: []spec.Flag{{Name: "-XX:GCPauseIntervalMillis", Least: 1}},
 		Help: "The span that may hold one pause of the target's length. 0 is the target plus 1.",
@@ -91,6 +92,7 @@ var heapSettings = []spec.Setting{
 var tenuringSettings = []spec.Setting{
 	{
 		Key: "survivor_ratio", Range: spec.AtLeast(1), Flags: spec.Flags("-XX:SurvivorRatio"), Often: "2 1 100",
+		Tune:    "2 4 8 16",
 		Help:    "The young generation's size over that of survivor space.",
 		Control: spec.Control{Label: "Survivor ratio", Values: "1 2 3 4 6 8 12 16 32"},
 	}, {
@@ -101,6 +103,7 @@ var tenuringSettings = []spec.Setting{
 		Flags: []spec.Flag{
 			{Name: "-XX:MaxTenuringThreshold"}, {Name: "-XX:+AlwaysTenure", Value: "0"}, {Name: "-XX:+NeverTenure", Value: "16"},
 		},
+		Tune:    "1 2 4 15",
 		Help:    "The most pauses that an object survives before it is promoted. 0 always tenures, and 16 never does.",
 		Control: spec.Control{Label: "Tenuring age", Values: "0 1 2 3 4 6 8 10 12 15"},
 	},
@@ -109,8 +112,8 @@ var tenuringSettings = []spec.Setting{
 var oldSettings = []spec.Setting{
 	{
 		Key: "ihop_percent", Range: spec.Percent(), Flags: spec.Flags("-XX:InitiatingHeapOccupancyPercent"),
-		Often: "15 0 30 100",
-		Help:  "The old occupancy at which marking starts.",
+		Often: "15 0 30 100", Tune: "25 45 60 75",
+		Help: "The old occupancy at which marking starts.",
 	}, {
 		Key: "adaptive_ihop", Flags: spec.Flags("-XX:+G1UseAdaptiveIHOP"), Seldom: "false",
 		Help: "Start marking by a forecast, in place of `ihop_percent`.",

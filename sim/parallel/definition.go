@@ -33,7 +33,7 @@ func settings() []collector.Setting {
 	return slices.Concat(generations.Settings(), adaptiveSettings, []collector.Setting{
 		{
 			Key: "survivor_ratio", Range: collector.AtLeast(1),
-			Flags: collector.Flags("-XX:SurvivorRatio"), Often: "2 1 30",
+			Flags: collector.Flags("-XX:SurvivorRatio"), Often: "2 1 30", Tune: "2 4 8 16",
 			Help:    "Eden's size over that of one survivor space.",
 			Control: collector.Control{Label: "Survivor ratio", Values: "1 2 3 4 6 8 12 16 32"},
 		}, {
@@ -43,6 +43,7 @@ func settings() []collector.Setting {
 				"`survivor_ratio`.",
 		}, {
 			Key: "adaptive_sizing", Flags: collector.Flags("-XX:+UseAdaptiveSizePolicy"), Often: "true",
+			Tune: "false true", ByClock: "true",
 			Help: "Resize the spaces and move the tenuring threshold after every pause. " +
 				"`-XX:+UseParallelGC` turns it on, as in a JVM.",
 		}, {

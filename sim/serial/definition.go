@@ -24,7 +24,7 @@ func settings() []collector.Setting {
 	return append(generations.Settings(), []collector.Setting{
 		{
 			Key: "survivor_ratio", Range: collector.AtLeast(1),
-			Flags: collector.Flags("-XX:SurvivorRatio"), Often: "2 1 30",
+			Flags: collector.Flags("-XX:SurvivorRatio"), Often: "2 1 30", Tune: "2 4 8 16",
 			Help:    "Eden's size over that of one survivor space.",
 			Control: collector.Control{Label: "Survivor ratio", Values: "1 2 3 4 6 8 12 16 32"},
 		}, {

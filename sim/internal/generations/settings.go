@@ -44,6 +44,7 @@ func Settings() []collector.Setting {
 				{Name: "-XX:+AlwaysTenure", Value: "0"},
 				{Name: "-XX:+NeverTenure", Value: "16"},
 			},
+			Tune: "1 2 4 15",
 			Help: "The most scavenges that an object survives before it is promoted. " +
 				"0 always tenures, and 16 never does.",
 			Control: collector.Control{Label: "Tenuring age", Values: "0 1 2 3 4 6 8 10 12 15"},
