@@ -26,7 +26,10 @@ func (a *app) minheapCommand() *cobra.Command {
 
 A program can complete in one heap and fail in a larger one, so the sizes on both
 sides of the answer are run as well. Other commands then take heap sizes such as
-1.5x, as multiples of this one.`,
+1.5x, as multiples of this one.
+
+For a recording or a fitted scenario in a real JVM, the answer has a margin for
+the data that those miss, so that it can be given to the JVM as -Xmx.`,
 		Example: `  regionsim minheap h2
   regionsim minheap h2 --collector g1 --format json
   regionsim minheap mine.yaml --seeds 5`,
@@ -84,7 +87,8 @@ func (f *scenarioFlags) takeHeapMultiple() (string, error) {
 	}
 	at := -1
 	for i, assignment := range f.sets {
-		if key, value, _ := strings.Cut(assignment, "="); strings.EqualFold(strings.TrimSpace(key), experiment.HeapKey) {
+		key, value, _ := strings.Cut(assignment, "=")
+		if strings.EqualFold(strings.TrimSpace(key), experiment.HeapKey) {
 			at, sizes = i, append(sizes, value)
 		}
 	}

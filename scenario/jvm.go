@@ -90,6 +90,10 @@ func (s *Scenario) Adopt(logged Environment) error {
 	return s.derive()
 }
 
+// RunsAsJVM reports whether the run stands for a real JVM: one that flags, a machine, a log or a
+// recording describe, under a collector that it has.
+func (s Scenario) RunsAsJVM() bool { return s.jvm.machine != nil && s.Definition().JVM.Flag != "" }
+
 // layout returns how the JVM would lay out objects in the scenario's heap.
 func (s Scenario) layout() ergonomics.Layout { return jvmflags.Layout(s.view()) }
 

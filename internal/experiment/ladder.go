@@ -22,6 +22,7 @@ const (
 type trial struct {
 	completed bool
 	traced    units.Bytes
+	warnings  []string
 }
 
 // ladder is one search for a minimum heap. It tries no size twice, and which sizes it tries does
@@ -100,7 +101,9 @@ func (l *ladder) bisect(ctx context.Context, low, high units.Bytes) (MinHeap, er
 func (l *ladder) confirm(ctx context.Context, size units.Bytes) (MinHeap, error) {
 	affordable := min(maxConfirmations, confirmationBudget/max(1, l.trials[size].traced))
 	below, above := max(minConfirmationsBelow, affordable)*l.step, max(minConfirmationsAbove, affordable)*l.step
-	least := MinHeap{Size: size, Step: l.step, PeakLive: l.live, ConfirmedTo: size + above, LargerFailures: []units.Bytes{}}
+	least := MinHeap{
+		Size: size, Step: l.step, PeakLive: l.live, ConfirmedTo: size + above, LargerFailures: []units.Bytes{},
+	}
 	for settled := false; !settled; {
 		floor := min(least.Size, l.live/l.step*l.step+l.step) // the live data cannot fit in less
 		if affordable > 0 {
@@ -125,4 +128,14 @@ func (l *ladder) confirm(ctx context.Context, size units.Bytes) (MinHeap, error)
 	slices.Sort(least.LargerFailures)
 	least.Tried = len(l.trials)
 	return least, nil
+}
+
+// firstToComplete returns the smallest size that completes and is no less than the given one.
+func (l *ladder) firstToComplete(ctx context.Context, from units.Bytes) (units.Bytes, error) {
+	for size := from.AlignUp(l.step); size < LargestHeap; size += l.step {
+		if err := l.try(ctx, size); err != nil || l.trials[size].completed {
+			return size, err
+		}
+	}
+	return 0, errNeverCompletes(LargestHeap)
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/regionsim/regionsim/internal/base/prose"
 	"github.com/regionsim/regionsim/scenario"
@@ -19,20 +20,23 @@ const LargestHeap = 16 * units.TiB
 // MinHeap is the smallest heap in which a workload was seen to complete.
 type MinHeap struct {
 	Size units.Bytes `json:"min_heap_bytes"`
+	// Simulated is the smallest heap in which the simulation completes. Size is larger by a margin if the
+	// question is about a real program in a real JVM.
+	Simulated units.Bytes `json:"simulated_min_heap_bytes"`
 	// Step is the distance between the sizes that the collector can have.
 	Step units.Bytes `json:"step_bytes"`
 	// PeakLive is the most reachable bytes that a census saw. No smaller heap can be enough.
 	PeakLive units.Bytes `json:"peak_live_bytes"`
-	// Every size from ConfirmedFrom to ConfirmedTo was tried. None below Size completed.
+	// Every size from ConfirmedFrom to ConfirmedTo was tried. None below Simulated completed.
 	ConfirmedFrom units.Bytes `json:"confirmed_from_bytes"`
 	ConfirmedTo   units.Bytes `json:"confirmed_to_bytes"`
-	// LargerFailures are the sizes above Size that ran out of memory all the same.
+	// LargerFailures are the sizes above Simulated that ran out of memory all the same.
 	LargerFailures []units.Bytes `json:"larger_failures_bytes"`
 	// Limit, unless empty, says why the settings allow no smaller heap, which therefore was not run.
 	Limit string `json:"limit,omitempty"`
 	// Tried is the number of sizes tried.
 	Tried int `json:"sizes_tried"`
-	// Warnings are those of the workload, such as a recording that is cut off.
+	// Warnings are those of the run in that heap, such as a recording that is cut off.
 	Warnings []string `json:"-"`
 }
 
@@ -43,10 +47,14 @@ func (m MinHeap) WriteJSON(w io.Writer) error { return writeJSON(w, m) }
 func (m MinHeap) WriteText(w io.Writer) error {
 	text := fmt.Sprintf("Live data reached %s. Tried every size from %v to %v, in steps of %v. ",
 		m.PeakLive.Rounded(), m.ConfirmedFrom, m.ConfirmedTo, m.Step)
+	if m.Size > m.Simulated {
+		text = fmt.Sprintf("The simulation completes in %v, and the rest is room for the data of a real JVM that "+
+			"a recording or a log misses. %s", m.Simulated, text)
+	}
 	switch {
 	case m.Limit != "":
 		text += "The settings, not the workload, rule out a smaller one: " + m.Limit + ". "
-	case m.ConfirmedFrom == m.Size:
+	case m.ConfirmedFrom == m.Simulated:
 		text += "A smaller one cannot hold that data. "
 	default:
 		text += "Every smaller one failed. "
@@ -82,30 +90,39 @@ func (search Search) MinHeap(ctx context.Context, s scenario.Scenario) (MinHeap,
 		return MinHeap{}, err
 	}
 	s.Census = false // the search reads no figure that needs it
-	live, warnings, err := PeakLive(ctx, s)
+	live, err := PeakLive(ctx, s)
 	if err != nil {
 		return MinHeap{}, err
 	}
-	l := newLadder(search, live, func(ctx context.Context, size units.Bytes) (trial, error) { return search.try(ctx, s, size) })
+	l := newLadder(search, live, func(ctx context.Context, size units.Bytes) (trial, error) {
+		return search.try(ctx, s, size)
+	})
 	least, err := l.climb(ctx, func(size units.Bytes) (units.Bytes, error) { return granularity(s, size) })
 	if err != nil {
 		return MinHeap{}, err
 	}
-	least.Warnings = warnings
+	least.Simulated = least.Size
 	if refusal := withHeap(s, least.Size-least.Step).Validate(); refusal != nil {
 		least.Limit = "the collector rounds any heap up to this one"
 		if setting, ok := errors.AsType[*sim.SettingError](refusal); ok && least.Size > least.Step {
 			least.Limit = setting.Error()
 		}
 	}
+	if standsForRealJVM(s) {
+		from := slices.Max(append([]units.Bytes{withMargin(least.Simulated)}, least.LargerFailures...))
+		if least.Size, err = l.firstToComplete(ctx, from); err != nil {
+			return MinHeap{}, err
+		}
+	}
+	least.Tried, least.Warnings = len(l.trials), l.trials[least.Size].warnings
 	return least, nil
 }
 
-// PeakLive returns the most reachable bytes seen in a heap that is large enough, and that run's warnings.
-func PeakLive(ctx context.Context, s scenario.Scenario) (units.Bytes, []string, error) {
+// PeakLive returns the most reachable bytes seen in a heap that is large enough.
+func PeakLive(ctx context.Context, s scenario.Scenario) (units.Bytes, error) {
 	size, err := allowedHeap(s, s.Heap.Size)
 	if err != nil {
-		return 0, nil, err
+		return 0, err
 	}
 	for ; size <= LargestHeap; size *= 2 {
 		run, err := withHeap(s, size).NewRun()
@@ -124,18 +141,21 @@ func PeakLive(ctx context.Context, s scenario.Scenario) (units.Bytes, []string, 
 		run.Simulator.Observe(census, 0)
 		if summary, err := run.Execute(ctx); err != nil || summary.Outcome == sim.OK {
 			err = cmp.Or(err, census(nil))
-			return peak, run.Warnings(), err
+			return peak, err
 		}
 	}
-	return 0, nil, errNeverCompletes(size / 2)
+	return 0, errNeverCompletes(size / 2)
 }
 
 func errNeverCompletes(size units.Bytes) error {
 	return fmt.Errorf("no heap up to %v is enough, and the settings allow no larger: %w", size, sim.ErrOutOfMemory)
 }
 
+// withHeap gives a scenario a heap as --heap does, so that what a JVM derives from the size follows it.
 func withHeap(s scenario.Scenario, size units.Bytes) scenario.Scenario {
-	s.Heap.Size = size
+	if s.Set(HeapKey, size.String()) != nil {
+		s.Heap.Size = size // Validate says what is wrong with it
+	}
 	return s
 }
 
@@ -175,20 +195,23 @@ func granularity(s scenario.Scenario, size units.Bytes) (units.Bytes, error) {
 // try runs every seed in a heap of one size. A size that the other settings rule out does not complete.
 func (search Search) try(ctx context.Context, s scenario.Scenario, size units.Bytes) (trial, error) {
 	var result trial
-	if s = withHeap(s, size); s.Validate() != nil {
-		return result, nil
-	}
-	for range max(1, search.Seeds) {
-		run, err := s.NewRun()
-		if err != nil {
-			return result, err
+	for _, s := range runsIn(s, size) {
+		if s.Validate() != nil {
+			return result, nil
 		}
-		summary, err := run.Execute(ctx)
-		if err != nil || summary.Outcome != sim.OK {
-			return result, err
+		for range max(1, search.Seeds) {
+			run, err := s.NewRun()
+			if err != nil {
+				return result, err
+			}
+			summary, err := run.Execute(ctx)
+			if err != nil || summary.Outcome != sim.OK {
+				return result, err
+			}
+			result.traced += units.Bytes(summary.MarkCons * float64(summary.BytesAllocated))
+			result.warnings = run.Warnings()
+			s.Seed++
 		}
-		result.traced += units.Bytes(summary.MarkCons * float64(summary.BytesAllocated))
-		s.Seed++
 	}
 	result.completed = true
 	return result, nil

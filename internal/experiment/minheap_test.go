@@ -17,7 +17,7 @@ import (
 // climb searches a made-up workload in steps of one byte.
 func climb(t *testing.T, live, traced units.Bytes, completes func(units.Bytes) bool) (MinHeap, error) {
 	l := newLadder(Search{Jobs: 4}, live, func(_ context.Context, size units.Bytes) (trial, error) {
-		return trial{completes(size), traced}, nil
+		return trial{completed: completes(size), traced: traced}, nil
 	})
 	return l.climb(t.Context(), func(units.Bytes) (units.Bytes, error) { return 1, nil })
 }
@@ -35,7 +35,9 @@ func TestTheSearchFindsAThresholdFromAnyStart(t *testing.T) {
 
 func TestTheSearchSeesPastFailuresInLargerHeaps(t *testing.T) {
 	// The strides and the bisection step over 86.
-	least, err := climb(t, 64, 0, func(size units.Bytes) bool { return size == 86 || size >= 93 && size != 96 && size != 99 })
+	least, err := climb(t, 64, 0, func(size units.Bytes) bool {
+		return size == 86 || size >= 93 && size != 96 && size != 99
+	})
 	require.NoError(t, err)
 	assert.EqualValues(t, 86, least.Size)
 	assert.Equal(t, []units.Bytes{87, 88, 89, 90, 91, 92, 96, 99}, least.LargerFailures)
@@ -71,7 +73,8 @@ func TestTheMinimumHeapIsTheSmallestOfAll(t *testing.T) {
 		for size := least.Step; size <= least.ConfirmedTo; size += least.Step {
 			sized := withHeap(s, size)
 			want := size >= least.Size && !slices.Contains(least.LargerFailures, size)
-			assert.Equal(t, want, sized.Validate() == nil && measure(t, sized).Outcome == sim.OK, "%s in %v", collector, size)
+			assert.Equal(t, want, sized.Validate() == nil && measure(t, sized).Outcome == sim.OK,
+				"%s in %v", collector, size)
 		}
 	}
 }
@@ -83,4 +86,35 @@ func TestTheSearchSaysWhenASettingIsTheLimit(t *testing.T) {
 	require.NoError(t, err)
 	assert.InDelta(t, float64(4*units.MiB), float64(least.Size), float64(2*least.Step))
 	assert.Contains(t, least.Limit, "eden")
+}
+
+func TestTheMinimumHeapOfAJVMHoldsWhetherTheHeapGrowsOrNot(t *testing.T) {
+	withFlags := func(flags string) scenario.Scenario {
+		s, err := scenario.Read("test", strings.NewReader(`
+machine: {memory: 1g}
+workload:
+  phases:
+    - {allocate: 60m, populations: [{size: 64k, lifetime: immortal}]}
+    - {allocate: 100m, populations: [{share: 9, size: 64k, lifetime: 0}, {size: 64k, lifetime: 8m}]}`))
+		require.NoError(t, err)
+		require.NoError(t, s.ApplyJVMFlags(flags))
+		return s
+	}
+	for _, flag := range []string{"-XX:+UseSerialGC", "-XX:+UseParallelGC", "-XX:+UseG1GC"} {
+		least, err := Search{}.MinHeap(t.Context(), withFlags(flag))
+		require.NoError(t, err)
+		completes := func(size units.Bytes) bool {
+			growing := withFlags(flag + " -Xmx" + size.String())
+			require.Equal(t, 16*units.MiB, growing.Heap.InitialSize)
+			fixed := withHeap(growing, size)
+			require.Zero(t, fixed.Heap.InitialSize)
+			return measure(t, growing).Outcome == sim.OK && measure(t, fixed).Outcome == sim.OK
+		}
+		assert.True(t, completes(least.Size), flag)
+		assert.False(t, completes(least.Size-least.Step), flag)
+
+		fromSmall, err := Search{}.MinHeap(t.Context(), withFlags(flag+" -Xmx8m"))
+		require.NoError(t, err)
+		assert.Equal(t, least.Size, fromSmall.Size, "%s: the line's own -Xmx has no part in the answer", flag)
+	}
 }

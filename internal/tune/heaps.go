@@ -59,7 +59,7 @@ func (f *frame) heapsOf(ctx context.Context, r Request, grain units.Bytes) (heap
 	case len(r.Axes) > 0 && !asked:
 		return heapRange{[]units.Bytes{present}, fmt.Sprintf("The heap stays at %v, since --vary does not name %s.", present, experiment.HeapKey)}, nil
 	}
-	live, _, err := experiment.PeakLive(ctx, f.given)
+	live, err := experiment.PeakLive(ctx, f.given)
 	if err != nil {
 		return heapRange{}, err
 	}
