@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"strconv"
 	"strings"
 	"sync/atomic"
 
@@ -13,7 +12,6 @@ import (
 	"github.com/regionsim/regionsim/internal/base/prose"
 	"github.com/regionsim/regionsim/internal/experiment"
 	"github.com/regionsim/regionsim/internal/tune"
-	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/sim"
 )
 
@@ -36,17 +34,22 @@ the JVM flags that minimise one figure and meet every goal. The advice still
 meets them when the live data and the costs are off by the model's known error.
 
 What --jvm-flags, --set and --heap give stays fixed. Calibrate on a GC log of
-the program: it gives the costs, and the collector if none is named.`,
+the program: it gives the costs, and the collector if none is named. With a log
+of each of several collectors, or with --vary collector, tune chooses among them.`,
 		Example: `  regionsim tune app.csv.gz --calibrate gc.log --minimize heap_bytes --goal 'gc_percent<=5'
   regionsim tune app.csv.gz --calibrate gc.log --heap 512m --minimize gc_percent \
       --goal 'pause_p99_ms<=20' --plot tradeoff.svg
+  regionsim tune app.csv.gz --calibrate g1.log --calibrate serial.log --minimize gc_percent
   regionsim tune h2 --heap 128m --minimize copied_bytes --vary balanced.max_age=2..14`,
 	}
 	f := &tuneFlags{app: a}
-	cmd.Flags().StringVar(&f.minimize, "minimize", "", "the `FIGURE` to make least, such as heap_bytes, gc_percent or pause_p99_ms")
+	cmd.Flags().StringVar(&f.minimize, "minimize", "",
+		"the `FIGURE` to make least, such as heap_bytes, gc_percent or pause_p99_ms")
 	cmd.Flags().StringArrayVar(&f.goals, "goal", nil, "a limit in quotes, as `'FIGURE<=VALUE'` or with >=; repeatable")
-	cmd.Flags().StringArrayVar(&f.vary, "vary", nil, "search this key instead of the usual ones, as `KEY=V1,V2` or KEY=A..B:STEP; repeatable")
-	_ = cmd.RegisterFlagCompletionFunc("minimize", cobra.FixedCompletions(experiment.FigureNames(a.catalog), cobra.ShellCompDirectiveNoFileComp))
+	cmd.Flags().StringArrayVar(&f.vary, "vary", nil,
+		"search this key instead of the usual ones, as `KEY=V1,V2` or KEY=A..B:STEP; repeatable")
+	_ = cmd.RegisterFlagCompletionFunc("minimize",
+		cobra.FixedCompletions(experiment.FigureNames(a.catalog), cobra.ShellCompDirectiveNoFileComp))
 	_ = cmd.RegisterFlagCompletionFunc("vary", a.completeSetting)
 	f.addJobsFlag(cmd)
 	f.output = addFormats(cmd, "text or json", formatText, formatJSON)
@@ -62,7 +65,7 @@ func (f *tuneFlags) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := f.compose(&request, args); err != nil {
+	if err := f.compose(ctx, &request, args); err != nil {
 		return err
 	}
 	picture, err := f.chart.create(f.scenario.inputs(request.Given))
@@ -108,33 +111,12 @@ func (f *tuneFlags) question() (r tune.Request, err error) {
 		return r, err
 	}
 	if multiple, _ := f.scenario.takeHeapMultiple(); multiple != "" {
-		return r, usageErrorf("give tune a heap size such as 512m, not %.40s; `regionsim minheap` finds what 1x is", multiple)
+		return r, usageErrorf("give tune a heap size such as 512m, not %.40s; `regionsim minheap` finds what 1x is",
+			multiple)
 	}
 	r.Jobs = f.parallelism()
 	r.Axes, err = experiment.ParseAxes(f.vary, 1)
 	return r, err
-}
-
-// compose gives the request its scenario, with and without the user's flags.
-func (f *tuneFlags) compose(r *tune.Request, args []string) (err error) {
-	flags := f.scenario
-	if r.Source, err = flags.source(args); err != nil {
-		return err
-	}
-	start := r.Source
-	if r.Calibrated = flags.calibration != nil; r.Calibrated {
-		if start, err = tune.AsLogged(start, flags.calibration.log, flags.calibration.Workers); err != nil {
-			return err
-		}
-	}
-	if r.Given, err = flags.overlay(start); err != nil {
-		return err
-	}
-	r.Source.JDK = r.Given.JDK // it decides what some flags mean
-	r.JVMFlags, r.Keys = flags.jvmFlags, flags.keys()
-	flags.warnOfIdlePolicies(r.Given)
-	f.compareWithLog(r.Given)
-	return nil
 }
 
 // keys returns those that --set and its shorthands name.
@@ -150,24 +132,6 @@ func (f *scenarioFlags) keys() []string {
 		keys = append(keys, strings.ToLower(strings.TrimSpace(key)))
 	}
 	return keys
-}
-
-// compareWithLog speaks up if the advice is for another JVM than the one that was measured.
-func (f *tuneFlags) compareWithLog(s scenario.Scenario) {
-	c := f.scenario.calibration
-	if c == nil {
-		return
-	}
-	f.app.compareWorkers(c, s)
-	if logged := c.log.Collector; logged.Name != string(s.Collector) {
-		f.app.warn("--calibrate: the log is %s's and the advice is for %s, whose costs may differ; to match the log, add --collector %s",
-			logged.Title, s.Definition().Title, logged.Name)
-	}
-	release, _, _ := strings.Cut(c.log.Longest().JVM.Version, ".")
-	release, _, _ = strings.Cut(release, "+")
-	if jdk, _ := strconv.Atoi(release); jdk >= 11 && jdk != s.JDK && s.Definition().JVM.HotSpot() && !f.scenario.cmd.Flags().Changed("jdk") {
-		f.app.warn("--calibrate: the log is from JDK %d and the advice is for JDK %d; choose with --jdk", jdk, s.JDK)
-	}
 }
 
 func (f *tuneFlags) search(ctx context.Context, r tune.Request) (*tune.Advice, error) {

@@ -22,7 +22,8 @@ const h2Log = "../testdata/programs/h2/xmn32.log.gz"
 func smallRecording(t *testing.T) string {
 	rows := []string{"birth,death,size,count", "0,,1024,8192"}
 	for birth := 8 << 20; birth < 400<<20; birth += 1 << 20 {
-		rows = append(rows, fmt.Sprintf("%d,%d,1024,972", birth, birth+1<<20), fmt.Sprintf("%d,%d,1024,52", birth+972<<10, birth+30<<20))
+		rows = append(rows, fmt.Sprintf("%d,%d,1024,972", birth, birth+1<<20),
+			fmt.Sprintf("%d,%d,1024,52", birth+972<<10, birth+30<<20))
 	}
 	return written(t, "small.csv", strings.Join(rows, "\n")+"\n")
 }
@@ -77,7 +78,10 @@ func TestRunRepeatsWhatTunePredicts(t *testing.T) {
 			has: "-XX:ParallelGCThreads=2 -XX:+UnlockExperimentalVMOptions -XX:G1MixedGCLiveThresholdPercent=70",
 		},
 		"flags stay": {
-			source: calibrated, flags: []string{"--jvm-flags", "-Xshare:off -XX:MaxTenuringThreshold=15 -XX:NewRatio=1", "--set", "g1.survivor_ratio=8"},
+			source: calibrated,
+			flags: []string{
+				"--jvm-flags", "-Xshare:off -XX:MaxTenuringThreshold=15 -XX:NewRatio=1", "--set", "g1.survivor_ratio=8",
+			},
 			has: "-Xshare:off -XX:MaxTenuringThreshold=15 -XX:NewRatio=1 -XX:SurvivorRatio=8", lacks: "-Xmn",
 		},
 		"a whole command line": {
@@ -89,12 +93,21 @@ func TestRunRepeatsWhatTunePredicts(t *testing.T) {
 			set: []string{"jdk=21", "warmup=50m", "workload.replays=2"},
 		},
 		"balanced": {source: []string{small}, has: "-Xgcpolicy:balanced"},
-		"serial":   {source: []string{small}, flags: []string{"--collector", "serial"}, has: "-XX:+UseSerialGC"},
-		"parallel": {source: []string{small}, flags: []string{"--collector", "parallel"}, has: "-XX:-UseAdaptiveSizePolicy"},
+		"serial": {
+			source: calibrated, flags: []string{"--collector", "serial"},
+			has: "-XX:+UseSerialGC", lacks: "ParallelGCThreads",
+		},
+		"a choice of collectors": {
+			source: calibrated,
+			flags:  []string{"--jvm-flags", "-XX:+UseG1GC -Xss1m", "--vary", "collector=serial,parallel"},
+			has:    "-Xss1m", lacks: "UseG1GC",
+		},
+		"parallel": {source: []string{small}, flags: []string{"--collector", "parallel"}, has: "-XX:+UseParallelGC"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			a := advised(t, slices.Concat(c.source, c.flags, []string{"--minimize", "heap_bytes", "--goal", "gc_percent<=6"})...)
+			a := advised(t, slices.Concat(c.source, c.flags,
+				[]string{"--minimize", "heap_bytes", "--goal", "gc_percent<=6"})...)
 			assert.True(t, a.Met)
 			assert.JSONEq(t, string(a.Predicted), a.follow(t, c.source...))
 			assert.Subset(t, strings.Fields(a.Flags), strings.Fields(c.has))
@@ -108,7 +121,8 @@ func TestRunRepeatsWhatTunePredicts(t *testing.T) {
 
 func TestTuneTakesACollectorAndAPolicyOfOnesOwn(t *testing.T) {
 	small := smallRecording(t)
-	a := advised(t, small, "--collector", "stranger", "--heap", "64m", "--set", "heap.initial_size=1m", "--set", "stranger.growth=step",
+	a := advised(t, small, "--collector", "stranger", "--heap", "64m",
+		"--set", "heap.initial_size=1m", "--set", "stranger.growth=step",
 		"--minimize", "pause_count", "--vary", "stranger.step.regions=1,2,500")
 	assert.Contains(t, a.Set, "stranger.step.regions=500")
 	assert.JSONEq(t, string(a.Predicted), a.follow(t, small))
@@ -117,7 +131,8 @@ func TestTuneTakesACollectorAndAPolicyOfOnesOwn(t *testing.T) {
 func TestAdviceHoldsWhenTheModelIsOffAndIsNotWasteful(t *testing.T) {
 	long.Only(t)
 	small := smallRecording(t)
-	args := []string{small, "--collector", "g1", "--set", "cost.copy_rate=200m", "--minimize", "heap_bytes", "--goal", "gc_percent<=12"}
+	args := []string{small, "--collector", "g1", "--set", "cost.copy_rate=200m",
+		"--minimize", "heap_bytes", "--goal", "gc_percent<=12"}
 	a := advised(t, append(args, "--jobs", "1")...)
 	assert.Equal(t, a, advised(t, append(args, "--jobs", "7")...))
 
@@ -133,6 +148,31 @@ func TestAdviceHoldsWhenTheModelIsOffAndIsNotWasteful(t *testing.T) {
 	assert.LessOrEqual(t, off.GC, 12.0)
 	assert.Zero(t, off.Failures)
 	assert.Greater(t, predicted.GC, 12*0.6, "a goal that is met by far has cost memory")
+}
+
+func TestEachCollectorIsJudgedByItsOwnLog(t *testing.T) {
+	small, logs := smallRecording(t), "../testdata/tune/h2/"
+	ask := func(args ...string) advice {
+		return advised(t, append(args, small, "--heap", "64m",
+			"--minimize", "gc_percent", "--vary", "jvm_flags=-Xmn16m")...)
+	}
+	serialLog, parallelLog := "--calibrate="+logs+"serial.log.gz", "--calibrate="+logs+"parallel.log.gz"
+	serial, parallel := ask(serialLog), ask(parallelLog)
+	require.Less(t, serial.gcPercent(t), parallel.gcPercent(t)*0.8)
+	assert.Equal(t, serial, ask(parallelLog, serialLog))
+	assert.Equal(t, parallel, ask(serialLog, parallelLog, "--collector=parallel"), "a collector that is named stays")
+
+	borrowing := ask(serialLog, "--collector=parallel")
+	require.Less(t, borrowing.gcPercent(t), serial.gcPercent(t)*0.9)
+	assert.Equal(t, serial, ask(serialLog, "--vary=collector=serial,parallel"), "borrowed costs may be twice as high")
+}
+
+func (a advice) gcPercent(t *testing.T) float64 {
+	var figures struct {
+		GC float64 `json:"gc_percent"`
+	}
+	require.NoError(t, json.Unmarshal(a.Predicted, &figures))
+	return figures.GC
 }
 
 // fitted is a scenario as fit writes it, with the given lines under that key.
@@ -163,7 +203,9 @@ func TestNoCommandGivesAFigureThatAFitDidNotReproduce(t *testing.T) {
 		assert.Contains(t, result.stdout, `"gc_percent"`)
 		assert.NotContains(t, result.stdout, "pause_p99_ms")
 	}
-	for _, asks := range [][]string{{"--minimize", "pause_p99_ms"}, {"--minimize", "heap_bytes", "--goal", "pause_p99_ms<=30"}} {
+	for _, asks := range [][]string{
+		{"--minimize", "pause_p99_ms"}, {"--minimize", "heap_bytes", "--goal", "pause_p99_ms<=30"},
+	} {
 		result := commandWith(t, nil, append([]string{"tune", file}, asks...)...)
 		assert.Equal(t, 2, result.code)
 		assert.Regexp(t, `pause_p99_ms: its tail is too short.*regionsim record`, result.stderr)
@@ -174,10 +216,12 @@ func TestNoCommandGivesAFigureThatAFitDidNotReproduce(t *testing.T) {
 func TestNoCommandGivesALeastHeapThatTheLogDidNotShow(t *testing.T) {
 	for lines, cause := range map[string]string{
 		"ran_out: true": "ran out of memory",
-		"unanswered: [{about: a smaller heap, because: it is too light, heap_below: 1g, holds_less: true}]": "too light",
+		"unanswered: [{about: a smaller heap, because: too light, heap_below: 1g, holds_less: true}]": "too light",
 	} {
 		file := fitted(t, lines)
-		for _, args := range [][]string{{"minheap", file}, {"run", file, "--heap", "2x"}, {"tune", file, "--minimize", "heap_bytes"}} {
+		for _, args := range [][]string{
+			{"minheap", file}, {"run", file, "--heap", "2x"}, {"tune", file, "--minimize", "heap_bytes"},
+		} {
 			result := commandWith(t, nil, args...)
 			assert.Equal(t, 2, result.code, args)
 			assert.Contains(t, result.stderr, cause)

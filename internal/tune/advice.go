@@ -87,30 +87,42 @@ func (v verdict) worst(goal Goal) float64 {
 	return worst
 }
 
-func (t *tuner) advise(ctx context.Context, before outcome, best candidate) (*Advice, error) {
+func (best finalist) advise(ctx context.Context, before outcome, others []finalist) (*Advice, error) {
+	t := best.tuner
 	v, err := t.verdictAt(ctx, best.point)
 	if err != nil {
 		return nil, err
 	}
 	a := &Advice{
-		Line: t.lineAt(best.point), Met: best.score.miss == 0, Before: before.summary, Predicted: v.predicted().summary,
+		Line: t.lineAt(best.point), Met: best.score.miss == 0,
+		Before: before.summary, Predicted: v.predicted().summary,
 		Figures: t.changes(before, v), Notes: t.notesOn(best.point, v), tuner: t, point: best.point,
 	}
 	if a.Reasons, err = t.reasons(ctx, best.point, v); err != nil {
 		return nil, err
+	}
+	if len(others) > 0 {
+		reason, err := best.reasonOver(ctx, v, others)
+		if err != nil {
+			return nil, err
+		}
+		a.Reasons = slices.Insert(a.Reasons, 0, reason)
 	}
 	if err := t.confirm(t.Source, a.Line); err != nil {
 		return nil, err
 	}
 	// The user's flags may have had more to warn of than the line repeats.
 	advised, err := Line{Flags: a.Line.Flags[len(t.words):], Sets: a.Line.Sets}.apply(t.given)
-	a.Warnings = slices.Concat(advised.Warnings(), v.predicted().warnings, t.warningsOn(a, v))
+	a.Warnings = slices.Concat(advised.Warnings(), v.predicted().warnings, t.costWarnings(others), t.warningsOn(a, v))
 	a.Runs = int(t.runs.Load())
 	return a, err
 }
 
 func (t *tuner) changes(before outcome, v verdict) []Change {
 	names := t.known(heapFigure, gcTimeFigure, tailFigure)
+	if v.predicted().summary.WholeHeapPauses > 0 { // they may be too rare for a percentile to show
+		names = append(names, t.known(longestFigure)...)
+	}
 	for _, name := range t.figures() {
 		if !slices.Contains(names, name) {
 			names = append(names, name)
@@ -147,16 +159,33 @@ func (t *tuner) notesOn(p point, v verdict) []string {
 		notes = append(notes, t.heaps.note)
 	}
 	if s := v.predicted().summary; s.PromotedBytes > 0 && s.ConcurrentCycles+s.WholeHeapPauses == 0 {
-		notes = append(notes, "The run ends before the old generation is first collected. For a program that goes on, "+t.longerRun()+".")
+		notes = append(notes, t.oldGenerationNote())
 	}
-	if o := v.predicted(); slices.Contains(t.figures(), gcTimeFigure) && o.asLogged > o.figures[gcTimeFigure]*(1+leastGain) {
-		notes = append(notes, fmt.Sprintf("%s counts from the program's start to its end. `regionsim log` counts from the first pause to the last, "+
-			"so expect about %s there.", gcTimeFigure, report.Describe(gcTimeFigure).Spell(o.asLogged)))
+	o := v.predicted()
+	if slices.Contains(t.figures(), gcTimeFigure) && o.asLogged > o.figures[gcTimeFigure]*(1+leastGain) {
+		notes = append(notes, fmt.Sprintf("%s counts from the program's start to its end. "+
+			"`regionsim log` counts from the first pause to the last, so expect about %s there.",
+			gcTimeFigure, report.Describe(gcTimeFigure).Spell(o.asLogged)))
 	}
 	if t.needsPauses() && slices.ContainsFunc(t.Goals, v.misses) {
-		notes = append(notes, fmt.Sprintf("Heaps so large that the run has under %d pauses were passed over. To judge them, %s.", fewPauses, t.longerRun()))
+		notes = append(notes, fmt.Sprintf("Heaps so large that the run has under %d pauses were passed over. "+
+			"To judge them, %s.", fewPauses, t.longerRun()))
+	}
+	if !t.NamesCollector() && t.given.Definition().JVM.HotSpot() && len(t.Candidates) == 0 {
+		notes = append(notes, fmt.Sprintf("Only %s was searched. To choose among collectors, "+
+			"give --calibrate a log of each.", t.title()))
 	}
 	return notes
+}
+
+// oldGenerationNote is for a run that promotes, and ends before it has paid for that.
+func (t *tuner) oldGenerationNote() string {
+	pause := ""
+	if t.given.Definition().Cycle == "" {
+		pause = fmt.Sprintf(", which %s does in one long pause", t.title())
+	}
+	return fmt.Sprintf("The run ends before the old generation is first collected%s. For a program that goes on, %s.",
+		pause, t.longerRun())
 }
 
 func (t *tuner) longerRun() string {
@@ -171,30 +200,20 @@ const fewPauses = 5
 
 func (t *tuner) warningsOn(a *Advice, v verdict) []string {
 	var warnings []string
-	if timed := slices.DeleteFunc(t.figures(), func(name string) bool { return !isTime(name) }); len(timed) > 0 && !t.hasCosts() {
-		warnings = append(warnings, fmt.Sprintf("the advice on %s rests on default costs, which can be off by a factor of two; "+
-			"add --calibrate with a GC log of the program", prose.List(timed)))
-	}
 	if v.trouble() > 0 {
-		warnings = append(warnings, fmt.Sprintf("even the best settings that were found may have %s, and there the model is least exact; "+
-			"allow a larger heap", t.troubleOf(v)))
+		warnings = append(warnings, fmt.Sprintf("even the best settings that were found may have %s, "+
+			"and there the model is least exact; allow a larger heap", t.troubleOf(v)))
 	}
 	if pauses := a.Predicted.PauseCount; pauses < fewPauses {
-		warnings = append(warnings, fmt.Sprintf("the advised run has only %s, so the advice holds for a run of this length alone; "+
-			"for a program that goes on, %s", prose.Count(pauses, "pause"), t.longerRun()))
+		warnings = append(warnings, fmt.Sprintf("the advised run has only %s, so the advice holds for a run of this "+
+			"length alone; for a program that goes on, %s", prose.Count(pauses, "pause"), t.longerRun()))
 	}
 	for _, c := range a.Figures {
 		if len(c.Missed) > 0 {
 			spell := report.Describe(c.Figure).Spell
-			warnings = append(warnings, fmt.Sprintf("no settings were found that meet %s with room for the model's error; "+
-				"the nearest give %s, and %s at worst", prose.List(c.Missed), spell(c.After), spell(c.Worst)))
+			warnings = append(warnings, fmt.Sprintf("no settings were found that meet %s with room for the model's "+
+				"error; the nearest give %s, and %s at worst", prose.List(c.Missed), spell(c.After), spell(c.Worst)))
 		}
 	}
 	return warnings
-}
-
-// hasCosts reports whether the costs are the program's own, from a log or from the scenario's file.
-func (t *tuner) hasCosts() bool {
-	file, flag := t.given.Origin("cost.copy_rate")
-	return t.Calibrated || file != "" || flag != ""
 }

@@ -21,6 +21,7 @@ const (
 	committedFigure = "peak_committed_bytes"
 	gcTimeFigure    = "gc_percent"
 	tailFigure      = "pause_p99_ms"
+	longestFigure   = "pause_max_ms"
 )
 
 func badInput(format string, args ...any) error { return textio.Errorf("", 0, format, args...) }
@@ -37,8 +38,8 @@ type Goal struct {
 func ParseGoal(text string, catalog scenario.Catalog) (Goal, error) {
 	at := strings.IndexAny(text, "<>=")
 	if at < 0 {
-		return Goal{}, badInput("--goal %.80q has no limit; a shell takes < and > for itself, so put the goal in quotes, "+
-			"as in --goal 'gc_percent<=5'", text)
+		return Goal{}, badInput("--goal %.80q has no limit; a shell takes < and > for itself, "+
+			"so put the goal in quotes, as in --goal 'gc_percent<=5'", text)
 	}
 	value, atMost := strings.CutPrefix(text[at:], "<=")
 	value, atLeast := strings.CutPrefix(value, ">=")

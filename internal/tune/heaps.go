@@ -57,7 +57,8 @@ func (f *frame) heapsOf(ctx context.Context, r Request, grain units.Bytes) (heap
 	case f.fixesHeap():
 		return heapRange{sizes: []units.Bytes{present}}, nil
 	case len(r.Axes) > 0 && !asked:
-		return heapRange{[]units.Bytes{present}, fmt.Sprintf("The heap stays at %v, since --vary does not name %s.", present, experiment.HeapKey)}, nil
+		note := fmt.Sprintf("The heap stays at %v, since --vary does not name %s.", present, experiment.HeapKey)
+		return heapRange{[]units.Bytes{present}, note}, nil
 	}
 	live, err := experiment.PeakLive(ctx, f.given)
 	if err != nil {
@@ -79,7 +80,8 @@ func (f *frame) heapsOf(ctx context.Context, r Request, grain units.Bytes) (heap
 
 func (f *frame) heapBound(r Request, live, grain units.Bytes) (bound units.Bytes, why string) {
 	for _, goal := range r.Goals {
-		if limit := units.Bytes(goal.Limit); isHeap(goal.Figure) && !goal.AtLeast && (bound == 0 || limit < bound) {
+		limit := units.Bytes(goal.Limit)
+		if isHeap(goal.Figure) && !goal.AtLeast && (bound == 0 || limit < bound) {
 			bound = max(grain, min(limit, experiment.LargestHeap)/grain*grain)
 		}
 	}

@@ -15,22 +15,9 @@ import (
 // knob is the values that the search may give one setting.
 type knob []option
 
-// usualFlags are those, besides the young size, that people tune. A collector gets the ones that set a
-// key of its own. Each value costs the search a few runs in every heap that it tries.
-var usualFlags = []struct{ prefix, values string }{
-	{"-XX:MaxTenuringThreshold=", "1 2 4 15"},
-	{"-XX:SurvivorRatio=", "2 4 8 16"},
-	{"-XX:InitiatingHeapOccupancyPercent=", "25 45 60 75"},
-	{"-XX:MaxGCPauseMillis=", "5 10 20 35 50 100 200"},
-	{"-Xgc:tarokRegionMaxAge=", "4 8 14 24"},
-	{"-Xgc:targetPausetime=", "10 25 50 100 200"},
-}
-
 // youngFlags all size the young generation, so a user who gives one has fixed that.
-const youngFlags = "-Xmn8m -XX:NewSize=8m -XX:MaxNewSize=8m -XX:NewRatio=2 -XX:G1NewSizePercent=5 -XX:G1MaxNewSizePercent=60"
-
-// pinnedFlags turn off what a JVM does and the model does not. Advice has the ones that apply.
-var pinnedFlags = []string{"-XX:-UseAdaptiveSizePolicy"}
+const youngFlags = "-Xmn8m -XX:NewSize=8m -XX:MaxNewSize=8m -XX:NewRatio=2 " +
+	"-XX:G1NewSizePercent=5 -XX:G1MaxNewSizePercent=60"
 
 const (
 	// heapSteps and youngSteps are the sizes tried between one power of two and the next.
@@ -55,27 +42,53 @@ func ladder(low, high, grain units.Bytes, steps int) []units.Bytes {
 	return sizes
 }
 
-// usualKnobs returns the settings that matter most for the collector, less those that are fixed.
+// usualKnobs returns the settings that the collector says are worth a search, with the young size first.
+// It leaves out those that the user has fixed, and those that a fitted scenario cannot answer for.
 func (f *frame) usualKnobs(heaps []units.Bytes, region, grain units.Bytes) []knob {
-	largest := slices.Max(heaps)
-	if !f.jvm.exists() {
-		return f.controlKnobs(heap.Config{Size: largest, RegionSize: region})
-	}
-	var all []knob
-	if !slices.ContainsFunc(strings.Fields(youngFlags), f.fixesFlag) {
-		var sizes []string
-		least := max(4*grain, min(largest/youngRange, heaps[0]/2))
-		for _, size := range ladder(least, largest, grain, youngSteps) {
-			if f.given.Fitted.Reaches(size) {
-				sizes = append(sizes, size.String())
+	all := []knob{f.youngKnob(heaps, grain)}
+	settings := f.ownSettings()
+	described := slices.ContainsFunc(settings, func(s collector.Setting) bool { return s.Tune != "" })
+	for _, setting := range settings {
+		values := setting.Tune
+		if !described {
+			values = setting.Control.Values
+		}
+		present, _ := f.given.Get(setting.Key)
+		var k knob
+		for _, value := range values.For(heap.Config{Size: slices.Max(heaps), RegionSize: region}) {
+			if value != present {
+				k = append(k, f.jvm.keyOption(setting.Key, value))
 			}
 		}
-		all = append(all, f.flagKnob(youngFlag, sizes))
+		all = append(all, k)
 	}
-	for _, usual := range usualFlags {
-		all = append(all, f.flagKnob(usual.prefix, strings.Fields(usual.values)))
+	return slices.DeleteFunc(all, func(k knob) bool {
+		return len(k) == 0 || slices.ContainsFunc(k[0].keys, f.fixes) || slices.ContainsFunc(k[0].keys, f.unanswered)
+	})
+}
+
+// ownSettings returns those of the collector and of the policies that it uses.
+func (f *frame) ownSettings() []collector.Setting {
+	return slices.DeleteFunc(f.given.Settings(), func(s collector.Setting) bool {
+		return f.given.CollectorOf(s.Key) == "" || !f.given.Uses(s.Key)
+	})
+}
+
+// youngKnob has the sizes for -Xmn. It is empty if the collector has no such flag, or the user has fixed the size.
+func (f *frame) youngKnob(heaps []units.Bytes, grain units.Bytes) knob {
+	keys := f.jvm.youngKeys()
+	if len(keys) == 0 || slices.ContainsFunc(strings.Fields(youngFlags), f.fixesFlag) {
+		return nil
 	}
-	return slices.DeleteFunc(all, func(k knob) bool { return len(k) == 0 })
+	var k knob
+	largest := slices.Max(heaps)
+	least := max(4*grain, min(largest/youngRange, heaps[0]/2))
+	for _, size := range ladder(least, largest, grain, youngSteps) {
+		if f.given.Fitted.Reaches(size) {
+			k = append(k, option{flags: youngFlag + size.String(), keys: keys})
+		}
+	}
+	return k
 }
 
 func (f *frame) fixesFlag(flag string) bool { return slices.ContainsFunc(f.jvm.keysOf(flag), f.fixes) }
@@ -85,44 +98,6 @@ func (f *frame) unanswered(key string) bool {
 	return f.given.Fitted != nil && slices.ContainsFunc(f.given.Fitted.Unanswered, func(q scenario.Question) bool {
 		return slices.ContainsFunc(q.Unless, func(setting string) bool { return strings.HasPrefix(setting, key+"=") })
 	})
-}
-
-// flagKnob is empty if the collector has no such flag, the user has fixed it, or the scenario cannot
-// answer for it. It leaves out a value that changes nothing.
-func (f *frame) flagKnob(prefix string, values []string) knob {
-	if len(values) == 0 {
-		return nil
-	}
-	keys := f.jvm.keysOf(prefix + values[0])
-	if len(keys) == 0 || slices.ContainsFunc(keys, f.fixes) || slices.ContainsFunc(keys, f.unanswered) {
-		return nil
-	}
-	var k knob
-	present, _ := f.given.Get(keys[0])
-	for _, value := range values {
-		if value != present || len(keys) > 1 {
-			k = append(k, option{flags: prefix + value, keys: keys})
-		}
-	}
-	return k
-}
-
-// controlKnobs is for a collector that no JVM has. The settings that it puts on the page are those that matter.
-func (f *frame) controlKnobs(geometry heap.Config) []knob {
-	var all []knob
-	for _, setting := range f.given.Settings() {
-		if f.given.CollectorOf(setting.Key) == "" || !f.given.Uses(setting.Key) || f.fixes(setting.Key) {
-			continue
-		}
-		var k knob
-		for _, value := range setting.Control.Values.For(geometry) {
-			k = append(k, f.jvm.keyOption(setting.Key, value))
-		}
-		if len(k) > 0 {
-			all = append(all, k)
-		}
-	}
-	return all
 }
 
 // variedKnobs returns a knob for each --vary but the heap's.
@@ -145,8 +120,10 @@ func (f *frame) variedKnobs(axes []experiment.Axis) ([]knob, error) {
 			switch {
 			case slices.ContainsFunc(o.keys, f.fixes):
 				return nil, badInput("--vary %s: another flag fixes that setting; keep one of the two", axis.Key)
-			case axis.Key == jvmFlagsKey && (s.Collector != f.given.Collector || slices.ContainsFunc(o.keys, isHeapKey)):
-				return nil, badInput("--vary %s: %.80q sets the collector or the heap; use --collector, or --vary %s", axis.Key, value, experiment.HeapKey)
+			case axis.Key == jvmFlagsKey &&
+				(s.Collector != f.given.Collector || slices.ContainsFunc(o.keys, isHeapKey)):
+				return nil, badInput("--vary %s: %.80q sets the collector or the heap; use --vary %s or --vary %s",
+					axis.Key, value, collectorKey, experiment.HeapKey)
 			}
 			k = append(k, o)
 		}
@@ -158,15 +135,16 @@ func (f *frame) variedKnobs(axes []experiment.Axis) ([]knob, error) {
 }
 
 func (f *frame) checkAxis(axis experiment.Axis, others []experiment.Axis) error {
-	mayChoosePolicy := slices.ContainsFunc(others, func(a experiment.Axis) bool { return f.given.Choices(a.Key) != nil })
+	mayChoosePolicy := slices.ContainsFunc(others, func(a experiment.Axis) bool {
+		return f.given.Choices(a.Key) != nil
+	})
 	owner := f.given.CollectorOf(axis.Key)
 	switch {
 	case slices.ContainsFunc(others, func(a experiment.Axis) bool { return a.Key == axis.Key }):
 		return badInput("--vary %s is given twice; list all its values in one", axis.Key)
 	case len(axis.Values) > maxValues:
-		return badInput("--vary %s has %d values, and the limit is %d; take a larger step", axis.Key, len(axis.Values), maxValues)
-	case axis.Key == collectorKey:
-		return badInput("--vary %s: tune takes one collector at a time; name it with --collector", axis.Key)
+		return badInput("--vary %s has %d values, and the limit is %d; take a larger step",
+			axis.Key, len(axis.Values), maxValues)
 	case axis.Key == experiment.SeedKey, axis.Key == initialHeapKey:
 		return badInput("--vary %s: tune does not choose that; give it one value with --set", axis.Key)
 	case slices.ContainsFunc(axis.Values, experiment.IsMultiple) && axis.Key == experiment.HeapKey:

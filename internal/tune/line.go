@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/regionsim/regionsim/internal/experiment"
+	"github.com/regionsim/regionsim/internal/jvm/gclog"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/units"
 )
@@ -54,12 +55,17 @@ func (f *frame) confirm(source scenario.Scenario, l Line) error {
 	for _, setting := range simulated.Settings() {
 		want, _ := simulated.Get(setting.Key)
 		got, _ := printed.Get(setting.Key)
-		if got != want && simulated.Uses(setting.Key) && !describesMachine(setting.Key) {
+		if got != want && matters(simulated, setting.Key) && !describesMachine(setting.Key) {
 			return fmt.Errorf("the advice %s gives %s=%s, but was simulated with %s; fix that setting with --set",
 				shellWords(l.Flags), setting.Key, got, want)
 		}
 	}
 	return nil
+}
+
+// matters reports whether a key has an effect on a run. Serial has one worker, whatever the setting.
+func matters(s scenario.Scenario, key string) bool {
+	return s.Uses(key) && (key != workersKey || string(s.Collector) != gclog.Serial.Name)
 }
 
 // describesMachine reports whether a key says where a JVM runs, and so is no part of its line.
@@ -110,8 +116,15 @@ func newFrame(r Request) (*frame, error) {
 // a program's name or a comment, so of such text only the settings are carried.
 func (f *frame) keepWords(collectorFlag string, texts []string) {
 	words := strings.Fields(strings.Join(texts, " "))
+	for _, other := range f.given.Collectors() {
+		if other.JVM.Flag != collectorFlag {
+			words = slices.DeleteFunc(words, func(word string) bool { return word == other.JVM.Flag })
+		}
+	}
 	written := f.written
-	plain := !slices.ContainsFunc(words, func(word string) bool { return word[0] != '-' || strings.ContainsAny(word, `"'\#`) })
+	plain := !slices.ContainsFunc(words, func(word string) bool {
+		return word[0] != '-' || strings.ContainsAny(word, `"'\#`)
+	})
 	if plain && written.ApplyJVMFlags(strings.Join(words, " ")) == nil && written.Collector == f.given.Collector {
 		f.words, f.written = unlock(words), written
 	} else {
@@ -157,13 +170,14 @@ func (f *frame) carriedKeys() []string {
 			keys = append(keys, setting.Key)
 		}
 	}
-	for _, key := range slices.Concat(f.keys, slices.DeleteFunc(f.given.Keys(), func(key string) bool { return !f.fixes(key) })) {
+	fixed := slices.DeleteFunc(f.given.Keys(), func(key string) bool { return !f.fixes(key) })
+	for _, key := range slices.Concat(f.keys, fixed) {
 		if !slices.Contains(keys, key) {
 			keys = append(keys, key)
 		}
 	}
 	return slices.DeleteFunc(keys, func(key string) bool {
-		return isHeapKey(key) || key == collectorKey || key == jvmFlagsKey || !f.given.Uses(key)
+		return isHeapKey(key) || key == collectorKey || key == jvmFlagsKey || !matters(f.given, key)
 	})
 }
 
@@ -184,7 +198,8 @@ func (f *frame) line(heap units.Bytes, options []option) Line {
 // fixesHeap reports whether the user's flags leave the heap only one size, as a lone -Xms of all of it does.
 func (f *frame) fixesHeap() bool {
 	_, flag := f.given.Origin(initialHeapKey)
-	return f.fixes(experiment.HeapKey) || f.fixes(initialHeapKey) && f.given.Heap.InitialSize == 0 && strings.HasPrefix(flag, "-X")
+	startsWhole := f.fixes(initialHeapKey) && f.given.Heap.InitialSize == 0 && strings.HasPrefix(flag, "-X")
+	return startsWhole || f.fixes(experiment.HeapKey)
 }
 
 // heapOptions keep a JVM's heap at one size throughout, unless the user has said where it starts.

@@ -30,7 +30,10 @@ func (a *Advice) WriteJSON(w io.Writer) error {
 		Runs      int            `json:"runs"`
 		Before    report.Summary `json:"before"`
 		Predicted report.Summary `json:"predicted"`
-	}{strings.Join(a.Line.Flags, " "), a.Line.Sets, a.Met, a.Figures, a.Reasons, a.Notes, a.Warnings, a.Runs, a.Before, a.Predicted})
+	}{
+		strings.Join(a.Line.Flags, " "), a.Line.Sets, a.Met, a.Figures, a.Reasons,
+		a.Notes, a.Warnings, a.Runs, a.Before, a.Predicted,
+	})
 }
 
 // Text returns the line, the figures, what each flag buys, and the notes.
@@ -47,9 +50,9 @@ func (a *Advice) Text() string {
 	if len(a.Reasons) > 0 {
 		b.WriteString("\n")
 	}
-	method := fmt.Sprintf("\"At worst\" allows for %s more live data, costs that are off by %s, and the scatter of real pauses if a log shows it. "+
-		"The search took %s.",
-		prose.Percent(liveError), prose.Percent(costError), prose.Count(a.Runs, "run"))
+	method := fmt.Sprintf("\"At worst\" allows for %s more live data, costs that are %s higher, "+
+		"and the scatter of real pauses if a log shows it. The search took %s.",
+		prose.Percent(liveError), prose.Percent(a.tuner.costError()), prose.Count(a.Runs, "run"))
 	for _, note := range append(slices.Clone(a.Notes), method) {
 		b.WriteString(prose.Wrap("", note, textWidth))
 	}
@@ -90,7 +93,8 @@ func (a *Advice) writeFigures(b *strings.Builder) {
 			}
 			goals = append(goals, limit)
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", c.Figure, before, spell(c.After), spell(c.Worst), strings.Join(goals, ", "))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n",
+			c.Figure, before, spell(c.After), spell(c.Worst), strings.Join(goals, ", "))
 	}
 	_ = table.Flush() // a builder takes everything
 	for row := range strings.Lines(rows.String()) {

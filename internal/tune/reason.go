@@ -20,9 +20,6 @@ func (t *tuner) reasons(ctx context.Context, p point, with verdict) ([]Reason, e
 		}
 		reasons = append(reasons, reason)
 	}
-	for _, o := range t.pinned {
-		reasons = append(reasons, Reason{o.String(), "Without it, the JVM resizes its spaces in a way that is not modelled."})
-	}
 	for i, k := range t.knobs {
 		if p[1+i] == 0 {
 			continue
@@ -88,7 +85,8 @@ func (t *tuner) loss(advised, other verdict) string {
 	}
 	if goal, ok := t.mostHarmed(advised, other); ok {
 		spell := report.Describe(goal.Figure).Spell
-		clauses = append(clauses, fmt.Sprintf("%s may reach %s instead of %s", goal.Figure, spell(other.worst(goal)), spell(advised.worst(goal))))
+		clauses = append(clauses, fmt.Sprintf("%s may reach %s instead of %s",
+			goal.Figure, spell(other.worst(goal)), spell(advised.worst(goal))))
 	}
 	if len(clauses) == 0 {
 		return "the figures are no worse"
@@ -113,5 +111,6 @@ func (t *tuner) mostHarmed(advised, other verdict) (harmed Goal, ok bool) {
 
 // troubleOf names the pauses that [isTrouble] counts, in the collector's own words.
 func (t *tuner) troubleOf(v verdict) string {
-	return fmt.Sprintf("%s for want of room, such as %ss", prose.Count(v.trouble(), "pause"), t.given.Definition().Failure)
+	return fmt.Sprintf("%s for want of room, such as %ss",
+		prose.Count(v.trouble(), "pause"), t.given.Definition().Failure)
 }

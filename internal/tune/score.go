@@ -55,3 +55,7 @@ func (s score) rivals(best score) bool {
 	}
 	return s.miss == 0 || best.miss > 0 && 1+s.miss <= (1+best.miss)*(1+leastGain)
 }
+
+// costsLike reports whether the best score gains too little on this one to be worth a flag. Where even
+// the best misses a goal, the cost does not count.
+func (s score) costsLike(best score) bool { return best.miss > 0 || s.cost <= best.cost*(1+leastGain) }

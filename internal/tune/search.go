@@ -94,7 +94,9 @@ func (s *search) trim(ctx context.Context, best candidate) (candidate, error) {
 }
 
 // bisect returns the smallest heap in which changing the given dimensions gives a score that is enough.
-func (s *search) bisect(ctx context.Context, best candidate, dimensions []int, enough func(score) bool) (candidate, error) {
+func (s *search) bisect(
+	ctx context.Context, best candidate, dimensions []int, enough func(score) bool,
+) (candidate, error) {
 	for tooSmall := -1; best.point[heapDimension]-tooSmall > 1; {
 		middle := (tooSmall + best.point[heapDimension]) / 2
 		found, err := s.descend(ctx, best.point.with(heapDimension, middle), dimensions, enough)
@@ -221,8 +223,7 @@ func (s *search) standIn(ctx context.Context, p point, best candidate) (found ca
 			points = append(points, s.around(points[0], first, -step, step)...)
 		}
 		found, err = s.pick(ctx, points...)
-		cheap := s.leastHeap || best.score.miss > 0 || found.score.cost <= best.score.cost*(1+leastGain)
-		if err != nil || cheap && found.score.rivals(best.score) {
+		if err != nil || found.score.rivals(best.score) && (s.leastHeap || found.score.costsLike(best.score)) {
 			return found, err == nil, err
 		}
 	}

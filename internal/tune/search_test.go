@@ -64,7 +64,8 @@ func rugged(seed uint64) terrain {
 	return func(p point, trial int) score {
 		return score{
 			failed: noise(seed, p, trial) < 0.05, trouble: int(noise(seed, p, 10+trial) * 1.2),
-			brief: noise(seed, p, 40+trial) < 0.05, miss: max(0, noise(seed, p, 20+trial)-0.7), cost: 1 + noise(seed, p, 30+trial),
+			brief: noise(seed, p, 40+trial) < 0.05, miss: max(0, noise(seed, p, 20+trial)-0.7),
+			cost: 1 + noise(seed, p, 30+trial),
 		}
 	}
 }
@@ -94,7 +95,8 @@ func TestTheSmallestHeapIsThatOfTryingEverything(t *testing.T) {
 		got, err := searchOver(land, true, 1, 40, 5, 4).run(t.Context())
 		require.NoError(t, err)
 		require.True(t, got.score.safe(), "seed %d", seed)
-		require.Contains(t, []int{least, least + 1}, got.point[heapDimension], "one step of 5%% may save a flag; seed %d", seed)
+		require.Contains(t, []int{least, least + 1}, got.point[heapDimension],
+			"one step of 5%% may save a flag; seed %d", seed)
 	}
 }
 
@@ -105,7 +107,8 @@ func TestALargeSpaceTakesFewRunsAndTheSameOnesWithAnyJobs(t *testing.T) {
 			mu.Lock()
 			defer mu.Unlock()
 			runs = append(runs, append(slices.Clone(p), trial).key())
-			return score{cost: 1 + math.Abs(float64(p[1]-37)) + math.Abs(float64(p[2]-3)) + math.Abs(float64(p[0]-11)) + float64(trial)/10}
+			return score{cost: 1 + math.Abs(float64(p[1]-37)) + math.Abs(float64(p[2]-3)) +
+				math.Abs(float64(p[0]-11)) + float64(trial)/10}
 		}
 		got, err := searchOver(land, false, jobs, 30, 60, 5, 5).run(t.Context())
 		require.NoError(t, err)
@@ -120,7 +123,8 @@ func TestALargeSpaceTakesFewRunsAndTheSameOnesWithAnyJobs(t *testing.T) {
 }
 
 func TestAPlateauBeatsAnEdge(t *testing.T) {
-	for name, fall := range map[string]score{"a goal": {miss: 0.01}, "trouble": {trouble: 1}, "memory": {failed: true}} {
+	falls := map[string]score{"a goal": {miss: 0.01}, "trouble": {trouble: 1}, "memory": {failed: true}}
+	for name, fall := range falls {
 		land := func(p point, trial int) score {
 			if p[1] == 1 && trial == testTrials-1 {
 				return fall

@@ -22,8 +22,8 @@ const (
 // These flags belong to no collector's definition. A * stands for the value.
 var (
 	hotSpotFlags = []string{
-		"-XX:ParallelGCThreads=*", "-XX:G1HeapRegionSize=*", "-XX:ObjectAlignmentInBytes=*", "-XX:NewSize=*", "-XX:MaxNewSize=*",
-		preTouchFlag, "-XX:+UseCompactObjectHeaders",
+		"-XX:ParallelGCThreads=*", "-XX:G1HeapRegionSize=*", "-XX:ObjectAlignmentInBytes=*",
+		"-XX:NewSize=*", "-XX:MaxNewSize=*", preTouchFlag, "-XX:+UseCompactObjectHeaders",
 	}
 	openJ9Flags = []string{"-Xgcthreads*", "-Xgc:regionSize=*", "-Xmn*"}
 )
@@ -33,8 +33,9 @@ var locked = []struct {
 	key   string
 	flags *regexp.Regexp
 }{
-	{"-XX:+UnlockExperimentalVMOptions", regexp.MustCompile(`^-XX:[+-]?G1(AdaptiveIHOPNumInitialSamples|EagerReclaim|ExpandByPercent|` +
-		`LastPLAB|(Max)?NewSizePercent|MixedGCLiveThreshold|OldCSetRegionThreshold|RetainRegionLive)`)},
+	{"-XX:+UnlockExperimentalVMOptions", regexp.MustCompile(`^-XX:[+-]?G1(AdaptiveIHOPNumInitialSamples|` +
+		`EagerReclaim|ExpandByPercent|LastPLAB|(Max)?NewSizePercent|MixedGCLiveThreshold|` +
+		`OldCSetRegionThreshold|RetainRegionLive)`)},
 	{"-XX:+UnlockDiagnosticVMOptions", regexp.MustCompile(`^-XX:[+-]G1UsePreventiveGC`)},
 }
 
@@ -74,6 +75,9 @@ func (j jvm) keysOf(flags string) []string {
 		return flag == "" || key == collectorKey || !s.Uses(key)
 	})
 }
+
+// youngKeys returns the keys that size the young generation.
+func (j jvm) youngKeys() []string { return j.keysOf(youngFlag + "8m") }
 
 // spell returns the flag that gives a key its value, or "" if the JVM has none.
 func (j jvm) spell(key, value string) string {

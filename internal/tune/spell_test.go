@@ -78,5 +78,6 @@ func TestALadderHasRoundSizesAFewPercentApart(t *testing.T) {
 }
 
 func TestWordsStayTextInAShell(t *testing.T) {
-	assert.Equal(t, `-Xmx1g '-Xlog:gc*' '-Da=$(b)' 'it'\''s'`, shellWords([]string{"-Xmx1g", "-Xlog:gc*", "-Da=$(b)", "it's"}))
+	assert.Equal(t, `-Xmx1g '-Xlog:gc*' '-Da=$(b)' 'it'\''s'`,
+		shellWords([]string{"-Xmx1g", "-Xlog:gc*", "-Da=$(b)", "it's"}))
 }

@@ -58,8 +58,8 @@ func (a *Advice) TradeOff(ctx context.Context) (plot.Figure, error) {
 	}
 	return plot.Figure{
 		Panels: panels,
-		Notes: []string{"The filled dot is the advice, with a bar up to its worst trial. Other settings are as advised. " +
-			"A heap that is too small to complete has no point."},
+		Notes: []string{"The filled dot is the advice, with a bar up to its worst trial. " +
+			"Other settings are as advised. A heap that is too small to complete has no point."},
 	}, nil
 }
 
@@ -118,7 +118,8 @@ func (a *Advice) panel(all []series, x, y string) plot.Panel {
 	}
 	for _, goal := range a.tuner.Goals {
 		if limit := goal.Limit * yScale; goal.Figure == y && left <= right {
-			panel.Lines = append(panel.Lines, plot.Line{Name: goal.String(), Points: []plot.Point{{X: left, Y: limit}, {X: right, Y: limit}}})
+			ends := []plot.Point{{X: left, Y: limit}, {X: right, Y: limit}}
+			panel.Lines = append(panel.Lines, plot.Line{Name: goal.String(), Points: ends})
 		}
 	}
 	var advised plot.Point

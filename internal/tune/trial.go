@@ -3,6 +3,8 @@ package tune
 import (
 	"context"
 	"errors"
+	"math"
+	"slices"
 	"strconv"
 
 	"github.com/regionsim/regionsim/collector"
@@ -17,8 +19,10 @@ import (
 const (
 	// liveError is that of what survives: promoted bytes are off by up to 9%.
 	liveError = 0.10
-	// costError is that of calibrated pause times: twice the median, and about half the worst.
-	costError = 0.15
+	// calibratedError is that of calibrated pause times: twice the median, and about half the worst.
+	calibratedError = 0.15
+	// borrowedError takes its place if the log is another collector's. It is about the worst that was measured.
+	borrowedError = 1.0
 	// markingError is that of the speed of marking, which many logs do not show at all.
 	markingError = 0.30
 	// sizingError is added to times where the collector sizes its young generation by the clock. It is
@@ -26,8 +30,6 @@ const (
 	sizingError = 0.13
 	// leastGain is what a flag must buy to be advised: the median error of calibrated pause times.
 	leastGain = 0.07
-	// jvmsOwn is the heap that a JVM uses beyond what a recording shows.
-	jvmsOwn = 2 * units.MiB
 )
 
 // trial is one way in which the real program may differ from the model. A workload cannot be made to
@@ -47,10 +49,10 @@ var trials = []trial{
 }
 
 // apply returns the scenario with the trial's errors. Young lists the keys that size the young generation.
-func (t trial) apply(s scenario.Scenario, young []string) (scenario.Scenario, error) {
+func (t trial) apply(s scenario.Scenario, young []string, costError float64) (scenario.Scenario, error) {
 	if t.smallHeap {
 		// A heap of a few MiB is a lesson's, with no JVM in it.
-		s.Heap.Size = scaled(s.Heap.Size, 1/(1+liveError)) - min(jvmsOwn, s.Heap.Size/16)
+		s.Heap.Size = scaled(s.Heap.Size, 1/(1+liveError)) - min(experiment.JVMsOwn, s.Heap.Size/16)
 		s.Heap.InitialSize = min(s.Heap.InitialSize, s.Heap.Size)
 	}
 	for _, key := range young {
@@ -60,12 +62,18 @@ func (t trial) apply(s scenario.Scenario, young []string) (scenario.Scenario, er
 			}
 		}
 	}
-	cost, factor := &s.Cost, 1+t.slower*costError
+	cost, factor := &s.Cost, math.Pow(1+costError, t.slower)
 	cost.Pause, cost.Region = cost.Pause*units.Millis(factor), cost.Region*units.Millis(factor)
-	cost.ObjectNanos, cost.CardNanos, cost.RefillNanos = cost.ObjectNanos*factor, cost.CardNanos*factor, cost.RefillNanos*factor
+	cost.ObjectNanos *= factor
+	cost.CardNanos *= factor
+	cost.RefillNanos *= factor
+	cost.Outliers = slices.Clone(cost.Outliers)
+	for i := range cost.Outliers {
+		cost.Outliers[i].Delay *= units.Millis(factor)
+	}
 	cost.CopyRate, cost.TouchRate = scaled(cost.CopyRate, 1/factor), scaled(cost.TouchRate, 1/factor)
 	if s.Definition().Cycle != "" { // without a cycle, marking is part of a pause
-		factor = 1 + t.slower*markingError
+		factor = math.Pow(1+max(costError, markingError), t.slower)
 	}
 	cost.MarkRate = scaled(cost.MarkRate, 1/factor)
 	return s, nil
@@ -161,6 +169,7 @@ func measure(ctx context.Context, s scenario.Scenario) (outcome, error) {
 // A preventive pause is an evacuation failure that was only just avoided. Collecting the whole
 // heap is routine for a collector that has no marking cycle, and when the program asks for it.
 func isTrouble(definition collector.Definition, p *sim.Pause) bool {
-	lastResort := definition.Cycle != "" && definition.Kind(p.Kind).Has(collector.WholeHeap) && p.Cause != sim.CauseExplicit
+	lastResort := definition.Cycle != "" && definition.Kind(p.Kind).Has(collector.WholeHeap) &&
+		p.Cause != sim.CauseExplicit
 	return p.EvacuationFailed || p.Cause == sim.CausePreventive || lastResort
 }

@@ -13,6 +13,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/regionsim/regionsim/collector"
 	"github.com/regionsim/regionsim/internal/experiment"
 	"github.com/regionsim/regionsim/internal/observe/report"
 	"github.com/regionsim/regionsim/scenario"
@@ -20,16 +21,23 @@ import (
 	"github.com/regionsim/regionsim/units"
 )
 
-// Request is a question for [Tune].
-type Request struct {
+// Start is one collector as the user has it, before any search.
+type Start struct {
 	// Source is the scenario as it was loaded and calibrated, to which the advice applies.
 	Source scenario.Scenario
 	// Given is Source with the user's flags. What those set stays fixed.
 	Given scenario.Scenario
+	// Logged is the collector whose real log gave the costs, or empty if none did.
+	Logged scenario.Collector
+}
+
+// Request is a question for [Tune].
+type Request struct {
+	Start
+	// Candidates, if there are any, are the collectors to choose among. Otherwise Start keeps its own.
+	Candidates []Start
 	// JVMFlags are the texts of --jvm-flags, and Keys those that other flags set.
 	JVMFlags, Keys []string
-	// Calibrated is set if the costs come from a real log.
-	Calibrated bool
 
 	Minimize string
 	Goals    []Goal
@@ -52,20 +60,27 @@ func (r Request) figures() []string {
 	return names
 }
 
-// tuner turns the points of a search into runs.
+// tuner turns the points of one collector's search into runs.
 type tuner struct {
 	Request
 	*frame
-	heaps  heapRange
-	knobs  []knob
-	pinned []option
+	heaps heapRange
+	knobs []knob
 	// young lists the keys that size the young generation.
 	young []string
 	// grain is the step between the smallest young sizes.
 	grain units.Bytes
 
 	outcomes sync.Map // of a point's key and a trial, to its outcome
-	runs     atomic.Int64
+	runs     *atomic.Int64
+}
+
+func newTuner(r Request, runs *atomic.Int64) (*tuner, error) {
+	f, err := newFrame(r)
+	if err != nil {
+		return nil, err
+	}
+	return &tuner{Request: r, frame: f, young: f.jvm.youngKeys(), runs: runs}, nil
 }
 
 // Tune returns the best settings that it finds, which are the nearest if none meets the goals. If no
@@ -77,72 +92,78 @@ func Tune(ctx context.Context, r Request) (*Advice, error) {
 	if err := r.Given.Fitted.Require(r.figures()...); err != nil {
 		return nil, err
 	}
-	f, err := newFrame(r)
+	t, err := newTuner(r, new(atomic.Int64))
 	if err != nil {
 		return nil, err
 	}
-	t := &tuner{Request: r, frame: f, young: f.jvm.keysOf(youngFlag + "8m")}
-	before, err := t.measure(ctx, f.given)
+	before, err := t.measure(ctx, t.given)
 	if err := cmp.Or(err, before.refusal); err != nil {
 		return nil, err
 	}
 	if err := t.checkFigures(before); err != nil {
 		return nil, err
 	}
-	if err := t.plan(ctx, before.summary.RegionSize); err != nil {
+	if err := t.planHeaps(ctx, before.summary.RegionSize); err != nil {
 		return nil, err
 	}
-	best, err := t.search().run(ctx)
+	finalists, err := t.searchEach(ctx, before.summary.RegionSize)
 	if err != nil {
 		return nil, err
 	}
+	best, others := choose(finalists, t.given.Collector)
 	if best.score.failed {
-		return nil, t.failure(ctx, best.point)
+		return nil, best.failure(ctx, best.point)
 	}
-	return t.advise(ctx, before, best)
+	return best.advise(ctx, before, others)
 }
 
 // checkFigures refuses a question that every run would answer with nothing, or with 0.
 func (t *tuner) checkFigures(before outcome) error {
 	inWarmup := t.given.Warmup > 0 && t.given.Warmup >= before.summary.BytesAllocated
 	if inWarmup && before.completed() {
-		return badInput("the warm-up of %v lasts the whole run, so there is nothing to tune; shorten it", t.given.Warmup)
+		return badInput("the warm-up of %v lasts the whole run, so there is nothing to tune; shorten it",
+			t.given.Warmup)
 	}
 	for _, name := range t.figures() {
 		// A run that fails in its warm-up says nothing of what others will measure after it.
 		if _, measured := before.figures[name]; !measured && !inWarmup {
 			return badInput("this run does not measure %s: floating garbage needs --census, the NUMA figures need "+
-				"numa.nodes above 1, cards need a workload with pointers, and a kind of pause needs its collector", name)
+				"numa.nodes above 1, cards need a workload with pointers, and a kind of pause needs its collector",
+				name)
 		}
 	}
 	return nil
 }
 
-// plan lays out what is searched.
-func (t *tuner) plan(ctx context.Context, region units.Bytes) (err error) {
-	// A large heap's regions would be too coarse for the small heaps, whose JVM picks smaller ones.
-	if t.grain = region; t.given.Heap.RegionSize == 0 && t.jvm.exists() {
-		t.grain = units.MiB
+// grainFor returns the step between the smallest young sizes. A large heap's regions would be too coarse
+// for the small heaps, whose JVM picks smaller ones.
+func (f *frame) grainFor(region units.Bytes) units.Bytes {
+	if f.given.Heap.RegionSize == 0 && f.jvm.exists() {
+		return units.MiB
 	}
-	if t.knobs, err = t.variedKnobs(t.Axes); err != nil {
-		return err
-	}
+	return region
+}
+
+// planHeaps lays out the heaps that are searched.
+func (t *tuner) planHeaps(ctx context.Context, region units.Bytes) error {
 	// HotSpot rounds a heap up to an even number of MiB.
-	if t.heaps, err = t.heapsOf(ctx, t.Request, 2*t.grain); err != nil {
+	heaps, err := t.heapsOf(ctx, t.Request, 2*t.grainFor(region))
+	if err != nil {
 		return err
 	}
-	if t.heaps, err = t.heaps.within(t.given.Fitted, isHeap(t.Minimize)); err != nil {
-		return err
-	}
+	t.heaps, err = heaps.within(t.given.Fitted, isHeap(t.Minimize))
+	return err
+}
+
+// planKnobs lays out the settings that are searched in each heap.
+func (t *tuner) planKnobs(region units.Bytes) (err error) {
+	t.grain = t.grainFor(region)
 	if len(t.Axes) == 0 {
 		t.knobs = t.usualKnobs(t.heaps.sizes, region, t.grain)
+		return nil
 	}
-	for _, flag := range pinnedFlags {
-		if o := t.jvm.flagOption(flag); len(o.keys) > 0 && !t.fixesFlag(flag) && !t.searches(o) {
-			t.pinned = append(t.pinned, o)
-		}
-	}
-	return nil
+	t.knobs, err = t.variedKnobs(slices.DeleteFunc(slices.Clone(t.Axes), t.isForRival))
+	return err
 }
 
 // searches reports whether a knob sets any of an option's keys.
@@ -150,11 +171,13 @@ func (t *tuner) searches(o option) bool {
 	return slices.ContainsFunc(t.knobs, func(k knob) bool { return slices.ContainsFunc(k, o.overrides) })
 }
 
+func (t *tuner) minimizesHeap() bool { return isHeap(t.Minimize) && len(t.heaps.sizes) > 1 }
+
 func (t *tuner) search() *search {
 	s := &search{
 		judge:     &judge{trials: len(trials), try: t.try, jobs: t.Jobs},
 		lengths:   []int{len(t.heaps.sizes)},
-		leastHeap: isHeap(t.Minimize) && len(t.heaps.sizes) > 1,
+		leastHeap: t.minimizesHeap(),
 	}
 	for _, size := range t.heaps.sizes {
 		s.heaps = append(s.heaps, float64(size))
@@ -167,7 +190,7 @@ func (t *tuner) search() *search {
 
 // optionsAt returns the options that a point chooses.
 func (t *tuner) optionsAt(p point) []option {
-	options := slices.Clone(t.pinned)
+	var options []option
 	for i, k := range t.knobs {
 		if index := p[1+i]; index > 0 {
 			options = append(options, k[index-1])
@@ -214,24 +237,36 @@ func (t *tuner) run(ctx context.Context, line Line, trial trial) (outcome, error
 	for _, key := range t.young {
 		young = max(young, sizeOf(s, key))
 	}
-	if s, err = trial.apply(s, t.young); err != nil {
+	if s, err = trial.apply(s, t.young, t.costError()); err != nil {
 		return outcome{}, err
 	}
 	// A JVM warns of a young generation that leaves no room, and picks another.
 	if young >= s.Heap.Size {
-		return outcome{refusal: badInput("a young generation of %v leaves a heap of %v no room", young, heap)}, nil
+		refusal := badInput("a young generation of %v leaves a heap of %v no room", young, heap)
+		return outcome{refusal: refusal}, nil
 	}
 	o, err := t.measure(ctx, s)
 	if err != nil || !o.completed() || trial.slower == 0 {
 		return o, err
 	}
 	o.figures[heapFigure] = float64(heap)
-	if s.Definition().Resizes && len(t.young) > 0 && young == 0 {
+	if sizesByClock(s) {
 		o.allowForOwnSizing()
 	}
 	o.allowForIdleEnds()
 	o.allowForJitter(s.Cost.JitterPercent)
 	return o, nil
+}
+
+// sizesByClock reports whether the collector of a run sizes its young generation by its pause times.
+func sizesByClock(s scenario.Scenario) bool {
+	return slices.ContainsFunc(s.Definition().Settings, func(setting collector.Setting) bool {
+		if setting.ByClock == "" {
+			return false
+		}
+		value, _ := s.Get(string(s.Collector) + "." + setting.Key)
+		return value == setting.ByClock
+	})
 }
 
 func (t *tuner) try(ctx context.Context, p point, trial int) (score, error) {
@@ -256,7 +291,7 @@ func (t *tuner) isBrief(o outcome) bool { return t.needsPauses() && o.summary.Pa
 
 // costFigure is what the settings for one heap are chosen by.
 func (t *tuner) costFigure() string {
-	if isHeap(t.Minimize) && (len(t.heaps.sizes) > 1 || t.Minimize == heapFigure) {
+	if t.minimizesHeap() || t.Minimize == heapFigure {
 		return t.known(gcTimeFigure, "copied_bytes", "pause_count", heapFigure)[0]
 	}
 	return t.Minimize
@@ -277,5 +312,6 @@ func (t *tuner) failure(ctx context.Context, p point) error {
 	if o.completed() {
 		room = " with room for the model's error"
 	}
-	return fmt.Errorf("no settings were found that complete in %v%s; allow a larger heap: %w", slices.Max(t.heaps.sizes), room, sim.ErrOutOfMemory)
+	return fmt.Errorf("no settings were found that complete in %v%s; allow a larger heap: %w",
+		slices.Max(t.heaps.sizes), room, sim.ErrOutOfMemory)
 }

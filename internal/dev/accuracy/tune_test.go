@@ -76,11 +76,11 @@ func (q question) predictStored(t *testing.T) prediction {
 // askAgain puts the question to today's search, and returns its prediction for the line that it advises.
 func (q question) askAgain(t *testing.T) prediction {
 	log := openLog(t, q.logPath)
-	given, err := tune.AsLogged(q.source, log, log.Longest().JVM.Workers)
+	require.NoError(t, q.source.Set("collector", "g1"))
+	start, err := tune.AsLogged(q.source, log)
 	require.NoError(t, err)
 	advice, err := tune.Tune(t.Context(), tune.Request{
-		Source: q.source, Given: given, Calibrated: true,
-		Minimize: q.Row["minimize"], Goals: []tune.Goal{q.goal}, Jobs: runtime.GOMAXPROCS(0),
+		Start: start, Minimize: q.Row["minimize"], Goals: []tune.Goal{q.goal}, Jobs: runtime.GOMAXPROCS(0),
 	})
 	require.NoError(t, err)
 	i := slices.IndexFunc(advice.Figures, func(c tune.Change) bool { return c.Figure == q.goal.Figure })
