@@ -165,8 +165,8 @@ type BalancedPause struct {
 	MarkTime units.Millis
 	// TraceTime is the length of the copy-forward, or of the marking in the pause itself.
 	TraceTime units.Millis
-	// MarkStarted and MarkEnded are set on the first and the last increment of a global mark phase.
-	MarkStarted, MarkEnded bool
+	// MarkEnded is set on the last increment of a global mark phase.
+	MarkEnded bool
 	// Traced is set if the log shows how the pause found what is alive, and so whether it aborted.
 	Traced bool
 	// SweptOrCompacted is set if a partial collection did more than copy forward.

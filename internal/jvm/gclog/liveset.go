@@ -70,9 +70,9 @@ func (r *Run) LiveSamples() []LiveSample {
 	return samples
 }
 
-// SettledSamples returns those of [Run.LiveSamples] that speak for the run. It leaves out those of
+// settledSamples returns those of [Run.LiveSamples] that speak for the run. It leaves out those of
 // start-up, and all of a kind if the heap went on to hold far more than any of them had seen.
-func (r *Run) SettledSamples() []LiveSample {
+func (r *Run) settledSamples() []LiveSample {
 	samples := r.LiveSamples()
 	for len(samples) > 0 && samples[0].Clock < samples[len(samples)-1].Clock/StartUpShare {
 		samples = samples[1:]
@@ -116,7 +116,7 @@ func (l *Log) liveSet() *LiveSet {
 	sampled := false
 	for _, run := range l.Runs {
 		sampled = sampled || len(run.LiveSamples()) > 0
-		for _, sample := range run.SettledSamples() {
+		for _, sample := range run.settledSamples() {
 			kind := c.Reclaiming
 			if sample.Exact {
 				kind = c.Full

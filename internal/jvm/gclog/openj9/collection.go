@@ -72,7 +72,7 @@ func (p *Parser) readCollectionEnd(e element) {
 	*pause.Balanced = c.figures
 	pause.Balanced.Scanned += p.marking.Scanned
 	pause.Balanced.MarkTime += p.marking.MarkTime
-	pause.Balanced.MarkStarted, pause.BeginsCycle = p.markStarted, p.markStarted
+	pause.BeginsCycle = p.markStarted
 	p.add(pause)
 	c.begun, c.ended = cmp.Or(c.begun, gclog.Place(p.file)), &p.latest(1)[0]
 	s.pauses, s.collecting, s.mutator, s.taxed = s.pauses+1, s.collecting+length, 0, false
