@@ -101,6 +101,14 @@ func TestScriptsThatMustBeRunAreRefused(t *testing.T) {
 	}
 }
 
+func TestASizeWithoutItsUnitIsRefused(t *testing.T) {
+	for _, flag := range []string{"-Xmx2048", "-Xms512", "-Xmx1m"} {
+		s := read(t, tinyWork)
+		require.NoError(t, s.ApplyJVMFlags(flag))
+		assert.ErrorContains(t, s.Validate(), flag+": heap.")
+	}
+}
+
 func TestEachItemOfAListIsOneArgument(t *testing.T) {
 	s := read(t, tinyWork+`jvm_flags: ["-XX:+UseG1GC", "-Dcolour=a #b", "-Dx=it's -Xmn1m", "-Xms1g -Xmx1g"]`)
 	assertKeys(t, s, "heap.size=1g heap.initial_size=0 g1.young_size=0", "")

@@ -162,7 +162,7 @@ func TestOpenJ9sHeapFlags(t *testing.T) {
 
 func TestWhatOpenJ9RefusesRunsWithAWarning(t *testing.T) {
 	for _, flags := range []string{
-		"-XXgc:tarokCoreSamplingPercentageBudget=101", "-XXgc:tarokKickoffHeadroomRegionRate=51", "-Xmns32m -Xmnx16m",
+		"-XXgc:tarokCoreSamplingPercentageBudget=101", "-XXgc:tarokKickoffHeadroomRegionRate=51",
 		"-Xgc:regionSize=512k", "-Xminf30", "-Xminf0.7", "-Xmint0.2 -Xmaxt0.1",
 	} {
 		s := read(t, tinyWork)

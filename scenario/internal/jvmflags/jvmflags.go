@@ -146,8 +146,7 @@ func (t *translator) translate(options []string) error {
 	if err := t.collector(); err != nil {
 		return err
 	}
-	t.youngSize()
-	return nil
+	return t.youngSize()
 }
 
 var (

@@ -10,6 +10,7 @@ import (
 	"github.com/regionsim/regionsim/internal/jvm/ergonomics"
 	"github.com/regionsim/regionsim/internal/setting"
 	"github.com/regionsim/regionsim/scenario/internal/commandline"
+	"github.com/regionsim/regionsim/units"
 )
 
 // Lines are the command lines that a scenario has been given, from the first to the last.
@@ -89,11 +90,27 @@ func (l Lines) Check(s Scenario) error {
 		check.That(!flag.Binding, flag.Key, "JDK %d refuses %s; only JDK %s take it, so set jdk too",
 			jdk, s.Get(flag.Key), releases(flag.JDKs))
 	}
+	l.checkLeastSizes(s, &check)
 	if own := s.collector().JVM.Flag; s.Free(collectorKey) && slices.Contains(l.last().turnedOff, own) {
 		check.That(false, collectorKey, "%s leaves no collector on this machine; %s",
 			strings.Replace(own, "+", "-", 1), s.simulated())
 	}
 	return check.Err()
+}
+
+// checkLeastSizes refuses a heap that HotSpot finds too small, which is most often a size without its
+// unit. A scenario with regions of its own may be a scale model.
+func (l Lines) checkLeastSizes(s Scenario, check *setting.Checker) {
+	if !s.collector().JVM.HotSpot() || !s.Free(regionKey) {
+		return
+	}
+	least := map[string]units.Bytes{heapKey: 2 * units.MiB, initialKey: units.MiB}
+	for _, flag := range l.inForce(s) {
+		if bound := least[flag.Key]; bound > 0 && flag.Value != "" && s.Origin(flag.Key).File == "" {
+			size := s.size(flag.Key)
+			check.That(size == 0 || size >= bound, flag.Key, "HotSpot needs at least %s; is a unit missing?", bound)
+		}
+	}
 }
 
 // Warnings names the flags that have no effect, and those that a real JVM would not start with.

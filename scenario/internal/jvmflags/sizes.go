@@ -178,23 +178,24 @@ func (t *translator) resizeRange(lowKey, highKey string) {
 
 // youngSize applies the bounds of the young generation to every collector, so that it does not
 // matter which of them is picked, or when.
-func (t *translator) youngSize() {
+func (t *translator) youngSize() error {
 	low, high := t.minYoung, t.maxYoung
 	if low.flag == "" && high.flag == "" {
-		return
+		return nil
 	}
 	t.flag = joined(low.flag, high.flag)
 	if high.flag != "" && low.value > high.value {
-		high.value = low.value // HotSpot raises MaxNewSize to NewSize
-		if strings.Contains(t.flag, "-Xmns") || strings.Contains(t.flag, "-Xmnx") {
-			t.refusedByOpenJ9("eden's first size is above its maximum; here the maximum is raised")
+		if t.policy != "" && t.scenario.File == "" { // a stored scenario still opens
+			return fmt.Errorf("%s: eden's first size is above its maximum", t.flag)
 		}
+		high.value = low.value // HotSpot raises MaxNewSize to NewSize
 	}
 	t.describedYoung(low.value, high.value)
 	if start := t.startingHeap(); low == high && start > 0 {
 		low.value = min(low.value, start) // -Xmn is only a maximum for a heap that starts smaller
 	}
 	t.balancedEden(low.value, high.value)
+	return nil
 }
 
 // balancedEden follows OpenJ9: eden starts at -Xmns, and a lone -Xmns is also its maximum.
