@@ -48,25 +48,6 @@ type Command struct {
 	Arguments []string
 }
 
-// Args returns arguments that give java the same command if none of the [Variables] is set. They
-// name no file of options.
-func (c Command) Args() []string {
-	var args []string
-	for _, option := range c.Options {
-		args = append(args, option.Text)
-		if TakesValue(option.Text) {
-			args = append(args, option.Value)
-		}
-	}
-	args = append(args, c.Program...)
-	for i, arg := range args {
-		if namesFile(arg) {
-			args[i] = "@" + arg
-		}
-	}
-	return append(args, c.Arguments...)
-}
-
 // TakesValue reports whether the word after an option is its value.
 func TakesValue(option string) bool {
 	switch option {

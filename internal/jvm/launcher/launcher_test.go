@@ -74,11 +74,6 @@ func TestTheProgramEndsTheOptions(t *testing.T) {
 		}
 		join := func(words []string) string { return strings.Join(words, " ") }
 		assert.Equal(t, want, [3]string{join(options), join(command.Program), join(command.Arguments)}, line)
-
-		again, err := Resolve(command.Args(), hostOf(nil))
-		require.NoError(t, err, line)
-		assert.Equal(t, command.Args(), again.Args(), line)
-		assert.Equal(t, command.Program, again.Program, line)
 	}
 }
 
