@@ -136,7 +136,8 @@ func TestAG1PolicyFromASeparateModule(t *testing.T) {
 func TestASelectorFromASeparateModule(t *testing.T) {
 	long.Only(t)
 	w := newWorkspace(t, "selector")
-	pauses := w.run(t, w.program, "run", "small.yaml", "--set", "balanced.selector=cost-benefit", "--verify", "--format", "jsonl")
+	pauses := w.run(t, w.program, "run", "small.yaml", "--set", "balanced.selector=cost-benefit",
+		"--verify", "--format", "jsonl")
 	assert.Contains(t, pauses, `"reason":"cost-benefit"`)
 	assert.Contains(t, w.run(t, w.program, "minheap", "small.yaml", "--region-size", "32k"), "Minimum heap: ")
 

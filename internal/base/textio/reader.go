@@ -176,12 +176,14 @@ func (r *Reader) await() bool {
 		case length >= 0 && r.Truncate:
 			return true
 		case dropped > maxTruncatedLine:
-			r.err = Errorf(r.name, r.ended+1, "the line is longer than the limit of %d MiB; %s", maxTruncatedLine>>20, longLineFix)
+			r.err = Errorf(r.name, r.ended+1,
+				"the line is longer than the limit of %d MiB; %s", maxTruncatedLine>>20, longLineFix)
 		case len(rest) > MaxLine && r.Truncate:
 			dropped += len(rest) - blockSize
 			r.next, rest = len(r.buf)-blockSize, rest[len(rest)-blockSize:]
 		case len(rest) > MaxLine:
-			r.err = Errorf(r.name, r.ended+1, "the line is longer than the limit of %d MiB; %s", MaxLine>>20, longLineFix)
+			r.err = Errorf(r.name, r.ended+1,
+				"the line is longer than the limit of %d MiB; %s", MaxLine>>20, longLineFix)
 		case r.atEOF():
 			return len(rest) > 0
 		case r.end != nil:

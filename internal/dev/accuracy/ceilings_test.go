@@ -69,7 +69,8 @@ func (c ceilings) above(stored ceilings) (worse []string) {
 		if ceiling, known := stored[m]; !known {
 			worse = append(worse, fmt.Sprintf("%s, %s: off by %v, and was within its limit", m.run, m.figure, size))
 		} else if !(size <= ceiling) {
-			worse = append(worse, fmt.Sprintf("%s, %s: off by %v, over its ceiling of %v", m.run, m.figure, size, ceiling))
+			worse = append(worse,
+				fmt.Sprintf("%s, %s: off by %v, over its ceiling of %v", m.run, m.figure, size, ceiling))
 		}
 	}
 	slices.Sort(worse)

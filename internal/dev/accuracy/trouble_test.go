@@ -54,7 +54,8 @@ func TestG1InAStarvedHeap(t *testing.T) {
 		measured["flags"] += " -Xms" + smaller + " -Xmx" + smaller
 		less := replayG1(t, s, measured)
 
-		failures.add(same.name(), gap(t, same.EvacuationFailures, less.EvacuationFailures, measured, "evacuation_failures"))
+		failures.add(same.name(),
+			gap(t, same.EvacuationFailures, less.EvacuationFailures, measured, "evacuation_failures"))
 		full.add(same.name(), gap(t, same.Pauses[sim.Full], less.Pauses[sim.Full], measured, "full"))
 		single.row("`%s` | %s | %d, %d | %s | %d, %d | %s | %d, %d | %s", measured["program"], measured["jdk"],
 			same.evacuations(), less.evacuations(), same.realEvacuations(t),

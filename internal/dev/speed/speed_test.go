@@ -98,7 +98,8 @@ func BenchmarkLinkedObjects(b *testing.B) {
 }
 
 func population(shape string, size int) string {
-	return fmt.Sprintf("workload: {phases: [{populations: [{count: 1, size: 32, lifetime: immortal, "+shape+"}]}]}", size)
+	return fmt.Sprintf("workload: {phases: [{populations: [{count: 1, size: 32, lifetime: immortal, "+shape+"}]}]}",
+		size)
 }
 
 // shapes are inputs that must take time in proportion to their size. Each writes itself at size n,
@@ -173,7 +174,8 @@ g1: {young_size: 64k}
 workload: {phases: [{allocate: 640m, populations: [{size: 1k, lifetime: 2k}]}]}
 `)
 	underEachCollector(b, func(b *testing.B, collector string) {
-		costs := race(b, regionsim("run --heap 40m", pauses, collector), regionsim("run --heap 400m", pauses, collector))
+		costs := race(b, regionsim("run --heap 40m", pauses, collector),
+			regionsim("run --heap 400m", pauses, collector))
 		atMost(b, 1.5, costs[1].seconds/costs[0].seconds, "times-the-time")
 	})
 }

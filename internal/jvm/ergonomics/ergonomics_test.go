@@ -17,7 +17,9 @@ func TestOpenJ9sGreatestHeap(t *testing.T) {
 		512 * m: {256 * m, 256 * m}, g: {512 * m, 512 * m}, 1536 * m: {512 * m, g}, 2 * g: {512 * m, 1536 * m},
 		4 * g: {g, 3 * g}, 200 * g: {25 * g, 25 * g},
 	} {
-		host, container := OpenJ9(Flags{}, Machine{Memory: memory}), OpenJ9(Flags{}, Machine{Memory: memory, Container: true})
+		host, container := OpenJ9(Flags{}, Machine{Memory: memory}), OpenJ9(Flags{}, Machine{
+			Memory: memory, Container: true,
+		})
 		assert.Equal(t, want, [2]units.Bytes{host.Heap.Max, container.Heap.Max}, memory)
 		assert.Equal(t, 8*m, host.Heap.Initial)
 	}

@@ -38,7 +38,8 @@ func leftEdenIn(p *gclog.Pause) (units.Bytes, bool) {
 
 func ratePanels(axis logAxis) []plot.Panel {
 	name, kept := "Promoted", flow(promotedIn)
-	if len(axis.runs) > 0 && slices.ContainsFunc(axis.runs[0].pauses, func(p gclog.Pause) bool { return p.Balanced != nil }) {
+	if len(axis.runs) > 0 &&
+		slices.ContainsFunc(axis.runs[0].pauses, func(p gclog.Pause) bool { return p.Balanced != nil }) {
 		name, kept = "Copied from eden", leftEdenIn
 	}
 	if len(axis.runs) > 0 && !(&gclog.Run{Pauses: axis.runs[0].pauses}).ShowsPromotion() {

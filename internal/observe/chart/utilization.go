@@ -43,7 +43,9 @@ var curveTitles = map[string]string{experiment.MMU: "Minimum mutator utilisation
 
 // Experiment is like [Sweep], but also draws utilisation curves. A table has no pauses in it, so
 // each curve takes one more run.
-func Experiment(ctx context.Context, e *experiment.Experiment, t *experiment.Table, figures []string, jobs int) (plot.Figure, error) {
+func Experiment(
+	ctx context.Context, e *experiment.Experiment, t *experiment.Table, figures []string, jobs int,
+) (plot.Figure, error) {
 	chart, err := Sweep(t, slices.DeleteFunc(slices.Clone(figures), experiment.IsCurve))
 	if err != nil || !slices.ContainsFunc(figures, experiment.IsCurve) {
 		return chart, err

@@ -21,7 +21,8 @@ func testAccessibility(t *testing.T, open opener) {
 				const {violations, passes} = await axe.run({preload: false});
 				if (!passes.some(({id}) => id === "color-contrast")) return "contrast was not judged";
 				return violations.filter(({impact}) => ["serious", "critical"].includes(impact)).map(({id, nodes}) => id + ": " + nodes.map(n => n.target))`)
-			assert.Equal(t, "[]", found, "%s, %s", state, evaluate[string](page, "document.documentElement.dataset.theme"))
+			assert.Equal(t, "[]", found, "%s, %s",
+				state, evaluate[string](page, "document.documentElement.dataset.theme"))
 			evaluate[bool](page, `document.querySelector("#theme").click(), true`)
 		}
 	}
@@ -29,6 +30,7 @@ func testAccessibility(t *testing.T, open opener) {
 	page.visit("source=no-room&compare=1&b.heap.size=24m&pause=4&phase=after")
 	audit("side by side")
 	page.visit("source=numa&pause=9&phase=chosen")
-	evaluate[bool](page, `document.querySelector("#edit")?.click(), document.querySelector("#help").showPopover(), true`)
+	evaluate[bool](page,
+		`document.querySelector("#edit")?.click(), document.querySelector("#help").showPopover(), true`)
 	audit("help and the editor")
 }

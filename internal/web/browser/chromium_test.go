@@ -177,7 +177,9 @@ func (p tab) download(name string) scenario.Scenario {
 	p.t.Helper()
 	folder := p.t.TempDir()
 	_, err := chromedp.CallBrowser(p.ctx, cdpbrowser.SetDownloadBehavior,
-		cdpbrowser.SetDownloadBehaviorParams{Behavior: cdpbrowser.SetDownloadBehaviorBehaviorAllow, DownloadPath: folder})
+		cdpbrowser.SetDownloadBehaviorParams{
+			Behavior: cdpbrowser.SetDownloadBehaviorBehaviorAllow, DownloadPath: folder,
+		})
 	require.NoError(p.t, err)
 	p.click("#download")
 	return awaitScenario(p.t, filepath.Join(folder, name))

@@ -111,7 +111,8 @@ func testChangeOfSource(t *testing.T, open opener) {
 	slow := fileOf(t, "slow.yaml", strings.Replace(endless, "size: 4m", "size: 16m", 1))
 	page := open("generations", "promotion", slow, fileOf(t, "broken.trace", contentOf(t, shopTrace)+"what is this\n"))
 	page.choose("#source", "slow.yaml")
-	assert.True(t, evaluate[bool](page, fmt.Sprintf(`document.querySelector(%q).closest("[inert]") !== null`, heapSlider)))
+	assert.True(t,
+		evaluate[bool](page, fmt.Sprintf(`document.querySelector(%q).closest("[inert]") !== null`, heapSlider)))
 
 	page.choose("#source", "broken.trace")
 	page.shows("#problem", "broken.trace did not open")
@@ -138,7 +139,8 @@ func testCompare(t *testing.T, open opener) {
 	assert.Contains(t, page.text(heading), last)
 	page.press("", kb.End)
 	page.shows(".pane:first-child h2", "of allocation ago")
-	page.eventually(`new Set([...document.querySelectorAll(".chart:first-child .cursor")].map(c => c.style.left)).size`, "1")
+	page.eventually(`new Set([...document.querySelectorAll(".chart:first-child .cursor")].map(c => c.style.left)).size`,
+		"1")
 
 	page.eventually("location.hash", "pause-b=")
 	shown := evaluate[string](page, `document.querySelector(".pane:nth-child(2) h2").firstChild.data`)
@@ -168,7 +170,8 @@ func testAgreement(t *testing.T, open opener) {
 
 	page.visit("source=no-room&pause=4&phase=after")
 	page.shows(".story", "garbage and all")
-	garbage := page.number(".story", `left in place hold (\S+) MiB`) + page.number(".story", `still holds (\S+) KiB`)/1024
+	garbage := page.number(".story", `left in place hold (\S+) MiB`) + page.number(".story",
+		`still holds (\S+) KiB`)/1024
 	assert.InDelta(t, garbage, page.number(".caption", `(\S+) MiB dead left`), 0.02)
 
 	page.visit("source=humongous&pause=999&phase=chosen")
@@ -247,7 +250,8 @@ func testRows(t *testing.T, open opener) {
 		page.press("", kb.ArrowDown)
 		switch label := page.text(":focus th"); label {
 		case "RgCtB", "RgLfB", "RgCtA", "RgLfA", "RgOv", "RcRgB", "RcLfB":
-			sum := evaluate[int](page, `[...document.querySelectorAll(":focus td")].reduce((sum, cell) => sum + Number(cell.innerText), 0)`)
+			sum := evaluate[int](page,
+				`[...document.querySelectorAll(":focus td")].reduce((sum, cell) => sum + Number(cell.innerText), 0)`)
 			assert.Contains(t, page.text(".caption"), fmt.Sprintf("Lit: %d region", sum), label)
 			assert.Positive(t, sum, label)
 			checked++
@@ -257,7 +261,8 @@ func testRows(t *testing.T, open opener) {
 }
 
 func testNamesakes(t *testing.T, open opener) {
-	first, second := fileOf(t, "app.yaml", endless), fileOf(t, "app.yaml", `{jvm_flags: -XX:+UseG1GC -XX:+UseStringDeduplication, workload: {script: [{collect: global}]}}`)
+	first, second := fileOf(t, "app.yaml", endless), fileOf(t, "app.yaml",
+		`{jvm_flags: -XX:+UseG1GC -XX:+UseStringDeduplication, workload: {script: [{collect: global}]}}`)
 	page := open(first, second)
 	titles := evaluate[[]string](page, `[...document.querySelector("#source").options].map(option => option.text)`)
 	assert.Len(t, titles, 2)
@@ -272,7 +277,8 @@ func testEveryLesson(t *testing.T, open opener) {
 	names := lessons(t)
 	page := open(names...)
 	edge := func(selector, side string) float64 {
-		return evaluate[float64](page, fmt.Sprintf(`document.querySelector(%q).getBoundingClientRect().%s`, selector, side))
+		return evaluate[float64](page,
+			fmt.Sprintf(`document.querySelector(%q).getBoundingClientRect().%s`, selector, side))
 	}
 	for _, name := range names {
 		lesson := builtin(t, name).Lesson
@@ -284,7 +290,8 @@ func testEveryLesson(t *testing.T, open opener) {
 		page.eventually(`document.querySelector(".story").getBoundingClientRect().bottom <= document.querySelector("#player").getBoundingClientRect().top`, "true")
 
 		page.do(chromedp.EmulateViewport(375, 740))
-		assert.Zero(t, evaluate[int](page, "document.documentElement.scrollWidth - document.documentElement.clientWidth"), name)
+		assert.Zero(t,
+			evaluate[int](page, "document.documentElement.scrollWidth - document.documentElement.clientWidth"), name)
 		assert.Less(t, edge(".pane:nth-child(2) .heap", "top")-edge(".heap", "bottom"), 20.0, name)
 	}
 }

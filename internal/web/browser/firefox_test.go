@@ -35,7 +35,8 @@ func TestFirefox(t *testing.T) {
 	f.press(heapSlider, rightArrow)
 	f.shows(".facts", "20 MiB heap")
 	f.click("#download")
-	assert.Equal(t, 20*units.MiB, awaitScenario(t, filepath.Join(downloads, "generations_heap.size-20m.yaml")).Heap.Size)
+	assert.Equal(t, 20*units.MiB,
+		awaitScenario(t, filepath.Join(downloads, "generations_heap.size-20m.yaml")).Heap.Size)
 }
 
 // rightArrow is WebDriver's code for that key.
@@ -109,7 +110,8 @@ func (f firefox) find(selector string) string {
 			ID string `json:"element-6066-11e4-a52e-4f735466cecf"`
 		}
 	}
-	require.NoError(f.t, json.Unmarshal(f.call("WebDriver:FindElement", fmt.Sprintf(`{"using": "css selector", "value": %q}`, selector)), &found))
+	require.NoError(f.t, json.Unmarshal(f.call("WebDriver:FindElement",
+		fmt.Sprintf(`{"using": "css selector", "value": %q}`, selector)), &found))
 	return found.Value.ID
 }
 
@@ -120,16 +122,19 @@ func (f firefox) click(selector string) {
 
 func (f firefox) press(selector, key string) {
 	f.t.Helper()
-	f.call("WebDriver:ExecuteScript", fmt.Sprintf(`{"script": "document.querySelector(arguments[0]).focus()", "args": [%q]}`, selector))
+	f.call("WebDriver:ExecuteScript",
+		fmt.Sprintf(`{"script": "document.querySelector(arguments[0]).focus()", "args": [%q]}`, selector))
 	f.call("WebDriver:PerformActions", fmt.Sprintf(
 		`{"actions": [{"type": "key", "id": "keys", "actions": [{"type": "keyDown", "value": "%s"}, {"type": "keyUp", "value": "%[1]s"}]}]}`, key))
 }
 
 func (f firefox) shows(selector, text string) {
 	f.t.Helper()
-	script := fmt.Sprintf(`{"script": "return document.querySelector(arguments[0])?.innerText", "args": [%q]}`, selector)
+	script := fmt.Sprintf(`{"script": "return document.querySelector(arguments[0])?.innerText", "args": [%q]}`,
+		selector)
 	var got string
-	for deadline := time.Now().Add(patience); !strings.Contains(got, text) && time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(patience); !strings.Contains(got, text) &&
+		time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
 		got = strings.ReplaceAll(string(f.call("WebDriver:ExecuteScript", script)), "\u00a0", " ")
 	}
 	require.Contains(f.t, got, text)

@@ -92,7 +92,8 @@ func testPlayer(chromium context.Context, t *testing.T) {
 	page.click("#fast")
 	page.press("", " ")
 	page.eventually(`document.querySelector("#timeline").valueAsNumber > 2`, "true")
-	assert.Empty(t, evaluate[[]string](page, `performance.getEntriesByType("resource").map(r => r.name).filter(n => !n.startsWith("data:"))`))
+	assert.Empty(t, evaluate[[]string](page,
+		`performance.getEntriesByType("resource").map(r => r.name).filter(n => !n.startsWith("data:"))`))
 }
 
 func testExplanations(chromium context.Context, t *testing.T) {
@@ -128,7 +129,8 @@ func testTextStaysText(chromium context.Context, t *testing.T) {
 }
 
 func testNoPause(chromium context.Context, t *testing.T) {
-	s, err := scenario.Read("tiny.yaml", strings.NewReader("workload: {script: [{allocate: {name: a, count: 1, size: 16}}]}"))
+	s, err := scenario.Read("tiny.yaml",
+		strings.NewReader("workload: {script: [{allocate: {name: a, count: 1, size: 16}}]}"))
 	require.NoError(t, err)
 	page := openTab(chromium, t, reportURL(t, s))
 	page.press("", kb.ArrowRight+kb.End+" t")
@@ -144,7 +146,8 @@ func clickLongest(page tab, pauses []*sim.Pause, allocated units.Bytes) *sim.Pau
 	page.await(fmt.Sprintf(`document.querySelector(%q).scrollIntoView({block: "center"}); await new Promise(requestAnimationFrame); return 0`, chart))
 	left, y := page.at(chart, 0, 0.7)
 	right, _ := page.at(chart, 1, 0.7)
-	left, right = left+evaluate[float64](page, `4.6 * 0.78 * parseFloat(getComputedStyle(document.documentElement).fontSize)`), right-6
+	left, right = left+evaluate[float64](page,
+		`4.6 * 0.78 * parseFloat(getComputedStyle(document.documentElement).fontSize)`), right-6
 	x := left + (right-left)*float64(longest.Clock)/float64(allocated)
 	page.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, x, y))
 	page.shows("#tip", name+", at ")

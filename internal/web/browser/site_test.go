@@ -91,7 +91,8 @@ func testSamePauses(chromium context.Context, t *testing.T) {
 	}
 	trace, err := filepath.Abs(shopTrace)
 	require.NoError(t, err)
-	own := fileOf(t, "own.yaml", fmt.Sprintf("{heap: {size: 1m, region_size: 8k}, final_gc: true, workload: {trace: %q}}", trace))
+	own := fileOf(t, "own.yaml",
+		fmt.Sprintf("{heap: {size: 1m, region_size: 8k}, final_gc: true, workload: {trace: %q}}", trace))
 	sources := append(lessons(t), "h2", own)
 	page := openerOf(chromium, t, static)(sources...)
 	page.watchWorkers()
@@ -143,7 +144,8 @@ func testDrop(chromium context.Context, t *testing.T) {
 	page.drop("../../../cli/testdata/released/recording.csv")
 	page.shows("#title", "recording.csv")
 
-	withTrace := fileOf(t, "shop.yaml", "{heap: {size: 1m, region_size: 8k}, final_gc: true, workload: {trace: traces/shop.trace}}")
+	withTrace := fileOf(t, "shop.yaml",
+		"{heap: {size: 1m, region_size: 8k}, final_gc: true, workload: {trace: traces/shop.trace}}")
 	page.drop(withTrace)
 	page.shows("#problem", "shop.yaml did not open")
 	page.drop(shopTrace, withTrace)
@@ -175,7 +177,9 @@ func testEditor(chromium context.Context, t *testing.T) {
 	line := 1 + slices.Index(strings.Split(text, "\n"), "heap: {size: 16m, region_size: 128k}")
 	require.Positive(t, line)
 
-	for wrong, complaint := range map[string]string{"sise: 16m, region_size: 128k": "sise", "size: 16m, region_size: 100k": "power of two"} {
+	for wrong, complaint := range map[string]string{
+		"sise: 16m, region_size: 128k": "sise", "size: 16m, region_size: 100k": "power of two",
+	} {
 		page.choose("#text", strings.Replace(text, "size: 16m, region_size: 128k", wrong, 1))
 		page.click("#apply")
 		page.shows("#mistake", complaint)

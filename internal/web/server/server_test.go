@@ -39,10 +39,13 @@ func startServer(t testing.TB, s *server) *httptest.Server {
 	return started
 }
 
-func newRunRequest(ctx context.Context, t testing.TB, started *httptest.Server, source string, settings map[string]string) *http.Request {
+func newRunRequest(
+	ctx context.Context, t testing.TB, started *httptest.Server, source string, settings map[string]string,
+) *http.Request {
 	body, err := json.Marshal(map[string]any{"source": source, "settings": settings})
 	require.NoError(t, err)
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, started.URL+"/run", strings.NewReader(string(body)))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, started.URL+"/run",
+		strings.NewReader(string(body)))
 	require.NoError(t, err)
 	return request
 }
@@ -100,7 +103,8 @@ func TestBrowserCanNameOnlyWhatIsOffered(t *testing.T) {
 		{"generations", "heap.size", "1t", `heap.size cannot be "1t" here`},
 		{"generations", "workers", strings.Repeat("1", maxRequestBytes), "request body too large"},
 	} {
-		status, body := send(t, started, newRunRequest(t.Context(), t, started, c.source, map[string]string{c.key: c.value}))
+		status, body := send(t, started,
+			newRunRequest(t.Context(), t, started, c.source, map[string]string{c.key: c.value}))
 		assert.Equal(t, 4, status/100, c.key)
 		assert.Contains(t, body, c.want)
 	}

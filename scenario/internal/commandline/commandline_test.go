@@ -21,27 +21,31 @@ var isGCFlag = regexp.MustCompile(`^-X(m[xsn]|X:[+-]?(Use\w*GC|ParallelGCThreads
 
 // read returns the GC flags of a text on JDK 17. Files has the paths and contents of those that it names.
 func read(text string, files ...string) (Line, error) {
-	line, err := Read(strings.ReplaceAll(text, "´", "`"), Context{JDK: 17, IsGCFlag: isGCFlag, ReadFile: func(path string) ([]byte, error) {
-		if i := slices.Index(files, path); i >= 0 {
-			return []byte(strings.ReplaceAll(files[i+1], "´", "`")), nil
-		}
-		return nil, fmt.Errorf("%s: %w", path, fs.ErrNotExist)
-	}})
+	line, err := Read(strings.ReplaceAll(text, "´", "`"),
+		Context{JDK: 17, IsGCFlag: isGCFlag, ReadFile: func(path string) ([]byte, error) {
+			if i := slices.Index(files, path); i >= 0 {
+				return []byte(strings.ReplaceAll(files[i+1], "´", "`")), nil
+			}
+			return nil, fmt.Errorf("%s: %w", path, fs.ErrNotExist)
+		}})
 	line.Options = slices.DeleteFunc(line.Options, func(option string) bool { return !isGCFlag(option) })
 	return line, err
 }
 
 // kept has -XX:+UseG1GC, -Xmx1g and -XX:ParallelGCThreads=4, as people keep them. ´ stands for a backquote.
 var kept = map[string]string{
-	"argument file":        "# java options, don't edit\n-XX:+UseG1GC # it's java's default\n\n# heap\n-Xmx1g\n#-Xmx2g\n\"-XX:ParallelGCThreads=4\"\n-cp\nlib\nMain\n",
-	"Windows":              "\ufeff# heap\r\n-XX:+UseG1GC\r\n-Xmx1g\r\n-XX:ParallelGCThreads=4\r\n",
-	"apostrophes":          "-Downer=O'Brien\n-XX:+UseG1GC\n-Xmx1g\n-Dother=O'Neil\n-XX:ParallelGCThreads=4",
-	"spaces in a value":    "-XX:+UseG1GC\n-XX:OnOutOfMemoryError=\"kill -9 %p\"\n--add-opens java.base/java.io=ALL-UNNAMED\n-Xmx1g\n-XX:ParallelGCThreads=4",
-	"unquoted command":     "-XX:+UseG1GC\n-XX:OnOutOfMemoryError=kill -9 %p\n-Xmx1g\n-XX:ParallelGCThreads=4",
-	"spaces in paths":      `java -javaagent:"/a b/c.jar" -XX:HeapDumpPath="/a b" -Dx="a -jar b" -XX:+UseG1GC -Xmx1g -XX:ParallelGCThreads=4 Main`,
-	"spaces in a variable": "A=\"-Dx=a -XX:+UseG1GC\"\nCMD=\"java $A -Xmx1g -XX:ParallelGCThreads=4 Main\"\nnohup $CMD &",
-	"all in quotes":        `"-XX:+UseG1GC -Xmx1g -XX:ParallelGCThreads=4"`,
-	"gates":                "14-:-XX:+UseG1GC\n17:-Xmx1g\n11-21:-XX:ParallelGCThreads=4\n8:-XX:+PrintGCDetails\n-Djava.io.tmpdir=${ES_TMPDIR}",
+	"argument file": "# java options, don't edit\n-XX:+UseG1GC # it's java's default\n\n# " +
+		"heap\n-Xmx1g\n#-Xmx2g\n\"-XX:ParallelGCThreads=4\"\n-cp\nlib\nMain\n",
+	"Windows":     "\ufeff# heap\r\n-XX:+UseG1GC\r\n-Xmx1g\r\n-XX:ParallelGCThreads=4\r\n",
+	"apostrophes": "-Downer=O'Brien\n-XX:+UseG1GC\n-Xmx1g\n-Dother=O'Neil\n-XX:ParallelGCThreads=4",
+	"spaces in a value": "-XX:+UseG1GC\n-XX:OnOutOfMemoryError=\"kill -9 %p\"\n--add-opens " +
+		"java.base/java.io=ALL-UNNAMED\n-Xmx1g\n-XX:ParallelGCThreads=4",
+	"unquoted command": "-XX:+UseG1GC\n-XX:OnOutOfMemoryError=kill -9 %p\n-Xmx1g\n-XX:ParallelGCThreads=4",
+	"spaces in paths":  `java -javaagent:"/a b/c.jar" -XX:HeapDumpPath="/a b" -Dx="a -jar b" -XX:+UseG1GC -Xmx1g -XX:ParallelGCThreads=4 Main`,
+	"spaces in a variable": "A=\"-Dx=a -XX:+UseG1GC\"\nCMD=\"java $A -Xmx1g -XX:ParallelGCThreads=4 " +
+		"Main\"\nnohup $CMD &",
+	"all in quotes": `"-XX:+UseG1GC -Xmx1g -XX:ParallelGCThreads=4"`,
+	"gates":         "14-:-XX:+UseG1GC\n17:-Xmx1g\n11-21:-XX:ParallelGCThreads=4\n8:-XX:+PrintGCDetails\n-Djava.io.tmpdir=${ES_TMPDIR}",
 	"script": `#!/bin/sh
 		# Don't run java as root.
 		HEAP=1g
@@ -51,18 +55,24 @@ var kept = map[string]string{
 		JVM_OPTS+=" -XX:ParallelGCThreads=${THREADS:-4}"
 		echo "starting with $JVM_OPTS"
 		exec "$JAVA_HOME/bin/java" $JVM_OPTS -cp "$CLASSPATH" com.example.Main "$@"`,
-	"two variables": "export KAFKA_HEAP_OPTS=\"-Xmx1g\"\nexport KAFKA_JVM_PERFORMANCE_OPTS='-server -XX:+UseG1GC -XX:ParallelGCThreads=4'",
+	"two variables": "export KAFKA_HEAP_OPTS=\"-Xmx1g\"\nexport KAFKA_JVM_PERFORMANCE_OPTS='-server -XX:+UseG1GC " +
+		"-XX:ParallelGCThreads=4'",
 	"several lines": "GC_TUNE=\" \\\n-XX:+UseG1GC \\\n-XX:ParallelGCThreads=4 \\\n\"\nSOLR_JAVA_MEM=\"-Xmx1g\"",
-	"array":         "OPTS=(\n  '-XX:+UseG1GC' # the default\n  -Xmx1g\n)\njava \"${OPTS[@]}\" -XX:ParallelGCThreads=4 Main",
-	"default":       `JAVA_OPTS="${JAVA_OPTS:--Xmx1g -XX:+UseG1GC}"; : ${GC_OPTS:="-XX:ParallelGCThreads=4"}`,
-	"prepended":     "A=-Xmx1g\nA=\"-XX:+UseG1GC $A -XX:ParallelGCThreads=4\"",
-	"cmd":           "REM don't use -Xmx2g\r\nset JAVA_OPTS=-Xmx1g -XX:+UseG1GC\r\nset \"JAVA_OPTS=%JAVA_OPTS% -XX:ParallelGCThreads=4\"",
+	"array": "OPTS=(\n  '-XX:+UseG1GC' # the default\n  -Xmx1g\n)\njava \"${OPTS[@]}\" " +
+		"-XX:ParallelGCThreads=4 Main",
+	"default":   `JAVA_OPTS="${JAVA_OPTS:--Xmx1g -XX:+UseG1GC}"; : ${GC_OPTS:="-XX:ParallelGCThreads=4"}`,
+	"prepended": "A=-Xmx1g\nA=\"-XX:+UseG1GC $A -XX:ParallelGCThreads=4\"",
+	"cmd": "REM don't use -Xmx2g\r\nset JAVA_OPTS=-Xmx1g -XX:+UseG1GC\r\nset \"JAVA_OPTS=%JAVA_OPTS% " +
+		"-XX:ParallelGCThreads=4\"",
 	"PowerShell":    `$env:JAVA_OPTS = "-Xmx1g -XX:+UseG1GC -XX:ParallelGCThreads=4"`,
 	"spark-submit":  `spark-submit --master yarn --conf "spark.executor.extraJavaOptions=-XX:+UseG1GC -Xmx1g -XX:ParallelGCThreads=4" app.jar`,
 	"spark options": `--master yarn --conf spark.executor.extraJavaOptions="-XX:+UseG1GC -Xmx1g -XX:ParallelGCThreads=4"`,
-	"spark file":    "spark.master yarn\nspark.executor.extraJavaOptions  -XX:+UseG1GC -Xmx1g -XX:ParallelGCThreads=4\nspark.eventLog.enabled true",
-	"docker":        "docker run --rm -m 2g -p 80:80 \\\n -e JAVA_OPTS='-Xmx1g -XX:+UseG1GC' --env=JAVA_TOOL_OPTIONS=-XX:ParallelGCThreads=4 app:1",
-	"Dockerfile": "FROM eclipse-temurin:17\nENV JAVA_TOOL_OPTIONS -XX:+UseG1GC\nENV A=1 JDK_JAVA_OPTIONS=\"-Xmx1g\"\nWORKDIR /opt/java\n" +
+	"spark file": "spark.master yarn\nspark.executor.extraJavaOptions  -XX:+UseG1GC -Xmx1g " +
+		"-XX:ParallelGCThreads=4\nspark.eventLog.enabled true",
+	"docker": "docker run --rm -m 2g -p 80:80 \\\n -e JAVA_OPTS='-Xmx1g -XX:+UseG1GC' " +
+		"--env=JAVA_TOOL_OPTIONS=-XX:ParallelGCThreads=4 app:1",
+	"Dockerfile": "FROM eclipse-temurin:17\nENV JAVA_TOOL_OPTIONS -XX:+UseG1GC\nENV A=1 " +
+		"JDK_JAVA_OPTIONS=\"-Xmx1g\"\nWORKDIR /opt/java\n" +
 		`CMD ["java","-XX:ParallelGCThreads=4", "-jar", "app.jar"]`,
 	"sh -c": "ENV JAVA_OPTS=\"-Xmx1g -XX:+UseG1GC\"\n" + `ENTRYPOINT ["sh", "-c", "exec java $JAVA_OPTS -XX:ParallelGCThreads=4 -jar app.jar"]`,
 	"Kubernetes": `containers:
@@ -80,36 +90,44 @@ var kept = map[string]string{
       value: >-
         -XX:ParallelGCThreads=4
   ports: [80]`,
-	"compose": "services:\n  es:\n    image: es:8\n    environment:\n      - \"ES_JAVA_OPTS=-Xmx1g -XX:+UseG1GC\"\n      - ES_GC_OPTS=-XX:ParallelGCThreads=4",
+	"compose": "services:\n  es:\n    image: es:8\n    environment:\n      - \"ES_JAVA_OPTS=-Xmx1g -XX:+UseG1GC\"\n  " +
+		"    - ES_GC_OPTS=-XX:ParallelGCThreads=4",
 	"mapping": "environment:\n  JAVA_OPTS: -Xmx1g -XX:+UseG1GC\n  TZ: UTC\n  GC_OPTS: '-XX:ParallelGCThreads=4'",
 	"flow":    "command: [java, -Xmx1g, -XX:+UseG1GC, -XX:ParallelGCThreads=4]",
 	"JSON":    `{"name":"app","vmArgs":["-Xmx1g","-XX:+UseG1GC"],"env":{"JAVA_OPTS":"-XX:ParallelGCThreads=4"}}`,
-	"systemd": "[Unit]\nDescription=Bob's java service\n[Service]\n; -Xmx2g\nEnvironment=\"JAVA_OPTS=-Xmx1g -XX:+UseG1GC\" \"TZ=UTC\"\n" +
+	"systemd": "[Unit]\nDescription=Bob's java service\n[Service]\n; " +
+		"-Xmx2g\nEnvironment=\"JAVA_OPTS=-Xmx1g -XX:+UseG1GC\" \"TZ=UTC\"\n" +
 		"ExecStart=/usr/bin/java $JAVA_OPTS \\\n  -XX:ParallelGCThreads=4 -jar app.jar\nRestart=always",
 	"gradle":  "org.gradle.daemon=true\norg.gradle.jvmargs=-Xmx1g -XX\\:+UseG1GC -XX\\:ParallelGCThreads\\=4",
 	"wrapper": "wrapper.java.command=java\nwrapper.java.additional.1=-Xmx1g\nwrapper.java.additional.2=-XX:+UseG1GC\nwrapper.java.additional.3=-XX:ParallelGCThreads=4",
 	"ps":      "app  4711  2.0 11.3 ?  Ssl  09:14  1:02 /usr/bin/java -Xmx1g -XX:+UseG1GC -XX:ParallelGCThreads=4 Main",
 	"harmless if": "if [ -z \"$JAVA_HOME\" ]; then JAVA=java; else JAVA=$JAVA_HOME/bin/java; fi\nD=$(dirname $0)\n" +
-		"\"$JAVA\" -version\nexec \"$JAVA\" -XX:+UseG1GC -Xmx1g -XX:ParallelGCThreads=4 -Xlog:gc:file=$D/gc.log -jar $D/a.jar",
+		"\"$JAVA\" -version\nexec \"$JAVA\" -XX:+UseG1GC -Xmx1g -XX:ParallelGCThreads=4 -Xlog:gc:file=$D/gc.log -jar " +
+		"$D/a.jar",
 	"found":           "JAVA=$(which java)\n$JAVA -XX:+UseG1GC -Xmx1g -XX:ParallelGCThreads=4 Main",
 	"trailing spaces": "A='-Xmx1g '\nB='-XX:+UseG1GC '\njava ${A}${B}-XX:ParallelGCThreads=4 Main",
 	"eval":            "JAVA=java\nA='-Xmx1g -XX:+UseG1GC'\neval exec \"'$JAVA'\" $A -XX:ParallelGCThreads=4 Main",
 	"arithmetic":      "N=2\njava -XX:+UseG1GC -Xmx$((N/2))g -XX:ParallelGCThreads=$(($N * 2)) Main",
-	"chain":           "cd /app && export JAVA_TOOL_OPTIONS=-Xmx1g && java -XX:+UseG1GC -XX:ParallelGCThreads=4 Main > log 2>&1 &",
-	"loop":            "while true; do\n  java -XX:+UseG1GC -Xmx1g -XX:ParallelGCThreads=4 -jar server.jar nogui\n  sleep 5\ndone",
-	"env file":        "TZ=UTC\nJAVA_OPTS=-Xmx1g -XX:+UseG1GC -XX:ParallelGCThreads=4",
-	"bar":             "-Dhosts=a|b -XX:+UseG1GC -Xmx1g -XX:ParallelGCThreads=4",
-	"option":          "-e 'JAVA_OPTS=-XX:+UseG1GC -Xmx1g -XX:ParallelGCThreads=4'",
-	"lone value":      `value: "-XX:+UseG1GC -Xmx1g -XX:ParallelGCThreads=4"`,
-	"lone items":      "- -XX:+UseG1GC\n- -Xmx1g\n- -XX:ParallelGCThreads=4",
-	"lone CMD":        `CMD ["java", "-XX:+UseG1GC", "-Xmx1g", "-XX:ParallelGCThreads=4"]`,
-	"stages": "ARG HEAP=1g\nFROM jdk AS base\nENV JAVA_TOOL_OPTIONS=-XX:+UseG1GC\nFROM maven\nENV MAVEN_OPTS=-Dx\nFROM base\n" +
+	"chain": "cd /app && export JAVA_TOOL_OPTIONS=-Xmx1g && java -XX:+UseG1GC -XX:ParallelGCThreads=4 Main " +
+		"> log 2>&1 &",
+	"loop": "while true; do\n  java -XX:+UseG1GC -Xmx1g -XX:ParallelGCThreads=4 -jar server.jar nogui\n  " +
+		"sleep 5\ndone",
+	"env file":   "TZ=UTC\nJAVA_OPTS=-Xmx1g -XX:+UseG1GC -XX:ParallelGCThreads=4",
+	"bar":        "-Dhosts=a|b -XX:+UseG1GC -Xmx1g -XX:ParallelGCThreads=4",
+	"option":     "-e 'JAVA_OPTS=-XX:+UseG1GC -Xmx1g -XX:ParallelGCThreads=4'",
+	"lone value": `value: "-XX:+UseG1GC -Xmx1g -XX:ParallelGCThreads=4"`,
+	"lone items": "- -XX:+UseG1GC\n- -Xmx1g\n- -XX:ParallelGCThreads=4",
+	"lone CMD":   `CMD ["java", "-XX:+UseG1GC", "-Xmx1g", "-XX:ParallelGCThreads=4"]`,
+	"stages": "ARG HEAP=1g\nFROM jdk AS base\nENV JAVA_TOOL_OPTIONS=-XX:+UseG1GC\nFROM maven\nENV " +
+		"MAVEN_OPTS=-Dx\nFROM base\n" +
 		"ARG HEAP\nENV OPTS=-Xmx$HEAP\nCMD java $OPTS \\\n  # the workers\n  -XX:ParallelGCThreads=4 Main",
 	"documents": "kind: Service\n---\nkind: Pod\nspec:\n  containers:\n  - name: proxy\n    args: [--port, '80']\n" +
 		"  - name: app\n    env:\n    - {name: JAVA_OPTS, value: -XX:+UseG1GC -Xmx1g -XX:ParallelGCThreads=4}",
 	"compose shell": "services:\n  app:\n    environment: {OPTS: '-Xmx${HEAP:-1g}'}\n" +
-		"    command: sh -c 'java $$OPTS -XX:+UseG1GC -XX:ParallelGCThreads=4 Main'\n  db:\n    environment: {MAX_MEMORY: 1g}",
-	"batch command": "@echo off\nset MEM=-Xmx1g\n\"%JAVA_HOME%\\bin\\java.exe\" %mem% ^\n -XX:+UseG1GC -cp C:\\lib\\ -XX:ParallelGCThreads=4 Main %*",
+		"    command: sh -c 'java $$OPTS -XX:+UseG1GC -XX:ParallelGCThreads=4 Main'\n  db:\n    environment: " +
+		"{MAX_MEMORY: 1g}",
+	"batch command": "@echo off\nset MEM=-Xmx1g\n\"%JAVA_HOME%\\bin\\java.exe\" %mem% ^\n -XX:+UseG1GC -cp C:\\lib\\ " +
+		"-XX:ParallelGCThreads=4 Main %*",
 }
 
 func TestFlagsAsPeopleKeepThem(t *testing.T) {
@@ -117,7 +135,8 @@ func TestFlagsAsPeopleKeepThem(t *testing.T) {
 		for _, given := range []string{text, "@file"} {
 			got, err := read(given, "file", text)
 			if assert.NoError(t, err, name) {
-				assert.ElementsMatch(t, []string{"-XX:+UseG1GC", "-Xmx1g", "-XX:ParallelGCThreads=4"}, got.Options, name)
+				assert.ElementsMatch(t, []string{"-XX:+UseG1GC", "-Xmx1g", "-XX:ParallelGCThreads=4"},
+					got.Options, name)
 				assert.Empty(t, got.Notes, name)
 			}
 		}
@@ -135,11 +154,12 @@ func TestWhatJavaDoesNotGetIsNamed(t *testing.T) {
 		"JAVA_TOOL_OPTIONS=-Xmn8m # not exported\njava -Xmx1g Main":                ": -Xmn8m",
 		"exec java -Xmx1g Main\njava -Xmn8m Main":                                  ": -Xmn8m",
 		"ENTRYPOINT [\"java\", \"-Xmx1g\", \"-jar\", \"a.jar\"]\nCMD [\"-Xmn8m\"]": ": -Xmn8m",
-		"-Xmx1g\n8-13:-XX:+UseConcMarkSweepGC":                                     "another JDK than 17, which --jdk changes: 8-13:-XX:+UseConcMarkSweepGC",
-		"OPTS=\"$GC_OPTS -Xmx1g\"":                                                 "count as empty: $GC_OPTS",
-		"web: java $A -Xmx1g -jar a.jar":                                           "count as empty: $A",
-		"java %OPTS% -Xmx1g Main":                                                  "count as empty: %OPTS%",
-		"ExecStart=/bin/java $A -Xmx1g Main":                                       "count as empty: $A",
+		"-Xmx1g\n8-13:-XX:+UseConcMarkSweepGC": "another JDK than 17, " +
+			"which --jdk changes: 8-13:-XX:+UseConcMarkSweepGC",
+		"OPTS=\"$GC_OPTS -Xmx1g\"":           "count as empty: $GC_OPTS",
+		"web: java $A -Xmx1g -jar a.jar":     "count as empty: $A",
+		"java %OPTS% -Xmx1g Main":            "count as empty: %OPTS%",
+		"ExecStart=/bin/java $A -Xmx1g Main": "count as empty: $A",
 	} {
 		got, err := read(text)
 		require.NoError(t, err, text)
@@ -218,7 +238,8 @@ func TestTheLimitsOfAContainer(t *testing.T) {
 }
 
 func TestJavasOwnVariablesAndFilesCountInItsOrder(t *testing.T) {
-	got, err := read("export _JAVA_OPTIONS=-Xmx5g JDK_JAVA_OPTIONS=@a\nJAVA_TOOL_OPTIONS=-Xmx1g java -XX:VMOptionsFile=b -Xmx4g Main",
+	got, err := read("export _JAVA_OPTIONS=-Xmx5g JDK_JAVA_OPTIONS=@a\nJAVA_TOOL_OPTIONS=-Xmx1g java "+
+		"-XX:VMOptionsFile=b -Xmx4g Main",
 		"a", "-Xmx2g", "b", "-Xmx3g")
 	require.NoError(t, err)
 	assert.Equal(t, []string{"-Xmx1g", "-Xmx2g", "-Xmx3g", "-Xmx4g", "-Xmx5g"}, got.Options)

@@ -41,7 +41,11 @@ var details = []struct {
 	{"survivor regions", lazy.Regexp(count + `->` + count + `\(` + count + `\)`), func(p *entry, m []string) {
 		p.Survivor, p.SurvivorLimit, p.inRegions = counts(m), whole(m[3]), true
 	}},
-	{"old regions", lazy.Regexp(count + `->` + count), func(p *entry, m []string) { p.old, p.inRegions = counts(m), true }},
+	{
+		"old regions", lazy.Regexp(count + `->` + count), func(p *entry, m []string) {
+			p.old, p.inRegions = counts(m), true
+		},
+	},
 	{"humongous regions", lazy.Regexp(count + `->` + count), func(p *entry, m []string) {
 		p.Humongous, p.inRegions = counts(m), true
 	}},

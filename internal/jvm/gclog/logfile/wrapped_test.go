@@ -63,7 +63,9 @@ var wrappings = map[string]wrapping{
 	"journalctl, bytes": func(line string) string {
 		return `{"MESSAGE":` + strings.ReplaceAll(fmt.Sprintf("%d", []byte("\x1b[0m"+line)), " ", ",") + `}`
 	},
-	"json-pretty":      func(line string) string { return "{\n\t\"MESSAGE\" : " + quoted(line) + ",\n\t\"_PID\" : \"812\"\n}" },
+	"json-pretty": func(line string) string {
+		return "{\n\t\"MESSAGE\" : " + quoted(line) + ",\n\t\"_PID\" : \"812\"\n}"
+	},
 	"export":           before("\n_PID=812\nMESSAGE="),
 	"rsyslog":          before("2024-01-01T00:00:00.123456+00:00 web-1 app: "),
 	"RFC 5424":         before(`<30>1 2024-01-01T00:00:00.003Z web-1 java 812 - [meta a="b\]"] `),

@@ -34,12 +34,21 @@ type prefix struct {
 var prefixes = []prefix{
 	{hint: "[pod/", pattern: lazy.Regexp(`^\[(pod/[^\]\s]+)\](?: |$)`)},
 	// The Tanuki service wrapper, in its file and on the console.
-	{hint: "|", pattern: lazy.Regexp(`^(?:[A-Z]+ *\| )?(jvm \d+|wrapper\w?) *\|(?: \d{4}/\d\d/\d\d ` + clock + ` \|)?(?: |$)`)},
+	{
+		hint:    "|",
+		pattern: lazy.Regexp(`^(?:[A-Z]+ *\| )?(jvm \d+|wrapper\w?) *\|(?: \d{4}/\d\d/\d\d ` + clock + ` \|)?(?: |$)`),
+	},
 	// docker compose and docker service logs.
 	{hint: "|", pattern: lazy.Regexp(`^([\w.@-]+) +\|(?: |$)`)},
 	// RFC 5424.
-	{hint: ">1 ", syslog: true, pattern: lazy.Regexp(`^(?:\d+ )?<\d+>1 \S+ (\S+ \S+ \S+) \S+ (?:-|(?:\[(?:[^\]\\]|\\.)*\])+)(?: \x{feff}?|$)`)},
-	{hint: "]:", syslog: true, pattern: lazy.Regexp(`^` + syslogTime + ` ((?:[\w.-]+ )?` + tag + `\[[\w.]+\]):(?: |$)`)},
+	{
+		hint: ">1 ", syslog: true,
+		pattern: lazy.Regexp(`^(?:\d+ )?<\d+>1 \S+ (\S+ \S+ \S+) \S+ (?:-|(?:\[(?:[^\]\\]|\\.)*\])+)(?: \x{feff}?|$)`),
+	},
+	{
+		hint: "]:", syslog: true,
+		pattern: lazy.Regexp(`^` + syslogTime + ` ((?:[\w.-]+ )?` + tag + `\[[\w.]+\]):(?: |$)`),
+	},
 	{hint: ":", syslog: true, pattern: lazy.Regexp(`^` + syslogTime + ` (` + plainHost + ` ` + tag + `):(?: |$)`)},
 	// docker logs -t and kubectl logs --timestamps.
 	{hint: ":", pattern: lazy.Regexp(`^` + instant + `(?: |$)`)},
