@@ -99,7 +99,7 @@ func TestMultiplesShareOneBaselineForEachWorkload(t *testing.T) {
 }
 
 func TestAKeyThatNoRunUsesIsWarnedOf(t *testing.T) {
-	idle := prepared(t, design(t, small(t), 0, "g1.ihop_percent=30,60", "workers=1,2", "jvm_flags=-Xmx4m"))
+	idle := prepared(t, design(t, small(t), 0, "g1.ihop_percent=30,60", "workers=1,2", "jvm_flags=-Xgcthreads2"))
 	assert.Equal(t, []string{
 		"--vary g1.ihop_percent has no effect: it is a setting of g1, and the runs use balanced; add --collector g1",
 	}, idle.Warnings())
