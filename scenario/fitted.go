@@ -65,7 +65,7 @@ func (q Question) isAlwaysAsked() bool {
 }
 
 // recordInstead is the way forward where a log is not enough.
-const recordInstead = "`regionsim record` makes a recording of the program, which can, with --calibrate on this log"
+const recordInstead = "to ask that, record the program with `regionsim record`, and give this log to --calibrate"
 
 // Require returns an error that names the cause if runs leave out one of the figures. Like the
 // methods below it takes a nil f, for a scenario that was not fitted.

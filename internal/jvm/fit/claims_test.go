@@ -109,6 +109,31 @@ func TestParallelsFixedHeapStaysFixed(t *testing.T) {
 	assert.True(t, rowOf(t, fit, "young pauses").passed())
 }
 
+// These are real logs of JDK 8. The third has no header, and its generations resize.
+func TestSerialAndParallelOfJDK8(t *testing.T) {
+	for _, name := range []string{"serial", "parallel", "serial-no-causes"} {
+		fit, s := fitOf(t, open(t, "../gclog/testdata/jdk8/"+name+".log.gz"))
+		assert.Equal(t, strings.Split(name, "-")[0], string(s.Collector))
+		assertRow(t, fit, "young pauses", 0.1)
+		assert.NoError(t, s.Fitted.Require("gc_percent", "pauses_full", "promoted_bytes"), name)
+	}
+	_, s := fitOf(t, open(t, "../gclog/testdata/jdk8/parallel-out-of-memory.log.gz"))
+	assert.ErrorContains(t, s.Fitted.RequireLeastHeap(), "ran out of memory")
+}
+
+func TestATrialThatThrashesIsCutShort(t *testing.T) {
+	m, err := modelOf(open(t, "../gclog/testdata/jdk8/parallel.log.gz"))
+	require.NoError(t, err)
+	f := m.file(m.firstTuning(), window{phases: []filePhase{{
+		Name: "full", Allocate: units.KiB, Repeat: 100_000, Collect: sim.CollectGlobal,
+		Populations: []population{{Name: "temporary", Share: 1, Size: 64, Lifetime: "0"}},
+	}}})
+	got, _, err := m.simulate(t.Context(), f, func(float64) {})
+	require.NoError(t, err)
+	assert.True(t, got.outOfMemory)
+	assert.Less(t, got.fulls(), 200)
+}
+
 func TestScenariosOfAnEarlierFitGiveAllTheirFigures(t *testing.T) {
 	for _, name := range []string{"released-tail", "released-parallel"} {
 		s, err := scenario.Load("testdata/" + name + ".yaml")

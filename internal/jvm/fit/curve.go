@@ -32,7 +32,8 @@ func (c curve) transientBelow(age float64) float64 {
 	if c.transient == 0 || age <= 0 {
 		return 0
 	}
-	return c.transient * c.scale * math.Gamma(1+1/c.shape) * mathext.GammaIncReg(1/c.shape, math.Pow(age/c.scale, c.shape))
+	meanLife := c.scale * math.Gamma(1+1/c.shape)
+	return c.transient * meanLife * mathext.GammaIncReg(1/c.shape, math.Pow(age/c.scale, c.shape))
 }
 
 // Where a log shows too few ages to decide, the curve leans to one with no jump at age 0 and a
@@ -49,10 +50,10 @@ const (
 	maxScaleInEdens    = 32
 )
 
-// fitCurve fits by least squares. The first point is eden's. Past the last point, the transient
-// share may hold about room bytes in the long run, so that its tail cannot outgrow the live set.
-func fitCurve(points []point, room float64) curve {
-	first, last := points[0], points[len(points)-1]
+// fitCurve fits by weighted least squares, with a slight penalty for leaving the usual shape. The first
+// point is eden's.
+func fitCurve(points []point) curve {
+	first := points[0]
 	decode := func(x []float64) curve {
 		tenured := first.alive * logistic(x[0])
 		return curve{
@@ -65,9 +66,6 @@ func fitCurve(points []point, room float64) curve {
 	misfit := func(x []float64) float64 {
 		c := decode(x)
 		total := leaning * (math.Pow(math.Log(c.transient+c.tenured), 2) + math.Pow(math.Log(c.shape/usualShape), 2))
-		if tail := c.transient*c.scale*math.Gamma(1+1/c.shape) - c.transientBelow(last.to); tail > room {
-			total += math.Pow(math.Log(tail/room), 2)
-		}
 		for _, p := range points {
 			total += p.weight * math.Pow((c.mean(p.from, p.to)-p.alive)/first.alive, 2)
 		}

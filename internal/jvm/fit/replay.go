@@ -18,7 +18,7 @@ func (f *Fit) Replay(ctx context.Context, progress func(share float64)) (gclog.R
 	var replay gclog.Run
 	var clock units.Bytes
 	var resumed units.Millis
-	_, err = observe(ctx, s, progress, func(p *sim.Pause) {
+	_, err = observe(ctx, s, progress, func(p *sim.Pause) error {
 		if p.Clock > s.Warmup {
 			logged := gclog.Pause{
 				ID: p.ID, Kind: p.Kind, Start: p.Start, Duration: p.Duration, Timed: true,
@@ -31,6 +31,7 @@ func (f *Fit) Replay(ctx context.Context, progress func(share float64)) (gclog.R
 			replay.Pauses = append(replay.Pauses, logged)
 		}
 		clock, resumed = p.Clock, p.Start+p.Duration
+		return nil
 	})
 	return replay, err
 }

@@ -27,7 +27,8 @@ func (m *model) search(ctx context.Context, progress func(share float64)) (best 
 			return tried, err
 		}
 		misfit := m.misfit(tried)
-		if stale++; misfit < least-progressMade || m.farOff(tried.got) || n < 2 {
+		stale++
+		if misfit < least-progressMade || tried.got.outOfMemory || n < 2 {
 			stale = 0
 		}
 		if n == 0 || misfit < least {
@@ -44,23 +45,6 @@ func (m *model) search(ctx context.Context, progress func(share float64)) (best 
 			break
 		}
 	}
-	if m.log.Collector == gclog.Balanced {
-		tried := best
-		for range 3 {
-			factor := nudge(tried.got.copied(), m.real.copied(), copiedSlack)
-			if factor == 1 || tried.got.outOfMemory {
-				break
-			}
-			t := tried.tuning
-			t.survival, t.tenure = t.survival*factor, t.tenure*factor
-			if tried, err = m.try(ctx, t, func(float64) {}); err != nil {
-				return tried, err
-			}
-			if misfit := m.misfit(tried); misfit < least {
-				best, least = tried, misfit
-			}
-		}
-	}
 	return best, nil
 }
 
@@ -74,13 +58,6 @@ func (m *model) apart(simulated, logged units.Bytes) float64 {
 	return distance(simulated+m.rounding(), logged+m.rounding())
 }
 
-// farOff keeps the search going where it makes no progress. The tenuring threshold holds the bytes
-// in survivor space steady over a wide range of survival, and the search must cross that.
-func (m *model) farOff(got totals) bool {
-	const far = 0.25
-	return got.outOfMemory || m.basis > gclog.FromHeap && m.apart(got.copied(), m.real.copied()) > far
-}
-
 // misfit is a weighted sum of distances. Rare events weigh least, since their counts are the most a matter of chance.
 func (m *model) misfit(t trial) float64 {
 	s, r := t.got, m.real
@@ -92,9 +69,6 @@ func (m *model) misfit(t trial) float64 {
 	if t.sampled == 0 { // excerpts are too short to count these
 		misfit += distance(s.fulls(), r.fulls())/10 + distance(s.cycles+1, r.cycles+1)/8
 		misfit += distance(s.pauses[sim.Mixed]+1, r.pauses[sim.Mixed]+1) / 16
-	}
-	if m.log.Collector == gclog.Balanced { // the split of its copying is rougher than the total
-		misfit += distance(s.survived, r.survived)/4 + distance(s.copied(), r.copied())
 	}
 	if s.held() > 0 && r.held() > 0 {
 		misfit += distance(s.held(), r.held())

@@ -30,7 +30,7 @@ func (m *model) notes(t trial) []string {
 	notes.add(m.inherited > 0, "The log starts with old objects in the heap, so a first phase fills the old generation. "+
 		"Its pauses are not the log's.")
 	notes.add(t.tuning.room < 1, "The live set is %.0f%% below the log's, because with all of it the scenario ran "+
-		"out of memory.", 100*(1-t.tuning.room))
+		"out of room.", 100*(1-t.tuning.room))
 	notes.add(m.log.Longest().JVM.Legacy, "The log is from JDK 7 or 8, and the simulator follows JDK 11.")
 	notes.add(t.sampled > 0, "The log is long, so the scenario's figures are scaled up from excerpts of it, "+
 		"with %s in all. `regionsim run` simulates the whole.", prose.Count(t.sampled, "pause"))
@@ -41,9 +41,9 @@ func (m *model) notes(t trial) []string {
 func (m *model) advice() []string {
 	const guessedAges = " would show survival by age, which is now a guess."
 	var advice sentences
-	collector, hasAges := m.log.Collector, m.intervals.HaveAges() || m.real.evacuations() == 0
+	collector, hasAges := m.log.Collector, m.intervals.HaveAges()
 	switch {
-	case collector == gclog.Balanced:
+	case collector == gclog.Balanced, m.real.evacuations() == 0:
 	case m.log.Longest().JVM.Legacy:
 		advice.add(m.basis < gclog.FromSpaces, "-XX:+PrintGCDetails would show the size of each space.")
 		advice.add(!hasAges && collector != gclog.Parallel, "-XX:+PrintTenuringDistribution"+guessedAges)
@@ -52,8 +52,7 @@ func (m *model) advice() []string {
 	case collector == gclog.G1:
 		advice.add(m.basis < gclog.FromSpaces, "-Xlog:gc* would show the young size, the region size and the survivors.")
 		advice.add(!hasAges, "-Xlog:gc+age=trace"+guessedAges)
-		advice.add(m.basis < gclog.Exact && m.real.evacuations() > 0,
-			"-Xlog:gc+plab=debug would show the exact bytes copied and promoted.")
+		advice.add(m.basis < gclog.Exact, "-Xlog:gc+plab=debug would show the exact bytes copied and promoted.")
 		advice.add(len(advice) > 0, "All together: -Xlog:gc*,gc+age=trace,gc+plab=debug:file=gc.log")
 	default:
 		advice.add(m.basis == gclog.FromHeap, "-Xlog:gc* would show the size of each space, and so the bytes copied.")

@@ -49,6 +49,10 @@ func (m *model) runWhole(ctx context.Context, t *trial, progress func(float64)) 
 	return err
 }
 
+// errThrashing ends a trial that has far more full collections than the log. It is as good as out of
+// memory, and running it to its end could take minutes.
+var errThrashing = errors.New("the heap is thrashing")
+
 // simulate returns the totals of a scenario after its warm-up, and with it.
 func (m *model) simulate(ctx context.Context, f file, progress func(float64)) (got, whole totals, err error) {
 	s, err := m.read(f)
@@ -57,18 +61,23 @@ func (m *model) simulate(ctx context.Context, f file, progress func(float64)) (g
 	}
 	got, whole = newTotals(), newTotals()
 	var last sim.Pause
-	measured, err := observe(ctx, s, progress, func(p *sim.Pause) {
+	mostFulls := 3*m.real.fulls() + 50
+	measured, err := observe(ctx, s, progress, func(p *sim.Pause) error {
 		e := simulatedEvent(p, &last, m.jvm.RegionSize)
 		if whole.add(e); p.Clock >= s.Warmup {
 			got.add(e)
 		}
-		last = *p
+		if last = *p; whole.fulls() > mostFulls {
+			return errThrashing
+		}
+		return nil
 	})
-	if err != nil {
+	thrashes := errors.Is(err, errThrashing)
+	if err != nil && !thrashes {
 		return got, whole, fmt.Errorf("running the fitted scenario: %w", err)
 	}
 	got.timeline, got.elapsed = measured.Report.Timeline, measured.Report.Measured
-	got.outOfMemory = measured.Outcome == sim.OutOfMemory
+	got.outOfMemory = thrashes || measured.Outcome == sim.OutOfMemory
 	whole.timeline, whole.elapsed, whole.allocated = got.timeline, got.elapsed, measured.BytesAllocated
 	return got, whole, nil
 }
@@ -93,7 +102,7 @@ func read(yaml []byte) (scenario.Scenario, error) {
 
 // observe runs a scenario, and shows each of its pauses to a function.
 func observe(
-	ctx context.Context, s scenario.Scenario, progress func(float64), each func(*sim.Pause),
+	ctx context.Context, s scenario.Scenario, progress func(float64), each sim.Observer,
 ) (scenario.Measurement, error) {
 	run, err := s.NewRun()
 	if err != nil {
@@ -101,8 +110,7 @@ func observe(
 	}
 	run.Simulator.Observe(func(p *sim.Pause) error {
 		progress(run.Progress())
-		each(p)
-		return nil
+		return each(p)
 	}, 0)
 	return run.Measure(ctx)
 }

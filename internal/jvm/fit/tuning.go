@@ -32,17 +32,7 @@ func (m *model) mayBeBrief() bool {
 }
 
 func (m *model) firstTuning() tuning {
-	t := tuning{survival: 1, tenure: 1, live: 1, room: 1, marking: 1, young: m.jvm.Young}
-	// The log's rate counts humongous objects as marked. The scenario's have no pointers, and cost nothing.
-	var total, large float64
-	for _, sample := range m.samples {
-		total, large = total+sample.total, large+min(sample.large, sample.total)
-	}
-	if total > 0 && m.log.Collector == gclog.G1 {
-		least := float64(len(m.samples)) * float64(m.jvm.RegionSize)
-		t.marking = min(1, max(total-large, least)/total)
-	}
-	return t
+	return tuning{survival: 1, tenure: 1, live: 1, room: 1, marking: 1, young: m.jvm.Young}
 }
 
 // How far, as a ratio's logarithm, a figure may be from the log's before it is adjusted.
@@ -86,9 +76,7 @@ func (m *model) retune(t tuning, s totals) tuning {
 	if s.outOfMemory {
 		return m.lighter(t)
 	}
-	if s.fulls() > 2*r.fulls()+1 {
-		t.live = max(leastLive, t.live*math.Sqrt(leastLive))
-	} else if s.held() > 0 && r.held() > 0 && distance(s.held(), r.held()) > heldSlack {
+	if s.held() > 0 && r.held() > 0 && distance(s.held(), r.held()) > heldSlack {
 		// Mixed pauses leave garbage, so occupancy moves less than the live set does.
 		t.live = min(1, max(leastLive, t.live*math.Pow(correction(s.held(), r.held()), 1.5)))
 	}

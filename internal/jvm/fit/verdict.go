@@ -50,7 +50,7 @@ func (m *model) conclude(t trial) (*Fit, error) {
 
 func (j *judge) decide() {
 	if j.trial.got.outOfMemory {
-		j.doubt(scenario.Question{About: "anything", Because: "it runs out of memory before the end of its own log"})
+		j.doubt(scenario.Question{About: "anything", Because: "it runs out of room before the end of its own log"})
 		j.doubt(scenario.Question{About: heapQuestion, Because: "it needs more than the JVM had", HeapBelow: j.jvm.Heap})
 		return
 	}

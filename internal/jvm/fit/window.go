@@ -2,7 +2,6 @@ package fit
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/regionsim/regionsim/sim"
@@ -127,18 +126,17 @@ func exponential(mean float64) string {
 	return fmt.Sprintf("{exponential: {mean: %s}}", roundSize(mean))
 }
 
-// fill is a phase that leaves the live set of a moment. That is simple because exponential lifetimes
-// have no memory.
+// fill is a phase that leaves about the live set of a moment. Exponential lifetimes have no memory, so
+// those objects may as well be new. The transient ones get such lifetimes too.
 func (m *model) fill(w workload, at float64) filePhase {
 	size := m.objectSize()
-	length := w.liveAt(at) + float64(size)
-	weigh := func(s stream) float64 { return s.held(at) * makeUp(length, s.mean) }
-	life := m.transientLife(w, at)
+	weigh := func(s stream) float64 { return s.held(at) }
+	life := exponential(settling * m.phases[w.phaseAt(at)].eden())
 	others := []population{
 		{Name: temporaryName, Share: float64(size), Size: size, Lifetime: "0"}, // a phase cannot be empty
-		{Name: transientName, Share: w.transientAt(at) * makeUp(length, life), Size: size, Lifetime: exponential(life)},
+		{Name: transientName, Share: w.transientAt(at), Size: size, Lifetime: life},
 	}
-	total := totalShare(others) + totalShare(m.cohorts(w, 0, weigh))
+	total := w.liveAt(at) + float64(size)
 	fill := filePhase{Name: "before-the-log", Collect: sim.CollectGlobal}
 	fill.Allocate = units.Bytes(total).AlignUp(max(size, units.Bytes(m.grain())))
 	fill.Populations = slices.Concat(others, m.cohorts(w, float64(fill.Allocate)-at, weigh))
@@ -147,33 +145,4 @@ func (m *model) fill(w workload, at float64) filePhase {
 	}
 	fill.Populations = significant(fill.Populations)
 	return fill
-}
-
-// maxMakeUp bounds how much more of a cohort a fill allocates than it should leave.
-const maxMakeUp = 2
-
-// makeUp returns how many times its size must be allocated of a cohort, since some of it dies while
-// a fill of the given length goes on.
-func makeUp(length, life float64) float64 {
-	if life == forever {
-		return 1
-	}
-	return min(maxMakeUp, length/life/-math.Expm1(-length/life))
-}
-
-// transientLife stands in for the transient lifetimes, which do have a memory. It is the mean that
-// leaves as much of them after the settling pauses as the curve does.
-func (m *model) transientLife(w workload, at float64) float64 {
-	later := at + settling*m.phases[w.phaseAt(at)].eden()
-	var transient, lasting float64
-	for _, flow := range w.flows {
-		if flow.from < at {
-			flow.to = min(flow.to, at)
-			transient, lasting = transient+flow.transientAt(at), lasting+flow.transientAt(later)
-		}
-	}
-	if transient <= lasting {
-		return forever
-	}
-	return (later - at) / math.Log((transient+1)/(max(0, lasting)+1))
 }
