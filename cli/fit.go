@@ -16,10 +16,9 @@ func (a *app) fitCommand() *cobra.Command {
 		Short: "Make a scenario from a real GC log",
 		Long: `fit turns a real log of Balanced, G1, Serial or Parallel into a scenario: the JVM's
 settings, the allocation rate, survival curves, the live set and the costs of a
-pause. It prints how well the scenario reproduces the log, which logging options
-would improve it, and a verdict: the questions that it can answer, and those that it
-cannot. A run that asks one of those warns. --plot lays the scenario's run over the
-log's.
+pause. It prints how well the scenario reproduces the log, and a verdict. A figure
+that is not reproduced is left out of the scenario's runs, and tune and minheap
+refuse to promise it. --plot lays the scenario's run over the log's.
 
 A log shows survival only at the ages at which its JVM collected. For questions
 far from its young size, use record. The best logs come from

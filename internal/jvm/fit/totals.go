@@ -19,7 +19,8 @@ type totals struct {
 	// survived is over young and mixed pauses, and promoted over young ones. Balanced promotes
 	// nothing: there survived was copied out of eden, and promoted out of other regions.
 	survived, promoted units.Bytes
-	// committed is the largest that the heap became, and fullest the most that it held.
+	// committed is the largest that the heap became, and fullest the most that it held: for a
+	// scenario, its footprint.
 	committed, fullest units.Bytes
 	// left adds up the heap's occupancy after the pauses that collected old regions.
 	left           units.Bytes

@@ -77,6 +77,7 @@ func (m *model) simulate(ctx context.Context, f file, progress func(float64)) (g
 		return got, whole, fmt.Errorf("running the fitted scenario: %w", err)
 	}
 	got.timeline, got.elapsed = measured.Report.Timeline, measured.Report.Measured
+	got.fullest = measured.Report.PeakFootprint
 	got.outOfMemory = thrashes || measured.Outcome == sim.OutOfMemory
 	whole.timeline, whole.elapsed, whole.allocated = got.timeline, got.elapsed, measured.BytesAllocated
 	return got, whole, nil
