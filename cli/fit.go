@@ -29,7 +29,8 @@ far from its young size, use record. The best logs come from
   regionsim run app.yaml --jvm-flags -Xmn64m`,
 		Args: cobra.MinimumNArgs(1),
 	}
-	output := cmd.Flags().StringP("output", "o", "", "write the scenario to `FILE` (default: standard output, with the report on standard error)")
+	output := cmd.Flags().StringP("output", "o", "",
+		"write the scenario to `FILE` (default: standard output, with the report on standard error)")
 	guardOutput(cmd, "output", outfile.Fitted)
 	var charts chartFlags
 	charts.addPlotFlag(cmd)
@@ -70,7 +71,10 @@ func (a *app) fit(ctx context.Context, paths []string, output string, picture *p
 	if stop(); err != nil {
 		return err
 	}
-	return picture.draw(chart.Runs(chart.LabelledRun{Label: "the log", Run: log.Longest()}, chart.LabelledRun{Label: "the scenario", Run: replay}))
+	return picture.draw(chart.Runs(
+		chart.LabelledRun{Label: "the log", Run: log.Longest()},
+		chart.LabelledRun{Label: "the scenario", Run: replay},
+	))
 }
 
 // writeFit prints the scenario if there is no file for it, and the report then goes to standard error.

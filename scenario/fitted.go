@@ -105,8 +105,9 @@ func (f *Fitted) requireHeap(asks func(Question) bool) error {
 		return nil
 	}
 	if f.RanOut {
-		return textio.Errorf("", 0, "the JVM that wrote %s ran out of memory, so the program needs more than that heap, "+
-			"and how much more is unknown; fit a log from a heap in which it completes", prose.List(f.Logs))
+		return textio.Errorf("", 0, "the JVM that wrote %s ran out of memory, so the program needs more than "+
+			"that heap, and how much more is unknown; fit a log from a heap in which it completes",
+			prose.List(f.Logs))
 	}
 	if i := slices.IndexFunc(f.Unanswered, asks); i >= 0 {
 		return textio.Errorf("", 0, "%s; fit a log with a few full collections (jcmd PID GC.run), "+

@@ -38,8 +38,10 @@ func calibrated(t require.TestingT, pauses []young) sim.CostModel {
 	text.WriteString("Heap region size: 1M\n")
 	for id, p := range pauses {
 		fmt.Fprintf(&text, "GC(%d) Using 1 workers of 1 for evacuation\n", id)
-		fmt.Fprintf(&text, "GC(%d) Eden regions: %d->0(9)\nGC(%[1]d) Survivor regions: 0->%[3]d(9)\n", id, p.eden, p.survivors)
-		fmt.Fprintf(&text, "[%d.0s] GC(%[1]d) Pause Young (Normal) %dM->%dM(256M) %.3fms\n", id, p.eden+9, 9+p.survivors, p.length)
+		fmt.Fprintf(&text, "GC(%d) Eden regions: %d->0(9)\nGC(%[1]d) Survivor regions: 0->%[3]d(9)\n",
+			id, p.eden, p.survivors)
+		fmt.Fprintf(&text, "[%d.0s] GC(%[1]d) Pause Young (Normal) %dM->%dM(256M) %.3fms\n",
+			id, p.eden+9, 9+p.survivors, p.length)
 	}
 	log := parse(t, strings.NewReader(text.String()))
 	intervals, err := logged.IntervalsOf(log)

@@ -86,7 +86,8 @@ func TestRunLogAndFitAgreeOnEveryFigureThatTheVerdictClaims(t *testing.T) {
 	if long.Wanted() {
 		seeds = 40
 	}
-	for _, selection := range []string{"-XX:+UseG1GC", "-XX:+UseSerialGC", "-XX:+UseParallelGC", "-Xgcpolicy:balanced"} {
+	selections := []string{"-XX:+UseG1GC", "-XX:+UseSerialGC", "-XX:+UseParallelGC", "-Xgcpolicy:balanced"}
+	for _, selection := range selections {
 		t.Run(selection, func(t *testing.T) {
 			t.Parallel()
 			claims := 0
@@ -126,7 +127,8 @@ func checkAgreement(t *testing.T, yaml string) (claims int) {
 		assert.True(t, agree(name, figure.Value, read, usualTolerance+rounding),
 			"%s: fit %g, log %g, of %s", name, figure.Value, read, yaml)
 		if !slices.Contains(differByTheEnds, name) {
-			assert.True(t, agree(name, read, ran.Value, rounding), "%s: log %g, run %g, of %s", name, read, ran.Value, yaml)
+			assert.True(t, agree(name, read, ran.Value, rounding),
+				"%s: log %g, run %g, of %s", name, read, ran.Value, yaml)
 		}
 	}
 	return claims

@@ -63,7 +63,9 @@ func (b bursts) shape(p filePhase, size units.Bytes) filePhase {
 	cycle := p.Allocate / units.Bytes(p.Repeat)
 	batch := population{Name: "batch", Count: max(1, int64(b.batch/float64(size))), Size: size, Lifetime: "phase"}
 	even := slices.Clone(p.Populations)
-	dying := slices.IndexFunc(even, func(pop population) bool { return pop.Name == temporaryName || pop.Name == transientName })
+	dying := slices.IndexFunc(even, func(pop population) bool {
+		return pop.Name == temporaryName || pop.Name == transientName
+	})
 	share := b.batch / float64(cycle)
 	if dying < 0 || even[dying].Share <= share || b.held >= float64(cycle) {
 		return p

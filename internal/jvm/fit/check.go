@@ -34,7 +34,9 @@ type row struct {
 }
 
 func compare[T int | float64 | units.Bytes | units.Millis](title string, unit sim.Unit, logged, simulated T) row {
-	return row{title: title, unit: unit, logged: float64(logged), simulated: float64(simulated), tolerance: usualTolerance}
+	return row{
+		title: title, unit: unit, logged: float64(logged), simulated: float64(simulated), tolerance: usualTolerance,
+	}
 }
 
 func counts(title string, logged, simulated int) row { return compare(title, "", logged, simulated) }
@@ -222,13 +224,16 @@ func (c checker) timeRows() []row {
 		return times(title, paused(c.real), paused(c.got)).unless(c.estimated).unless(untimed)
 	}
 	return []row{
-		times("total pause time", c.real.paused, c.got.paused).under("total_pause_ms", "measured_pause_ms", "gc_cpu_ms"),
-		compare("  share of the time", sim.UnitPercent, share(c.real), share(c.got)).under("gc_percent").unless(untimed),
-		times("  out of", c.real.elapsed, c.got.elapsed).under("measured_ms").unless(untimed),
+		times("total pause time", c.real.paused, c.got.paused).
+			under("total_pause_ms", "measured_pause_ms", "gc_cpu_ms"),
+		compare("share of time in pauses", sim.UnitPercent, share(c.real), share(c.got)).
+			under("gc_percent").unless(untimed),
+		times("time in all", c.real.elapsed, c.got.elapsed).under("measured_ms").unless(untimed),
 		percentile("median pause", 50).under("pause_p50_ms"),
 		percentile("p90 pause", 90).under("pause_p90_ms").unless(c.estimated),
 		percentile("p99 pause", 99).under("pause_p99_ms").unless(c.estimated),
-		percentile("longest pause", 100).under("pause_max_ms", "mmu_10ms", "bmu_10ms").unless(c.estimated),
+		percentile("longest pause", 100).under("pause_max_ms").unless(c.estimated),
+		worst("most paused in 10 ms", 10).under("mmu_10ms", "bmu_10ms"),
 		worst("most paused in 100 ms", 100).under("mmu_100ms", "bmu_100ms", "bmu_10ms"),
 		worst("most paused in 1 s", 1000).under("mmu_1000ms", "bmu_1000ms"),
 	}

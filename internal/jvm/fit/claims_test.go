@@ -32,7 +32,8 @@ func TestATailOfLongPausesIsReproduced(t *testing.T) {
 func TestAFigureThatIsNotReproducedIsLeftOut(t *testing.T) {
 	var text strings.Builder
 	for id := range 12 { // full collections of the same live set, which the model prices alike
-		fmt.Fprintf(&text, "[%d.000s][info][gc] GC(%[1]d) Pause Full (System.gc()) 20M->9M(64M) %d.000ms\n", id, 20+id*id*id/10)
+		fmt.Fprintf(&text, "[%d.000s][info][gc] GC(%[1]d) Pause Full (System.gc()) 20M->9M(64M) %d.000ms\n",
+			id, 20+id*id*id/10)
 	}
 	fit, s := fitOf(t, parse(t, strings.NewReader("[0.001s][info][gc] Using G1\n"+text.String())))
 	require.False(t, rowOf(t, fit, "median pause").passed())

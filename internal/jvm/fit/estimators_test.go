@@ -50,7 +50,9 @@ func TestALedgerHoldsWhatIsDemanded(t *testing.T) {
 			length := rapid.Float64Range(1e6, 1e9).Draw(t, "length")
 			bytes = rapid.Float64Range(0, bytes+length).Draw(t, "bytes")
 			share := rapid.Float64Range(0, 1).Draw(t, "share")
-			demands = append(demands, demand{from: clock, to: clock + length, share: share, most: 1, bytes: bytes, slack: liveSlack * bytes})
+			demands = append(demands, demand{
+				from: clock, to: clock + length, share: share, most: 1, bytes: bytes, slack: liveSlack * bytes,
+			})
 			clock += length
 		}
 		mean := rapid.Float64Range(1e3, 1e8).Draw(t, "mean")
@@ -76,7 +78,8 @@ func TestBurstsAreRunsOfHighSurvival(t *testing.T) {
 		}
 	}
 	b := burstsOf(intervals, survival)
-	assert.InDeltaSlice(t, []float64{10, 1, 2}, []float64{b.period / float64(eden), b.batch / float64(eden), b.held / float64(eden)}, 1e-9)
+	assert.InDeltaSlice(t, []float64{10, 1, 2},
+		[]float64{b.period / float64(eden), b.batch / float64(eden), b.held / float64(eden)}, 1e-9)
 	assert.Zero(t, burstsOf(intervals[:20], survival[:20]), "two are too few")
 }
 

@@ -30,7 +30,7 @@ type Fit struct {
 	// YAML is the scenario file.
 	YAML []byte
 
-	check []row
+	rows []row
 	// answered are the questions that the scenario can answer. The others are in fitted.
 	answered []string
 	fitted   scenario.Fitted
@@ -88,7 +88,8 @@ func modelOf(log *gclog.Log) (*model, error) {
 	}
 	m := &model{log: log, intervals: intervals, basis: intervals.Basis(), jvm: logged.SettingsOf(log, intervals)}
 	if log.Collector == gclog.Balanced && intervals[0].IsYoung() && lifeTableOf(intervals)[0].Met == 0 {
-		return nil, logged.Errorf(log, "no partial collection shows what it copied forward, so there is no survival to fit")
+		return nil, logged.Errorf(log, "no partial collection shows what it copied forward, "+
+			"so there is no survival to fit")
 	}
 	run := log.Longest()
 	m.cost, m.real = calibration.Of(log, intervals).Cost, m.totalsOfLog()

@@ -32,12 +32,15 @@ workload:
 
 func TestASimulatedLogReadsBackToItsSummary(t *testing.T) {
 	failures := 0
-	for _, yaml := range []string{fmt.Sprintf(known, "64m", 17), fmt.Sprintf(known, "32m", 17), fmt.Sprintf(known, "32m", 25)} {
+	for _, yaml := range []string{
+		fmt.Sprintf(known, "64m", 17), fmt.Sprintf(known, "32m", 17), fmt.Sprintf(known, "32m", 25),
+	} {
 		log, want := simulatedLog(t, yaml)
 		got := log.Summary()
 		assert.Empty(t, log.Warnings)
 		assert.Equal(t, want.Pauses, got.Pauses)
-		assert.Equal(t, []int{want.ConcurrentCycles, want.EvacuationFailures}, []int{got.ConcurrentCycles, *got.EvacuationFailures})
+		assert.Equal(t, []int{want.ConcurrentCycles, want.EvacuationFailures},
+			[]int{got.ConcurrentCycles, *got.EvacuationFailures})
 		assert.Equal(t, []units.Bytes{want.SurvivorBytes, want.PromotedBytes, want.OldMovedBytes},
 			[]units.Bytes{*got.Survived, *got.Promoted, *got.OldMoved})
 		assert.InEpsilon(t, float64(want.TotalPause), float64(got.Total), 1e-4)

@@ -84,9 +84,9 @@ func warningsWith(t *testing.T, s scenario.Scenario, flags string) string {
 // rowOf returns the first row of the check whose title starts so.
 func rowOf(t *testing.T, fit *Fit, title string) row {
 	t.Helper()
-	i := slices.IndexFunc(fit.check, func(r row) bool { return strings.HasPrefix(strings.TrimSpace(r.title), title) })
+	i := slices.IndexFunc(fit.rows, func(r row) bool { return strings.HasPrefix(strings.TrimSpace(r.title), title) })
 	require.GreaterOrEqual(t, i, 0, "no row for %s", title)
-	return fit.check[i]
+	return fit.rows[i]
 }
 
 func assertRow(t *testing.T, fit *Fit, title string, tolerance float64) {

@@ -109,7 +109,9 @@ func (l *ledger) meet(d demand, reserve float64) {
 		// The live set is better known than the share, which is a mean over a whole phase.
 		share = max(keep, share-max(0, excess-let)/lasting)
 	}
-	l.streams = append(l.streams, stream{d.from, d.to, share - keep, l.mean, forever}, stream{d.from, d.to, keep, forever, forever})
+	l.streams = append(l.streams,
+		stream{d.from, d.to, share - keep, l.mean, forever},
+		stream{d.from, d.to, keep, forever, forever})
 	l.turnover, l.kept = earlier+(share-keep)*lasting, l.kept+keep*length
 }
 

@@ -25,8 +25,8 @@ func (m *model) outgrowsSamples(w workload) bool {
 		return true
 	}
 	samples, _ := m.bestSamples()
-	sampled := func(l level) bool { return l.clock >= w.fullest() }
-	return w.peak() > (1+closeTolerance)*slices.MaxFunc(samples, byTotal).total && !slices.ContainsFunc(samples, sampled)
+	afterLast := w.fullest() > samples[len(samples)-1].clock
+	return afterLast && w.peak() > (1+closeTolerance)*slices.MaxFunc(samples, byTotal).total
 }
 
 func (m *model) liveRows(w workload) []row {
@@ -61,7 +61,8 @@ func (m *model) unprovenLiveSet(w workload) string {
 	case len(samples) == 0:
 		return "the log does not show old objects dying, so its live set is only a bound"
 	case m.outgrowsSamples(w):
-		return "the heap grew after its old objects were last collected, and the log does not show how much of that is alive"
+		return "the heap grew after its old objects were last collected, " +
+			"and the log does not show how much of that is alive"
 	}
 	if peak := slices.MaxFunc(samples, byTotal).total; !exact && peak < leastProven*float64(m.jvm.Peak) {
 		return fmt.Sprintf("the log shows only that at most %s is alive, and in a heap so much larger a good part "+

@@ -185,9 +185,10 @@ func liveLevels(occupancy []level, t tuning, fromStart bool) []level {
 		live[i].total = total * t.room
 		live[i].large = min(live[i].large*t.room, live[i].total)
 	}
-	for _, part := range []func(*level) *float64{func(l *level) *float64 { return &l.total }, func(l *level) *float64 { return &l.large }} {
-		interpolate(series{live, occupancy, part}, sampled, fromStart, t.room)
-	}
+	total := func(l *level) *float64 { return &l.total }
+	large := func(l *level) *float64 { return &l.large }
+	interpolate(series{live, occupancy, total}, sampled, fromStart, t.room)
+	interpolate(series{live, occupancy, large}, sampled, fromStart, t.room)
 	return live
 }
 

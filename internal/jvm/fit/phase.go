@@ -117,7 +117,7 @@ func pointsFromAges(intervals logged.Intervals, pooled gclog.LifeTable) []point 
 // eden. Simulation then adjusts both.
 func pointsFromSpaces(intervals logged.Intervals) []point {
 	eden, promoted := intervals.MeanEden(), max(promotedShare(intervals), leastAlive)
-	survivors := intervals.Sum(func(in logged.Interval) units.Bytes { return in.Survived }) / float64(len(intervals)) / eden
+	survivors := intervals.Mean(func(in logged.Interval) units.Bytes { return in.Survived }) / eden
 	first := min(1, max(1.25*promoted, (survivors+promoted)/2))
 	const old = 8 // edens
 	return []point{{0, eden, first, 1}, {old * eden, (old + 1) * eden, min(first, promoted), 1}}

@@ -27,8 +27,8 @@ func (m *model) notes(t trial) []string {
 	notes.add(m.jvm.Young == 0 && t.tuning.young > 0, "The young size is fixed at its mean, %s, because letting %s "+
 		"choose it gave the wrong number of pauses.", t.tuning.young.Rounded(), m.log.Collector.Title)
 	notes.add(m.log.RanOutOfMemory(), "The real JVM ran out of memory. The scenario has what fitted into its heap.")
-	notes.add(m.inherited > 0, "The log starts with old objects in the heap, so a first phase fills the old generation. "+
-		"Its pauses are not the log's.")
+	notes.add(m.inherited > 0, "The log starts with old objects in the heap, so a first phase fills the old "+
+		"generation. Its pauses are not the log's.")
 	notes.add(t.tuning.room < 1, "The live set is %.0f%% below the log's, because with all of it the scenario ran "+
 		"out of room.", 100*(1-t.tuning.room))
 	notes.add(m.log.Longest().JVM.Legacy, "The log is from JDK 7 or 8, and the simulator follows JDK 11.")
@@ -50,7 +50,8 @@ func (m *model) advice() []string {
 		advice.add(collector == gclog.G1, "On JDK 11 or later, -Xlog:gc*,gc+age=trace,gc+plab=debug would show the "+
 			"exact bytes copied.")
 	case collector == gclog.G1:
-		advice.add(m.basis < gclog.FromSpaces, "-Xlog:gc* would show the young size, the region size and the survivors.")
+		advice.add(m.basis < gclog.FromSpaces,
+			"-Xlog:gc* would show the young size, the region size and the survivors.")
 		advice.add(!hasAges, "-Xlog:gc+age=trace"+guessedAges)
 		advice.add(m.basis < gclog.Exact, "-Xlog:gc+plab=debug would show the exact bytes copied and promoted.")
 		advice.add(len(advice) > 0, "All together: -Xlog:gc*,gc+age=trace,gc+plab=debug:file=gc.log")
@@ -60,7 +61,8 @@ func (m *model) advice() []string {
 	}
 	advice.add(collector == gclog.Parallel, "Parallel logs no ages. A run under Serial or G1"+guessedAges)
 	advice.add(!m.intervals[0].Timed, "Time stamps would show the allocation rate, which is now the default.")
-	advice.add(len(m.samples) == 0, "A log with %s (jcmd PID GC.run) would show the live set.", wordsOf(collector).reclaiming)
+	advice.add(len(m.samples) == 0, "A log with %s (jcmd PID GC.run) would show the live set.",
+		wordsOf(collector).reclaiming)
 	advice.add(len(m.intervals.Young()) < logged.AmplePauses, "A log with at least %d %s pauses would be less a "+
 		"matter of chance.", logged.AmplePauses, collector.Young)
 	return advice
@@ -72,7 +74,9 @@ type words struct{ evacuations, survived, promoted, reclaiming string }
 func wordsOf(collector *gclog.Collector) words {
 	switch collector {
 	case gclog.Balanced:
-		return words{"partial collections", "from eden", "from other regions", "a global mark phase or a global collection"}
+		return words{
+			"partial collections", "from eden", "from other regions", "a global mark phase or a global collection",
+		}
 	case gclog.G1:
 		return words{"young and mixed pauses", "to survivor", "promoted", "mixed pauses or a full collection"}
 	}
@@ -86,7 +90,7 @@ const textWidth = 100
 func (f *Fit) WriteText(w io.Writer) error {
 	var out strings.Builder
 	out.WriteString("How the scenario reproduces its own log\n\n")
-	writeRows(&out, f.check)
+	writeRows(&out, f.rows)
 	writeList(&out, "Where it departs from the JVM", f.notes)
 	writeList(&out, "For a better fit", f.advice)
 	writeList(&out, "Verdict: it can answer for", f.answered)

@@ -80,9 +80,10 @@ func (m *model) retune(t tuning, s totals) tuning {
 		// Mixed pauses leave garbage, so occupancy moves less than the live set does.
 		t.live = min(1, max(leastLive, t.live*math.Pow(correction(s.held(), r.held()), 1.5)))
 	}
-	if r.pauses[sim.Remark] > 0 && 2*s.pauses[sim.Remark] > 3*r.pauses[sim.Remark] && 2*s.pauses[sim.Remark] > s.evacuations() {
+	got, want := s.pauses[sim.Remark], r.pauses[sim.Remark]
+	if want > 0 && 2*got > 3*want && 2*got > s.evacuations() {
 		// Cycles follow one another at once, each with a pause of its own, so their length sets the pace.
-		t.marking *= correction(s.pauses[sim.Remark], r.pauses[sim.Remark])
+		t.marking *= correction(got, want)
 		return t
 	}
 	if m.jvm.Young == 0 && m.edenSetsThePace() && distance(s.evacuations(), r.evacuations()) > pauseSlack {

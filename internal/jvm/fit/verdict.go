@@ -34,7 +34,7 @@ func (m *model) conclude(t trial) (*Fit, error) {
 	if err != nil {
 		return nil, err
 	}
-	fit := &Fit{check: m.check(t, t.got), notes: m.notes(t), advice: m.advice()}
+	fit := &Fit{rows: m.check(t, t.got), notes: m.notes(t), advice: m.advice()}
 	// The list is never empty, which would stand for all figures.
 	fit.fitted = scenario.Fitted{Figures: []string{"heap_bytes"}, RanOut: m.log.RanOutOfMemory()}
 	fit.fitted.MinAge, fit.fitted.MaxAge = m.ages()
@@ -51,12 +51,16 @@ func (m *model) conclude(t trial) (*Fit, error) {
 func (j *judge) decide() {
 	if j.trial.got.outOfMemory {
 		j.doubt(scenario.Question{About: "anything", Because: "it runs out of room before the end of its own log"})
-		j.doubt(scenario.Question{About: heapQuestion, Because: "it needs more than the JVM had", HeapBelow: j.jvm.Heap})
+		j.doubt(scenario.Question{
+			About: heapQuestion, Because: "it does not fit where the program did", HeapBelow: anyHeap, HoldsLess: true,
+		})
 		return
 	}
 	j.decideHeap()
-	if pauses := j.Fit.check[0]; !pauses.passed() {
-		j.doubt(scenario.Question{About: "the number of pauses, their times and what they copy", Because: pauses.fault()})
+	if pauses := j.rows[0]; !pauses.passed() {
+		j.doubt(scenario.Question{
+			About: "the number of pauses, their times and what they copy", Because: pauses.fault(),
+		})
 		return
 	}
 	j.decideFigures("the number of pauses", countFigure(j.log.Collector.Young), "pause_count", "bytes_allocated")
@@ -70,20 +74,26 @@ func (j *judge) decide() {
 	j.decideSettings()
 }
 
-// faults returns why the scenario does not give a figure: nothing if it does.
-func (j *judge) faults(figure string) []string {
+// faultsOf returns what is wrong with the rows that support a figure.
+func faultsOf(rows []row, figure string) []string {
 	var faults []string
-	for _, r := range j.Fit.check {
+	for _, r := range rows {
 		if slices.Contains(r.supports, figure) && !r.passed() {
 			faults = append(faults, r.fault())
 		}
 	}
-	spoils := func(r row) bool { return slices.Contains(r.supports, figure) && !r.passed() }
-	if faults == nil && figure != leastHeap && report.Describe(figure).Span == report.WholeRun &&
-		slices.ContainsFunc(j.withFill, spoils) {
-		faults = []string{"a run's totals include the first phase, which fills the heap and is not in the log"}
-	}
 	return faults
+}
+
+// whyNot returns why the scenario does not give a figure, or "" if it does.
+func (j *judge) whyNot(figure string) string {
+	if faults := faultsOf(j.rows, figure); faults != nil {
+		return faults[0]
+	}
+	if report.Describe(figure).Span == report.WholeRun && faultsOf(j.withFill, figure) != nil {
+		return "a run's totals include the first phase, which fills the heap and is not in the log"
+	}
+	return ""
 }
 
 // give passes on those of the figures whose rows passed, and returns the question of the others.
@@ -91,17 +101,17 @@ func (j *judge) give(about string, figures ...string) scenario.Question {
 	q := scenario.Question{About: about}
 	var reasons []string
 	for _, figure := range figures {
-		if !slices.ContainsFunc(j.Fit.check, func(r row) bool { return slices.Contains(r.supports, figure) }) {
+		if !slices.ContainsFunc(j.rows, func(r row) bool { return slices.Contains(r.supports, figure) }) {
 			continue
 		}
-		faults := j.faults(figure)
-		if faults == nil {
+		reason := j.whyNot(figure)
+		if reason == "" {
 			j.fitted.Figures = append(j.fitted.Figures, figure)
 			continue
 		}
 		q.Figures = append(q.Figures, figure)
-		if !slices.Contains(reasons, faults[0]) {
-			reasons = append(reasons, faults[0])
+		if !slices.Contains(reasons, reason) {
+			reasons = append(reasons, reason)
 		}
 	}
 	q.Because = strings.Join(reasons, "; ")
@@ -136,7 +146,7 @@ func (j *judge) decideHeap() {
 		return
 	}
 	q := scenario.Question{About: heapQuestion, HeapBelow: j.jvm.Peak, Because: j.unprovenLiveSet(j.trial.workload)}
-	for _, r := range j.Fit.check {
+	for _, r := range j.rows {
 		if slices.Contains(r.supports, leastHeap) && !r.passed() {
 			q.Because = cmp.Or(q.Because, r.fault())
 			// Holding too much errs on the safe side, and a few regions are the JVM's own, or rounding.
@@ -155,7 +165,7 @@ func (j *judge) decideOldCollections() {
 	q := j.give("how often old objects are collected", figures...)
 	if q.Because == "" {
 		// The counts are the log's. In another heap they follow from what is promoted, and from when it dies.
-		q.Because = strings.Join(slices.Concat(j.faults("promoted_bytes"), j.faults(leastHeap)), "; ")
+		q.Because = strings.Join(slices.Concat(faultsOf(j.rows, "promoted_bytes"), faultsOf(j.rows, leastHeap)), "; ")
 		if !j.collectsOldUnasked() {
 			q.Because = "the log has no such collection that a full heap brought about"
 		}
@@ -173,7 +183,7 @@ func (j *judge) decideSettings() {
 	q := scenario.Question{About: "other tenuring settings", Unless: tenuring}
 	if !j.intervals.HaveAges() {
 		q.Because = "the log has no age tables, so survival by age is a guess"
-	} else if len(j.faults("promoted_bytes")) > 0 {
+	} else if faultsOf(j.rows, "promoted_bytes") != nil {
 		q.Because = "what it promotes is not what the log did"
 	}
 	j.rule(q)
@@ -189,7 +199,8 @@ func (j *judge) decideSettings() {
 	})
 	layout := j.values("heap.region_size", "heap.object_alignment", "heap.survivor_alignment")
 	j.doubt(scenario.Question{
-		About: "region size, alignment, PLABs or remembered sets", Unless: append(layout, j.settings("plab.", "remembered")...),
+		About:   "region size, alignment, PLABs or remembered sets",
+		Unless:  append(layout, j.settings("plab.", "remembered")...),
 		Because: "its sizes are stand-ins, and it has no pointers",
 	})
 }

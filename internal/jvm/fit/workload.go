@@ -107,7 +107,9 @@ func (w workload) demands(of func(phase int, knot level) (share, bytes float64))
 	for i, knot := range w.knots[1:] {
 		from := w.knots[i].clock
 		share, bytes := of(w.phaseAt((from+knot.clock)/2), knot)
-		demands = append(demands, demand{from: from, to: knot.clock, share: share, most: 1, bytes: max(0, bytes), slack: liveSlack * knot.total})
+		demands = append(demands, demand{
+			from: from, to: knot.clock, share: share, most: 1, bytes: max(0, bytes), slack: liveSlack * knot.total,
+		})
 	}
 	return demands
 }
@@ -120,7 +122,9 @@ func (m *model) unnoticed() float64 {
 
 // largeStreams lets large objects die at once unless they are kept, as buffers do.
 func (m *model) largeStreams(w workload) []stream {
-	demands := w.demands(func(phase int, knot level) (float64, float64) { return m.phases[phase].humongous, knot.large })
+	demands := w.demands(func(phase int, knot level) (float64, float64) {
+		return m.phases[phase].humongous, knot.large
+	})
 	for i, d := range demands {
 		demands[i].slack = max(d.slack, m.unnoticed())
 	}

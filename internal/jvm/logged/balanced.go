@@ -54,6 +54,8 @@ func balancedOf(run gclog.Run, intervals Intervals) Settings {
 // regionSizeFromEden is for a log that has lost its header.
 func regionSizeFromEden(intervals Intervals) units.Bytes {
 	counted := intervals.Where(func(in Interval) bool { return in.Balanced.FromEden.Regions > 0 })
-	used := counted.median(func(in Interval) units.Bytes { return in.InEden / units.Bytes(in.Balanced.FromEden.Regions) })
+	used := counted.median(func(in Interval) units.Bytes {
+		return in.InEden / units.Bytes(in.Balanced.FromEden.Regions)
+	})
 	return max(units.KiB, PowerOfTwoAbove(used*3/4)) // eden's regions are not quite full
 }

@@ -31,11 +31,14 @@ func g1Of(run gclog.Run, intervals Intervals) Settings {
 	if j.InitialHeap == 0 && slices.ContainsFunc(intervals, func(in Interval) bool { return in.Committed < j.Heap }) {
 		j.note("The real heap shrank. The simulated one keeps the most that was committed.")
 	}
-	if j.RegionSize = cmp.Or(run.JVM.RegionSize, earlyRegionSize(run.JVM.Flags, j.Heap)); j.RegionSize > largestEarlyRegion {
+	j.RegionSize = cmp.Or(run.JVM.RegionSize, earlyRegionSize(run.JVM.Flags, j.Heap))
+	if j.RegionSize > largestEarlyRegion {
 		j.JDK = max(j.JDK, 21)
 	}
 	j.LargeObject, j.Young = humongousSize(intervals, j.RegionSize), j.fixedYoung(intervals)
-	j.flags = []string{"-XX:G1HeapRegionSize=" + j.RegionSize.String(), fmt.Sprint("-XX:ParallelGCThreads=", Workers(run))}
+	j.flags = []string{
+		"-XX:G1HeapRegionSize=" + j.RegionSize.String(), fmt.Sprint("-XX:ParallelGCThreads=", Workers(run)),
+	}
 	j.flags = append(j.flags, tenuringFlags(intervals, j.RegionSize)...)
 	if target := run.JVM.PauseTarget; target >= 1 && target != g1.DefaultConfig().PauseTarget {
 		j.flags = append(j.flags, fmt.Sprintf("-XX:MaxGCPauseMillis=%.0f", target))

@@ -61,7 +61,8 @@ func generations(collector string, sizes ...[2]int) string {
 		line := func(format string, args ...any) {
 			text += fmt.Sprintf("[%d.000s][info][gc] GC(%[1]d) %s\n", id, fmt.Sprintf(format, args...))
 		}
-		line("%s: %dK(%dK)->0K(%[3]dK) Eden: %[2]dK(%[2]dK)->0K(%[2]dK) From: 0K(%[4]dK)->0K(%[4]dK)", young, eden, eden+from, from)
+		line("%s: %dK(%dK)->0K(%[3]dK) Eden: %[2]dK(%[2]dK)->0K(%[2]dK) From: 0K(%[4]dK)->0K(%[4]dK)",
+			young, eden, eden+from, from)
 		line("%s: 0K(65536K)->0K(65536K)", old)
 		line("Pause Young (Allocation Failure) %dM->0M(%dM) 1.000ms", size[0], 64+size[0]+size[1])
 	}
@@ -72,14 +73,17 @@ func TestTheHeapOfSerialAndParallelIncludesBothSurvivorSpaces(t *testing.T) {
 	serial := settingsOf(t, generations("Serial", [2]int{24, 4}, [2]int{24, 4}, [2]int{24, 4}))
 	assert.Equal(t, "-XX:+UseSerialGC -Xmx96m -Xms96m -Xmn32m -XX:SurvivorRatio=6", serial.CommandLine(serial.Young))
 
-	adaptive := settingsOf(t, generations("Parallel", [2]int{48, 8}, [2]int{48, 8}, [2]int{32, 8}, [2]int{32, 16}, [2]int{32, 16}))
-	assert.Regexp(t, `^-XX:\+UseParallelGC -Xmx128m -Xms128m -Xmn64m -XX:ParallelGCThreads=\d+$`, adaptive.CommandLine(adaptive.Young))
+	adaptive := settingsOf(t, generations("Parallel",
+		[2]int{48, 8}, [2]int{48, 8}, [2]int{32, 8}, [2]int{32, 16}, [2]int{32, 16}))
+	assert.Regexp(t, `^-XX:\+UseParallelGC -Xmx128m -Xms128m -Xmn64m -XX:ParallelGCThreads=\d+$`,
+		adaptive.CommandLine(adaptive.Young))
 	assert.Contains(t, adaptive.CommandLine(40*units.MiB), "-Xmn40m -XX:SurvivorRatio=4 -XX:-UseAdaptiveSizePolicy")
 }
 
 func TestALogWithTooLittleNamesTheCause(t *testing.T) {
 	const young = "GC(%d) Pause Young (Normal) (G1 Evacuation Pause) 20M->2M(64M) 1.0ms\n"
-	const failed = "GC(%d) To-space exhausted\nGC(%[1]d) Pause Young (Normal) (G1 Evacuation Pause) 60M->50M(64M) 1.0ms\n"
+	const failed = "GC(%d) To-space exhausted\n" +
+		"GC(%[1]d) Pause Young (Normal) (G1 Evacuation Pause) 60M->50M(64M) 1.0ms\n"
 	for text, cause := range map[string]string{
 		fmt.Sprintf(young, 0): "run longer",
 		fmt.Sprintf(failed, 0) + fmt.Sprintf(failed, 1) + fmt.Sprintf(failed, 2): "larger heap",
