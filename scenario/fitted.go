@@ -159,10 +159,13 @@ func (s Scenario) fittedWarnings(summary sim.Summary) []string {
 }
 
 func (f *Fitted) ageWarnings(definition collector.Definition, summary sim.Summary) []string {
-	collections := 0
-	for _, kind := range definition.PauseKinds(collector.Evacuates) {
-		collections += summary.Pauses[kind]
+	count := func(trait collector.Traits) (pauses int) {
+		for _, kind := range definition.PauseKinds(trait) {
+			pauses += summary.Pauses[kind]
+		}
+		return pauses
 	}
+	collections := max(count(collector.Evacuates), count(collector.WholeHeap))
 	age := summary.BytesAllocated / units.Bytes(max(1, collections))
 	if f.Reaches(age) {
 		return nil

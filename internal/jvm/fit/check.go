@@ -167,7 +167,7 @@ func (m *model) rounding() units.Bytes {
 
 // oldRows are on the collection of old objects, and on what brings it about.
 func (c checker) oldRows() []row {
-	cycles := counts("marking cycles", c.real.cycles, c.got.cycles).under("concurrent_cycles", "mark_cons", "gc_cpu_ms")
+	cycles := counts("marking cycles", c.real.cycles, c.got.cycles).under("concurrent_cycles")
 	var rows []row
 	switch c.log.Collector {
 	case gclog.G1:
@@ -181,6 +181,10 @@ func (c checker) oldRows() []row {
 		counts("failed evacuations", c.real.failures, c.got.failures).under("evacuation_failures"))
 	for i := range rows {
 		rows[i] = rows[i].unless(c.estimated)
+	}
+	marked := sizes("marked in cycles", 0, 0).under("mark_cons", "gc_cpu_ms")
+	if c.real.cycles+c.got.cycles > 0 || c.estimated != "" {
+		rows = append(rows, marked.unless("no log shows how much a marking cycle marks"))
 	}
 	var logged, simulated int
 	for _, kind := range c.log.Collector.Kinds {

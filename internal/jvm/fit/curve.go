@@ -32,8 +32,12 @@ func (c curve) transientBelow(age float64) float64 {
 	if c.transient == 0 || age <= 0 {
 		return 0
 	}
-	meanLife := c.scale * math.Gamma(1+1/c.shape)
-	return c.transient * meanLife * mathext.GammaIncReg(1/c.shape, math.Pow(age/c.scale, c.shape))
+	return c.transientHeld() * mathext.GammaIncReg(1/c.shape, math.Pow(age/c.scale, c.shape))
+}
+
+// transientHeld returns the transient bytes that are alive in the long run: their share of the mean lifetime.
+func (c curve) transientHeld() float64 {
+	return c.transient * c.scale * math.Gamma(1+1/c.shape)
 }
 
 // Where a log shows too few ages to decide, the curve leans to one with no jump at age 0 and a
@@ -51,9 +55,10 @@ const (
 )
 
 // fitCurve fits by weighted least squares, with a slight penalty for leaving the usual shape. The first
-// point is eden's.
-func fitCurve(points []point) curve {
-	first := points[0]
+// point is eden's. Past the last point, the transient share may hold about room bytes in the long run,
+// so that its tail cannot outgrow the live set.
+func fitCurve(points []point, room float64) curve {
+	first, last := points[0], points[len(points)-1]
 	decode := func(x []float64) curve {
 		tenured := first.alive * logistic(x[0])
 		return curve{
@@ -66,6 +71,9 @@ func fitCurve(points []point) curve {
 	misfit := func(x []float64) float64 {
 		c := decode(x)
 		total := leaning * (math.Pow(math.Log(c.transient+c.tenured), 2) + math.Pow(math.Log(c.shape/usualShape), 2))
+		if tail := c.transientHeld() - c.transientBelow(last.to); tail > room {
+			total += math.Pow(math.Log(tail/room), 2)
+		}
 		for _, p := range points {
 			total += p.weight * math.Pow((c.mean(p.from, p.to)-p.alive)/first.alive, 2)
 		}

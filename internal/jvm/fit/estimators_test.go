@@ -35,7 +35,7 @@ func TestFitCurveFollowsItsPoints(t *testing.T) {
 		for age := 0.0; age < 6*eden; age += eden {
 			points = append(points, point{age, age + eden, want.mean(age, age+eden), 1})
 		}
-		got := fitCurve(points)
+		got := fitCurve(points, math.Inf(1))
 		for _, p := range points {
 			assert.InDelta(t, p.alive, got.mean(p.from, p.to), 0.03*points[0].alive)
 		}

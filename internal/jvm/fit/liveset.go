@@ -5,6 +5,7 @@ import (
 	"sort"
 
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
+	"github.com/regionsim/regionsim/internal/jvm/logged"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/sim/g1"
 	"github.com/regionsim/regionsim/units"
@@ -240,4 +241,16 @@ func (s series) bridge(from, to int, base float64) {
 		}
 		*s.at(i) = min(s.held(i), base+share*change)
 	}
+}
+
+// tailRoom gives the transient share at most a quarter of the live set, where that is known.
+func (m *model) tailRoom() float64 {
+	var sizes []float64
+	for _, sample := range m.samples {
+		sizes = append(sizes, sample.total-sample.large)
+	}
+	if len(sizes) == 0 {
+		return forever
+	}
+	return max(1, logged.Median(sizes)/4)
 }

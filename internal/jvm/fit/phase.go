@@ -158,7 +158,7 @@ func promotedShare(intervals logged.Intervals) float64 {
 }
 
 // curve fits the phase's points, after scaling what outlives eden and what lives longer.
-func (p phase) curve(survival, tenure float64) curve {
+func (p phase) curve(survival, tenure, room float64) curve {
 	points := make([]point, len(p.points))
 	for i, at := range p.points {
 		if i == 0 {
@@ -168,5 +168,5 @@ func (p phase) curve(survival, tenure float64) curve {
 		}
 		points[i] = at
 	}
-	return fitCurve(points)
+	return fitCurve(points, room)
 }

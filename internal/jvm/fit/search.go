@@ -28,7 +28,7 @@ func (m *model) search(ctx context.Context, progress func(share float64)) (best 
 		}
 		misfit := m.misfit(tried)
 		stale++
-		if misfit < least-progressMade || tried.got.outOfMemory || n < 2 {
+		if misfit < least-progressMade || best.got.outOfMemory || n < 2 {
 			stale = 0
 		}
 		if n == 0 || misfit < least {
@@ -40,6 +40,10 @@ func (m *model) search(ctx context.Context, progress func(share float64)) (best 
 		}
 		if n == 1 && m.mayBeBrief() {
 			tried = best
+		}
+		if tried.got.outOfMemory && !best.got.outOfMemory { // the last step went too far
+			t = best.tuning.halfwayTo(tried.tuning)
+			continue
 		}
 		if t = m.retune(tried.tuning, tried.got); t == tried.tuning {
 			break

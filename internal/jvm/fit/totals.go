@@ -38,6 +38,11 @@ func (t totals) evacuations() int {
 	return t.pauses[sim.Young] + t.pauses[sim.Mixed] + t.pauses[sim.Partial]
 }
 
+// unmixedShare returns the share of the evacuations that were not mixed. It is never 0.
+func (t totals) unmixedShare() float64 {
+	return float64(max(1, t.evacuations()-t.pauses[sim.Mixed])) / float64(max(1, t.evacuations()))
+}
+
 func (t totals) fulls() int { return t.pauses[sim.Full] + t.pauses[sim.Global] }
 
 func (t totals) copied() units.Bytes { return t.survived + t.promoted }

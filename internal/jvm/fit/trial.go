@@ -10,6 +10,7 @@ import (
 	"github.com/regionsim/regionsim/internal/jvm/logged"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/units"
 )
 
 // trial is the scenario that one tuning gives, and what it did.
@@ -36,6 +37,8 @@ func (m *model) try(ctx context.Context, t tuning, progress func(float64)) (tria
 		if err != nil {
 			return tried, err
 		}
+		// Only young pauses count as promoting, and an excerpt has more or fewer mixed ones by chance.
+		got.promoted = units.Bytes(float64(got.promoted) * m.real.unmixedShare() / got.unmixedShare())
 		tried.got.addScaled(got, e.weight/float64(max(1, got.allocated)))
 		tried.sampled += max(1, got.evacuations())
 	}

@@ -27,12 +27,27 @@ type tuning struct {
 	young units.Bytes
 }
 
+func (t tuning) halfwayTo(other tuning) tuning {
+	t.survival, t.tenure = math.Sqrt(t.survival*other.survival), math.Sqrt(t.tenure*other.tenure)
+	return t
+}
+
 func (m *model) mayBeBrief() bool {
 	return len(m.samples) > 0 || slices.ContainsFunc(m.phases, func(p phase) bool { return p.bursts.period > 0 })
 }
 
 func (m *model) firstTuning() tuning {
-	return tuning{survival: 1, tenure: 1, live: 1, room: 1, marking: 1, young: m.jvm.Young}
+	t := tuning{survival: 1, tenure: 1, live: 1, room: 1, marking: 1, young: m.jvm.Young}
+	// The log's rate counts humongous objects as marked. The scenario's have no pointers, and cost nothing.
+	var total, large float64
+	for _, sample := range m.samples {
+		total, large = total+sample.total, large+min(sample.large, sample.total)
+	}
+	if total > 0 && m.log.Collector == gclog.G1 {
+		least := float64(len(m.samples)) * float64(m.jvm.RegionSize)
+		t.marking = min(1, max(total-large, least)/total)
+	}
+	return t
 }
 
 // How far, as a ratio's logarithm, a figure may be from the log's before it is adjusted.

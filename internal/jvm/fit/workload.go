@@ -92,7 +92,7 @@ func (m *model) workload(t tuning) workload {
 			b.batch *= t.survival
 		}
 		even := 1 - b.weight
-		c := p.curve(even*t.survival, even*t.tenure)
+		c := p.curve(even*t.survival, even*t.tenure, m.tailRoom())
 		c.transient, c.tenured = c.transient*(1-p.humongous), c.tenured*(1-p.humongous)
 		w.flows, from = append(w.flows, inflow{from, to, c, b}), to
 	}
