@@ -31,7 +31,7 @@ func TestShrinkingPassesOverRegionsInUse(t *testing.T) {
 }
 
 func TestAStackHandsOutTheRegionFreedLast(t *testing.T) {
-	table := committedTable(8, units.MiB, numa.Config{Nodes: 1})
+	table := region.NewTable(8, units.MiB, numa.Config{Nodes: 1})
 	table.UseStacks()
 	first, second := take(table, region.Eden), take(table, region.Eden)
 	table.Assign(second, region.Role{})

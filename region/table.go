@@ -16,7 +16,7 @@ type Role struct {
 	Context Context
 }
 
-// Table holds the role of every region and the free list. Make one with [ReserveTable].
+// Table holds the role of every region and the free list. Make one with [NewTable].
 type Table struct {
 	size    units.Bytes
 	machine numa.Config
@@ -41,8 +41,14 @@ type Table struct {
 // MaxCount is the most regions that a table may have.
 const MaxCount = 1 << 22
 
-// ReserveTable returns a table of count regions of the given size, or of [MaxCount] if that is fewer.
-// None is committed yet.
+// NewTable returns a table of count free regions of the given size, or of [MaxCount] if that is fewer.
+func NewTable(count int, size units.Bytes, machine numa.Config) *Table {
+	t := ReserveTable(count, size, machine)
+	t.Commit(count)
+	return t
+}
+
+// ReserveTable is [NewTable] for a heap that grows: no region is committed yet.
 func ReserveTable(count int, size units.Bytes, machine numa.Config) *Table {
 	count = min(max(0, count), MaxCount)
 	t := &Table{size: size, machine: machine, placement: numa.NewMatrix(machine.Nodes)}

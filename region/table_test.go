@@ -13,7 +13,7 @@ import (
 
 // G1 takes young regions from the top of the heap and old ones from the bottom.
 func ExampleTable_Take() {
-	table := committedTable(8, units.MiB, numa.Config{Nodes: 1})
+	table := region.NewTable(8, units.MiB, numa.Config{Nodes: 1})
 	eden, _ := table.Take(region.Request{Role: region.Role{Kind: region.Eden}, FromTop: true})
 	old, _ := table.Take(region.Request{Role: region.Role{Kind: region.Old}})
 	fmt.Println(eden, old, table.Count(region.Free))
@@ -25,7 +25,7 @@ func TestANodeIsSoughtOnlyToTheSearchDepth(t *testing.T) {
 		id, _ := table.Take(region.Request{Role: region.Role{Kind: region.Eden}, Node: 0, Exhaustive: exhaustive})
 		return id
 	}
-	table := committedTable(32, units.MiB, numa.Config{Nodes: 2, PageSize: 4 * units.KiB})
+	table := region.NewTable(32, units.MiB, numa.Config{Nodes: 2, PageSize: 4 * units.KiB})
 	// Each request leaves one more region of node 1 at the head of the list, and six are inspected.
 	for _, want := range []region.ID{0, 2, 4, 6, 8, 10, 1} {
 		require.Equal(t, want, take(table, false))
@@ -36,7 +36,7 @@ func TestANodeIsSoughtOnlyToTheSearchDepth(t *testing.T) {
 }
 
 func TestFindRunTakesTheLowestThatIsLongEnough(t *testing.T) {
-	table := committedTable(10, units.MiB, numa.Config{Nodes: 1})
+	table := region.NewTable(10, units.MiB, numa.Config{Nodes: 1})
 	for _, id := range []region.ID{1, 4, 8} {
 		table.Assign(id, region.Role{Kind: region.Old})
 	}
@@ -49,7 +49,7 @@ func TestFindRunTakesTheLowestThatIsLongEnough(t *testing.T) {
 
 func TestRegionsAndKindsThatDoNotExistChangeNothing(t *testing.T) {
 	const unknown region.Kind = 200
-	table := committedTable(4, units.MiB, numa.Config{})
+	table := region.NewTable(4, units.MiB, numa.Config{})
 	for _, id := range []region.ID{region.None, 4} {
 		table.Assign(id, region.Role{Kind: region.Old})
 		require.Zero(t, table.Role(id))
@@ -63,10 +63,4 @@ func TestRegionsAndKindsThatDoNotExistChangeNothing(t *testing.T) {
 	require.False(t, found)
 	require.Zero(t, table.Count(unknown))
 	require.Equal(t, 4, table.Count(region.Free))
-}
-
-func committedTable(count int, size units.Bytes, machine numa.Config) *region.Table {
-	table := region.ReserveTable(count, size, machine)
-	table.Commit(count)
-	return table
 }
