@@ -9,6 +9,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 
@@ -44,6 +46,10 @@ func TestCtrlCPrintsTheSummarySoFar(t *testing.T) {
 func TestARunThatOutgrowsTheHostEndsInOneLine(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("only Linux has this limit")
+	}
+	build, _ := debug.ReadBuildInfo()
+	if slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		t.Skip("the race detector's own memory would use up the limit")
 	}
 	lists := filepath.Join(t.TempDir(), "lists.yaml")
 	require.NoError(t, os.WriteFile(lists, []byte(`heap: {size: 32g}
