@@ -58,12 +58,15 @@ func (a *app) addScenarioFlags(cmd *cobra.Command) *scenarioFlags {
 	collectors := a.catalog.Choices("collector")
 	usage := fmt.Sprintf("%s (default %s)", prose.Alternatives(collectors), scenario.Default().Collector)
 	f.option("collector", "collector", "NAME", usage, collectors...)
-	f.option("heap", "heap.size", "SIZE", "heap size, such as 64m or 1.5g, or a multiple of the minimum heap: 1.5x (default 256m)").value = &f.heap
-	f.option("region-size", "heap.region_size", "SIZE", "region size, a power of two from 1k (default: as the JVM picks it)")
+	usage = "heap size, such as 64m or 1.5g, or a multiple of the minimum heap: 1.5x (default 256m)"
+	f.option("heap", "heap.size", "SIZE", usage).value = &f.heap
+	f.option("region-size", "heap.region_size", "SIZE",
+		"region size, a power of two from 1k (default: as the JVM picks it)")
 	f.option("seed", "seed", "N", "seed of everything random (default 1)")
 	f.option("jdk", "jdk", "N", "whose HotSpot rules to follow: 11, 17, 21 or 25 (default 17)", "11", "17", "21", "25")
 	cmd.Flags().StringArrayVar(&f.sets, "set", nil, "set any scenario key by its dotted path, as `KEY=VALUE`; repeatable")
-	cmd.Flags().StringArrayVar(&f.jvmFlags, "jvm-flags", nil, "HotSpot or OpenJ9 `FLAGS`, or a whole java command line, in quotes; @FILE reads them from a file")
+	cmd.Flags().StringArrayVar(&f.jvmFlags, "jvm-flags", nil,
+		"HotSpot or OpenJ9 `FLAGS`, or a whole java command line, in quotes; @FILE reads them from a file")
 	cmd.Flags().StringArrayVar(&f.calibrate, "calibrate", nil,
 		"take the costs, and by default the machine, JDK and collector, from a real GC `LOG`; repeatable")
 	f.toggle("verify", "verify", "check the whole heap around every pause")
@@ -71,7 +74,8 @@ func (a *app) addScenarioFlags(cmd *cobra.Command) *scenarioFlags {
 	f.toggle("census", "census", "trace the whole heap in every pause, to measure floating garbage")
 	f.option("warmup", "warmup", "SIZE", "leave the first SIZE of allocation out of the summary's figures")
 	formats := trace.Format("").Choices()
-	f.option("trace-format", "workload.format", "NAME", "read the trace as "+strings.Join(formats, ", ")+" (default: by its content)", formats...).value = &f.traceFormat
+	usage = "read the trace as " + strings.Join(formats, ", ") + " (default: by its content)"
+	f.option("trace-format", "workload.format", "NAME", usage, formats...).value = &f.traceFormat
 	f.toggle("strict", "workload.strict", "make a trace's zombie references and unmatched root removals fatal")
 
 	_ = cmd.RegisterFlagCompletionFunc("set", a.completeSetting)
@@ -121,7 +125,8 @@ func (f *scenarioFlags) compose(args []string) (scenario.Scenario, error) {
 // source returns the scenario that args names, with the costs of --calibrate.
 func (f *scenarioFlags) source(args []string) (scenario.Scenario, error) {
 	if len(args) > 1 {
-		return scenario.Scenario{}, usageErrorf("%s takes one scenario or trace, but got %q and %q", f.cmd.Name(), args[0], args[1])
+		return scenario.Scenario{}, usageErrorf("%s takes one scenario or trace, but got %q and %q",
+			f.cmd.Name(), args[0], args[1])
 	}
 	ctx := f.cmd.Context()
 	if ctx == nil {
