@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/regionsim/regionsim/internal/observe/report"
+	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -34,4 +35,12 @@ func TestScatteredPausesAreAsLongAsInRandomDraws(t *testing.T) {
 		}
 	}
 	assert.Zero(t, scattered(nil, 1, deviation))
+}
+
+func TestAnOutlierCountsInTheRanksThatItReaches(t *testing.T) {
+	o := outcome{figures: map[string]float64{"pause_p50_ms": 5, "pause_p90_ms": 6, tailFigure: 7, longestFigure: 8}}
+	o.summary.PauseCount = 6
+	o.allowForOutliers([]sim.Outlier{{Every: 20, Delay: 10}, {Every: 500, Delay: 40}})
+	want := map[string]float64{"pause_p50_ms": 5, "pause_p90_ms": 6, tailFigure: 15, longestFigure: 45}
+	assert.Equal(t, want, o.figures)
 }

@@ -135,6 +135,19 @@ func (o outcome) allowForJitter(percent float64) {
 	}
 }
 
+// allowForOutliers gives a run the log's rare long pauses, even if it is too short to have one. Otherwise
+// the search would meet a goal on pauses by ending the run before the first.
+func (o outcome) allowForOutliers(outliers []sim.Outlier) {
+	usual := o.figures["pause_p50_ms"]
+	for _, outlier := range outliers {
+		for name, rank := range tailRanks {
+			if o.summary.PauseCount > 0 && (1-rank)*float64(outlier.Every) < 1 {
+				o.raise(name, usual+float64(outlier.Delay))
+			}
+		}
+	}
+}
+
 // measure runs a scenario as the command run does.
 func measure(ctx context.Context, s scenario.Scenario) (outcome, error) {
 	run, err := s.NewRun()

@@ -255,6 +255,7 @@ func (t *tuner) run(ctx context.Context, line Line, trial trial) (outcome, error
 	}
 	o.allowForIdleEnds()
 	o.allowForJitter(s.Cost.JitterPercent)
+	o.allowForOutliers(s.Cost.Outliers)
 	return o, nil
 }
 
