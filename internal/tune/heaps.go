@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/regionsim/regionsim/internal/base/prose"
 	"github.com/regionsim/regionsim/internal/experiment"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/units"
@@ -17,6 +18,8 @@ const (
 	usualRoom = 4
 	// mostRoom bounds a heap that is minimised. Doubling it costs the search less than one more step.
 	mostRoom = 32
+	// mostOfMemory bounds a heap as a share of the machine's memory. The JVM needs the rest for itself.
+	mostOfMemory = 0.75
 	// leastJVMHeap is about the smallest heap in which a JVM starts.
 	leastJVMHeap = 8 * units.MiB
 )
@@ -93,11 +96,19 @@ func (f *frame) heapBound(r Request, live, grain units.Bytes) (bound units.Bytes
 		room = mostRoom
 	}
 	const another = "; --goal '" + heapFigure + "<=SIZE' sets another bound"
-	if roomy := live * units.Bytes(room); roomy > f.given.Heap.Size {
-		bound = slices.Min(ladder(roomy, 2*roomy+grain, grain, heapSteps))
-		return bound, fmt.Sprintf("about %d times the live data%s", room, another)
+	roomy := live * units.Bytes(room)
+	bound = slices.Min(ladder(roomy, 2*roomy+grain, grain, heapSteps))
+	why = fmt.Sprintf("about %d times the live data", room)
+	// The default machine is an assumption, and bounds nothing.
+	memory := f.given.Machine.Memory
+	most := scaled(memory, mostOfMemory) / grain * grain
+	if most < bound && memory != scenario.Default().Machine.Memory {
+		roomy, bound, why = most, most, prose.Percent(mostOfMemory)+" of the machine's memory"
 	}
-	return f.given.Heap.Size, "the size at the start" + another
+	if roomy <= f.given.Heap.Size {
+		bound, why = f.given.Heap.Size, "the size at the start"
+	}
+	return bound, why + another
 }
 
 func listedHeaps(axis experiment.Axis) (heapRange, error) {
