@@ -6,12 +6,14 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/regionsim/regionsim/internal/dev/long"
 	"github.com/regionsim/regionsim/internal/dev/tsv"
+	"github.com/regionsim/regionsim/internal/jvm/logged"
 	"github.com/regionsim/regionsim/internal/observe/report"
 	"github.com/regionsim/regionsim/internal/tune"
 	"github.com/regionsim/regionsim/scenario"
@@ -23,38 +25,61 @@ const tuned = "../../../testdata/tune/"
 // question is one that tune was asked, with the line that it gave then and three real runs of that line.
 type question struct {
 	tsv.Row
-	source  scenario.Scenario // calibrated on the log
-	logPath string
-	goal    tune.Goal
+	start tune.Start
+	goal  tune.Goal
 }
 
 func readQuestions(t *testing.T) (questions []question) {
-	sources := map[string]scenario.Scenario{}
 	for _, row := range tsv.Read(t, tuned+"runs.tsv") {
-		program := row["program"]
-		logPath := tuned + program + "/xmn64.log.gz"
-		if _, loaded := sources[program]; !loaded {
-			sources[program] = timedAs(t, load(t, filepath.Join(tuned, row["recording"])), logPath)
-		}
-		goal, err := tune.ParseGoal(row["goal"], sources[program].Catalog)
+		start := calibratedOn(t, row, row["calibration"])
+		goal, err := tune.ParseGoal(row["goal"], start.Source.Catalog)
 		require.NoError(t, err)
-		questions = append(questions, question{row, sources[program], logPath, goal})
+		questions = append(questions, question{row, start, goal})
 	}
 	return questions
 }
 
-func (q question) name() string { return q.Row["program"] + " " + q.goal.String() }
+// starts has what [calibratedOn] has worked out, by the log's name.
+var starts sync.Map
 
-// measured returns the goal's figure in the three logs that a column names, in ascending order.
+// calibratedOn returns a row's program as tune has it after --calibrate with the named log.
+func calibratedOn(t *testing.T, row tsv.Row, name string) tune.Start {
+	if known, ok := starts.Load(name); ok {
+		return known.(tune.Start)
+	}
+	path := tuned + name + ".log.gz"
+	s, log := load(t, filepath.Join(tuned, row["recording"])), openLog(t, path)
+	require.NoError(t, s.Adopt(logged.EnvironmentOf(log)))
+	start, err := tune.AsLogged(timedAs(t, s, path), log)
+	require.NoError(t, err)
+	starts.Store(name, start)
+	return start
+}
+
+func (q question) title() string { return q.start.Given.Definition().Title }
+
+func (q question) name() string {
+	return fmt.Sprintf("%s %s %v", q.Row["program"], q.start.Logged, q.goal)
+}
+
+// measured returns the goal's figure in the logs that a column names, in ascending order.
 func (q question) measured(t *testing.T, column string) (values []float64) {
-	for i := range 3 {
-		summary := openLog(t, fmt.Sprintf("%s%s-%d.log.gz", tuned, q.Row[column], i+1)).Summary()
+	paths, err := filepath.Glob(tuned + q.Row[column] + "-[1-3].log.gz")
+	require.NoError(t, err)
+	require.NotEmpty(t, paths, q.name())
+	for _, path := range paths {
+		summary := openLog(t, path).Summary()
 		figures := map[string]float64{"gc_percent": summary.GCPercent, "pause_p99_ms": float64(summary.P99)}
 		values = append(values, figures[q.goal.Figure])
 	}
 	slices.Sort(values)
 	require.Positive(t, values[0])
 	return values
+}
+
+func (q question) median(t *testing.T, column string) float64 {
+	values := q.measured(t, column)
+	return values[len(values)/2]
 }
 
 // prediction is the simulated value of the goal's figure under a line of flags, and that line's heap.
@@ -64,8 +89,8 @@ type prediction struct {
 }
 
 // predictStored simulates the line that the real JVM ran.
-func (q question) predictStored(t *testing.T) prediction {
-	s := q.source
+func (q question) predictStored(t *testing.T, start tune.Start) prediction {
+	s := start.Source
 	require.NoError(t, s.ApplyJVMFlags(q.Row["flags"]))
 	m := measure(t, s)
 	figure, known := m.Figure(q.goal.Figure)
@@ -75,12 +100,8 @@ func (q question) predictStored(t *testing.T) prediction {
 
 // askAgain puts the question to today's search, and returns its prediction for the line that it advises.
 func (q question) askAgain(t *testing.T) prediction {
-	log := openLog(t, q.logPath)
-	require.NoError(t, q.source.Set("collector", "g1"))
-	start, err := tune.AsLogged(q.source, log)
-	require.NoError(t, err)
 	advice, err := tune.Tune(t.Context(), tune.Request{
-		Start: start, Minimize: q.Row["minimize"], Goals: []tune.Goal{q.goal}, Jobs: runtime.GOMAXPROCS(0),
+		Start: q.start, Minimize: q.Row["minimize"], Goals: []tune.Goal{q.goal}, Jobs: runtime.GOMAXPROCS(0),
 	})
 	require.NoError(t, err)
 	i := slices.IndexFunc(advice.Figures, func(c tune.Change) bool { return c.Figure == q.goal.Figure })
@@ -100,16 +121,63 @@ func TestPredictionsOfTuneAgainstARealJVM(t *testing.T) {
 	}
 	single := newTable("Program", "Goal, and the line that was run", "Predicted", "Real", "Range", "Against the goal",
 		"Defaults")
-	for _, q := range readQuestions(t) {
-		runs, predicted := q.measured(t, "logs"), q.predictStored(t).value
+	questions := readQuestions(t)
+	for _, q := range questions {
+		runs, predicted := q.measured(t, "logs"), q.predictStored(t, q.start).value
 		predictions[q.goal.Figure].add(q.name(), 100*(predicted/runs[1]-1))
 		spell := report.Describe(q.goal.Figure).Spell
-		single.row("`%s` | `%v`: `%s` | %s | %s | %s to %s | %+.0f%% | %s", q.Row["program"], q.goal, q.ownFlags(),
-			spell(predicted), spell(runs[1]), spell(runs[0]), spell(runs[2]), 100*(runs[1]/q.goal.Limit-1),
-			spell(q.measured(t, "defaults_logs")[1]))
+		single.row("`%s`, %s | `%v`: `%s` | %s | %s | %s to %s | %+.0f%% | %s", q.Row["program"], q.title(), q.goal,
+			q.ownFlags(), spell(predicted), spell(runs[1]), spell(runs[0]), spell(runs[2]),
+			100*(runs[1]/q.goal.Limit-1), spell(q.median(t, "defaults_logs")))
 	}
 	c.finish(t)
 	publish(t, "tune", single)
+	publish(t, "tune goals", goalsMet(t, questions))
+}
+
+// goalsMet counts the goals that the real JVM met, with the advice and with the heap alone.
+func goalsMet(t *testing.T, questions []question) *table {
+	goals := newTable("Collector", "Goal on", "Met with the advice", "Worst miss", "Met with the defaults")
+	for _, title := range []string{"G1", "Serial", "Parallel"} {
+		for _, figure := range []string{"gc_percent", "pause_p99_ms"} {
+			asked, worst, met := 0, 0.0, map[string]int{}
+			for _, q := range questions {
+				if q.title() != title || q.goal.Figure != figure {
+					continue
+				}
+				asked, worst = asked+1, max(worst, q.overGoal(q.median(t, "logs")))
+				for _, column := range []string{"logs", "defaults_logs"} {
+					if q.median(t, column) <= q.goal.Limit {
+						met[column]++
+					}
+				}
+			}
+			goals.row("%s | `%s` | %d of %d | %.0f%% | %d",
+				title, figure, met["logs"], asked, worst, met["defaults_logs"])
+		}
+	}
+	return goals
+}
+
+// The limit is the room that tune leaves for costs from another collector's log.
+func TestPredictionsFromAnotherCollectorsLog(t *testing.T) {
+	long.Only(t)
+	t.Parallel()
+	c := comparison{name: "borrowed"}
+	excess := map[string]*figure{
+		"gc_percent":   c.percent("Real `gc_percent`, against the predicted", 100),
+		"pause_p99_ms": c.percent("Real `pause_p99_ms`, against the predicted", 100),
+	}
+	for _, q := range readQuestions(t) {
+		for _, other := range []scenario.Collector{"g1", "serial", "parallel"} {
+			if other == q.start.Logged || q.start.Logged == scenario.G1 { // G1's lines ran on another machine
+				continue
+			}
+			predicted := q.predictStored(t, calibratedOn(t, q.Row, q.Row["program"]+"/"+string(other))).value
+			excess[q.goal.Figure].add(q.name()+" by "+string(other), 100*(q.median(t, "logs")/predicted-1))
+		}
+	}
+	c.finish(t)
 }
 
 // Today's advice need not be the line that the real JVM ran. So its prediction is corrected by the
@@ -121,8 +189,8 @@ func TestAdviceOfTuneAgainstARealJVM(t *testing.T) {
 	c := comparison{name: "advice"}
 	excess, heap := c.percent("Excess over the goal", 25), c.percent("Smallest heap, against the one that was run", 15)
 	for _, q := range readQuestions(t) {
-		stored, today := q.predictStored(t), q.askAgain(t)
-		correction := q.measured(t, "logs")[1] / stored.value
+		stored, today := q.predictStored(t, q.start), q.askAgain(t)
+		correction := q.median(t, "logs") / stored.value
 		excess.add(q.name(), q.overGoal(today.value*correction))
 		if q.Row["minimize"] == "heap_bytes" {
 			heap.add(q.name(), 100*(float64(today.heap)/float64(stored.heap)-1))
@@ -133,6 +201,6 @@ func TestAdviceOfTuneAgainstARealJVM(t *testing.T) {
 
 // ownFlags leaves out of the stored line what every line has.
 func (q question) ownFlags() string {
-	line := q.Row["flags"]
-	return strings.ReplaceAll(line[strings.Index(line, "-Xmx"):], "-XX:", "")
+	_, rest, _ := strings.Cut(q.Row["flags"], "-Xmx")
+	return "-Xmx" + strings.ReplaceAll(rest, "-XX:", "")
 }
