@@ -38,19 +38,18 @@ func Of(log *gclog.Log, intervals logged.Intervals) Calibration {
 	run, defaults := log.Longest(), sim.DefaultConfig().Cost
 	c := Calibration{Workers: logged.Workers(run)}
 	young := typical(intervals)
-	knowsCopying := len(young) >= logged.FewestPauses && young.Basis() > gclog.FromHeap
 	if len(young) < logged.FewestPauses {
 		c.Cost = sim.CostModel{Pause: defaults.Pause, CopyRate: defaults.CopyRate}
 		c.warn("the log has hardly any " + string(log.Collector.Young) + " pauses, so those have the default costs")
 	} else {
 		c.Cost = pricer{run, c.Workers}.costs(young)
-		if !knowsCopying {
+		if young.Basis() == gclog.FromHeap {
 			c.warn("the log does not show the bytes copied, so every pause costs the same" + detailAdvice(log))
 		}
 	}
 	switch log.Collector {
 	case gclog.G1:
-		c.calibrateMarking(run, young.Basis() > gclog.FromHeap || len(young) < logged.FewestPauses)
+		c.calibrateMarking(run)
 	case gclog.Balanced:
 		c.Cost.MarkRate = balancedMarkRate(run, c.Workers)
 	default:
@@ -68,11 +67,8 @@ func Of(log *gclog.Log, intervals logged.Intervals) Calibration {
 func (c *Calibration) warn(warning string) { c.Warnings = append(c.Warnings, warning) }
 
 func detailAdvice(log *gclog.Log) string {
-	switch {
-	case log.Collector == gclog.Balanced:
+	if log.Collector == gclog.Balanced {
 		return ""
-	case log.Longest().JVM.Legacy:
-		return "; log with -XX:+PrintGCDetails"
 	}
-	return "; log with -Xlog:gc*"
+	return "; log with " + logged.DetailsFlag(log)
 }

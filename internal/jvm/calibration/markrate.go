@@ -23,9 +23,9 @@ func markingThreads(run gclog.Run) int { return max(1, (run.JVM.Workers+2)/4) }
 
 // calibrateMarking sets the rate of one of G1's workers, which prices full collections, and the share
 // of it that concurrent marking had.
-func (c *Calibration) calibrateMarking(run gclog.Run, knowsCopying bool) {
+func (c *Calibration) calibrateMarking(run gclog.Run) {
 	concurrent := concurrentMarkRate(run)
-	if !knowsCopying || c.Cost.CopyRate == fastest {
+	if c.Cost.CopyRate == fastest { // the log does not price copying
 		c.Cost.MarkRate = concurrent
 		return
 	}

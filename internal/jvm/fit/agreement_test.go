@@ -19,7 +19,8 @@ import (
 )
 
 // randomScenario has a live set of up to half the heap, and may have a heap that grows, large objects,
-// requested collections and outliers.
+// requested collections and outliers. Its objects pack well into PLABs, since a log counts their waste as
+// occupancy, which no fit could tell from live data.
 func randomScenario(r *rand.Rand, selection string) string {
 	pick := func(choices ...string) string { return choices[r.IntN(len(choices))] }
 	heap := 32 << r.IntN(2)
@@ -31,8 +32,8 @@ func randomScenario(r *rand.Rand, selection string) string {
     - allocate: %dm
       %s
       populations:
-        - {share: 90, size: 4k, lifetime: {exponential: {mean: %dk}}}
-        - {share: %d, size: 4k, lifetime: {exponential: {mean: %dm}}}
+        - {share: 90, size: 4000, lifetime: {exponential: {mean: %dk}}}
+        - {share: %d, size: 4000, lifetime: {exponential: {mean: %dm}}}
         %s`, 100+r.IntN(200), pick("", "", "collect: global", "collect: concurrent"), 1+r.IntN(300),
 			share, 1+r.IntN(heap*30/share), pick("", "", "- {share: 5, size: 1500k, lifetime: 4m}"))
 	}
@@ -43,7 +44,7 @@ seed: %d
 cost: {allocation_rate: %dm, copy_rate: %dm, pause_ms: %d, outliers: [%s]}
 workload:
   phases:
-    - {allocate: %dm, populations: [{size: 4k, lifetime: immortal}]}%s
+    - {allocate: %dm, populations: [{size: 4000, lifetime: immortal}]}%s
 `, pick("11", "17", "21", "25"), flags, r.IntN(1000), 50+r.IntN(500), 100+r.IntN(400), 1+r.IntN(3),
 		pick("", "{every: 20, delay_ms: 80}"), 1+r.IntN(heap/6), phases.String())
 }

@@ -122,6 +122,16 @@ func TestSerialAndParallelOfJDK8(t *testing.T) {
 	assert.ErrorContains(t, s.Fitted.RequireLeastHeap(), "ran out of memory")
 }
 
+func TestStandInObjectsDoNotWasteParallelsBuffers(t *testing.T) {
+	m, err := modelOf(open(t, "../gclog/testdata/jdk8/parallel.log.gz"))
+	require.NoError(t, err)
+	m.length = float64(8 * units.GiB)
+	_, got := simulatedLog(t, fmt.Sprintf(`
+jvm_flags: -XX:+UseParallelGC -Xms64m -Xmx64m
+workload: {phases: [{allocate: 32m, populations: [{size: %s, lifetime: immortal}]}]}`, m.objectSize()))
+	assert.Less(t, got.Report.PLABWastePercent, 5.0)
+}
+
 func TestATrialThatThrashesIsCutShort(t *testing.T) {
 	m, err := modelOf(open(t, "../gclog/testdata/jdk8/parallel.log.gz"))
 	require.NoError(t, err)

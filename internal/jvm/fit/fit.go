@@ -80,7 +80,7 @@ func Scenario(ctx context.Context, log *gclog.Log, progress func(share float64))
 func modelOf(log *gclog.Log) (*model, error) {
 	if !logged.NamesCollector(log) {
 		return nil, logged.Errorf(log, "the log is of %s, and does not say which collector; add its first file, "+
-			"or log with -Xlog:gc*", log.Collector.Title)
+			"or log with %s", log.Collector.Title, logged.DetailsFlag(log))
 	}
 	intervals, err := logged.IntervalsOf(log)
 	if err != nil {
@@ -92,6 +92,10 @@ func modelOf(log *gclog.Log) (*model, error) {
 			"so there is no survival to fit")
 	}
 	run := log.Longest()
+	m.length = intervals.Sum(func(in logged.Interval) units.Bytes { return in.Length })
+	if err := m.validate(run); err != nil {
+		return nil, err
+	}
 	m.cost, m.real = calibration.Of(log, intervals).Cost, m.totalsOfLog()
 	m.levels = levelsOf(run, log.Collector)
 	m.samples, m.fullest = samplesOf(m.levels, afterMarking), slices.MaxFunc(m.levels, byTotal).total
@@ -103,7 +107,7 @@ func modelOf(log *gclog.Log) (*model, error) {
 	}
 	m.phases = phasesOf(intervals, m.length)
 	m.inherited = m.heldAtStart(run)
-	return m, m.validate(run)
+	return m, nil
 }
 
 // ownRegions is how many regions a JVM may fill before its program starts, as G1 does with shared classes.

@@ -190,7 +190,13 @@ func (m *model) objects() float64 { return m.length / float64(m.objectSize()) }
 
 // objectSize is a stand-in: a log counts bytes, not objects.
 func (m *model) objectSize() units.Bytes {
-	return min(max(logged.PowerOfTwoAbove((units.Bytes(m.length)+m.inherited)/usualObjects), 64), m.jvm.RegionSize/8)
+	size := logged.PowerOfTwoAbove((units.Bytes(m.length) + m.inherited) / usualObjects)
+	size = min(max(size, 64), m.jvm.RegionSize/8)
+	// Parallel's PLABs hold a little less than a power of two, so objects of such a size would waste up to half.
+	if m.log.Collector == gclog.Parallel && size >= 512 {
+		size -= size / 64
+	}
+	return size
 }
 
 // phaseEnds returns the moment at which each of the model's phases ends.

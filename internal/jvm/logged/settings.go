@@ -44,6 +44,14 @@ func NamesCollector(log *gclog.Log) bool {
 	return log.Collector != gclog.SerialOrParallel && log.Collector != gclog.Unnamed
 }
 
+// DetailsFlag returns the option with which the log's HotSpot would have logged the size of each space.
+func DetailsFlag(log *gclog.Log) string {
+	if log.Longest().JVM.Legacy {
+		return "-XX:+PrintGCDetails"
+	}
+	return "-Xlog:gc*"
+}
+
 // SettingsOf returns those of the log's longest run. The log must name its collector.
 func SettingsOf(log *gclog.Log, intervals Intervals) Settings {
 	switch run := log.Longest(); log.Collector {
