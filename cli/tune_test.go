@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -66,10 +67,12 @@ func TestRunRepeatsWhatTunePredicts(t *testing.T) {
 	small := smallRecording(t)
 	file := written(t, "fitted.yaml", "jvm_flags: -XX:+UseG1GC -Xms16m -Xmx1g -Xmn4m -XX:ParallelGCThreads=2\n"+
 		"g1: {mixed_live_percent: 70}\nworkload: {trace: '"+small+"'}\n")
+	const borrowersGoal = "gc_percent<=25" // the costs of another collector count twice
 	calibrated := []string{small, "--calibrate", h2Log}
 	for name, c := range map[string]struct {
 		source, flags []string
 		has, lacks    string
+		goal          string
 		set           []string
 	}{
 		"a log picks its collector": {source: calibrated, has: "-XX:+UseG1GC -XX:ParallelGCThreads=2"},
@@ -95,19 +98,19 @@ func TestRunRepeatsWhatTunePredicts(t *testing.T) {
 		"balanced": {source: []string{small}, has: "-Xgcpolicy:balanced"},
 		"serial": {
 			source: calibrated, flags: []string{"--collector", "serial"},
-			has: "-XX:+UseSerialGC", lacks: "ParallelGCThreads",
+			has: "-XX:+UseSerialGC", lacks: "ParallelGCThreads", goal: borrowersGoal,
 		},
 		"a choice of collectors": {
 			source: calibrated,
 			flags:  []string{"--jvm-flags", "-XX:+UseG1GC -Xss1m", "--vary", "collector=serial,parallel"},
-			has:    "-Xss1m", lacks: "UseG1GC",
+			has:    "-Xss1m", lacks: "UseG1GC", goal: borrowersGoal,
 		},
 		"parallel": {source: []string{small}, flags: []string{"--collector", "parallel"}, has: "-XX:+UseParallelGC"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			a := advised(t, slices.Concat(c.source, c.flags,
-				[]string{"--minimize", "heap_bytes", "--goal", "gc_percent<=6"})...)
+				[]string{"--minimize", "heap_bytes", "--goal", cmp.Or(c.goal, "gc_percent<=6")})...)
 			assert.True(t, a.Met)
 			assert.JSONEq(t, string(a.Predicted), a.follow(t, c.source...))
 			assert.Subset(t, strings.Fields(a.Flags), strings.Fields(c.has))
