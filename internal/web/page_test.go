@@ -143,6 +143,7 @@ func noisyPause(regions int, size units.Bytes) sim.Pause {
 		return sim.RegionState{Kind: region.Old, Used: size, ObjectBytes: objects, Live: units.Bytes(random.Int64N(int64(objects)))}
 	}
 	p := sim.Pause{Kind: sim.Young, Own: &g1.Pause{Phase: g1.PhaseNormal}, Duration: 1}
+	p.Tenuring = &sim.Tenuring{Threshold: 15, MaxThreshold: 15}
 	for id := range region.ID(regions) {
 		p.Before, p.After = append(p.Before, state()), append(p.After, state())
 		p.CollectionSet = append(p.CollectionSet, collectionset.Choice{Region: id, Reason: collectionset.ReasonNursery})
