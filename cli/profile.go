@@ -26,7 +26,9 @@ func (a *app) profileCommand() *cobra.Command {
 age, object sizes, the code that makes its lasting objects, and the ages of the
 objects that its pointers join.
 
-Only the workload and the seed matter. The heap and the collector play no part.`,
+A recording with pointers also names the code whose dead objects kept garbage
+alive. That table comes from a run with the given collector and flags. For the
+rest, only the workload and the seed matter.`,
 		Example: `  regionsim profile h2
   regionsim profile server.trace.gz --plot server.pdf
   regionsim profile mine.yaml --seed 2 --format csv`,
@@ -37,10 +39,8 @@ Only the workload and the seed matter. The heap and the collector play no part.`
 	cmd.Flags().StringVar(&f.lastingAge, "lasting-age", profile.DefaultLastingAge.String(),
 		"rank a recording's sites by the bytes that outlive this `SIZE` of allocation")
 	f.scenario = a.addScenarioFlags(cmd)
-	// These are taken, so that the flags of a run can be pasted, but have no effect.
-	for _, name := range []string{
-		"collector", "heap", "region-size", "jdk", "jvm-flags", "calibrate", "verify", "final-gc", "census", "warmup",
-	} {
+	// These are taken, so that the flags of a run can be pasted, but have next to no effect.
+	for _, name := range []string{"region-size", "calibrate", "verify", "final-gc", "census", "warmup"} {
 		_ = cmd.Flags().MarkHidden(name)
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error { return f.run(cmd.Context(), args) }

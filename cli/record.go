@@ -33,18 +33,24 @@ later) and, the first time, a C compiler.`,
   regionsim run app.csv.gz --jvm-flags "-XX:+UseG1GC -Xmx1g -Xmn64m"`,
 	}
 	cmd.Flags().SetInterspersed(false) // what follows java is the program's, even with no --
-	output := cmd.Flags().StringP("output", "o", "", "write the recording to `FILE`, compressed if it ends in .gz or .zst")
-	interval := cmd.Flags().String("interval", record.DefaultInterval.String(), "mean `SIZE` of allocation between two samples")
+	output := cmd.Flags().StringP("output", "o", "",
+		"write the recording to `FILE`, compressed if it ends in .gz or .zst")
+	interval := cmd.Flags().String("interval", record.DefaultInterval.String(),
+		"mean `SIZE` of allocation between two samples")
 	step := cmd.Flags().String("step", "auto", "`SIZE` of allocation between two checks of which samples have died; "+
 		"auto gives those checks half of the time")
+	pointers := cmd.Flags().Bool("pointers", true, "record what dead objects refer to, and writes to old objects; "+
+		"--pointers=false records lifetimes alone, and is faster")
 	cmd.RunE = func(cmd *cobra.Command, line []string) error {
 		if *output == "" || *output == "-" || len(line) == 0 {
-			return usageErrorf("record takes a file to write and a java command, as in: regionsim record -o app.csv.gz -- java -jar app.jar")
+			return usageErrorf("record takes a file to write and a java command, as in: regionsim record -o " +
+				"app.csv.gz -- java -jar app.jar")
 		}
 		options, err := recordOptions(*interval, *step)
 		if err != nil {
 			return withExit(exitUsage, err)
 		}
+		options.Pointers = *pointers
 		command, err := record.ParseCommand(line)
 		if err != nil {
 			return withExit(exitUsage, err)
@@ -96,7 +102,8 @@ func (a *app) saveRecording(result record.Result, name string) error {
 	r, failure := result.Recording, max(result.ExitCode, exitFailure)
 	switch {
 	case r.Fault != nil:
-		return withExit(failure, fmt.Errorf("the recorder could not keep its journal in %s (%w), so %s was not written; "+
+		return withExit(failure, fmt.Errorf("the recorder could not keep its journal in %s (%w), so %s was not "+
+			"written; "+
 			"free some space or memory, set TMPDIR to another folder, or raise --interval", os.TempDir(), r.Fault, name))
 	case r.Samples() == 0:
 		return withExit(failure, fmt.Errorf("the JVM ended before anything was recorded, so %s was not written", name))
@@ -132,13 +139,17 @@ func (a *app) reportRecording(result record.Result, name string) {
 	if r.Partial != "" {
 		a.warn("the recording is marked as partial: %s", r.Partial)
 	}
+	if r.PointersLost != "" {
+		a.warn("the recording has lifetimes but no pointers, as %s", r.PointersLost)
+	}
 	if r.Skipped > 0 {
 		a.warn("the JVM would not make %s, as while native code holds an array; deaths are known less closely there",
 			prose.Count(r.Skipped, "checkpoint"))
 	}
 	if cleared := r.ClearedReferences(); cleared > 0 {
 		a.warn("checkpoints cleared about %s that the program still held, sooner than its own collector would; "+
-			"if it keeps a cache in them, the recorder changed what it does, and it allocated more than it does alone; "+
+			"if it keeps a cache in them, the recorder changed what it does, and it allocated more than it does "+
+			"alone; "+
 			"a --step near the size of its eden clears them as often as that collector",
 			prose.Count(cleared, "weak reference"))
 	}
@@ -150,7 +161,8 @@ func (a *app) checkTotal(r *record.Recording) {
 		a.warn("the JVM gave no count of its own, so the total is unchecked")
 		return
 	}
-	check := fmt.Sprintf("the samples add up to %+.1f%% from the JVM's own count, %s", 100*r.Deviation(), r.JVMCount.Rounded())
+	check := fmt.Sprintf("the samples add up to %+.1f%% from the JVM's own count, %s", 100*r.Deviation(),
+		r.JVMCount.Rounded())
 	switch miss := math.Abs(r.Deviation()); {
 	case miss <= record.Tolerance:
 		a.say("regionsim: " + check)

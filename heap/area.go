@@ -16,6 +16,8 @@ type allocationArea struct {
 	// unfilled takes the spare's place under [LastFreedFirst]: OpenJ9 keeps every region that still
 	// has room, and tries the one left last first.
 	unfilled []region.ID
+	// mostRoom is at least the room in any of those, which spares an object that fits none the search.
+	mostRoom units.Bytes
 }
 
 func (h *Heap) areaOf(thread Thread) int {
@@ -143,11 +145,15 @@ func (h *Heap) AllocateIn(id region.ID, most units.Bytes) {
 
 // findUnfilled returns the place of an unfilled region with room for the footprint, or -1.
 func (h *Heap) findUnfilled(area *allocationArea, footprint units.Bytes) int {
+	if footprint > area.mostRoom {
+		return -1
+	}
 	for at, id := range slices.Backward(area.unfilled) {
 		if h.roomIn(id) >= footprint {
 			return at
 		}
 	}
+	area.mostRoom = footprint - 1
 	return -1
 }
 
@@ -159,7 +165,7 @@ func (h *Heap) leaveCurrent(area *allocationArea) {
 		h.closeStretch(area.current)
 	case h.layout.FreeOrder == LastFreedFirst:
 		if room >= h.leastListed() {
-			area.unfilled = append(area.unfilled, area.current)
+			area.unfilled, area.mostRoom = append(area.unfilled, area.current), max(area.mostRoom, room)
 		}
 	case room > h.roomIn(area.spare):
 		area.spare = area.current

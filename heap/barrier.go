@@ -49,12 +49,16 @@ func (h *Heap) Store(holder Ref, slot int, value Ref) error {
 	}
 	*cell = handle(value)
 	h.stores++
-	h.remember(handle(holder), from, slot, to)
+	h.barrier(handle(holder), from, slot, handle(value), to)
+	return nil
+}
+
+func (h *Heap) barrier(holder handle, from *object, slot int, value handle, to *object) {
+	h.remember(holder, from, slot, to)
 	// Marking is done with the holder, so it would miss the value.
 	if from.is(flagMarked) && !to.is(flagMarked) {
-		h.shadeForMutator(handle(value), to)
+		h.shadeForMutator(value, to)
 	}
-	return nil
 }
 
 // Load reads a slot.

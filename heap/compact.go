@@ -102,9 +102,9 @@ func (h *Heap) slideRow(id handle, to []region.ID, role region.Role, result *Com
 			return filled
 		}
 		if fits := int64(room / size); fits > 0 {
-			front := o.front(fits)
-			h.dropFront(o, fits)
-			h.slideInto(to[filled], h.addRun(&front), role, result)
+			front, others := h.cutRow(id, fits)
+			h.slideInto(to[filled], front, role, result)
+			id, o = others, h.objects.at(others)
 		}
 	}
 }

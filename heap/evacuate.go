@@ -45,6 +45,10 @@ type Evacuation struct {
 	Moves []Move
 	// Cards is the remembered cards scanned.
 	Cards int64
+	// Dead is the footprint of the survivors that were holders or in chains, and past their deaths. HeldBy
+	// divides it by the holder outside the set whose card led to them.
+	Dead   units.Bytes
+	HeldBy map[Tag]units.Bytes
 }
 
 type evacuationMode uint8
@@ -55,16 +59,15 @@ const (
 	markInPlace
 )
 
-// rootStripes is the number of passes over the set in search of roots. A JVM's copying order
-// mixes the regions; going one region at a time would make the last ones take all the overflow.
-const rootStripes = 8
-
 // evacuator is the state of one evacuation.
 type evacuator struct {
 	*Heap
 	copier    Copier
 	runCopier RunCopier
 	result    Evacuation
+	stripe    uint8
+	// cutOff gives the row that was cut off a chain's row, and that no region of the set lists.
+	cutOff map[handle]handle
 }
 
 // Evacuate collects a set of regions: it copies the survivors out of some, and marks those of the
@@ -85,7 +88,7 @@ func (h *Heap) Evacuate(copied, inPlace []region.ID, copier Copier) Evacuation {
 	}
 	h.closeEden(func(id region.ID) bool { return h.spaces[id].evacuation == notInSet })
 	h.checkSet(set)
-	e := evacuator{Heap: h, copier: copier, runCopier: oneByOne{copier}}
+	e := evacuator{Heap: h, copier: copier, runCopier: oneByOne{copier}, cutOff: map[handle]handle{}}
 	if runs, ok := copier.(RunCopier); ok {
 		e.runCopier = runs
 	}
@@ -98,7 +101,6 @@ func (h *Heap) Evacuate(copied, inPlace []region.ID, copier Copier) Evacuation {
 		h.pruneIfOvergrown(id)
 	}
 	h.overgrown = h.overgrown[:0]
-	h.forgetPromotedStructures()
 	return e.result
 }
 
@@ -119,16 +121,21 @@ func (e *evacuator) trace(set []region.ID, scans []rootScan) {
 	cards, distinct := e.takeIncomingCards(set)
 	e.result.Cards = int64(distinct)
 	e.moving = true
-	if e.layout.LinkedRuns {
+	e.hideStacks()
+	stacksAt := e.stackStripe()
+	if e.RunsAreInterleaved() {
 		e.visitLoneRoots(scans)
 	}
 	for stripe := range rootStripes {
-		below := e.config.RegionSize / rootStripes * units.Bytes(stripe+1)
+		if e.stripe = uint8(stripe); stripe == stacksAt {
+			e.scanStacks()
+		}
 		for i := range scans {
-			e.scanRoots(&scans[i], below)
+			e.scanRoots(&scans[i], e.dueBelow(scans[i].in))
 		}
 		e.scanCards(cards[len(cards)*stripe/rootStripes : len(cards)*(stripe+1)/rootStripes])
 	}
+	e.visitOwned()
 	e.moving = false
 }
 
@@ -153,7 +160,7 @@ func (e *evacuator) visitLoneRoots(scans []rootScan) {
 	for _, scan := range scans {
 		for _, id := range scan.list {
 			if o := e.objects.at(id); o.isRoot(e.allocated.Bytes) && !o.isRun() && o.region == scan.in && !o.is(flagInPlace) {
-				e.visit(id, o, e.ContextOf(Thread(o.thread)))
+				e.visit(id, o, e.contextOfRoot(o))
 				e.drain()
 			}
 		}
@@ -168,11 +175,13 @@ func (e *evacuator) scanRoots(scan *rootScan, below units.Bytes) {
 		id := scan.list[scan.at]
 		switch o := e.objects.at(id); {
 		case o.region != scan.in || o.is(flagInPlace):
-		case !o.isRoot(clock) && (!runsHeld || !o.isRun()) && !e.heldByStructure(o):
+		case !o.isRoot(clock) && (!runsHeld || !o.isRun()):
 		case units.Bytes(o.offset) >= below:
 			return
+		case o.slotCount != 0 && len(e.notes) > 0 && e.isOwned(id):
+			e.owned = append(e.owned, id)
 		case !o.isRun():
-			e.visit(id, o, e.ContextOf(Thread(o.thread)))
+			e.visit(id, o, e.contextOfRoot(o))
 			if len(e.stack) > 0 {
 				e.drain()
 			}
@@ -188,8 +197,29 @@ func (e *evacuator) scanRoots(scan *rootScan, below units.Bytes) {
 	}
 }
 
+// visitOwned is for the roots that their owners did not lead to after all.
+func (e *evacuator) visitOwned() {
+	for _, id := range e.owned {
+		if o := e.objects.at(id); e.awaitsVisit(o) {
+			e.visit(id, o, e.contextOfRoot(o))
+			e.drain()
+		}
+	}
+	e.owned = e.owned[:0]
+}
+
+// contextOfRoot returns the context of the thread that holds a root. A chain's row has no room for that
+// thread, but its region was chosen for it.
+func (e *evacuator) contextOfRoot(o *object) region.Context {
+	if o.slotCount == chained {
+		return e.regions.Role(o.region).Context
+	}
+	return e.ContextOf(Thread(o.thread))
+}
+
 func (e *evacuator) scanCards(cards []card) {
 	for _, c := range cards {
+		dead := e.result.Dead
 		holder, first, slots := e.slotsOn(c)
 		for i, target := range slots {
 			if target != 0 {
@@ -197,7 +227,17 @@ func (e *evacuator) scanCards(cards []card) {
 			}
 		}
 		e.drain()
+		if e.result.Dead > dead {
+			e.result.blame(e.noteOf(c.holder).tag, e.result.Dead-dead)
+		}
 	}
+}
+
+func (r *Evacuation) blame(holder Tag, dead units.Bytes) {
+	if r.HeldBy == nil {
+		r.HeldBy = map[Tag]units.Bytes{}
+	}
+	r.HeldBy[holder] += dead
 }
 
 // drain scans depth first, without recursion.
@@ -231,22 +271,41 @@ func (e *evacuator) visit(id handle, o *object, referrer region.Context) {
 	if o.slotCount != 0 {
 		e.stack = append(e.stack, id)
 	}
+	to := Placement{Region: region.None}
 	if e.spaces[o.region].evacuation == copyOut {
-		survivor := Survivor{Size: e.footprintOf(o), Age: o.age(), From: o.region, Referrer: referrer}
-		if o.is(flagLarge) {
-			survivor.Leaves = len(e.large[id].rest)
-		}
-		if to := e.copier.Place(survivor); to.Region != region.None {
-			o.moveTo(to)
-			s := &e.spaces[to.Region]
-			s.occupied += survivor.Size
-			e.enlist(s, id)
-			e.result.Copied.add(1, survivor.Size)
-			return
-		}
-		e.result.Failed = true
+		to = e.place(id, o, referrer)
+		e.result.Failed = e.result.Failed || to.Region == region.None
 	}
-	e.keep(o)
+	span := e.spanOf(o)
+	if o.hold != 0 && !o.isRoot(e.allocated.Bytes) {
+		e.result.Dead += span
+	}
+	if to.Region == region.None {
+		e.keep(o)
+		return
+	}
+	o.moveTo(to)
+	s := &e.spaces[to.Region]
+	e.fill(s, span)
+	e.enlist(s, id)
+	e.result.Copied.add(o.count(), span)
+}
+
+// place asks the copier for room. It cuts a chain's row after the objects that the answer holds for, and the
+// scan of the row's slot then comes to the others.
+func (e *evacuator) place(id handle, o *object, referrer region.Context) Placement {
+	survivor := Survivor{Size: e.footprintOf(o), Age: o.age(), From: o.region, Referrer: referrer}
+	if o.is(flagLarge) {
+		survivor.Leaves = len(e.large[id].rest)
+	}
+	if o.slotCount != chained {
+		return e.copier.Place(survivor)
+	}
+	to, placed := e.runCopier.PlaceRun(survivor, o.count())
+	if placed = max(1, placed); placed < o.count() {
+		e.cutOff[id] = e.cutChain(id, o, placed)
+	}
+	return to
 }
 
 func (o *object) moveTo(to Placement) {
@@ -282,6 +341,8 @@ func (e *evacuator) clean(scan *rootScan) {
 		}
 		e.objects.warm(s.objects, i)
 		switch o := e.objects.at(id); {
+		case o.slotCount == chained && (o.region != in || o.is(flagInPlace)):
+			kept = e.cleanChain(in, id, kept)
 		case o.region != in:
 			// Count one object: others may have been merged into its row.
 			e.tally.add(o.region, e.footprintOf(o))
@@ -300,4 +361,17 @@ func (e *evacuator) clean(scan *rootScan) {
 	} else {
 		e.result.Retained = append(e.result.Retained, in)
 	}
+}
+
+// cleanChain accounts for a surviving row of a chain and the rows cut off it, and adds those that stayed to kept.
+func (e *evacuator) cleanChain(in region.ID, id handle, kept []handle) []handle {
+	for ; id != 0; id = e.cutOff[id] {
+		o := e.objects.at(id)
+		e.tally.add(o.region, e.spanOf(o))
+		if o.region == in {
+			o.flags &^= flagInPlace
+			kept = append(kept, id)
+		}
+	}
+	return kept
 }

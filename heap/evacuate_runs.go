@@ -56,7 +56,7 @@ func (e *evacuator) copyRuns(scan *rootScan, below units.Bytes) {
 		run.moveTo(to)
 		run.setCount(placed)
 		e.enlistRun(&run)
-		e.spaces[to.Region].occupied += bytes
+		e.fill(&e.spaces[to.Region], bytes)
 		e.result.Copied.add(placed, bytes)
 	}
 }

@@ -52,7 +52,10 @@ type Heap struct {
 	makeRoom      func(Thread, units.Bytes) error
 	alignmentMask units.Bytes
 	log           cohortLog
-	structures    []deadStructure
+	notes         []holderNote // by row, once there are holders
+	onStack       []stackEntry
+	stackTurn     int
+	runsChained   bool
 	holes         holeIndex
 	unsorted      []region.ID
 
@@ -74,6 +77,7 @@ type Heap struct {
 	// Scratch space that pauses reuse, so that a steady state allocates nothing.
 	spareLists [][]handle
 	stack      []handle
+	owned      []handle
 	incoming   []card
 	placed     []placedCard
 	sortKeys   []uint64
@@ -155,6 +159,9 @@ func (h *Heap) reclaim(id handle, o *object) {
 	h.held.add(-o.count(), -size*units.Bytes(o.count()))
 	if o.slotCount != 0 {
 		h.slots.release(o)
+		if int(id) < len(h.notes) {
+			h.notes[id] = holderNote{}
+		}
 	}
 	h.objects.release(id, o)
 }

@@ -6,6 +6,8 @@ type Layout struct {
 	Allocation Allocation
 	// FreeOrder says which free region is handed out next.
 	FreeOrder FreeOrder
+	// Stacks says when an evacuation copies what the threads are working on.
+	Stacks StackOrder
 	// Barrier says which references the write barrier remembers.
 	Barrier Barrier
 	// Humongous puts an object over half a region in adjacent regions of its own. Otherwise an
@@ -18,10 +20,9 @@ type Layout struct {
 	// Resizes says that the collector commits and uncommits regions. Without it the heap has its
 	// whole size from the start, whatever [Config.InitialSize] is.
 	Resizes bool
-	// LinkedRuns takes the objects of a cohort to refer to each other. An array that is alone in its
-	// cohort and has no slots then holds no reference, and marking it is no work. Evacuation takes
-	// lone roots before runs, as a breadth-first copy would.
-	LinkedRuns bool
+	// BreadthFirst says that the collector copies level by level, as Balanced does. That spreads the
+	// objects of a chain far apart: see [Heap.ChainRuns].
+	BreadthFirst bool
 }
 
 // Allocation is where the mutator puts new objects.

@@ -28,7 +28,6 @@ func (h *Heap) StartMarking() {
 		h.clearMarks()
 	}
 	h.marker = marker{active: true, stack: h.marker.stack[:0]}
-	h.markStructures()
 	h.retrack(Overflowed, Rebuilding)
 	h.retrack(Stable, Rebuilding)
 }
@@ -109,12 +108,12 @@ func (h *Heap) clearMarks() {
 	}
 }
 
-// largestInstance is the size above which an object is taken to be an array.
+// largestInstance is the size above which an object that is alone among chained runs is a primitive array.
 const largestInstance = 1024
 
 func (h *Heap) shade(id handle, o *object) {
 	o.flags |= flagMarked
-	if !h.layout.LinkedRuns || o.size <= largestInstance || o.slotCount != 0 || o.isRun() {
+	if !h.RunsAreInterleaved() || o.size <= largestInstance || o.slotCount != 0 || o.isRun() {
 		h.marker.bytes += h.tracedSize(o)
 	}
 	if o.slotCount != 0 {

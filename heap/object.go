@@ -22,8 +22,8 @@ type object struct {
 	// generation is odd while the row is in use, and tells a stale Ref from a current one.
 	generation uint32
 	slot       [1]handle // the only slot, or where the arena keeps them; without slots, a run's length less one
-	thread     uint16    // the thread that rooted it last
-	slotCount  uint8     // wideSlots stands for any larger count
+	thread     uint16    // the thread that rooted it last; in a chain, the row's length less one
+	slotCount  uint8     // or chained, or wideSlots for any larger count
 	flags      objectFlags
 }
 

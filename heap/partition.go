@@ -79,10 +79,9 @@ func (h *Heap) Split(id region.ID, room units.Bytes) (rest region.ID, kept units
 	to := &h.spaces[rest]
 	to.objects, s.objects = append(to.objects, s.objects[rows:]...), s.objects[:rows]
 	if partial > 0 {
-		run := h.objects.at(to.objects[0])
-		front := run.front(partial)
-		h.dropFront(run, partial)
-		h.enlist(s, h.addRun(&front))
+		front, others := h.cutRow(to.objects[0], partial)
+		to.objects[0] = others
+		h.enlist(s, front)
 	}
 	for _, moved := range to.objects {
 		o := h.objects.at(moved)

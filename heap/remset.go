@@ -46,7 +46,7 @@ func (c *card) absorb(first, end int) bool {
 type rememberedSet struct {
 	cards    []card
 	pruned   int32 // the list's length after the last pruning
-	distinct int32 // the cards of the simulated heap that it covered then
+	distinct int32 // the cards of the simulated heap that it covered then, and those that later samples stand for
 	tracking Tracking
 }
 
@@ -82,6 +82,7 @@ func (h *Heap) rememberAcross(holder handle, from *object, slot int, into region
 		}
 	}
 	set.cards = append(set.cards, card{holder, from.generation, uint32(slot) << runBits})
+	set.distinct += h.noteOf(holder).extraCards
 	if set.added() != set.pruneAt() {
 		return
 	}
@@ -127,13 +128,21 @@ type placedCard struct {
 	card
 }
 
+func (c placedCard) sharesCard(other placedCard) bool {
+	return c.address>>cardShift == other.address>>cardShift && c.first()/slotsPerCard == other.first()/slotsPerCard
+}
+
 // mergeCards sorts cards by address and merges those that overlap, so that each slot is scanned once, as
 // a JVM's card table has it. It also returns how many cards of the simulated heap they cover.
 func (h *Heap) mergeCards(cards []card) (kept []card, distinct int) {
 	placed := h.placed[:0]
 	for _, c := range cards {
 		holder := h.objects.at(c.holder)
-		placed = append(placed, placedCard{uint64(holder.region)<<32 | uint64(holder.offset), c})
+		offset := uint64(holder.offset)
+		if holder.slotCount == chained {
+			offset += uint64(h.spanOf(holder) - h.footprintOf(holder))
+		}
+		placed = append(placed, placedCard{uint64(holder.region)<<32 | offset, c})
 	}
 	slices.SortFunc(placed, func(a, b placedCard) int {
 		if a.address != b.address {
@@ -143,8 +152,11 @@ func (h *Heap) mergeCards(cards []card) (kept []card, distinct int) {
 	})
 	h.placed, kept = placed, cards[:0]
 	for i, c := range placed {
-		if i == 0 || c.address>>cardShift != placed[i-1].address>>cardShift || c.first()/slotsPerCard != placed[i-1].first()/slotsPerCard {
+		if i == 0 || !c.sharesCard(placed[i-1]) {
 			distinct++
+		}
+		if i == 0 || c.holder != placed[i-1].holder {
+			distinct += int(h.noteOf(c.holder).extraCards)
 		}
 		if last := len(kept) - 1; last < 0 || kept[last].holder != c.holder || !kept[last].absorb(c.first(), c.end()) {
 			kept = append(kept, c.card)

@@ -1,7 +1,10 @@
 package heap
 
 const (
-	// wideSlots is the count from which an object's slots get a slice of their own.
+	// maxNarrow is the count above which an object's slots get a slice of their own.
+	maxNarrow = 253
+	// chained and wideSlots stand in a row for its count: one slot for several objects, and that slice.
+	chained   = 254
 	wideSlots = 255
 
 	slotChunkShift = 12
@@ -12,8 +15,8 @@ const (
 // and many have a slice.
 type slotArena struct {
 	chunks []*[slotChunkCells]handle
-	next   handle              // the first cell never used
-	free   [wideSlots][]handle // by count: the first cells of free blocks
+	next   handle                  // the first cell never used
+	free   [maxNarrow + 1][]handle // by count: the first cells of free blocks
 	wide   [][]handle
 	vacant []handle // indexes into wide
 	held   int
@@ -24,6 +27,8 @@ func (a *slotArena) of(o *object) []handle {
 	switch count := handle(o.slotCount); {
 	case count <= 1:
 		return o.slot[:count]
+	case count == chained:
+		return o.slot[:]
 	case count == wideSlots:
 		return a.wide[o.slot[0]]
 	default:
@@ -38,10 +43,10 @@ func (a *slotArena) block(start, count handle) []handle {
 // attach gives a new object its null slots.
 func (a *slotArena) attach(o *object, count int) {
 	a.held += count
-	o.slotCount = uint8(min(count, wideSlots))
+	o.slotCount = uint8(count)
 	switch {
-	case count >= wideSlots:
-		o.slot[0] = a.takeWide(count)
+	case count > maxNarrow:
+		o.slotCount, o.slot[0] = wideSlots, a.takeWide(count)
 	case count > 1:
 		o.slot[0] = a.takeBlock(handle(count))
 	}
@@ -82,6 +87,8 @@ func (a *slotArena) takeBlock(count handle) handle {
 func (a *slotArena) release(o *object) {
 	count := int(o.slotCount)
 	switch {
+	case count == chained:
+		count = 1
 	case count == wideSlots:
 		if count = len(a.wide[o.slot[0]]); count > slotChunkCells {
 			a.wide[o.slot[0]] = nil

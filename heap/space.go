@@ -27,7 +27,9 @@ type space struct {
 	ordinal          int    // its place among its owner's regions
 	runsHeld         bool   // for the next evacuation
 	evacuation       evacuationMode
-	unsorted         bool // the mutator's objects are not listed in address order
+	// firstStripe and lastStripe are when the latest evacuation copied into a survivor region.
+	firstStripe, lastStripe uint8
+	unsorted                bool // the mutator's objects are not listed in address order
 }
 
 // lookAt returns a region's contents, and an empty space for a region that does not exist.

@@ -42,7 +42,6 @@ func (h *Heap) sweep(whole bool) {
 			h.listHoles(id)
 		}
 	}
-	h.sweepStructures()
 	h.marker = marker{stack: h.marker.stack[:0]}
 }
 

@@ -22,6 +22,7 @@ func (c Catalog) parse(name, dir, text string) (Scenario, error) {
 	if err != nil {
 		return Scenario{}, file.errorAt(0, err)
 	}
+	dropRetired(root, "")
 	read := document{Scenario: c.defaults()}
 	if file.lines, err = keys.Decode(read.tree(), root); err != nil {
 		return Scenario{}, file.errorAt(0, err)

@@ -36,7 +36,7 @@ func TestTheJVMsDefaultsAreOurs(t *testing.T) {
 		-XXgc:tarokGlobalMarkIncrementTimeMillis=0,tarokKickoffHeadroomRegionRate=2,tarokEnableIncrementalGMP
 		-XXgc:tarokEnableConcurrentGMP,tarokEnableStableRegionDetection`: {
 			"balanced.selector": "projected-survival", "balanced.adaptive_eden": "true", "heap.initial_size": "8m",
-			"balanced.min_region_size": "1m", "balanced.off_heap_arrays": "true", "balanced.linked_cohorts": "true",
+			"balanced.min_region_size": "1m", "balanced.off_heap_arrays": "true",
 			"cost.object_ns": "215", "cost.mark_rate": "207m",
 		},
 	} {

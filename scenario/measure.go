@@ -6,6 +6,7 @@ import (
 
 	"github.com/regionsim/regionsim/internal/observe/report"
 	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/workload"
 )
 
 // Measurement is all that the command reports of a run.
@@ -66,8 +67,9 @@ func (r *Run) Measure(ctx context.Context) (Measurement, error) {
 // ReportOptions says what is measured of the run, for the command's writers of single pauses.
 func (r *Run) ReportOptions() report.Options {
 	s := r.scenario
+	linked, ok := r.workload.(workload.Linked)
 	return report.Options{
 		Collector: s.Definition(), Warmup: s.Warmup, Census: s.Census, Absent: s.AbsentFigures(), Machine: s.jvm.machine,
-		NoPointers: !r.workload.HasPointers(),
+		NoPointers: !r.workload.HasPointers(), Links: ok && linked.HasLinks(),
 	}
 }

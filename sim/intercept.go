@@ -27,3 +27,8 @@ func mutatorOf(c Collector, h *heap.Heap) mutator {
 	}
 	return h
 }
+
+func (s *Simulator) intercepted() bool {
+	_, is := s.mutator.(interceptor)
+	return is
+}

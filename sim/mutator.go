@@ -37,11 +37,6 @@ func (s *Simulator) AllocateCohorts(thread heap.Thread, cohorts []heap.Cohort) e
 	return s.mutator.AllocateCohorts(thread, cohorts)
 }
 
-// LinkCohorts says that the cohorts with the given death are one structure, in which the older refer
-// to the younger. Call it just before they die. If some have been promoted, the others then survive
-// young collections until a marking finds the structure dead, as they would in a JVM.
-func (s *Simulator) LinkCohorts(death units.Bytes) { s.vm.heap.LinkCohorts(death) }
-
 func (s *Simulator) makeRoom(thread heap.Thread, size units.Bytes) error {
 	return s.collect(func() error {
 		if err := s.collector.MakeRoom(thread, size); err != nil {

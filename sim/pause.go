@@ -90,6 +90,11 @@ type Pause struct {
 	Work          Work
 	// Copied is the bytes that the pause moved, by destination.
 	Copied Copied
+	// DeadSurvivors is the bytes that survived an evacuation only because dead objects outside its set referred
+	// to them: nepotism. It is known for a recording with pointers. HeldBy divides it by where those objects
+	// were allocated, the most first.
+	DeadSurvivors units.Bytes
+	HeldBy        []Holding
 	// Decisions is what the collector's policies decided in the pause, and why.
 	Decisions []Decision
 	// ConcurrentMarked is the bytes marked beside the mutator since the previous pause.
@@ -125,6 +130,9 @@ type Pause struct {
 	Moves []heap.Move
 	// FloatingGarbage is the unreachable bytes that the heap still holds. It needs [Census].
 	FloatingGarbage units.Bytes
+
+	// heldBy is each evacuation's part of HeldBy, until the pause ends.
+	heldBy []map[heap.Tag]units.Bytes
 }
 
 // Space is a part of the heap, such as eden, and the bytes in use in it before and after a pause.

@@ -39,6 +39,10 @@ func (p *Pause) AddEvacuation(e heap.Evacuation, regions int) {
 	p.Work.MarkedBytes += e.InPlace.Bytes
 	p.Work.Cards += e.Cards
 	p.Work.Regions += regions
+	p.DeadSurvivors += e.Dead
+	if e.HeldBy != nil {
+		p.heldBy = append(p.heldBy, e.HeldBy)
+	}
 	p.EvacuationFailed = p.EvacuationFailed || e.Failed
 	p.Moves = append(p.Moves, e.Moves...)
 }

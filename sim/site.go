@@ -6,7 +6,8 @@ import "github.com/regionsim/regionsim/heap"
 // is empty where a workload does not know.
 type Site string
 
-// SiteAllocator is a [Collector] that places objects by where they are allocated.
+// SiteAllocator is a [Collector] that places objects by where they are allocated. Links lead to the
+// cohorts that it takes only if it also has the method "Pretenures(Site) (bool, error)", and answers false.
 type SiteAllocator interface {
 	// AllocateAt allocates a cohort in the heap. For eden, it calls [heap.Heap.AllocateCohorts].
 	AllocateAt(site Site, thread heap.Thread, cohort heap.Cohort) error

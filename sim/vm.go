@@ -21,6 +21,8 @@ type VM struct {
 	summary   Summary
 	locality  numa.Matrix
 	overhead  overhead
+	// holderSites is by tag.
+	holderSites []Site
 	// chosenWorkers is the latest answer of ChooseWorkers, or 0.
 	chosenWorkers int
 }
@@ -91,6 +93,7 @@ func (vm *VM) Pause(kind PauseKind, cause Cause, work func(*Pause) error) error 
 		vm.detail &^= Census // it would follow the broken references
 	}
 	vm.describeAfter(p)
+	vm.nameHolders(p)
 	vm.summary.count(p)
 	vm.watchOverhead(p)
 	vm.traced += p.Traced()

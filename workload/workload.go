@@ -17,3 +17,10 @@ type Workload interface {
 	// Warnings returns, after the run, what was wrong with the input without being fatal.
 	Warnings() []string
 }
+
+// Linked is a [Workload] that may be a recording with pointers.
+type Linked interface {
+	// HasLinks reports whether its pointers are a sample, among objects whose deaths it knows. A run then
+	// tells how much of what it copied was dead, and not how many stores there were.
+	HasLinks() bool
+}

@@ -29,6 +29,7 @@ var shownFigures = []struct{ name, label string }{
 	{"copied_bytes", "copied in all"},
 	{"promoted_bytes", "promoted"},
 	{"promoted_early_bytes", "survivor overflow"}, // it counts mixed pauses, so it is no part of "promoted"
+	{"dead_survivor_bytes", "copied dead"},
 	{"direct_to_old_bytes", "direct to old"},
 	{"floating_garbage_peak_bytes", "peak garbage"},
 	{"plab_waste_percent", "PLAB waste"},

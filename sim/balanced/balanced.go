@@ -44,7 +44,7 @@ func New(shared sim.Config, config Config) (*sim.Simulator, error) {
 	return sim.New(shared, sim.Plan{
 		Name:   "balanced",
 		Kinds:  []sim.PauseKind{sim.Partial, sim.MarkIncrement, sim.Global},
-		Layout: heap.Layout{FreeLists: true, FreeOrder: heap.LastFreedFirst, Resizes: true, LinkedRuns: config.LinkedCohorts, Contexts: contexts},
+		Layout: heap.Layout{FreeLists: true, FreeOrder: heap.LastFreedFirst, Resizes: true, BreadthFirst: true, Contexts: contexts},
 		New:    func(vm *sim.VM) (sim.Collector, error) { return newCollector(vm, config, contexts) },
 	})
 }

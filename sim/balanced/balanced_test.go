@@ -185,7 +185,6 @@ func TestADeadLinkedCohortIsFoundOnlyFromItsFirstRegion(t *testing.T) {
 	// The free stack hands out regions from the top down, so the last candidate was filled first.
 	survivors := func(linked bool, candidate int) units.Bytes {
 		s, pauses := start(t, 1, func(config *balanced.Config) {
-			config.LinkedCohorts = linked
 			config.Selector = collectionset.SelectorFunc(func(view collectionset.View) []collectionset.Choice {
 				if len(view.Candidates) == 0 {
 					return nil
@@ -193,6 +192,9 @@ func TestADeadLinkedCohortIsFoundOnlyFromItsFirstRegion(t *testing.T) {
 				return []collectionset.Choice{view.Candidates[(candidate+len(view.Candidates))%len(view.Candidates)].Choose("hunch", 0)}
 			})
 		})
+		if linked {
+			s.ChainCohorts()
+		}
 		require.NoError(t, s.AllocateCohorts(0, []heap.Cohort{{Size: 64, Count: 256, Death: 17 * units.KiB}}))
 		require.NoError(t, s.Collect(sim.CollectYoung))
 		require.NoError(t, s.Collect(sim.CollectYoung))
@@ -211,7 +213,6 @@ func TestACopiedRegionKeepsItsDepthInALinkedCohort(t *testing.T) {
 	// The first region is copied alone while the cohort lives. Its copy still holds the others.
 	var filled []region.ID
 	s, pauses := start(t, 1, func(config *balanced.Config) {
-		config.LinkedCohorts = true
 		config.Selector = collectionset.SelectorFunc(func(view collectionset.View) []collectionset.Choice {
 			if filled == nil {
 				for _, candidate := range slices.Backward(view.Candidates) {
@@ -227,6 +228,7 @@ func TestACopiedRegionKeepsItsDepthInALinkedCohort(t *testing.T) {
 			return nil
 		})
 	})
+	s.ChainCohorts()
 	require.NoError(t, s.AllocateCohorts(0, []heap.Cohort{{Size: 64, Count: 256, Death: 17 * units.KiB}}))
 	for range 3 {
 		require.NoError(t, s.Collect(sim.CollectYoung))

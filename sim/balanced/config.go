@@ -68,11 +68,6 @@ type Config struct {
 	// OffHeapArrays says that the JVM to predict keeps large arrays off the heap. They are simulated as
 	// arraylets all the same, and a run that has any says so (enableVirtualLargeObjectHeap).
 	OffHeapArrays bool `yaml:"off_heap_arrays"`
-	// LinkedCohorts takes the objects of a cohort, such as a recording's row, to be linked to each
-	// other. Copying spreads such a structure over the regions of its compact group, and once it is dead,
-	// its parts in the regions that a collection leaves out keep the rest alive. Without this, a sample
-	// of a group finds deaths that a real JVM learns of only from a global mark phase.
-	LinkedCohorts bool `yaml:"linked_cohorts"`
 }
 
 // ResizeConfig steers a heap that has an initial size. The four bounds are not separate triggers: the

@@ -23,7 +23,7 @@ func Definition() spec.Definition {
 		Flag: "-Xgcpolicy:balanced",
 		Defaults: map[string]string{
 			"balanced.min_region_size": "1m", "balanced.adaptive_eden": "true",
-			"balanced.selector": "projected-survival", "balanced.off_heap_arrays": "true", "balanced.linked_cohorts": "true",
+			"balanced.selector": "projected-survival", "balanced.off_heap_arrays": "true",
 			// Eden's size and the start of marking follow the clock. These are the speeds of the partial
 			// collection and the first mark increment in the example log of OpenJ9's manual.
 			"cost.object_ns": "215", "cost.mark_rate": "207m",

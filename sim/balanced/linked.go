@@ -7,7 +7,7 @@ import (
 	"github.com/regionsim/regionsim/region"
 )
 
-// holdLinkedCohorts stands in for the pointers that a recording lacks.
+// holdLinkedCohorts does for chained cohorts what their references would.
 //
 // Copy-forward goes breadth first, so every linked structure starts in the first region that its compact
 // group fills, and runs on through the deeper ones. A dead structure is found only as far as the set has

@@ -98,7 +98,7 @@ func (c *collector) copyForward(p *sim.Pause, set, compactOnly []collectionset.C
 		group := c.group(region.Role{Context: context, Age: age})
 		return units.Bytes(float64(collected[group]) * c.histories[group].SurvivalRate)
 	}
-	if c.config.LinkedCohorts {
+	if c.heap.RunsAreInterleaved() {
 		c.holdLinkedCohorts(set)
 	}
 	depths := c.depthsOf(orders.Set)

@@ -183,8 +183,5 @@ var heapSettings = []spec.Setting{
 		Key:   "off_heap_arrays",
 		Flags: onOff("enableVirtualLargeObjectHeap", "disableVirtualLargeObjectHeap"),
 		Help:  "The JVM to predict keeps large arrays off the heap. They are simulated as arraylets, and a run that has any warns.",
-	}, {
-		Key:  "linked_cohorts",
-		Help: "Take the objects of a cohort, such as a recording's row, to be linked to each other, so that a sample of a group misses its deaths.",
 	},
 }

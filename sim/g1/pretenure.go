@@ -26,7 +26,7 @@ type verdict struct {
 
 // AllocateAt implements [sim.SiteAllocator]. What finds no room in the old generation goes to eden.
 func (p *pretenurer) AllocateAt(site sim.Site, thread heap.Thread, cohort heap.Cohort) error {
-	old, err := p.consult(site)
+	old, err := p.Pretenures(site)
 	if err != nil {
 		return err
 	}
@@ -51,8 +51,8 @@ func (p *pretenurer) openOldRegion() bool {
 	return ok
 }
 
-// consult asks the policy once between two pauses, and records an answer that has changed.
-func (p *pretenurer) consult(site sim.Site) (old bool, err error) {
+// Pretenures asks the policy once between two pauses, and records an answer that has changed.
+func (p *pretenurer) Pretenures(site sim.Site) (old bool, err error) {
 	last, asked := p.verdicts[site]
 	if asked && last.until == p.pauses {
 		return last.old, nil

@@ -56,28 +56,9 @@ func TestPretenuringAndStructuresKeepTheHeapSound(t *testing.T) {
 					return
 				}
 			}
-			s.LinkCohorts(death)
 		}
 		require.NoError(r, s.AllocateCohorts(0, []heap.Cohort{{Size: 64, Count: 200}}))
 		require.NoError(r, s.Collect(sim.CollectGlobal))
 		require.Equal(r, kept, s.Summary().FinalObjects)
 	})
-}
-
-func TestADeadStructureHoldsItsYoungPartOnlyIfItHasAnOldOne(t *testing.T) {
-	for promoted, held := range map[bool]units.Bytes{true: 2 * units.KiB, false: 0} {
-		s, pauses := start(t, 17, func(c *g1.Config) { c.MaxTenuringThreshold = 0 })
-		members := []heap.Cohort{{Size: 64, Count: 32, Death: 4*units.KiB + 1}}
-		require.NoError(t, s.AllocateCohorts(0, members))
-		if promoted {
-			require.NoError(t, s.Collect(sim.CollectYoung))
-		}
-		require.NoError(t, s.AllocateCohorts(0, members))
-		s.LinkCohorts(members[0].Death)
-		require.NoError(t, s.AllocateCohorts(0, []heap.Cohort{{Size: 64, Count: 1}}))
-		require.NoError(t, s.Collect(sim.CollectYoung))
-		assert.Equal(t, held, (*pauses)[len(*pauses)-1].Copied.Promoted)
-		require.NoError(t, s.Collect(sim.CollectGlobal))
-		assert.Zero(t, s.Summary().FinalObjects)
-	}
 }

@@ -7,6 +7,7 @@ import (
 	"cmp"
 
 	"github.com/regionsim/regionsim/collector"
+	"github.com/regionsim/regionsim/heap"
 	"github.com/regionsim/regionsim/internal/setting"
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/sim"
@@ -122,7 +123,8 @@ func New(shared sim.Config, config Config) (*sim.Simulator, error) {
 	modern := shared.JDK >= 25
 	start := config.start(bounds)
 	rules := generations.Rules{
-		Name: name, Bounds: bounds, Start: start, OldGrain: bounds.Grain,
+		Stacks: heap.StacksAnyTime,
+		Name:   name, Bounds: bounds, Start: start, OldGrain: bounds.Grain,
 		Policy: newPolicy(config, bounds, start, shared.JDK),
 		Allocation: generations.Allocation{
 			Oversize:              func(size, eden units.Bytes) bool { return size >= eden/2 },

@@ -24,6 +24,8 @@ public class Habits {
             case "gc" -> collect(Integer.parseInt(args[1]));
             case "weak", "soft" -> cache(args[0].equals("soft"));
             case "map" -> holdMap();
+            case "queue" -> queue(args[1].equals("unlinked"));
+            case "table" -> rewriteTable();
             case "child" -> startChild();
             case "hang" -> hang();
             default -> throw new IllegalArgumentException(args[0]);
@@ -67,6 +69,32 @@ public class Habits {
         for (int i = 0; i < 200_000; i++) map.computeIfAbsent(i, key -> new ArrayList<>()).add(Integer.toString(i));
         sink = map;
         System.out.println(bean.getCurrentThreadAllocatedBytes());
+    }
+
+    static final class Cell {
+        final byte[] payload = new byte[200];
+        Cell next;
+    }
+
+    /** Passes 96 MB through a queue of 6 MB. A cell that has left it still points at the next, unless it is unlinked. */
+    static void queue(boolean unlinked) {
+        Cell head = new Cell(), tail = head;
+        for (int i = 0; i < 400_000; i++) {
+            tail = tail.next = new Cell();
+            if (i < 25_000) continue;
+            Cell gone = head;
+            head = gone.next;
+            if (unlinked) gone.next = null;
+        }
+        sink = head;
+    }
+
+    /** Writes to each of the 2,000 cards of an old table about once in every 2 MB that it allocates. */
+    static void rewriteTable() {
+        Object[] table = new Object[2000 * 128];
+        Random random = new Random(1);
+        for (int i = 0; i < 120_000; i++) table[random.nextInt(table.length)] = new byte[1008];
+        sink = table;
     }
 
     /** Starts a JVM with this one's own options, as test runners do. */

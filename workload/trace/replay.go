@@ -33,7 +33,7 @@ type Options struct {
 	// first heap's worth of allocation. The other formats ignore it.
 	Perturb bool
 	// Literal plays a recording with nothing inferred: each death falls midway between its checkpoints,
-	// and no object keeps another alive. The other formats ignore it.
+	// and its pointers are left out. The other formats ignore it.
 	Literal bool
 	// Layout is the one that a recording's objects take their sizes from, if the recording has their
 	// reference slots. The zero value is the layout of the program's own command line.
@@ -83,13 +83,11 @@ func (r *replay) Run(ctx context.Context, s *sim.Simulator) error {
 
 func (r *replay) runRecording(ctx context.Context, s *sim.Simulator) error {
 	recording := r.trace.recording
-	if recording.HasShapes() {
-		layout := cmp.Or(r.options.Layout, recording.OwnLayout)
-		if err := layout.Validate(); err != nil {
-			return err
-		}
-		recording = recording.In(layout)
+	layout := cmp.Or(r.options.Layout, recording.OwnLayout)
+	if err := layout.Validate(); err != nil && recording.HasShapes() {
+		return err
 	}
+	recording = recording.In(layout, r.options.Literal)
 	r.warnings = slices.Clone(recording.Warnings)
 	if layout := r.options.Layout; !recording.HasShapes() && layout != (Layout{}) && layout.ResizesUsualObjects() {
 		r.warnings = append(r.warnings, fmt.Sprintf("%s has no slots column, so its objects keep the sizes that were "+
@@ -113,6 +111,11 @@ func (r *replay) Progress() float64 {
 	return r.done.Progress()
 }
 
-func (r *replay) HasPointers() bool { return r.trace.recording == nil }
+func (r *replay) HasPointers() bool { return r.trace.recording == nil || r.HasLinks() }
+
+// HasLinks implements [workload.Linked].
+func (r *replay) HasLinks() bool {
+	return r.trace.recording != nil && r.trace.recording.HasPointers() && !r.options.Literal
+}
 
 func (r *replay) Warnings() []string { return r.warnings }

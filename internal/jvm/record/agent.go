@@ -24,7 +24,10 @@ var agentFiles embed.FS
 // agentSource returns the agent's files as one text, each after those that it uses.
 func agentSource() string {
 	var source strings.Builder
-	for _, name := range []string{"journal", "process", "runtime", "references", "sites", "collect", "lifetimes"} {
+	for _, name := range []string{
+		"journal", "process", "runtime", "references", "sites", "collect",
+		"graph", "hotspot", "shapes", "nodes", "dead", "writes", "walk", "lifetimes",
+	} {
 		text, _ := agentFiles.ReadFile("agent/" + name + ".c")
 		source.Write(text)
 	}
@@ -143,6 +146,7 @@ func host() platform {
 	case "windows":
 		return platform{"win32", ".dll", "install MinGW-w64's gcc"}
 	default:
-		return platform{runtime.GOOS, ".so", "install gcc and the C library's headers (Debian, Ubuntu: build-essential)"}
+		return platform{runtime.GOOS, ".so", "install gcc and the C library's headers (Debian, Ubuntu: " +
+			"build-essential)"}
 	}
 }

@@ -2,6 +2,7 @@ package record
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/regionsim/regionsim/internal/jvm/record/holders"
 	"github.com/regionsim/regionsim/units"
 	"github.com/regionsim/regionsim/workload/trace"
 )
@@ -27,6 +29,7 @@ const (
 	tagLength
 	tagExplicit
 	tagCleared
+	tagGraph
 
 	tagBits    = 8
 	fieldBits  = 24
@@ -57,6 +60,8 @@ type journalReader struct {
 	// stacks are the agent's sites, of which several may have one name, and so one number.
 	stacks  []stack
 	numbers map[string]int32
+	graph   *holders.Builder
+	piece   bytes.Buffer
 }
 
 // stack is a site as the agent knows it.
@@ -71,7 +76,7 @@ var errFull = fmt.Errorf("it reached the limit of %d rows at this --interval", t
 // readJournal returns a recording with no samples if none came before the last checkpoint.
 func readJournal(journal io.Reader, interval units.Bytes, jvm ownJVM) (*Recording, error) {
 	j := journalReader{
-		Reader: bufio.NewReader(journal), numbers: map[string]int32{},
+		Reader: bufio.NewReader(journal), numbers: map[string]int32{}, graph: holders.NewBuilder(interval),
 		recording: Recording{interval: interval, jvm: jvm, Partial: "the JVM or the recorder stopped abruptly"},
 	}
 	var err error
@@ -85,6 +90,7 @@ func readJournal(journal io.Reader, interval units.Bytes, jvm ownJVM) (*Recordin
 	} else if !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
 		return nil, err
 	}
+	j.finishGraph()
 	return &j.recording, nil
 }
 
@@ -133,6 +139,8 @@ func (j *journalReader) add(word uint64) error {
 		if sound = value <= maxSiteName; sound {
 			return j.readSite(value)
 		}
+	case tagGraph:
+		return j.readGraph(value)
 	case tagStatus:
 		if value != 0 {
 			r.Fault = syscall.Errno(value)

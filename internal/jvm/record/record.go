@@ -8,6 +8,7 @@ import (
 	"io"
 	"math"
 	"os"
+	"slices"
 	"syscall"
 	"time"
 
@@ -20,6 +21,8 @@ type Options struct {
 	Interval units.Bytes
 	// Step is the allocation between two checkpoints. Zero gives checkpoints half of the time.
 	Step units.Bytes
+	// Pointers also records what dead objects refer to, and writes to old objects.
+	Pointers bool
 }
 
 // DefaultInterval gives about 250,000 samples for each GiB allocated.
@@ -41,9 +44,12 @@ func (o Options) Validate() error {
 func (o Options) Slowdown() string {
 	switch {
 	case o.Step != 0:
-		return fmt.Sprintf("the program stops for a full collection after every %s that it allocates, which can make it many times slower", o.Step.Rounded())
+		return fmt.Sprintf("the program stops for a full collection after every %s that it allocates, which can make "+
+			"it many times slower", o.Step.Rounded())
 	case o.Interval < DefaultInterval:
 		return "expect the program to run at least 2 times slower, and more the faster it allocates"
+	case o.Pointers:
+		return "expect the program to run 3 to 6 times slower, and a second longer still"
 	}
 	return "expect the program to run up to 4 times slower, and a second longer still"
 }
@@ -94,7 +100,8 @@ func (c Command) Prepare(ctx context.Context) (*Recorder, error) {
 // Run runs the command to its end. Cancelling ctx interrupts the program, and the recording then
 // holds what ran.
 func (r *Recorder) Run(ctx context.Context, options Options, streams Streams) (Result, error) {
-	hidden, visible := r.command.arguments(r.agentOption(options), r.jvm.recordingOptions())
+	hidden, visible := r.command.arguments(r.agentOption(options),
+		slices.Concat(r.jvm.recordingOptions(), options.walkOptions()))
 	p, err := newProcess(ctx, r.command.java, hidden, visible)
 	if err != nil {
 		return Result{}, err
@@ -125,7 +132,8 @@ func (r *Recorder) agentOption(options Options) string {
 	if r.jvm.explicitGCDisabled {
 		gcDisabled = 1
 	}
-	return fmt.Sprintf("-agentpath:%s=%d,%d,%d,%d", r.agent, options.Interval, options.Step, r.jvm.maxMemory, gcDisabled)
+	return fmt.Sprintf("-agentpath:%s=%d,%d,%d,%d,%d",
+		r.agent, options.Interval, options.Step, r.jvm.maxMemory, gcDisabled, options.sameTime())
 }
 
 // noteExit marks the recording of a program that did not finish its work.

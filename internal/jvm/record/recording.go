@@ -30,6 +30,10 @@ type Recording struct {
 	Checkpoints, Skipped int
 	InCheckpoints        time.Duration
 
+	// Pointers is nil unless they were recorded to the end. PointersLost says why, if they were wanted.
+	pointers     *pointers
+	PointersLost string
+
 	jvm      ownJVM
 	exitCode int
 	interval units.Bytes
@@ -80,7 +84,10 @@ func (r *Recording) ClearedReferences() int {
 
 // HasVirtualThreads reports whether a virtual thread is among the samples.
 func (r *Recording) HasVirtualThreads() bool {
-	return slices.ContainsFunc(r.sites, func(name string) bool { return strings.Contains(name, "java.lang.VirtualThread") })
+	return slices.ContainsFunc(r.sites, func(name string) bool {
+		return strings.Contains(name,
+			"java.lang.VirtualThread")
+	})
 }
 
 // Tolerance is how far, as a fraction, a sound recording may be from the JVM's own count.
@@ -126,6 +133,9 @@ func (r *Recording) writeCSV(w io.Writer) error {
 		clock += thousandths(s.size) * count
 	}
 	writeExplicit(out, explicit, len(r.samples))
+	if r.pointers != nil {
+		r.pointers.write(out)
+	}
 	for number, name := range r.sites {
 		fmt.Fprintf(out, "# site %d: %s\n", number, name)
 	}
@@ -155,6 +165,9 @@ func (r *Recording) writeMetadata(out io.Writer) {
 	fmt.Fprintln(out, "# processors:", r.jvm.Machine.Processors)
 	fmt.Fprintln(out, "# layout:", r.jvm.layoutText(r.jvm.recordedLayout()))
 	fmt.Fprintln(out, "# own-layout:", r.jvm.layoutText(r.jvm.layout))
+	if r.pointers != nil {
+		fmt.Fprintln(out, "# pointers: sampled")
+	}
 	if cleared := r.ClearedReferences(); cleared > 0 {
 		fmt.Fprintln(out, "# cleared-references:", cleared)
 	}

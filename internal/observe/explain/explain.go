@@ -38,9 +38,16 @@ func Pause(definition collector.Definition, config sim.Config, p *sim.Pause) Exp
 	return Explanation{Headline: s.headline(), Sentences: s.Sentences}
 }
 
-// nepotism tells of copied garbage, once it is a tenth of what was copied. Only the census, with
-// snapshots, can see it.
+// nepotism tells of copied garbage. A recording with pointers knows it, and who held it. For another workload
+// the census can see it, with snapshots, and it is told once it is a tenth of what was copied.
 func (s *generic) nepotism() {
+	const told = "Of what it copied, %s was already dead: " +
+		"dead objects in regions that were not collected still led to it (nepotism)."
+	if len(s.HeldBy) > 0 {
+		s.Say(told, s.DeadSurvivors.Rounded())
+		s.Say("The most, %s, was held by %s.", s.HeldBy[0].Bytes.Rounded(), s.HeldBy[0].Site)
+		return
+	}
 	evacuatesPart := s.kind.Has(collector.Evacuates) && !s.kind.Has(collector.WholeHeap)
 	if s.FloatingGarbage == 0 || s.Before == nil || !evacuatesPart {
 		return
@@ -49,9 +56,7 @@ func (s *generic) nepotism() {
 	for _, c := range s.CollectionSet {
 		dead -= s.Before[c.Region].Live
 	}
-	s.SayIf(dead > 0 && dead >= s.Work.CopiedBytes/10 && !s.EvacuationFailed,
-		"Of what it copied, %s was already dead: "+
-			"dead objects in regions that were not collected still led to it (nepotism).", dead.Rounded())
+	s.SayIf(dead > 0 && dead >= s.Work.CopiedBytes/10 && !s.EvacuationFailed, told, dead.Rounded())
 }
 
 // placement tells how many of the regions that were asked for on one NUMA node came from another.

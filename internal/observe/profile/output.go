@@ -52,6 +52,11 @@ func (p Profile) WriteCSV(w io.Writer) error {
 		add("site_bytes "+string(s.Name), 0, float64(s.Bytes))
 		add("site_bytes "+string(s.Name), p.LastingAge, float64(s.Lasting))
 	}
+	if p.Nepotism != nil {
+		for _, held := range p.Nepotism.HeldBy {
+			add("held_dead_bytes "+string(held.Site), 0, float64(held.Bytes))
+		}
+	}
 	for _, a := range p.pointerAges() {
 		add("pointer_holders", a.MaxAge, float64(a.Holders))
 		add("pointer_targets", a.MaxAge, float64(a.Targets))
@@ -76,7 +81,9 @@ func (p Profile) WriteText(w io.Writer) error {
 	fmt.Fprintf(&text, "At the end %s in %s\n", p.FinalLive.Rounded(), prose.Count(p.FinalLiveObjects, "object"))
 	if p.Allocations > 0 {
 		table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-		sections := []func(io.Writer){p.writeLive, p.writeSurvival, p.writeSizes, p.writeSites, p.writePointers}
+		sections := []func(io.Writer){
+			p.writeLive, p.writeSurvival, p.writeSizes, p.writeSites, p.writeNepotism, p.writePointers,
+		}
 		for _, write := range sections {
 			write(table)
 		}
@@ -158,6 +165,9 @@ func (p Profile) writeSites(w io.Writer) {
 }
 
 func (p Profile) writePointers(w io.Writer) {
+	if p.Nepotism != nil {
+		return
+	}
 	if p.Pointers == nil {
 		fmt.Fprint(w, "\nThe workload stores no pointers.\n")
 		return

@@ -38,6 +38,8 @@ type Profile struct {
 	LastingAge units.Bytes `json:"lasting_age_bytes"`
 	// Pointers is nil if the workload stores none.
 	Pointers *Pointers `json:"pointers"`
+	// Nepotism is nil but for a recording with pointers.
+	Nepotism *Nepotism `json:"nepotism,omitempty"`
 	// Notes say what a reader must know before trusting the figures.
 	Notes []string `json:"notes"`
 }
@@ -95,15 +97,16 @@ const (
 type Run struct {
 	run    *scenario.Run
 	tracer *tracer
+	given  scenario.Scenario
 }
 
-// NewRun takes the workload and the seed from a scenario, and nothing else.
+// NewRun takes the workload and the seed from a scenario. The rest of it bears only on [Nepotism].
 func NewRun(s scenario.Scenario) (*Run, error) {
-	t := newTracer()
+	t, given := newTracer(), s
 	definition := collector.Define(planName, func() struct{} { return struct{}{} },
-		func(given sim.Config, _ struct{}) (*sim.Simulator, error) {
+		func(shared sim.Config, _ struct{}) (*sim.Simulator, error) {
 			config := sim.DefaultConfig()
-			config.Seed, config.Heap.Size, config.Heap.RegionSize = given.Seed, heapSize, regionSize
+			config.Seed, config.Heap.Size, config.Heap.RegionSize = shared.Seed, heapSize, regionSize
 			return sim.New(config, t.plan())
 		})
 	definition.Kinds = []collector.Kind{{Name: sim.Full, Traits: collector.WholeHeap}}
@@ -112,7 +115,7 @@ func NewRun(s scenario.Scenario) (*Run, error) {
 	}
 	s.Collector, s.Fitted, s.FinalGC, s.Workload.Perturb = planName, nil, false, false
 	run, err := s.NewRun()
-	return &Run{run, t}, err
+	return &Run{run, t, given}, err
 }
 
 // SetLastingAge sets the age beyond which a site's objects count as lasting.
@@ -141,7 +144,10 @@ func (r *Run) Execute(ctx context.Context) (Profile, error) {
 	p.CheckpointGap = heard.CheckpointGap
 	p.Sites, p.LastingAge = t.sites.ranked(), t.sites.lastingAge
 	p.Notes = p.notes(t.abandoned)
-	return p, nil
+	if r.run.ReportOptions().Links {
+		p.Nepotism, err = measureNepotism(ctx, r.given)
+	}
+	return p, err
 }
 
 func (p Profile) notes(abandoned units.Bytes) []string {

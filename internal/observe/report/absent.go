@@ -20,6 +20,11 @@ func (m *Meter) absent(s Summary) []string {
 	if m.options.NoPointers {
 		absent = append(absent, "cards_scanned", "barrier_stores", "overflowed_sets")
 	}
+	if m.options.Links {
+		absent = append(absent, "barrier_stores")
+	} else {
+		absent = append(absent, "dead_survivor_bytes")
+	}
 	if !m.sawStranded { // most collectors do not measure it
 		absent = append(absent, "fragmentation_percent")
 	}

@@ -100,7 +100,7 @@ var figures = slices.Concat([]Figure{
 	{"cards_scanned", "Cards scanned", count, AfterWarmup,
 		"Remembered cards that the pauses scanned. It needs a workload with pointers."},
 	{"barrier_stores", "Barrier stores", count, AfterWarmup,
-		"Stores that went through the write barrier. It needs a workload with pointers."},
+		"Stores that went through the write barrier. It needs a workload with pointers, other than a recording."},
 	{"peak_committed_bytes", "Peak heap size", size, AfterWarmup, "The largest that the heap became."},
 	{"final_committed_bytes", "Final heap size", size, WholeRun, "The size of the heap at the end."},
 	{"pause_count", "Pauses", count, WholeRun, "How often the program was stopped, by pauses of every kind."},
@@ -117,6 +117,9 @@ var figures = slices.Concat([]Figure{
 	{"fragmentation_percent", "Fragmentation", percent, AfterWarmup,
 		"The share of the heap that held no object and yet could not take the allocation that caused a pause, on " +
 			"average. It needs a collector that measures it, such as mark-sweep."},
+	{"dead_survivor_bytes", "Dead survivors", size, WholeRun,
+		"Already dead when a pause copied them or kept them in place: dead objects in regions that it did not " +
+			"collect still led to them (nepotism). It needs a recording with pointers."},
 })
 
 const kindPrefix = "pauses_"

@@ -24,6 +24,8 @@ type Options struct {
 	Absent []string
 	// NoPointers leaves out the cards, barrier stores and overflowed sets, of summaries and single pauses.
 	NoPointers bool
+	// Links is for a recording with pointers. It adds the dead survivors, and leaves out the barrier stores.
+	Links bool
 	// Machine is the one that a JVM's ergonomics saw, or nil.
 	Machine *Machine
 }
@@ -107,6 +109,7 @@ func (m *Meter) countTotals(p *sim.Pause) {
 	m.totals.PauseCount++
 	m.totals.compacted += p.Copied.Compacted
 	m.totals.CopiedBytes += p.Work.CopiedBytes
+	m.totals.DeadSurvivors += p.DeadSurvivors
 	m.totals.OverflowedSets += OverflowedSets(p)
 	if m.options.Collector.Kind(p.Kind).Has(collector.WholeHeap) {
 		m.totals.WholeHeapPauses++

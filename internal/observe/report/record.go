@@ -48,6 +48,8 @@ type pauseRecord struct {
 	Tenuring        *tenuringRecord  `json:"tenuring,omitempty"`
 	Decisions       []decisionRecord `json:"decisions,omitempty"`
 	Workers         int              `json:"workers"`
+	DeadSurvivors   *units.Bytes     `json:"dead_survivor_bytes,omitempty"`
+	HeldBy          []sim.Holding    `json:"held_by,omitempty"`
 }
 
 type workRecord struct {
@@ -142,6 +144,9 @@ func newPauseRecord(p *sim.Pause, options Options) pauseRecord {
 	}
 	if !options.NoPointers {
 		r.Work.Cards, r.BarrierStores = &p.Work.Cards, &p.BarrierStores
+	}
+	if options.Links {
+		r.BarrierStores, r.DeadSurvivors, r.HeldBy = nil, &p.DeadSurvivors, p.HeldBy
 	}
 	r.addOwnParts(p, options)
 	if n := p.NUMA; n != nil {

@@ -75,6 +75,9 @@ type Summary struct {
 	// FragmentationPercent is the mean share of the heap that was stranded when an allocation found no room.
 	FragmentationPercent float64 `json:"fragmentation_percent"`
 
+	// DeadSurvivors is the bytes that evacuations kept only for the sake of dead objects elsewhere.
+	DeadSurvivors units.Bytes `json:"dead_survivor_bytes"`
+
 	// Timeline has the pauses after the warm-up.
 	Timeline Timeline `json:"-"`
 

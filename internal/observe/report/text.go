@@ -71,7 +71,16 @@ func (s Summary) totalLines() []textLine {
 		{"Pauses", s.pausesText()},
 		{"Marking", s.say("concurrent_cycles", "%s", marking)},
 		{"Copied", join("; ", s.copiedText(), failures)},
+		{"Already dead", s.deadText()},
 	}
+}
+
+func (s Summary) deadText() string {
+	if s.DeadSurvivors == 0 {
+		return ""
+	}
+	return s.say("dead_survivor_bytes", "%s of the survivors, which dead old objects still led to (nepotism)",
+		s.DeadSurvivors.Rounded())
 }
 
 func (s Summary) machineText() string {

@@ -96,7 +96,7 @@ func misplaced(unknown *unknownError, all []string) []string {
 	last := func(key string) string { return key[strings.LastIndex(key, ".")+1:] }
 	name := unknown.name
 	exact := slices.DeleteFunc(slices.Clone(all), func(key string) bool {
-		return !sameName(last(key), name) && !sameName(strings.ReplaceAll(key, ".", ""), name)
+		return !SameName(last(key), name) && !SameName(strings.ReplaceAll(key, ".", ""), name)
 	})
 	if len(exact) > 0 || unknown.likely {
 		return exact

@@ -126,8 +126,8 @@ func (p place) hasShorthand() bool {
 	return reflect.PointerTo(pointee(p.value.Type())).Implements(reflect.TypeFor[encoding.TextUnmarshaler]())
 }
 
-// sameName ignores letter case and word separators, so regionSize and Region-Size are region_size.
-func sameName(a, b string) bool { return a == b || fold(a) == fold(b) }
+// SameName ignores letter case and word separators, so regionSize and Region-Size are region_size.
+func SameName(a, b string) bool { return a == b || fold(a) == fold(b) }
 
 var separators = strings.NewReplacer("_", "", "-", "", " ", "")
 
@@ -170,7 +170,7 @@ func (p place) child(name string) (place, error) {
 	fields := p.fields()
 	i := slices.IndexFunc(fields, func(f field) bool { return f.name == name })
 	if i < 0 {
-		i = slices.IndexFunc(fields, func(f field) bool { return sameName(f.name, name) })
+		i = slices.IndexFunc(fields, func(f field) bool { return SameName(f.name, name) })
 	}
 	if i < 0 {
 		nearest, likely := suggest.Likely(name, p.names())
@@ -190,7 +190,7 @@ func (p place) findItem(word string) (place, error) {
 	}
 	var names []string
 	for i := range length {
-		if name := nameOf(p.value.Index(i), 1); name != "" && sameName(name, word) {
+		if name := nameOf(p.value.Index(i), 1); name != "" && SameName(name, word) {
 			return p.item(i), nil
 		} else if name != "" && len(names) < 10 {
 			names = append(names, ", or "+name)

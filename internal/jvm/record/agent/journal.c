@@ -23,6 +23,7 @@ enum Tag {
   LENGTH,     /* of the array whose birth follows */
   EXPLICIT,   /* 0; the program called System.gc() */
   CLEARED,    /* the number of a sample that is a weak or soft reference, which the checkpoint cleared */
+  GRAPH,      /* the length of the next piece of the graph, which follows in whole words */
 };
 
 #define TAG_BITS 8
@@ -38,13 +39,14 @@ static void append(enum Tag tag, jlong value) {
   fwrite(&entry, sizeof entry, 1, journal);
 }
 
-static void append_text(enum Tag tag, const char *text) {
+static void append_bytes(enum Tag tag, const void *bytes, size_t length) {
   static const char padding[sizeof(jlong)];
-  size_t length = strlen(text);
   append(tag, length);
-  fwrite(text, 1, length, journal);
+  fwrite(bytes, 1, length, journal);
   fwrite(padding, 1, -length % sizeof padding, journal);
 }
+
+static void append_text(enum Tag tag, const char *text) { append_bytes(tag, text, strlen(text)); }
 
 /* The program matters more than its recording, so a fault stops only the recording. The first word
  * can still be rewritten when the disk is full. */

@@ -1,12 +1,14 @@
 /* JVMTI agent that samples object lifetimes.
  *
- *   -agentpath:liblifetimes.so=INTERVAL,STEP,MAX_MEMORY,GC_DISABLED       (sizes in bytes)
+ *   -agentpath:liblifetimes.so=INTERVAL,STEP,MAX_MEMORY,GC_DISABLED,SAME_TIME       (sizes in bytes)
  *   -agentpath:liblifetimes.so=probe
  *
  * The JVM samples allocated bytes as a Poisson process with mean INTERVAL. Every STEP bytes the
  * agent forces a full collection, a checkpoint, and notes which samples are gone. A STEP of 0
  * follows the time that checkpoints take. Weak references are polled because ObjectFree arrives
  * asynchronously.
+ *
+ * A SAME_TIME above 0 also records pointers: see walk.c.
  *
  * Only samples that were not yet found dead stay in memory. The rest goes to the journal, which is
  * flushed at every checkpoint so that a crash loses one step at most.
@@ -85,7 +87,11 @@ static void sweep(JNIEnv *jni) {
 static void checkpoint(JNIEnv *jni) {
   jlong start = now_ns();
   review_references(jni, 0);
+  serve_walk(jni, canary);
+  is_requested = 1;
   int collected = collect(jni);
+  is_requested = 0;
+  serve_walk(jni, canary);
   if (collected) sweep(jni);
   review_references(jni, 1);
   jlong end = now_ns();
@@ -113,7 +119,9 @@ static void track(JNIEnv *jni, jobject object, jlong size, const SiteEntry *site
   if (site->is_array) append(LENGTH, (*jni)->GetArrayLength(jni, object));
   if (site->is_reference) watch_reference(jni, object, samples);
   append(BIRTH, size);
-  live[live_count++] = (Sample){(*jni)->NewWeakGlobalRef(jni, object), samples++};
+  jweak weak = (*jni)->NewWeakGlobalRef(jni, object);
+  watch_sample(weak, samples);
+  live[live_count++] = (Sample){weak, samples++};
   allocation_clock += size * round(-1000 / expm1(-(double)size / interval)) / 1000; /* as recording.go counts */
 }
 
@@ -125,6 +133,7 @@ static void JNICALL on_sample(jvmtiEnv *env, JNIEnv *jni, jthread thread, jobjec
   take_stack(&stack, class);
   (*ti)->RawMonitorEnter(ti, lock);
   in_agent = 1;
+  if (journal && needs_service) serve_walk(jni, object);
   if (journal && is_due()) checkpoint(jni);
   if (journal) track(jni, object, size, site_of(jni, &stack, class));
   in_agent = 0;
@@ -172,6 +181,7 @@ static void JNICALL on_start(jvmtiEnv *env, JNIEnv *jni, jthread thread) {
   find_reference_classes(jni);
   find_counter(jni);
   (*jni)->ExceptionClear(jni);
+  if (same_time) start_walking(jni);
   canary = new_canary(jni);
   allocated_at_start = allocated(jni);
   due_ns = now_ns() - ALLOWANCE_NS;
@@ -202,6 +212,7 @@ static jint start_recording(void) {
   jvmtiCapabilities capabilities = {
       .can_generate_sampled_object_alloc_events = 1,
       .can_get_line_numbers = 1,
+      .can_generate_garbage_collection_events = 1,
       .can_generate_native_method_bind_events = 1,
       .can_generate_early_vmstart = 1, /* the JDK asks for Runtime.maxMemory() before the usual start */
   };
@@ -210,6 +221,8 @@ static jint start_recording(void) {
       .NativeMethodBind = on_bind,
       .VMInit = on_start,
       .VMDeath = on_end,
+      .GarbageCollectionStart = before_collection,
+      .GarbageCollectionFinish = after_collection,
   };
   int ready = !(*ti)->AddCapabilities(ti, &capabilities) &&
               create_lock("lifetimes", &lock) && create_lock("gate", &gate) && create_lock("alarm", &alarm_bell) &&
@@ -225,7 +238,8 @@ static jint start_recording(void) {
 JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved) {
   if (!options || (*vm)->GetEnv(vm, (void **)&ti, JVMTI_VERSION_11)) return JNI_ERR;
   if (!strcmp(options, "probe")) return start_probe();
-  if (sscanf(options, "%lld,%lld,%lld,%d", &interval, &step, &own_max_memory, &gc_disabled) != 4) return JNI_ERR;
+  int given = sscanf(options, "%lld,%lld,%lld,%d,%u", &interval, &step, &own_max_memory, &gc_disabled, &same_time);
+  if (given != 5) return JNI_ERR;
   restore_variables();
   char *parent = take_variable("REGIONSIM_PARENT"), *path = take_variable("REGIONSIM_JOURNAL");
   if (parent) end_with_parent(atoi(parent));

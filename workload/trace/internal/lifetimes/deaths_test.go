@@ -70,7 +70,6 @@ func TestSurvivalIsRecoveredFarBelowTheStep(t *testing.T) {
 		assert.InEpsilon(t, outliving(truth, age), outliving(deathsOf(recording), age), 0.1, "at %s", age)
 	}
 	assert.Greater(t, outliving(recording.midway, units.MiB), 4*outliving(truth, units.MiB), "midpoints are far off")
-	assert.Empty(t, recording.structures)
 }
 
 func TestNoDeathLeavesItsInterval(t *testing.T) {
@@ -92,32 +91,6 @@ func TestNoDeathLeavesItsInterval(t *testing.T) {
 			}
 		}
 	})
-}
-
-func TestABurstOfDeathsIsOneStructure(t *testing.T) {
-	const batch = 100 * units.MiB
-	random := rand.New(rand.NewPCG(1, 2))
-	recording, _ := record(t, 350*units.MiB, 8*units.MiB, func(birth units.Bytes) (int, units.Bytes) {
-		switch random.IntN(20) {
-		case 0:
-			return 1, (birth/batch + 1) * batch
-		case 1:
-			return 0, birth + 12*units.MiB
-		}
-		return 0, birth
-	})
-	require.Len(t, recording.structures, 3)
-	for i, s := range recording.structures {
-		assert.InDelta(t, float64(batch)*float64(i+1), float64(s.death), float64(4*units.MiB+sampled))
-		bySite := map[sim.Site]units.Bytes{}
-		for j, c := range recording.cohorts {
-			if c.Death == s.death {
-				bySite[recording.siteOf(j)] += sampled
-			}
-		}
-		assert.InEpsilon(t, float64(batch/20), float64(bySite["b"]), 0.12)
-		assert.Zero(t, bySite["a"], "what only happens to die then is no member")
-	}
 }
 
 func TestSitesAndThreads(t *testing.T) {

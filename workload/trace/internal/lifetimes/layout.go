@@ -56,10 +56,16 @@ func (l Layout) overhead(s shape) units.Bytes {
 	return header + units.Bytes(s.slots)*l.Reference
 }
 
-// layoutCache holds a recording under the other layouts that runs have asked for.
-type layoutCache struct {
+// variant is a way to play a recording.
+type variant struct {
+	layout Layout
+	linked bool
+}
+
+// variants holds a recording as runs have asked for it.
+type variants struct {
 	sync.Mutex
-	recordings map[Layout]*Recording
+	recordings map[variant]*Recording
 }
 
 // HasShapes reports whether the sizes can follow a layout.
@@ -71,44 +77,60 @@ func (l Layout) ResizesUsualObjects() bool {
 	return l.Header != usualLayout.Header || l.Reference != usualLayout.Reference
 }
 
-// In returns a recording that was read, as the program would have made it under a valid layout. The objects
-// are the same, and each dies at the same point of the program. Without shapes, nothing changes.
-func (r *Recording) In(layout Layout) *Recording {
-	if !r.HasShapes() || layout == r.layout {
+// HasPointers reports whether the recorder looked for them.
+func (r *Recording) HasPointers() bool { return r.pointers != nil }
+
+// In returns a recording that was read, as the program would have made it under a valid layout, and with
+// its links unless literal is set. The objects are the same, and each dies at the same point of the program.
+// Without shapes, the sizes stay as they are.
+func (r *Recording) In(layout Layout, literal bool) *Recording {
+	if !r.HasShapes() {
+		layout = r.layout
+	}
+	wanted := variant{layout, !literal && (r.HasPointers() || r.HasShapes())}
+	if wanted == (variant{layout: r.layout}) {
 		return r
 	}
 	r.others.Lock()
 	defer r.others.Unlock()
-	if r.others.recordings[layout] == nil {
-		r.others.recordings[layout] = r.resized(layout)
+	if r.others.recordings[wanted] == nil {
+		r.others.recordings[wanted] = r.derive(wanted)
 	}
-	return r.others.recordings[layout]
+	return r.others.recordings[wanted]
 }
 
-func (r *Recording) resized(layout Layout) *Recording {
+func (r *Recording) derive(v variant) *Recording {
 	other := *r
-	other.layout, other.others = layout, nil
+	other.layout, other.others = v.layout, nil
 	other.cohorts, other.midway = slices.Clone(r.cohorts), slices.Clone(r.midway)
-	other.structures = slices.Clone(r.structures)
 	for i, s := range r.shapes {
 		// HotSpot packs fields into every gap, so only their total matters.
 		primitives := max(0, r.cohorts[i].Size-r.layout.overhead(s)-units.Bytes(s.padding))
-		other.cohorts[i].Size = (layout.overhead(s) + primitives).AlignUp(layout.Alignment)
+		if v.layout != r.layout {
+			other.cohorts[i].Size = (v.layout.overhead(s) + primitives).AlignUp(v.layout.Alignment)
+		}
 	}
-	clocks := other.retime(r.births)
-	for i, s := range other.structures {
-		other.structures[i].death = clocks.at(s.death)
+	lines := &pointerLines{}
+	if v.linked && r.HasPointers() {
+		lines = r.pointers
+	}
+	other.retime(r.births, lines.births(len(r.cohorts)))
+	if v.linked {
+		other.links = other.link(lines)
 	}
 	other.CheckpointGap = units.Bytes(float64(r.CheckpointGap) * float64(other.length) / float64(max(1, r.length)))
 	return &other
 }
 
-// retime puts the recording on the clock that its cohorts' sizes and counts give. The deaths are on an
-// earlier clock, by which the rows had the given births.
-func (r *Recording) retime(births []units.Bytes) *clockMap {
+// retime puts the recording on the clock that its cohorts' sizes and counts give, and the holders that are
+// born with each row, if any. The deaths are on an earlier clock, by which the rows had the given births.
+func (r *Recording) retime(births []units.Bytes, holders []int32) {
 	r.births = make([]units.Bytes, len(r.cohorts)+1)
 	for i, c := range r.cohorts {
 		r.births[i+1] = r.births[i] + c.Size*units.Bytes(c.Count)
+		if holders != nil {
+			r.births[i+1] += holderSize * units.Bytes(holders[i])
+		}
 	}
 	r.length = r.births[len(r.cohorts)]
 	clocks := newClockMap(births, r.births)
@@ -116,7 +138,6 @@ func (r *Recording) retime(births []units.Bytes) *clockMap {
 		r.cohorts[i].Death = max(born, clocks.at(r.cohorts[i].Death))
 		r.midway[i] = max(born, clocks.at(r.midway[i]))
 	}
-	return clocks
 }
 
 // clockMap takes moments from one allocation clock to another. It knows each row's birth on both, and

@@ -37,7 +37,7 @@ func TestSizesAreHotSpotsUnderEachLayout(t *testing.T) {
 		{Header: 12, ArrayHeader: 16, Reference: 4, Alignment: 16}: {16, 32, 64, 32, 32},
 	} {
 		var sizes []units.Bytes
-		for _, c := range recording.In(layout).cohorts {
+		for _, c := range recording.In(layout, false).cohorts {
 			sizes = append(sizes, c.Size)
 		}
 		assert.Equal(t, want, sizes, layout)
@@ -88,14 +88,15 @@ func TestWhatIsAliveAtEachExplicitCollectionIsWhatWasRecorded(t *testing.T) {
 		}
 		recording, err := read(text)
 		require.NoError(t, err)
-		r := recording.In(rapid.SampledFrom([]Layout{usualLayout, widestLayout, compactLayout}).Draw(t, "layout"))
+		r := recording.In(rapid.SampledFrom([]Layout{usualLayout, widestLayout, compactLayout}).Draw(t, "layout"), false)
 		require.Len(t, r.cohorts, len(rows))
 		for step := 1; step <= steps; step++ {
-			for row, death := range r.midway[:step*perStep] {
+			for row, midway := range r.midway[:step*perStep] {
+				drawn, checkpoint := r.cohorts[row].Death, r.births[step*perStep]
 				if diesAt[row] <= step {
-					require.LessOrEqual(t, death, r.births[step*perStep], "row %d at step %d", row, step)
+					require.LessOrEqual(t, max(drawn, midway), checkpoint, "row %d at step %d", row, step)
 				} else {
-					require.GreaterOrEqual(t, death, r.births[step*perStep], "row %d at step %d", row, step)
+					require.GreaterOrEqual(t, min(drawn, midway), checkpoint, "row %d at step %d", row, step)
 				}
 			}
 		}
@@ -114,7 +115,7 @@ func TestExplicitCollectionsArePlayedBetweenTheirRows(t *testing.T) {
 			clocks = append(clocks, p.Clock)
 			return nil
 		}, 0)
-		replay := Replay{Recording: recording.In(layout), Times: times, Report: func(float64) {}}
+		replay := Replay{Recording: recording.In(layout, false), Times: times, Report: func(float64) {}}
 		require.NoError(t, replay.Run(t.Context(), s))
 		return clocks
 	}
@@ -138,7 +139,7 @@ func TestFaultyFactsAreRefusedFromVersion3On(t *testing.T) {
 		assert.ErrorContains(t, err, want)
 		older, err := read(strings.Replace(shapedHeader, "3", "2", 1) + first + lines)
 		require.NoError(t, err, "in version 2 these are the user's own comments and columns")
-		assert.Same(t, older, older.In(wideLayout))
+		assert.Same(t, older, older.In(wideLayout, false))
 		assert.Empty(t, older.explicit)
 	}
 }
@@ -147,7 +148,7 @@ func TestARecordingThatLostItsCommentsKeepsItsColumnsAndSaysSo(t *testing.T) {
 	_, columns, _ := strings.Cut(shapedHeader, "\n")
 	recording, err := read(columns + "0,,24,1.000,0,0,2,0,4\n# site 0: a\n")
 	require.NoError(t, err)
-	assert.EqualValues(t, 32, recording.In(wideLayout).length)
+	assert.EqualValues(t, 32, recording.In(wideLayout, false).length)
 	require.Len(t, recording.Warnings, 1)
 	assert.Contains(t, recording.Warnings[0], "missing from the top")
 }

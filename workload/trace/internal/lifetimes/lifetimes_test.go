@@ -179,7 +179,7 @@ func readH2(t testing.TB) *Recording {
 }
 
 func TestH2(t *testing.T) {
-	const finalClock = 1566937285 // the last row's birth, plus its size times count
+	const finalClock = 1558207464 // the last row's birth, plus its size times count
 	recording := readH2(t)
 	require.Empty(t, recording.Warnings)
 	s := rig.G1(units.GiB, 0).Unverified().New(t)

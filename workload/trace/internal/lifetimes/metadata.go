@@ -24,6 +24,7 @@ type facts struct {
 	// latestExplicit is the line that names the latest row.
 	latestExplicit struct{ row, line int }
 	cleared        int
+	pointers       pointerLines
 	// err is the first faulty line. In an older version, such a line is a comment like any other.
 	err *textio.Error
 }
@@ -48,6 +49,8 @@ func (f *facts) add(key, value string, line int) {
 		f.ownLayout, err = parseLayout(value)
 	case "cleared-references":
 		f.cleared, err = wholeFrom(0, value)
+	default:
+		err = f.pointers.add(key, value, line)
 	}
 	if err != nil && f.err == nil {
 		f.err = &textio.Error{Line: line, Err: fmt.Errorf("%s: %w", key, err)}
@@ -116,10 +119,16 @@ func (r *reader) applyFacts(to *Recording) error {
 		return textio.Errorf(r.text.Name(), latest.line,
 			"gc: it comes after %d rows, but the recording has %d; rows are missing", latest.row, r.rows.len)
 	}
+	if line, err := f.pointers.resolve(r.rows.len); err != nil {
+		return &textio.Error{File: r.text.Name(), Line: line, Err: err}
+	}
+	if f.pointers.measured {
+		to.pointers = &f.pointers
+	}
 	slices.Sort(f.explicit)
 	to.explicit, to.JVM = f.explicit, f.jvm
 	to.layout, to.OwnLayout = cmp.Or(f.layout, usualLayout), cmp.Or(f.ownLayout, f.layout, usualLayout)
-	to.others = &layoutCache{recordings: map[Layout]*Recording{}}
+	to.others = &variants{recordings: map[variant]*Recording{}}
 	if f.cleared > 0 {
 		r.warn("recording cleared about %d weak references early; if the program keeps a cache in them, "+
 			"it allocated more than it does alone", f.cleared)

@@ -41,18 +41,26 @@ func printable(r rune) rune {
 	return '_'
 }
 
-// of returns the names of the origins' sites, by number. One that has lost its line keeps its number.
-func (names siteNames) of(origins []origin) (sites []sim.Site, unnamed int) {
-	for _, o := range origins {
-		if missing := int(o.site) + 1 - len(sites); missing > 0 {
+// of returns the names of the sites of the rows and the holders, by number. One that has lost its line keeps its number.
+func (names siteNames) of(origins []origin, pointers *pointerLines) (sites []sim.Site, unnamed int) {
+	name := func(site int32) {
+		if missing := int(site) + 1 - len(sites); missing > 0 {
 			sites = append(sites, make([]sim.Site, missing)...)
 		}
-		if sites[o.site] != "" {
-			continue
+		if sites[site] != "" {
+			return
 		}
-		if sites[o.site] = names[o.site]; sites[o.site] == "" {
-			sites[o.site] = sim.Site(fmt.Sprint("site ", o.site))
+		if sites[site] = names[site]; sites[site] == "" {
+			sites[site] = sim.Site(fmt.Sprint("site ", site))
 			unnamed++
+		}
+	}
+	for _, o := range origins {
+		name(o.site)
+	}
+	if pointers != nil {
+		for _, h := range pointers.holders {
+			name(h.site)
 		}
 	}
 	return sites, unnamed

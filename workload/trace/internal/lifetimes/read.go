@@ -60,7 +60,7 @@ func Read(text *textio.Reader) (*Recording, error) {
 	recording.fill(&r.rows, checkpoints, end, r.cells.header)
 	if r.cells.header.has(siteColumn) {
 		var unnamed int
-		if recording.sites, unnamed = r.names.of(recording.origins); unnamed > 0 {
+		if recording.sites, unnamed = r.names.of(recording.origins, recording.pointers); unnamed > 0 {
 			r.warn("the lines that name %s are missing, so those go by their numbers", prose.Count(unnamed, "site"))
 		}
 	}
@@ -78,7 +78,8 @@ func (r *reader) skip(line []byte) (bool, error) {
 			return true, r.text.Errorf("%.20q is not a format version; write 1 to %d", value, newestVersion)
 		}
 		if number > newestVersion {
-			return true, r.text.Errorf("the recording has format version %d, newer than the version %d that this regionsim reads; upgrade regionsim", number, newestVersion)
+			return true, r.text.Errorf("the recording has format version %d, newer than the version %d that this "+
+				"regionsim reads; upgrade regionsim", number, newestVersion)
 		}
 		r.version = number
 	case "partial":
@@ -115,7 +116,8 @@ func (r *reader) readHeader() error {
 			titles++
 		}
 	}
-	return cmp.Or(r.text.Err(), textio.Errorf(r.text.Name(), 0, "no header; a recording starts with the line birth,death,size,count"))
+	return cmp.Or(r.text.Err(), textio.Errorf(r.text.Name(), 0,
+		"no header; a recording starts with the line birth,death,size,count"))
 }
 
 // noticeLostVersion takes a header with all the columns of version 3 for that version. A program that
@@ -152,7 +154,8 @@ func (r *reader) readRows() error {
 			return &textio.Error{File: r.text.Name(), Line: int(next.line), Err: err}
 		}
 		if r.rows.len == MaxRows {
-			return r.text.Errorf("the recording has more than the limit of %d rows; record with a larger sampling interval", MaxRows)
+			return r.text.Errorf("the recording has more than the limit of %d rows; record with a larger sampling "+
+				"interval", MaxRows)
 		}
 		r.unfinished, r.wasPlain = r.wasPlain && !ok && !bytes.HasSuffix(r.text.Raw(), []byte("\n")), ok
 		r.rows.add(&next)
@@ -161,7 +164,8 @@ func (r *reader) readRows() error {
 		}
 	}
 	if r.text.Err() == nil && r.rows.len == 0 {
-		return textio.Errorf(r.text.Name(), 0, "the recording has no rows; the program may have ended before the first sample")
+		return textio.Errorf(r.text.Name(), 0,
+			"the recording has no rows; the program may have ended before the first sample")
 	}
 	return r.text.Err()
 }
@@ -193,7 +197,8 @@ func (r *reader) readCells(next *row) (bool, error) {
 		line = slices.Clone(line)
 		for open := true; open; open = bytes.Count(r.text.Bytes(), []byte(`"`))%2 == 0 {
 			if len(line) > textio.MaxLine || !r.text.Scan() {
-				return false, cmp.Or(r.text.Err(), textio.Errorf(r.text.Name(), number, "a quote is never closed; the row is torn or cut off"))
+				return false, cmp.Or(r.text.Err(),
+					textio.Errorf(r.text.Name(), number, "a quote is never closed; the row is torn or cut off"))
 			}
 			line = append(append(line, ' '), r.text.Bytes()...)
 		}

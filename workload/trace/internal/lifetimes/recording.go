@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"math/bits"
+	"slices"
 	"strconv"
 
 	"github.com/regionsim/regionsim/heap"
@@ -31,12 +32,16 @@ type Recording struct {
 	// shapes go with the cohorts, whose sizes are in layout. They are nil if the file has no slots.
 	shapes []shape
 	layout Layout
-	others *layoutCache
+	others *variants
+	// checkpoints has, for each, the rows that were born before it. It is nil before version 3.
+	checkpoints []rowNumber
 	// explicit has, for each System.gc(), the cohort that follows it.
 	explicit []int
 	// midway has each cohort's death if nothing is inferred.
-	midway     []units.Bytes
-	structures []structure
+	midway []units.Bytes
+	// pointers are as the file has them. links are nil but in a recording that [Recording.In] has made with them.
+	pointers *pointerLines
+	links    *links
 	// origins go with the cohorts. They are nil if the file has neither threads nor sites, and sites is if it has no sites.
 	origins []origin
 	sites   []sim.Site
@@ -78,16 +83,28 @@ func (r *Recording) digestFacts(out *bufio.Writer) {
 	for _, l := range []Layout{r.layout, r.OwnLayout} {
 		fmt.Fprintf(out, "%d %d %d %d\n", l.Header, l.ArrayHeader, l.Reference, l.Alignment)
 	}
-	fmt.Fprintf(out, "%d %q %d %d %d\n", r.JVM.JDK, r.JVM.Collector, r.JVM.Machine.Memory, r.JVM.Machine.Processors, r.explicit)
+	fmt.Fprintf(out, "%d %q %d %d %d\n", r.JVM.JDK, r.JVM.Collector, r.JVM.Machine.Memory, r.JVM.Machine.Processors,
+		r.explicit)
+	if r.pointers != nil {
+		r.pointers.digest(out)
+	}
 }
 
 // fill turns rows, in order of birth, into whole objects with a moment of death. The rows' clock stops at end.
 func (r *Recording) fill(rows *rowList, checkpoints []units.Bytes, end units.Bytes, columns header) {
 	r.cohorts, r.midway = make([]heap.Cohort, 0, rows.len), make([]units.Bytes, 0, rows.len)
 	deaths := newDeathEstimator(rows, checkpoints, columns.has(siteColumn))
-	links := newLinker(rows, deaths, columns.has(siteColumn))
 	var carry fractions
 	var births []units.Bytes
+	if r.version >= 3 {
+		births = make([]units.Bytes, 0, rows.len+1)
+	}
+	if columns.has(slotsColumn) {
+		r.shapes = make([]shape, 0, rows.len)
+	}
+	if columns.has(siteColumn) || columns.has(threadColumn) {
+		r.origins = make([]origin, 0, rows.len)
+	}
 	for next := range rows.all() {
 		count := carry.round(next.size, next.count)
 		if count == 0 && r.version < 3 {
@@ -95,7 +112,6 @@ func (r *Recording) fill(rows *rowList, checkpoints []units.Bytes, end units.Byt
 		}
 		r.length += next.size * units.Bytes(count)
 		death, midway := deaths.deathOf(next), deaths.midwayOf(next)
-		links.consider(next, len(r.cohorts), death)
 		if r.version < 3 { // the row's objects are born one after another, and none can die before it is born
 			death, midway = max(r.length, death), max(r.length, midway)
 		} else {
@@ -111,10 +127,13 @@ func (r *Recording) fill(rows *rowList, checkpoints []units.Bytes, end units.Byt
 		}
 	}
 	if r.version >= 3 { // events name rows, so deaths must keep their places among the rows
-		r.retime(append(births, max(1, end)))
+		for _, checkpoint := range checkpoints {
+			before, _ := slices.BinarySearch(births, checkpoint)
+			r.checkpoints = append(r.checkpoints, rowNumber(before))
+		}
+		r.retime(append(births, max(1, end)), nil)
 		end = r.length
 	}
-	r.structures = links.link(r.cohorts)
 	// Rounding may stop the clock a little early, which must not spare those who died at the last.
 	for i := range r.cohorts {
 		if r.midway[i] <= end {

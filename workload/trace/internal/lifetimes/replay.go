@@ -23,13 +23,18 @@ type Replay struct {
 	// Perturb asks for one young collection at a random moment early in the run. It moves every later
 	// pause against the program, and leaves the program as it is.
 	Perturb bool
-	// Literal infers nothing: deaths fall midway between checkpoints, and there are no structures.
+	// Literal infers nothing: deaths fall midway between checkpoints, and no link is made.
 	Literal bool
 	// Report is told the share done from time to time.
 	Report func(done float64)
 
 	sim     *sim.Simulator
 	pauseAt units.Bytes // the clock of that collection, or Never
+	// start is the clock at which the present round began, and latest the last death that it has.
+	start, latest units.Bytes
+	// events are those still to come in the round, and objects the holders and chains that it has made.
+	events  []event
+	objects []heap.Linkable
 }
 
 // Run plays the recording.
@@ -39,6 +44,10 @@ func (r *Replay) Run(ctx context.Context, s *sim.Simulator) error {
 		share := rand.New(rand.NewPCG(s.Config().Seed, perturbationStream)).Float64()
 		r.pauseAt = s.Clock() + units.Bytes(share*float64(min(s.Config().Heap.Size, r.length)))
 	}
+	if !r.HasPointers() || r.Literal {
+		s.ChainCohorts()
+	}
+	s.NameHolders(r.sites)
 	for round := range r.Times {
 		err := r.play(ctx, round)
 		if errors.Is(err, heap.ErrInvalid) {
@@ -53,22 +62,19 @@ func (r *Replay) Run(ctx context.Context, s *sim.Simulator) error {
 
 func (r *Replay) play(ctx context.Context, round int) error {
 	// Deaths are absolute, and the simulator may have run something else before.
-	start, structures := r.sim.Clock(), r.structures
-	latest := heap.Never - start
+	r.start = r.sim.Clock()
+	r.latest = heap.Never - r.start
 	if round < r.Times-1 { // what was alive at exit makes way for the next round
-		latest = r.length
+		r.latest = r.length
 	}
-	if r.Literal {
-		structures = nil
+	if r.links != nil {
+		r.events, r.objects = r.links.events, make([]heap.Linkable, r.links.objects)
 	}
 	explicit := r.explicit
 	shifted := make([]heap.Cohort, 0, batchSize)
 	for from, to := 0, 0; from < len(r.cohorts); from = to {
 		if err := ctx.Err(); err != nil {
 			return err
-		}
-		for ; len(structures) > 0 && structures[0].next == from; structures = structures[1:] {
-			r.sim.LinkCohorts(start + structures[0].death)
 		}
 		var err error
 		if explicit, err = r.request(ctx, explicit, from); err != nil {
@@ -78,12 +84,9 @@ func (r *Replay) play(ctx context.Context, round int) error {
 		if len(explicit) > 0 {
 			to = min(to, explicit[0])
 		}
-		if len(structures) > 0 {
-			to = min(to, structures[0].next)
-		}
 		batch := r.cohorts[from:to]
-		if start > 0 || r.Times > 1 || r.Literal {
-			batch = r.shift(append(shifted[:0], batch...), from, start, latest)
+		if r.start > 0 || r.Times > 1 || r.Literal {
+			batch = r.shift(append(shifted[:0], batch...), from)
 		}
 		if err := r.allocate(batch, from); err != nil {
 			return err
@@ -105,12 +108,12 @@ func (r *Replay) request(ctx context.Context, explicit []int, cohort int) ([]int
 }
 
 // shift moves the deaths of a copy of the cohorts from the given one on to the simulator's clock.
-func (r *Replay) shift(batch []heap.Cohort, from int, start, latest units.Bytes) []heap.Cohort {
+func (r *Replay) shift(batch []heap.Cohort, from int) []heap.Cohort {
 	for i := range batch {
 		if r.Literal {
 			batch[i].Death = r.midway[from+i]
 		}
-		batch[i].Death = start + min(batch[i].Death, latest)
+		batch[i].Death = r.start + min(batch[i].Death, r.latest)
 	}
 	return batch
 }
@@ -120,13 +123,19 @@ func (r *Replay) shift(batch []heap.Cohort, from int, start, latest units.Bytes)
 func (r *Replay) allocate(batch []heap.Cohort, from int) error {
 	for len(batch) > 0 {
 		n, err := 1, error(nil)
+		plain := len(batch)
+		if len(r.events) > 0 {
+			plain = min(plain, int(r.events[0].row)-from)
+		}
 		switch {
+		case plain == 0:
+			err = r.allocateLinked(from, batch[0])
 		case r.pauseAt != heap.Never:
 			err = r.allocateAround(from, batch[0])
 		case r.sim.HeedsSites():
 			err = r.allocateOne(from, batch[0])
 		default:
-			n = r.sameThread(from, len(batch))
+			n = r.sameThread(from, plain)
 			err = r.sim.AllocateCohorts(r.threadOf(from), batch[:n])
 		}
 		if err != nil {
@@ -144,7 +153,7 @@ func (r *Replay) allocateOne(index int, c heap.Cohort) error {
 // allocateAround allocates a cohort, with the perturbation before the object that it falls in.
 func (r *Replay) allocateAround(index int, c heap.Cohort) error {
 	before := c
-	before.Count = min(c.Count, int64((r.pauseAt-r.sim.Clock())/c.Size))
+	before.Count = min(c.Count, int64(max(0, r.pauseAt-r.sim.Clock())/c.Size))
 	if err := r.allocateOne(index, before); err != nil || before.Count == c.Count {
 		return err
 	}
@@ -154,4 +163,33 @@ func (r *Replay) allocateAround(index int, c heap.Cohort) error {
 	}
 	c.Count -= before.Count
 	return r.allocateOne(index, c)
+}
+
+// allocateLinked plays a row that has events.
+func (r *Replay) allocateLinked(row int, c heap.Cohort) (err error) {
+	for ; err == nil && len(r.events) > 0 && int(r.events[0].row) == row; r.events = r.events[1:] {
+		switch e := r.events[0]; e.action {
+		case makeHolder:
+			holder := r.links.holders[e.object]
+			holder.Death = r.start + min(holder.Death, r.latest)
+			holder.OnStack = r.start + min(holder.OnStack, r.latest)
+			r.objects[e.object], err = r.sim.AllocateHolder(r.threadOf(row), holder)
+		case makeChain:
+			r.objects[e.object], err = r.sim.AllocateChain(r.siteOf(row), r.threadOf(row), heap.Chain{
+				Cohort: c, Primitive: r.shapes == nil || r.shapes[row].slots == 0,
+			})
+			c.Count = 0
+		case makeOwningLink:
+			r.sim.Own(r.objects[e.object], r.objects[e.target])
+			fallthrough
+		case makeLink:
+			err = r.sim.Link(r.objects[e.object], int(e.slot), r.objects[e.target])
+		case endLink:
+			err = r.sim.Link(r.objects[e.object], int(e.slot), 0)
+		}
+	}
+	if err != nil || c.Count == 0 {
+		return err
+	}
+	return r.allocateOne(row, c)
 }
