@@ -18,15 +18,23 @@ import (
 // of H2's small objects cost four times one of Lucene's arrays.
 const objectWeight = 256
 
+// cardWeight is the bytes, objects included, that take as long to copy as a card does to scan: those that it
+// covers. In G1's phase times, five programs had 200 to 700. More moves time from copying to the cards.
+const cardWeight = 512
+
 // For is [Of] for a scenario that plays the logged program. If that is a recording and the log is
-// G1's, the two together also tell the costs of objects and of fresh pages from that of bytes, and the
-// slow start from the steady pace.
+// G1's, the two together also tell the costs of objects, cards and fresh pages from that of bytes, and
+// the slow start from the steady pace.
 func For(ctx context.Context, s scenario.Scenario, log *gclog.Log) (Calibration, error) {
 	intervals, err := logged.IntervalsOf(log)
 	if err != nil {
 		return Calibration{}, err
 	}
 	c := Of(log, intervals)
+	if len(c.Cost.Outliers) == 1 { // That is one slow pause, which says nothing of how often another run has any.
+		lone := c.Cost.Outliers[0]
+		c.Cost.Outliers, c.Cost.Pause = nil, c.Cost.Pause+lone.Delay/units.Millis(lone.Every)
+	}
 	if log.Collector != gclog.G1 || s.Workload.Trace == "" {
 		return c, nil
 	}
@@ -53,7 +61,11 @@ func For(ctx context.Context, s scenario.Scenario, log *gclog.Log) (Calibration,
 		if run.FromStart && !run.JVM.PreTouch {
 			c.splitOffTouching(intervals, filled, float64(work.TouchedBytes)/float64(work.CopiedBytes))
 		}
-		perByte := 1 / float64(c.Cost.CopyRate) / (1 + objectWeight/size)
+		copying := 1 / float64(c.Cost.CopyRate) / (1 + cardWeight*float64(work.Cards)/float64(work.CopiedBytes))
+		if work.Cards > 0 {
+			c.Cost.CardNanos = min(1e9*cardWeight*copying, 1e6)
+		}
+		perByte := copying / (1 + objectWeight/size)
 		c.Cost.CopyRate = min(units.Bytes(1/perByte), fastest)
 		c.Cost.ObjectNanos = min(1e9*objectWeight*perByte, 1e6)
 	}
@@ -118,6 +130,7 @@ func youngWork(
 		if p.Kind == sim.Young {
 			work.CopiedBytes += p.Work.CopiedBytes
 			work.CopiedObjects += p.Work.CopiedObjects
+			work.Cards += p.Work.Cards
 			work.TouchedBytes += p.Work.TouchedBytes
 			pauses++
 		}

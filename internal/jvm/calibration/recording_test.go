@@ -20,7 +20,7 @@ func TestCalibrationOnWholeRegionsReproducesTheLogsPauseTime(t *testing.T) {
 		{data + "programs/javac/lifetimes.csv.gz", "programs/javac/xmn32.log.gz", "32m"},
 		{data + "programs/lucene/lifetimes.csv.gz", "programs/lucene/xmn32.log.gz", "32m"},
 		{data + "services/xml/lifetimes.csv.gz", "services/xml/xmn64.log.gz", "64m"},
-		{data + "services/session/lifetimes.csv.gz", "services/session/xmn64.log.gz", "64m"},
+		{data + "services/script/lifetimes.csv.gz", "services/script/xmn64.log.gz", "64m"},
 	} {
 		s, err := scenario.Load(program.recording)
 		require.NoError(t, err)
