@@ -15,6 +15,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/regionsim/regionsim/internal/dev/corpus"
 	"github.com/regionsim/regionsim/internal/dev/tsv"
 	"github.com/regionsim/regionsim/internal/jvm/calibration"
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
@@ -50,6 +51,13 @@ func recording(t *testing.T, program string) scenario.Scenario {
 		return load(t, "../../../scenario/builtin/h2.csv.gz")
 	}
 	return load(t, data+program+"/lifetimes.csv.gz")
+}
+
+// asReplayed returns what a JVM played in place of a program: an earlier recording, with a checkpoint every MiB.
+func asReplayed(t *testing.T, program string) scenario.Scenario {
+	s := load(t, corpus.Path(t, "programs", program, "lifetimes.csv.gz"))
+	s.Workload.Literal = true
+	return s
 }
 
 func openLog(t *testing.T, path string) *gclog.Log {

@@ -32,6 +32,13 @@ func (c *comparison) percent(name string, limit float64) *figure {
 	return f
 }
 
+// factor adds a figure whose errors and limit are the larger of two counts over the smaller.
+func (c *comparison) factor(name string, limit float64) *figure {
+	f := c.count(name, limit)
+	f.unit = "×"
+	return f
+}
+
 // count adds a figure whose errors and limit are differences of counts.
 func (c *comparison) count(name string, limit float64) *figure {
 	f := &figure{name: name, limit: limit, medianLimit: noLimit, misses: map[string]float64{}}
@@ -63,8 +70,8 @@ func (f *figure) addCount(run string, simulated int, measured float64) {
 }
 
 func (f *figure) spell(size float64) string {
-	if f.unit == "%" && size < 10 && size != math.Trunc(size) {
-		return fmt.Sprintf("%.1f%%", size)
+	if f.unit != "" && size < 10 && size != math.Trunc(size) {
+		return fmt.Sprintf("%.1f%s", size, f.unit)
 	}
 	return fmt.Sprintf("%.0f%s", size, f.unit)
 }

@@ -55,7 +55,9 @@ func (r generationsRun) misses(t *testing.T) []string {
 func replayAllGenerations(t *testing.T, file string, literal bool) (runs []generationsRun) {
 	for _, measured := range tsv.Read(t, data+file) {
 		s := recording(t, measured["program"])
-		s.Workload.Literal = literal
+		if literal {
+			s = asReplayed(t, measured["program"])
+		}
 		runs = append(runs, replayGenerations(t, s, measured))
 	}
 	require.Len(t, runs, 22)

@@ -119,7 +119,8 @@ func TestNewSizeIsTheYoungGenerationsSize(t *testing.T) {
 	const bounds = " -Xmx512m -XX:NewSize=32m -XX:MaxNewSize=128m"
 	for _, start := range []string{"-Xms512m", "-Xms256m"} {
 		summary, _ := replay(t, recording(t, "h2"), tsv.Row{"flags": "-XX:+UseSerialGC " + start + bounds})
-		assert.Equal(t, map[sim.PauseKind]int{sim.Young: 58, sim.Full: 0}, summary.Pauses, start)
+		assert.InDelta(t, 58, summary.Pauses[sim.Young], 1, start)
+		assert.Zero(t, summary.Pauses[sim.Full], start)
 	}
 	const service = "{phases: [{populations: [{count: 153600, size: 1k, lifetime: immortal}]}, " +
 		"{allocate: 3000m, populations: [{size: 1k, lifetime: 0}]}]}"

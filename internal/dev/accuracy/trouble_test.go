@@ -46,9 +46,7 @@ func TestG1InAStarvedHeap(t *testing.T) {
 	failures, full := c.count("Evacuation failures", 0), c.count("Full collections", 0)
 	single := newTable("Program", "JDK", "Young + mixed", "Real", "Evacuation failures", "Real", "Full", "Real")
 	for _, measured := range tsv.Read(t, trouble+"starved.tsv") {
-		s := recording(t, measured["program"])
-		s.Workload.Literal = true
-		s = timedAs(t, s, trouble+measured["program"]+".log.gz")
+		s := timedAs(t, asReplayed(t, measured["program"]), trouble+measured["program"]+".log.gz")
 		same := replayG1(t, s, measured)
 		smaller := (same.PeakCommitted - 2*units.MiB).String()
 		measured["flags"] += " -Xms" + smaller + " -Xmx" + smaller

@@ -23,7 +23,7 @@ var mayName = []string{
 	// The collectors themselves, and the list of them.
 	"sim/", "scenario/collectors.go",
 	// What the manual shows, or users' files hold, under their names.
-	"scenario/scenario.go",
+	"scenario/scenario.go", "scenario/migrate.go",
 	"internal/observe/report/ownparts.go", "simtest/",
 	// The formats of real JVMs.
 	"scenario/internal/jvmflags/", "internal/jvm/", "tgc/", "internal/observe/verbosegc/",

@@ -69,6 +69,7 @@ func median(values []float64) float64 {
 // atMost reports a figure, and fails if it is past its limit.
 func atMost(b *testing.B, limit, value float64, unit string) {
 	b.ReportMetric(value, unit)
+	b.Logf("%.3g %s", value, unit) // A benchmark that fails prints no metric.
 	if value > limit {
 		b.Errorf("%.3g %s is past the limit of %g", value, unit, limit)
 	}

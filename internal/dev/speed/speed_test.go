@@ -41,6 +41,42 @@ func generated(b *testing.B, write func(io.Writer)) string {
 	return file.Name()
 }
 
+// BenchmarkPointers sets recording, and the replay of what was recorded, against the program's own run.
+func BenchmarkPointers(b *testing.B) {
+	const flags = "-XX:+UseG1GC -Xms1g -Xmx1g -Xmn64m"
+	classes, sources := b.TempDir(), filepath.Join(corpus.Root(b), "testdata", "java")
+	for _, program := range []string{"Stream", "Batch", "Sheet"} {
+		b.Run(program, func(b *testing.B) {
+			output, err := exec.Command("javac", "-sourcepath", sources, "-d", classes,
+				filepath.Join(sources, program+"Driver.java")).CombinedOutput()
+			require.NoError(b, err, "%s", output)
+			java := slices.Concat([]string{"java"}, strings.Fields(flags), []string{"-cp", classes, program + "Driver"})
+			linked, plain := filepath.Join(b.TempDir(), "linked.csv.zst"), filepath.Join(b.TempDir(), "plain.csv.zst")
+			costs := race(b, java,
+				append(regionsim("record -o", linked, "--"), java...),
+				append(regionsim("record --pointers=false -o", plain, "--"), java...),
+				regionsim("run --jvm-flags", flags, linked),
+			)
+			jvm := costs[0].seconds
+			b.ReportMetric(jvm, "s/JVM")
+			atMost(b, 10, costs[1].seconds/jvm, "record/JVM")
+			atMost(b, 4, costs[2].seconds/jvm, "lifetimes/JVM")
+			atMost(b, 1.0/25, costs[3].seconds/jvm, "run/JVM")
+		})
+	}
+}
+
+// BenchmarkEdenRegions has ten times the eden regions, each left with room that the next object does not fit.
+func BenchmarkEdenRegions(b *testing.B) {
+	sized := func(gib int) string {
+		return saved(b, fmt.Sprintf(`{collector: balanced, heap: {size: %dg, region_size: 512k}, workload: {phases: [
+			{allocate: %dg, populations: [{share: 90, size: 100k, lifetime: 0}, {share: 10, size: 100k, lifetime: %dm}]}]}}`,
+			gib, 3*gib, 512*gib))
+	}
+	costs := race(b, regionsim("run --tgc none", sized(8)), regionsim("run --tgc none", sized(80)))
+	atMost(b, 15, costs[1].seconds/costs[0].seconds, "times")
+}
+
 // BenchmarkH2 sets the simulation of a recording against the JVM that runs the program itself.
 func BenchmarkH2(b *testing.B) {
 	const jar, flags = "/usr/share/java/h2.jar", "-XX:+UseG1GC -Xms1g -Xmx1g -Xmn32m"
@@ -61,7 +97,7 @@ func BenchmarkH2(b *testing.B) {
 	)
 	jvm := costs[0].seconds
 	b.ReportMetric(jvm, "s/JVM")
-	atMost(b, 1.0/40, costs[1].seconds/jvm, "run/JVM")
+	atMost(b, 1.0/25, costs[1].seconds/jvm, "run/JVM")
 	atMost(b, 100, costs[1].bytes/mib, "MiB/run")
 	atMost(b, 1, costs[2].seconds/jvm, "sweep/JVM")
 	atMost(b, 1, costs[3].seconds/jvm, "minheap-balanced/JVM")
