@@ -227,8 +227,8 @@ func (e *evacuator) scanCards(cards []card) {
 			}
 		}
 		e.drain()
-		if e.result.Dead > dead {
-			e.result.blame(e.noteOf(c.holder).tag, e.result.Dead-dead)
+		if note := e.noteOf(c.holder); note.tagged && e.result.Dead > dead {
+			e.result.blame(note.tag, e.result.Dead-dead)
 		}
 	}
 }

@@ -43,6 +43,7 @@ type Tag int32
 type holderNote struct {
 	extraCards int32
 	tag        Tag
+	tagged     bool // a chain is not
 	// owner is the holder through which the program reaches the object, for as long as that is alive.
 	owner Ref
 }
@@ -60,7 +61,7 @@ func (h *Heap) AllocateHolder(thread Thread, holder Holder) (Linkable, error) {
 	o := h.objects.at(id)
 	o.hold, o.thread = holdUntil(holder.Death), uint16(thread)
 	if holder.Slots > 0 {
-		*h.note(id) = holderNote{extraCards: max(0, holder.Cards-1), tag: holder.Tag}
+		*h.note(id) = holderNote{extraCards: max(0, holder.Cards-1), tag: holder.Tag, tagged: true}
 	}
 	if until := min(holder.OnStack, holder.Death); until > h.allocated.Bytes {
 		h.putOnStack(stackEntry{ref, o.hold, until})

@@ -52,6 +52,8 @@ static void append_text(enum Tag tag, const char *text) { append_bytes(tag, text
  * can still be rewritten when the disk is full. */
 static void give_up(int error) {
   (*ti)->SetEventNotificationMode(ti, JVMTI_DISABLE, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, NULL);
+  (*ti)->SetEventNotificationMode(ti, JVMTI_DISABLE, JVMTI_EVENT_GARBAGE_COLLECTION_START, NULL);
+  (*ti)->SetEventNotificationMode(ti, JVMTI_DISABLE, JVMTI_EVENT_GARBAGE_COLLECTION_FINISH, NULL);
   fflush(journal);
   rewind(journal);
   append(STATUS, error ? error : EIO);
