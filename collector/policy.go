@@ -18,6 +18,9 @@ type Policy struct {
 	Settings []Setting
 	// Seeded is set if it draws on the run's seed.
 	Seeded bool
+	// Clairvoyant is set if it uses what no real collector could know: the future, or what is alive
+	// without tracing it. Comparisons mark such a policy.
+	Clairvoyant bool
 
 	makes  reflect.Type
 	recipe recipe[any]

@@ -34,6 +34,16 @@ func (s Scenario) Seeded() bool {
 	return s.Workload.Synthetic != nil || s.Workload.Perturb || s.Definition().Seeded
 }
 
+// Clairvoyant reports whether a policy of the run says that it uses what no real collector could know.
+func (s Scenario) Clairvoyant() bool {
+	for _, policy := range s.chosenPolicies() {
+		if policy.Clairvoyant {
+			return true
+		}
+	}
+	return false
+}
+
 // writtenPolicy returns the value of a slot's key as it was written.
 func (s Scenario) writtenPolicy(key string, slot collector.Slot) string {
 	if name, ok := s.blocks[key].(*string); ok {

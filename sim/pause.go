@@ -97,6 +97,8 @@ type Pause struct {
 	HeldBy        []Holding
 	// Decisions is what the collector's policies decided in the pause, and why.
 	Decisions []Decision
+	// Clairvoyant is set when a policy asked for what no real collector could know.
+	Clairvoyant bool
 	// ConcurrentMarked is the bytes marked beside the mutator since the previous pause.
 	ConcurrentMarked units.Bytes
 	// BarrierStores is the stores that went through the write barrier since the previous pause.

@@ -18,6 +18,8 @@ type Summary struct {
 	Collector string  `json:"collector"`
 	Seed      uint64  `json:"seed"`
 	Outcome   Outcome `json:"outcome"`
+	// Clairvoyant is set if a policy used what no real collector could know, so that the run is only a yardstick.
+	Clairvoyant bool `json:"clairvoyant,omitempty"`
 
 	Allocations    int64       `json:"allocations"`
 	BytesAllocated units.Bytes `json:"bytes_allocated"`
@@ -54,6 +56,7 @@ type Summary struct {
 func (s *Summary) count(p *Pause) {
 	s.Pauses[p.Kind]++
 	s.TotalPause += p.Duration
+	s.Clairvoyant = s.Clairvoyant || p.Clairvoyant
 	if p.CycleStarted {
 		s.ConcurrentCycles++
 	}

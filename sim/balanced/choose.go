@@ -10,7 +10,8 @@ import (
 )
 
 // choose returns the nursery, and what the selector adds to it.
-func (c *collector) choose(report *sim.BalancedPause) ([]collectionset.Choice, error) {
+func (c *collector) choose(p *sim.Pause) ([]collectionset.Choice, error) {
+	report := p.Balanced
 	var set []collectionset.Choice
 	candidates := c.candidates[:0]
 	for id, role := range c.regions.InUse() {
@@ -33,7 +34,7 @@ func (c *collector) choose(report *sim.BalancedPause) ([]collectionset.Choice, e
 		return set, nil
 	}
 	report.Budget, report.CoreSampleBudget = c.config.Budget.For(len(set)), c.config.CoreSampleBudget.For(len(set))
-	chosen := c.config.Selector.Select(c.view(len(set), report))
+	chosen := c.config.Selector.Select(c.view(len(set), p))
 	return append(set, chosen...), c.checkChoices(chosen)
 }
 

@@ -35,13 +35,15 @@ func Definition() spec.Definition {
 func selectorSlot() spec.Slot {
 	random := stateless("random", collectionset.Random{})
 	random.Seeded = true
+	oracle := stateless("oracle", collectionset.Oracle{})
+	oracle.Clairvoyant = true
 	slot := spec.DefineSlot("selector", "rate-of-return", func(c *Config) *collectionset.Selector { return &c.Selector },
 		stateless("rate-of-return", collectionset.RateOfReturn{}),
 		stateless("projected-survival", collectionset.ProjectedSurvival{}),
 		stateless("nursery-only", collectionset.NurseryOnly{}),
 		stateless("oldest-first", collectionset.OldestFirst{}),
 		random,
-		stateless("oracle", collectionset.Oracle{}),
+		oracle,
 	)
 	slot.Help = "The policy that picks regions older than the nursery."
 	slot.Control.Label = "Selector"

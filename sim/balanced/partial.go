@@ -22,7 +22,7 @@ func (c *collector) partial(cause sim.Cause) error {
 		c.resizing.freeBefore = c.free()
 		// The first collection only marks, to calibrate the marking rate.
 		p.Balanced.MarkOnly = !c.config.CopyForward || c.rates.partials == 0 || c.free() < c.contexts
-		set, err := c.choose(p.Balanced)
+		set, err := c.choose(p)
 		if err != nil {
 			return err
 		}

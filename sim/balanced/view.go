@@ -9,8 +9,8 @@ import (
 )
 
 // view is what the selector may know. Costly fields are computed only when called.
-func (c *collector) view(nursery int, report *sim.BalancedPause) collectionset.View {
-	census := &lazyCensus{heap: c.heap}
+func (c *collector) view(nursery int, p *sim.Pause) collectionset.View {
+	report, census := p.Balanced, &lazyCensus{heap: c.heap, pause: p}
 	return collectionset.View{
 		Candidates: c.candidates, RegionSize: c.regions.Size(), Nursery: nursery,
 		Budget: report.Budget, CoreSampleBudget: report.CoreSampleBudget,
@@ -37,13 +37,14 @@ func (c *collector) markingState(report *sim.BalancedPause) collectionset.Markin
 
 // lazyCensus traces the heap when it is first asked.
 type lazyCensus struct {
-	heap *heap.Heap
-	live []units.Bytes
+	heap  *heap.Heap
+	pause *sim.Pause
+	live  []units.Bytes
 }
 
 func (c *lazyCensus) byRegion() []units.Bytes {
 	if c.live == nil {
-		c.live = c.heap.Census()
+		c.live, c.pause.Clairvoyant = c.heap.Census(), true
 	}
 	return c.live
 }
