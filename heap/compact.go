@@ -1,6 +1,8 @@
 package heap
 
 import (
+	"slices"
+
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/units"
 )
@@ -17,11 +19,10 @@ type Compaction struct {
 // the regions that this empties. Groups never mix. No region may be young or humongous, and all
 // must have complete remembered sets.
 func (h *Heap) Compact(groups [][]region.ID) Compaction {
+	all := slices.Concat(groups...)
+	h.beginOperation(Compacting, all)
+	defer h.endOperation()
 	h.closeEden(everyRegion)
-	var all []region.ID
-	for _, group := range groups {
-		all = append(all, group...)
-	}
 	for _, id := range all {
 		h.spaces[id].evacuation = markInPlace
 	}
@@ -45,6 +46,8 @@ func (h *Heap) Compact(groups [][]region.ID) Compaction {
 // can take regions whose sets were not complete. A group may have free regions, to be filled.
 // With moveHumongous it slides humongous objects down as well.
 func (h *Heap) CompactAll(groups [][]region.ID, moveHumongous bool) Compaction {
+	h.beginOperation(Compacting, nil)
+	defer h.endOperation()
 	var result Compaction
 	for _, group := range groups {
 		h.slide(group, &result)
@@ -116,6 +119,7 @@ func (h *Heap) slideInto(to region.ID, id handle, role region.Role, result *Comp
 		h.regions.Assign(to, role)
 	}
 	if o.region != to || units.Bytes(o.offset) != s.top {
+		h.tellCopied(o, o.count(), to, s.top)
 		o.region, o.offset = to, uint32(s.top)
 		result.Moved.add(o.count(), span)
 	}

@@ -80,6 +80,8 @@ type evacuator struct {
 func (h *Heap) Evacuate(copied, inPlace []region.ID, copier Copier) Evacuation {
 	h.materializeCohorts()
 	set := slices.Concat(copied, inPlace)
+	h.beginOperation(Evacuating, set)
+	defer h.endOperation()
 	for i, id := range set {
 		h.spaces[id].evacuation = copyOut
 		if i >= len(copied) {
@@ -256,6 +258,7 @@ func (e *evacuator) drain() {
 
 func (e *evacuator) follow(holder handle, from *object, slot int, target handle) {
 	to := e.objects.at(target)
+	e.tellFollowed(from, slot, to)
 	if e.awaitsVisit(to) {
 		e.visit(target, to, e.regions.Role(from.region).Context)
 	}
@@ -284,6 +287,7 @@ func (e *evacuator) visit(id handle, o *object, referrer region.Context) {
 		e.keep(o)
 		return
 	}
+	e.tellCopied(o, o.count(), to.Region, to.Offset)
 	o.moveTo(to)
 	s := &e.spaces[to.Region]
 	e.fill(s, span)
@@ -315,6 +319,7 @@ func (o *object) moveTo(to Placement) {
 
 // keep lets a row survive where it is.
 func (e *evacuator) keep(o *object) {
+	e.tellMarked(o)
 	o.flags |= flagInPlace
 	e.result.InPlace.add(o.count(), e.tracedSize(o))
 }

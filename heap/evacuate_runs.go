@@ -52,7 +52,7 @@ func (e *evacuator) copyRuns(scan *rootScan, below units.Bytes) {
 		}
 		bytes := survivor.Size * units.Bytes(placed)
 		scan.add(piece{at: scan.at, to: to.Region, bytes: bytes})
-		e.useUp(scan, placed)
+		e.useUp(scan, placed, to)
 		run.moveTo(to)
 		run.setCount(placed)
 		e.enlistRun(&run)
@@ -86,15 +86,17 @@ func (e *evacuator) countDue(scan *rootScan, run *object, below units.Bytes) (du
 }
 
 // useUp takes objects that have been copied off the front of the scan.
-func (e *evacuator) useUp(scan *rootScan, count int64) {
+func (e *evacuator) useUp(scan *rootScan, count int64, to Placement) {
 	for count > 0 {
 		id := scan.list[scan.at]
 		o := e.objects.at(id)
+		e.tellCopied(o, min(count, o.count()), to.Region, to.Offset)
 		if count < o.count() {
 			e.dropFront(o, count)
 			return
 		}
 		count -= o.count()
+		to.Offset += e.spanOf(o)
 		o.hold = 0
 		e.objects.recycle(id, o)
 		scan.list[scan.at] = 0
@@ -114,6 +116,7 @@ func (e *evacuator) leave(scan *rootScan, count int64) {
 		}
 	}
 	front := o.front(count)
+	e.tellMarked(&front)
 	e.dropFront(o, count)
 	p := piece{at: scan.at, to: scan.in, bytes: e.spanOf(&front)}
 	e.result.InPlace.add(count, p.bytes)

@@ -69,6 +69,7 @@ type Heap struct {
 	// overgrown is the regions whose remembered sets wait for the evacuation's end to be pruned.
 	overgrown []region.ID
 	breach    *VerifyError
+	watch     watch
 
 	allocated, held Totals
 	claimed         units.Bytes

@@ -133,6 +133,9 @@ func (h *Heap) slideHumongous(result *Compaction) {
 		h.release(from)
 		to, _ := h.regions.FindRun(1 + len(large.rest))
 		h.regions.Assign(to, role)
+		if to != from {
+			h.tellCopied(h.objects.at(id), 1, to, 0)
+		}
 		h.objects.at(id).region, large.rest = to, large.rest[:0]
 		h.enlist(&h.spaces[to], id)
 		h.spreadHumongous(id, large)

@@ -40,6 +40,8 @@ func (h *Heap) Mark(budget units.Bytes) (marked units.Bytes, done bool) {
 	if !m.active {
 		return 0, true
 	}
+	h.beginOperation(Marking, nil)
+	defer h.endOperation()
 	m.bytes = 0
 	h.drainMarks(budget)
 	for ; m.bytes < budget && m.nextRegion < len(h.spaces); m.nextRegion++ {
@@ -60,6 +62,8 @@ func (h *Heap) Mark(budget units.Bytes) (marked units.Bytes, done bool) {
 // is allocated until then. It returns the bytes that the concurrent threads have to mark.
 func (h *Heap) MarkSnapshot() units.Bytes {
 	h.StartMarking()
+	h.beginOperation(Marking, nil)
+	defer h.endOperation()
 	for id, role := range h.regions.InUse() {
 		if role.Kind == region.Survivor {
 			for _, survivor := range h.spaces[id].objects {
@@ -112,6 +116,7 @@ func (h *Heap) clearMarks() {
 const largestInstance = 1024
 
 func (h *Heap) shade(id handle, o *object) {
+	h.tellMarked(o)
 	o.flags |= flagMarked
 	if !h.RunsAreInterleaved() || o.size <= largestInstance || o.slotCount != 0 || o.isRun() {
 		h.marker.bytes += h.tracedSize(o)
@@ -143,6 +148,7 @@ func (h *Heap) drainMarks(budget units.Bytes) {
 				continue
 			}
 			to := h.objects.at(target)
+			h.tellFollowed(from, slot, to)
 			if !to.is(flagMarked) {
 				h.shade(target, to)
 			}

@@ -76,6 +76,7 @@ func (h *Heap) rememberAcross(holder handle, from *object, slot int, into region
 	if set.tracking == Overflowed || set.tracking == Stable {
 		return
 	}
+	h.tellRemembered(from, slot)
 	if n := len(set.cards); n > 0 {
 		if last := &set.cards[n-1]; last.holder == holder && last.generation == from.generation && last.absorb(slot, slot+1) {
 			return

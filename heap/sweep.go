@@ -17,6 +17,8 @@ func (h *Heap) sweep(whole bool) {
 		return
 	}
 	h.materializeCohorts()
+	h.beginOperation(Sweeping, nil)
+	defer h.endOperation()
 	if whole {
 		h.closeEden(noRegion)
 	} else {

@@ -129,6 +129,7 @@ func (r *run) allocate(a *Allocate) error {
 		switch {
 		case err != nil:
 		case g != nil:
+			r.sim.Name(ref, a.Name)
 			err = g.add(r.sim, a.Thread, ref, !a.Unrooted)
 		case !a.Unrooted:
 			err = r.sim.AddRoot(a.Thread, ref)

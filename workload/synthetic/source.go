@@ -10,6 +10,7 @@ import (
 // source is a population as it allocates.
 type source struct {
 	run              *run
+	name             string
 	pinned           heap.Thread // negative for none
 	random           *rand.PCG
 	sizes, lifetimes *sampler
@@ -29,7 +30,7 @@ func (r *run) source(p *population) *source {
 
 func (r *run) newSource(p *population) *source {
 	s := &source{
-		run: r, pinned: p.thread, random: r.stream(p.index), sizes: newSampler(p.size),
+		run: r, name: p.name, pinned: p.thread, random: r.stream(p.index), sizes: newSampler(p.size),
 		lifetimes: newSampler(p.lifetime),
 	}
 	if p.shape == nil {
@@ -118,7 +119,9 @@ func (s *source) object(slots int) (heap.Ref, error) { return s.sized(s.sizes.dr
 
 func (s *source) sized(size units.Bytes, slots int) (heap.Ref, error) {
 	s.run.clock += size
-	return s.run.sim.Allocate(s.thread, size, slots)
+	ref, err := s.run.sim.Allocate(s.thread, size, slots)
+	s.run.sim.Name(ref, s.name)
+	return ref, err
 }
 
 // root makes the thread that has the turn hold an object.
