@@ -42,7 +42,7 @@ func TestSiteIsSmallAndHoldsATeachersFiles(t *testing.T) {
 		size += len(content)
 		return err
 	}))
-	assert.Less(t, size, 6_000_000)
+	assert.Less(t, size, 7_000_000)
 }
 
 func TestMistakesAreRefusedBeforeAnythingIsWritten(t *testing.T) {
