@@ -21,10 +21,11 @@ func (a *app) logCommand() *cobra.Command {
 promotion rates, the bytes copied, survival by age and the live set. --plot draws
 the heap, the pauses and the rates over time.
 
-It reads the logs of HotSpot's G1, Serial and Parallel from JDK 7 on, and of
-OpenJ9's Balanced. Give rotated files together, in any order, or in a zip. They may
-be compressed, cut off, overlapping, mixed with the program's output, or wrapped by
-docker, kubectl, journalctl or syslog. - is standard input. The fullest logs come from
+It reads the logs of HotSpot's G1, Serial and Parallel from JDK 7 on, of
+generational ZGC, whose cycles and stalls it lists too, and of OpenJ9's Balanced.
+Give rotated files together, in any order, or in a zip. They may be compressed,
+cut off, overlapping, mixed with the program's output, or wrapped by docker,
+kubectl, journalctl or syslog. - is standard input. The fullest logs come from
   -Xlog:gc*,gc+age=trace,gc+plab=debug:file=gc.log
   -Xloggc:gc.log -XX:+PrintGCDetails -XX:+PrintTenuringDistribution  (JDK 7 and 8)
   -Xverbosegclog:gc.xml                                              (OpenJ9)`,

@@ -43,6 +43,11 @@ var (
 		cycle: "global mark phase", failure: "abort",
 		agesAdvice: "Eden's survival is unknown: that takes a partial collection with all its figures.",
 	}
+	ZGC = &Collector{
+		Name: "zgc", Title: "ZGC", product: "JDK", timeNeeds: "time stamps",
+		Kinds:      []sim.PauseKind{MarkStart, MarkEnd, RelocateStart},
+		agesAdvice: "Pauses, the bytes allocated and copied, and survival by age need -Xlog:gc*.",
+	}
 	Serial = generational("serial", "Serial",
 		"Survival by age needs -Xlog:gc*,gc+age=trace (JDK 8: -XX:+PrintTenuringDistribution).")
 	Parallel = generational("parallel", "Parallel",

@@ -32,8 +32,14 @@ type Log struct {
 
 // Run is the life of one JVM, or the part of it that the log covers.
 type Run struct {
-	JVM    JVM
+	JVM JVM
+	// Pauses is empty only for a plain log of ZGC.
 	Pauses []Pause
+	// Cycles, in the order of their starts, and Stalls are ZGC's.
+	Cycles []Cycle
+	Stalls []Stall
+	// OutOfMemory is set if ZGC has logged an allocation that failed. Other logs show it in a pause.
+	OutOfMemory bool
 	// FromStart is set if the run begins with its JVM's first pause.
 	FromStart bool
 }
@@ -53,8 +59,14 @@ type JVM struct {
 	Flags string
 
 	RegionSize, MinHeap, InitialHeap, MaxHeap units.Bytes
+	// SoftMaxHeap is ZGC's SoftMaxHeapSize.
+	SoftMaxHeap units.Bytes
 	// Workers is ParallelGCThreads or -Xgcthreads.
 	Workers int
+	// ConcurrentWorkers is the most that one of ZGC's collections may have, and FixedWorkers is set if
+	// each has all of its generation's.
+	ConcurrentWorkers int
+	FixedWorkers      bool
 	// PreTouch is set if the JVM touched the pages of its heap as it committed them.
 	PreTouch bool
 	// PauseTarget is MaxGCPauseMillis, which a unified log shows only in passing.
@@ -207,7 +219,7 @@ func (r *Run) RanOutOfMemory() bool {
 			return true
 		}
 	}
-	return false
+	return r.OutOfMemory
 }
 
 // RanOutOfMemory reports whether any of the log's runs did.
@@ -245,11 +257,11 @@ func (l *Log) pauseCount() (n int) {
 	return n
 }
 
-// Longest returns the run with the most pauses. A log has at least one run.
+// Longest returns the run with the most pauses and cycles. A log has at least one run.
 func (l *Log) Longest() Run {
 	longest := l.Runs[0]
 	for _, run := range l.Runs {
-		if len(run.Pauses) > len(longest.Pauses) {
+		if len(run.Pauses)+len(run.Cycles) > len(longest.Pauses)+len(longest.Cycles) {
 			longest = run
 		}
 	}

@@ -135,12 +135,15 @@ func (l *Log) liveSet() *LiveSet {
 	}
 	for _, kind := range []sim.PauseKind{c.Full, c.Reclaiming, c.Young} {
 		if sizes := after[kind]; len(sizes) > 0 {
-			slices.Sort(sizes)
-			return &LiveSet{
-				Median: sizes[len(sizes)/2], Peak: sizes[len(sizes)-1], After: kind, Samples: len(sizes),
-				outgrown: sampled && kind == c.Young,
-			}
+			return liveSetOf(sizes, kind, sampled && kind == c.Young)
 		}
 	}
 	return nil
+}
+
+func liveSetOf(sizes []units.Bytes, after sim.PauseKind, outgrown bool) *LiveSet {
+	slices.Sort(sizes)
+	return &LiveSet{
+		Median: sizes[len(sizes)/2], Peak: sizes[len(sizes)-1], After: after, Samples: len(sizes), outgrown: outgrown,
+	}
 }

@@ -30,10 +30,11 @@ type Summary struct {
 	MaxHeap       units.Bytes `json:"heap_limit_bytes,omitempty"`
 	RegionSize    units.Bytes `json:"region_bytes,omitempty"`
 
-	Pauses             map[sim.PauseKind]int    `json:"pauses"`
-	PauseTimes         map[sim.PauseKind]Spread `json:"pause_times"`
+	// The figures of pauses are absent from a plain log of ZGC.
+	Pauses             map[sim.PauseKind]int    `json:"pauses,omitempty"`
+	PauseTimes         map[sim.PauseKind]Spread `json:"pause_times,omitempty"`
 	Causes             map[string]int           `json:"causes"`
-	Spread                                      // of all pauses
+	*Spread                                     // of all pauses
 	ConcurrentCycles   int                      `json:"concurrent_cycles"`
 	EvacuationFailures *int                     `json:"evacuation_failures,omitempty"`
 	// Measured is the time from the start of the first pause to the end of the last.
@@ -47,6 +48,7 @@ type Summary struct {
 	Promoted  *units.Bytes `json:"promoted_bytes,omitempty"`
 	OldMoved  *units.Bytes `json:"old_moved_bytes,omitempty"`
 	BalancedSummary
+	*ZGCSummary
 	// The rates are bytes for each second between pauses.
 	AllocationRate units.Bytes `json:"allocation_rate,omitempty"`
 	PromotionRate  units.Bytes `json:"promotion_rate,omitempty"`
@@ -85,7 +87,15 @@ func (l *Log) Summary() Summary {
 	}
 	s.addPauses(l)
 	for _, run := range l.Runs {
-		s.Heap, s.MaxHeap = max(s.Heap, run.peakCommitted(l.Collector)), max(s.MaxHeap, run.JVM.MaxHeap)
+		s.MaxHeap = max(s.MaxHeap, run.JVM.MaxHeap)
+	}
+	if l.Collector == ZGC {
+		s.JDK = jvm.Version
+		s.addZGC(l)
+		return s
+	}
+	for _, run := range l.Runs {
+		s.Heap = max(s.Heap, run.peakCommitted(l.Collector))
 	}
 	s.PeakCommitted = s.Heap
 	if l.Collector == Balanced {
@@ -98,12 +108,7 @@ func (l *Log) Summary() Summary {
 	}
 	s.addRates(l.pauses())
 	s.LiveSet = l.liveSet()
-	table := lifeTableOf(l.pauses())
-	for age, step := range table {
-		if step.Met > 0 {
-			s.Survival = table[:age+1]
-		}
-	}
+	s.Survival = lifeTableOf(l.pauses()).seen()
 	return s
 }
 
@@ -121,7 +126,7 @@ func (s *Summary) addPauses(l *Log) {
 			s.PauseTimes[kind] = spreadOf(lengths[from:])
 		}
 	}
-	s.Spread = spreadOf(lengths)
+	s.Spread = new(spreadOf(lengths))
 	for p := range l.pauses() {
 		if p.Cause != "" {
 			s.Causes[p.Cause]++

@@ -24,6 +24,16 @@ func (s Step) Rate() float64 {
 // LifeTable is indexed by age, where eden is 0.
 type LifeTable [MaxAge + 1]Step
 
+// seen returns the steps up to the oldest age that met a collection.
+func (t LifeTable) seen() (steps []Step) {
+	for age, step := range t {
+		if step.Met > 0 {
+			steps = t[:age+1]
+		}
+	}
+	return steps
+}
+
 // LifeTableOf follows each age from one pause's age table to the next. Where survivor space
 // overflowed, the log does not say which ages spilled, so such a pause counts only towards eden.
 func LifeTableOf(pauses []Pause) LifeTable { return lifeTableOf(each(pauses)) }

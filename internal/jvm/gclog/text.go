@@ -30,7 +30,22 @@ func (s Summary) WriteText(w io.Writer) error {
 	fmt.Fprintf(&out, "%s\n\n", s.title())
 	s.writePauses(&out)
 	out.WriteString("\n")
-	for _, line := range [][2]string{
+	for _, line := range s.lines() {
+		if line[1] != "" {
+			out.WriteString(prose.Wrap(fmt.Sprintf("  %-13s", line[0]), line[1], textWidth))
+		}
+	}
+	s.writeSurvival(&out)
+	_, err := io.WriteString(w, out.String())
+	return err
+}
+
+// lines returns the labelled lines below the table. One with no text is left out.
+func (s Summary) lines() [][2]string {
+	if s.ZGCSummary != nil {
+		return s.zgcLines()
+	}
+	return [][2]string{
 		{"No memory", s.outOfMemoryText()},
 		{"Machine", s.machineText()},
 		{"Time", s.timeText()},
@@ -42,14 +57,7 @@ func (s Summary) WriteText(w io.Writer) error {
 		{"Regions", s.regionsText()},
 		{"Live set", s.liveSetText()},
 		{"Left out", s.leftOutText()},
-	} {
-		if line[1] != "" {
-			out.WriteString(prose.Wrap(fmt.Sprintf("  %-13s", line[0]), line[1], textWidth))
-		}
 	}
-	s.writeSurvival(&out)
-	_, err := io.WriteString(w, out.String())
-	return err
 }
 
 func (s Summary) title() string {
@@ -63,6 +71,9 @@ func (s Summary) title() string {
 	if s.Heap > 0 && s.MaxHeap > s.Heap {
 		title += " (limit " + s.MaxHeap.Rounded() + ")"
 	}
+	if s.ZGCSummary != nil && s.SoftMaxHeap > 0 && s.SoftMaxHeap < s.MaxHeap {
+		title += ", soft limit " + s.SoftMaxHeap.Rounded()
+	}
 	if s.RegionSize > 0 {
 		title += " in regions of " + s.RegionSize.Rounded()
 	}
@@ -73,23 +84,35 @@ func (s Summary) title() string {
 }
 
 func (s Summary) writePauses(out io.Writer) {
-	width := 8
+	width, heading, sum := 8, "pause", "all"
+	if s.ZGCSummary != nil {
+		width, heading, sum = len("allocation stall"), "", "all pauses"
+	}
 	for _, kind := range s.collector.Kinds {
 		width = max(width, len(kind))
 	}
 	const row = "  %-*s %8s %11s %11s %11s %11s %11s\n"
 	write := func(name string, count int, t Spread) {
+		if count == 0 {
+			fmt.Fprintf(out, "  %-*s %8d\n", width, name, count)
+			return
+		}
 		fmt.Fprintf(out, row, width, name, prose.Number(count), prose.Duration(t.Total), prose.Duration(t.P50),
 			prose.Duration(t.P90), prose.Duration(t.P99), prose.Duration(t.Max))
 	}
-	fmt.Fprintf(out, row, width, "pause", "count", "total", "median", "p90", "p99", "longest")
+	fmt.Fprintf(out, row, width, heading, "count", "total", "median", "p90", "p99", "longest")
 	all := 0
 	for _, kind := range s.collector.Kinds {
 		if all += s.Pauses[kind]; s.Pauses[kind] > 0 {
 			write(string(kind), s.Pauses[kind], s.PauseTimes[kind])
 		}
 	}
-	write("all", all, s.Spread)
+	if s.Spread != nil {
+		write(sum, all, *s.Spread)
+	}
+	if s.ZGCSummary != nil {
+		s.writeCycles(write)
+	}
 }
 
 func (s Summary) timeText() string {
@@ -221,7 +244,11 @@ func (s Summary) writeSurvival(out io.Writer) {
 		return
 	}
 	const row = "  %-8s %13s %11s\n"
-	fmt.Fprintf(out, "\n"+row, "age", "met a pause", "survived")
+	met := "met a pause"
+	if s.ZGCSummary != nil {
+		met = "met a cycle"
+	}
+	fmt.Fprintf(out, "\n"+row, "age", met, "survived")
 	for age, step := range s.Survival {
 		name := fmt.Sprint(age)
 		if age == 0 {

@@ -31,11 +31,13 @@ func Log(log *gclog.Log) plot.Figure {
 //
 // Of a pause it reads Kind, Start, Timed, Duration, Heap, Committed, Allocated, Promoted, Mutator and
 // Follows. Heap counts only with Committed, and the rates need Follows. Promotion is drawn only if the
-// first run shows it.
+// first run shows it. ZGC's runs are drawn by their cycles and stalls.
 func Runs(runs ...LabelledRun) plot.Figure {
-	axis := newLogAxis(runs)
-	panels := []plot.Panel{heapPanel(axis), pausePanel(axis)}
-	panels = append(panels, ratePanels(axis)...)
+	draw, clock := pausePanels, "the bytes allocated"
+	if len(runs) > 0 && len(runs[0].Cycles) > 0 {
+		draw, clock = cyclePanels, "the cycles' ids"
+	}
+	panels, timed := draw(runs)
 	figure := plot.Figure{Panels: slices.DeleteFunc(panels, func(p plot.Panel) bool { return len(p.Lines) == 0 })}
 	if len(runs) > 1 {
 		note := "Dark: " + runs[0].Label + ". Light: " + runs[1].Label
@@ -48,10 +50,15 @@ func Runs(runs ...LabelledRun) plot.Figure {
 		figure.Notes = append(figure.Notes,
 			"Where pauses are too dense to draw, only the shortest and the longest are shown.")
 	}
-	if !axis.timed {
-		figure.Notes = append(figure.Notes, "The log has no time stamps, so the clock is the bytes allocated.")
+	if !timed {
+		figure.Notes = append(figure.Notes, "The log has no time stamps, so the clock is "+clock+".")
 	}
 	return figure
+}
+
+func pausePanels(runs []LabelledRun) (panels []plot.Panel, timed bool) {
+	axis := newLogAxis(runs)
+	return append([]plot.Panel{heapPanel(axis), pausePanel(axis)}, ratePanels(axis)...), axis.timed
 }
 
 // addLine adds a line of the nth run to a panel, unless it is empty.

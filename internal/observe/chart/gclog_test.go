@@ -90,3 +90,18 @@ func TestASecondRunIsLaidOverTheFirst(t *testing.T) {
 	assert.Equal(t, []string{"Dark: the log. Light: the scenario."}, figure.Notes)
 	assert.NoError(t, figure.Write(io.Discard, plot.PDF))
 }
+
+func TestZGCsStallsAreDrawnBesideItsPauses(t *testing.T) {
+	run := gclog.Run{
+		Cycles: []gclog.Cycle{{
+			Start: 5000, Duration: 400, Timed: true, Ended: true, Heap: gclog.Change{Before: 64 * units.MiB},
+		}},
+		Pauses: []gclog.Pause{{Start: 5000, Duration: 0.02, Timed: true}},
+		Stalls: []gclog.Stall{{Start: 5100, Duration: 250, Timed: true}},
+	}
+	figure := Runs(LabelledRun{Run: run})
+	require.Len(t, figure.Panels, 3)
+	stalls := figure.Panels[1].Lines[1]
+	assert.Equal(t, "allocation stall", stalls.Name)
+	assert.Equal(t, plot.Point{X: 0.1, Y: 250}, stalls.Points[0])
+}

@@ -53,10 +53,18 @@ var readable = []struct {
 		using(`parallel`), flag(`parallel(?:old)?`), tabled(`psyounggen`),
 		says(`psyounggen:|pause full \(ergonomics\)`),
 		`\[psyounggen|\[full gc \(ergonomics\)|\[gc--|\[gc \(system\.gc|adaptivesizestart: `)},
+	{gclog.ZGC, tells([]string{"z garbage", "or collection (", ") y: ", ") o: "},
+		using(`the z garbage collector`), says(`(?:major|minor) collection \(|[yo]: `))},
 	{gclog.SerialOrParallel, tells([]string{"(allocation failure)"}, says(`pause young \(allocation failure\)`))},
 }
 
-const cms = "the CMS collector"
+const (
+	cms              = "the CMS collector"
+	singleGeneration = "single-generation ZGC"
+)
+
+// firstGenerationalZGC is the first JDK that has it.
+const firstGenerationalZGC = 21
 
 // remarkLine is G1's, or that of CMS, whose young pauses are logged as Serial's are.
 var remarkLine = tells([]string{"pause remark"}, says(`pause remark`))
@@ -72,9 +80,10 @@ var unreadable = []struct {
 		`\(concurrent mode (?:failure|interrupted)\)|\[gc +\d+k\(\d+k\), `)},
 	{"ParNew, with which the CMS collector collects its young generation", tells([]string{"parnew", "par new"},
 		flag(`parnew`), tabled(`par new generation`), says(`parnew:`), `\[(?:as)?parnew`)},
-	{"ZGC", tells([]string{"z garbage", "+usezgc", "collection (", "pause mark ", "pause relocate"},
-		using(`the z garbage collector`), flag(`z`),
-		says(`(?:garbage|major|minor) collection \(|(?:[yo]: )?pause (?:mark|relocate) (?:start|end)`))},
+	{singleGeneration, tells([]string{"garbage collection (", ") pause mark ", ") pause relocate", "generation mode",
+		"generational mode"},
+		using(`(?:legacy single-generation|deprecated non-generational) mode`),
+		says(`garbage collection \(|pause (?:mark|relocate) (?:start|end)`))},
 	{"Shenandoah", tells([]string{"shenandoah", "pause init ", "pause final", "pause degen", "[pause full"},
 		using(`shenandoah`), flag(`shenandoah`), says(`pause (?:init mark|init update|final|degenerated)`),
 		`\[pause (?:init|final|degenerated|full)\b.*[\d.,]+ ms\]`, `\[pause (?:init|final) `)},
@@ -89,6 +98,9 @@ func (p *Parser) identify(line string) {
 			return
 		}
 	}
+	if p.log.Collector == gclog.ZGC && p.jvm.Release > 0 && p.jvm.Release < firstGenerationalZGC {
+		p.refuse(singleGeneration)
+	}
 	if p.log.Collector == gclog.SerialOrParallel && remarkLine.matches(line) {
 		p.refuse(cms)
 	}
@@ -100,16 +112,20 @@ func (p *Parser) identify(line string) {
 }
 
 func (p *Parser) refuse(collector string) {
-	p.refusal = p.file.Errorf("this is a log of %s; of HotSpot's logs, only those of G1, Serial and Parallel "+
-		"can be read; run the JVM with -XX:+UseG1GC, or use `regionsim record`, which works with any HotSpot collector",
-		collector)
+	remedy := "-XX:+UseG1GC"
+	if collector == singleGeneration {
+		remedy = "-XX:+ZGenerational on JDK 21 to 23, or on a later JDK"
+	}
+	p.refusal = p.file.Errorf("this is a log of %s; of HotSpot's logs, only those of G1, Serial, Parallel and "+
+		"generational ZGC can be read; run the JVM with %s, or use `regionsim record`, which works with any "+
+		"HotSpot collector", collector, remedy)
 }
 
 // learn takes a line's word for the collector, and refuses one that contradicts those before it.
 func (p *Parser) learn(is *gclog.Collector) {
 	switch was := p.log.Collector; {
 	case is == was, is == gclog.SerialOrParallel && p.generational():
-	case was == nil, was == gclog.SerialOrParallel && is != gclog.G1:
+	case was == nil, was == gclog.SerialOrParallel && is != gclog.G1 && is != gclog.ZGC:
 		p.log.Collector = is
 	default:
 		p.refusal = p.file.Errorf("this line is from %s, and those before it from %s; "+
@@ -118,7 +134,9 @@ func (p *Parser) learn(is *gclog.Collector) {
 }
 
 // generational reports whether the log is known to be Serial's or Parallel's.
-func (p *Parser) generational() bool { return p.log.Collector != nil && p.log.Collector != gclog.G1 }
+func (p *Parser) generational() bool {
+	return p.log.Collector != nil && p.log.Collector != gclog.G1 && p.log.Collector != gclog.ZGC
+}
 
 // collector is the last word, which also weighs what no single line shows.
 func (p *Parser) collector() *gclog.Collector {

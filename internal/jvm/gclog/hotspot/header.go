@@ -17,7 +17,7 @@ const printedFlags = `(?:-xx:\S+ )*-xx:initialheapsize=\d+ .*-xx:\+printcommandl
 
 var printedFlagsLine = lazy.Regexp(`^` + printedFlags)
 
-var usingLine = lazy.Regexp(logged + `using (g1|serial|parallel)$`)
+var usingLine = lazy.Regexp(logged + `using (g1|serial|parallel|the z garbage collector)$`)
 
 // headerLines are what a JVM says as it starts. hint spares most lines the pattern.
 var headerLines = []struct {
@@ -30,11 +30,14 @@ var headerLines = []struct {
 		func(jvm *gclog.JVM, value string) { jvm.RegionSize = sizeOf(value) }},
 	{"maximum heap", lazy.Regexp(logged + `minimum heap .* maximum heap ` + exact + `$`),
 		func(jvm *gclog.JVM, value string) { jvm.MaxHeap = whole(value) }},
-	{"heap max capacity", lazy.Regexp(logged + `heap max capacity: ` + size),
+	{"max capacity", lazy.Regexp(logged + `(?:heap )?max capacity: ` + size),
 		func(jvm *gclog.JVM, value string) { jvm.MaxHeap = sizeOf(value) }},
-	{"heap initial capacity", lazy.Regexp(logged + `heap initial capacity: ` + size),
+	{"initial capacity", lazy.Regexp(logged + `(?:heap )?initial capacity: ` + size),
 		func(jvm *gclog.JVM, value string) { jvm.InitialHeap = sizeOf(value) }},
-	{"heap min capacity", lazy.Regexp(logged + `heap min capacity: ` + size),
+	{"soft max capacity", lazy.Regexp(logged + `soft max capacity: ` + size),
+		func(jvm *gclog.JVM, value string) { jvm.SoftMaxHeap = sizeOf(value) }},
+	{"gc workers max", lazy.Regexp(logged + `gc workers max: (\d{1,7} \((?:dynamic|static)\))`), setConcurrentWorkers},
+	{"min capacity", lazy.Regexp(logged + `(?:heap )?min capacity: ` + size),
 		func(jvm *gclog.JVM, value string) { jvm.MinHeap = sizeOf(value) }},
 	{"cpus: ", lazy.Regexp(logged + `cpus: \d+ total, ` + count + ` available`),
 		func(jvm *gclog.JVM, value string) { jvm.Machine.Processors = int(number(value)) }},
@@ -49,6 +52,11 @@ var headerLines = []struct {
 	{"regionsim", lazy.Regexp(logged + `version: (\d\d?) \(simulated by regionsim\)$`),
 		func(jvm *gclog.JVM, value string) { setVersion(jvm, value); jvm.Simulated = true }},
 	{" jre (", lazy.Regexp(` vm \(.*\) for .* jre \(.*?(1\.[678]\.[\d_]{1,10})`), setVersion},
+}
+
+func setConcurrentWorkers(jvm *gclog.JVM, value string) {
+	workers, mode, _ := strings.Cut(value, " ")
+	jvm.ConcurrentWorkers, jvm.FixedWorkers = int(number(workers)), mode == "(static)"
 }
 
 func setVersion(jvm *gclog.JVM, version string) {

@@ -1,5 +1,5 @@
-// Package hotspot parses the GC logs of HotSpot's G1, Serial and Parallel: unified logging from JDK 9
-// on, with any decorators, and the bracketed format of JDK 7 and 8.
+// Package hotspot parses the GC logs of HotSpot's G1, Serial, Parallel and generational ZGC: unified logging
+// from JDK 9 on, with any decorators, and the bracketed format of JDK 7 and 8.
 package hotspot
 
 import (
@@ -18,6 +18,7 @@ import (
 type Parser struct {
 	log     gclog.Log
 	runs    []run
+	zRuns   []*zRun
 	file    *textio.Reader
 	refusal error
 
@@ -63,7 +64,7 @@ func (p *Parser) ReadLine(file *textio.Reader, text string) error {
 		return p.refusal
 	}
 	switch {
-	case p.readUnified(line), p.readLegacy(line):
+	case p.readUnified(line), p.readStall(line), p.readLegacy(line):
 	case strings.Contains(line, "->") && pauseWithoutID().MatchString(line):
 		p.log.NotUnderstood(file)
 	}
@@ -126,10 +127,14 @@ func (p *Parser) countCycle() {
 func (p *Parser) Finish() *gclog.Log {
 	p.dropUnified()
 	p.dropLegacy()
+	log := p.log
+	if log.Collector == gclog.ZGC {
+		log.Runs, log.Warnings = deriveZGC(p.zRuns)
+		return &log
+	}
 	if !p.sawHeader && len(p.runs)+p.log.Unread+p.log.Unfinished == 0 {
 		return nil
 	}
-	log := p.log
 	log.Collector = p.collector()
 	for i := range p.runs {
 		log.Runs = append(log.Runs, p.runs[i].derive(log.Collector))

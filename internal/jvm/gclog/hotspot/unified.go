@@ -108,6 +108,8 @@ func (p *Parser) readUnified(line string) bool {
 
 func (p *Parser) readMessage(decorators string, id int, message string) {
 	switch {
+	case p.log.Collector == gclog.ZGC:
+		p.readZGC(decorators, id, message)
 	case strings.HasPrefix(message, "pause "):
 		p.readPauseLine(decorators, id, message)
 	case strings.HasPrefix(message, "concurrent "):

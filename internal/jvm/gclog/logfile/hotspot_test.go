@@ -234,15 +234,16 @@ func TestJDK8(t *testing.T) {
 }
 
 func TestOtherCollectorsAreRefusedByName(t *testing.T) {
-	for file, name := range map[string]string{"shenandoah": "Shenandoah", "z": "ZGC"} {
-		for _, jdk := range []string{"17", "25"} {
-			text := textOf(t, "../testdata/others/"+file+"-jdk"+jdk+".log.gz")
-			_, headless, _ := strings.Cut(text, "GC(0)")
-			for _, text := range []string{text, headless} {
-				_, err := parse(text)
-				require.ErrorContains(t, err, name, jdk)
-				assert.NotContains(t, err.Error(), "Parallel or CMS")
-			}
+	for file, name := range map[string]string{
+		"shenandoah-jdk17": "Shenandoah", "shenandoah-jdk25": "Shenandoah",
+		"z-jdk17": "single-generation ZGC", "z-jdk21-plain": "single-generation ZGC",
+	} {
+		text := textOf(t, "../testdata/others/"+file+".log.gz")
+		_, headless, _ := strings.Cut(text, "GC(0)")
+		for _, text := range []string{text, headless} {
+			_, err := parse(text)
+			require.ErrorContains(t, err, name, file)
+			assert.NotContains(t, err.Error(), "Parallel or CMS")
 		}
 	}
 	for line, name := range map[string]string{
@@ -273,6 +274,8 @@ func FuzzRead(f *testing.F) {
 	none := textOf(f, "../testdata/decorators/none.log.gz")
 	f.Add(none[strings.Index(none, "GC(1)"):strings.Index(none, "GC(3)")])
 	f.Add(nested)
+	f.Add(textOf(f, zgcLogs+"plain.log.gz"))
+	f.Add(textOf(f, zgcLogs+"none.log.gz")[:9000])
 	f.Add(textOf(f, "../testdata/jdk8/serial-every-option.log.gz")[:4000])
 	f.Add(textOf(f, "../testdata/jdk8/parallel-out-of-memory.log.gz"))
 	verbose := textOf(f, h2Real)
@@ -286,7 +289,7 @@ func FuzzRead(f *testing.F) {
 			return
 		}
 		s := log.Summary()
-		require.GreaterOrEqual(t, s.Total, s.Max)
+		require.True(t, s.Spread == nil || s.Total >= s.Max)
 		require.True(t, s.Allocated == nil || *s.Allocated >= 0)
 		require.NoError(t, s.WriteText(io.Discard))
 		require.NoError(t, s.WriteJSON(&bytes.Buffer{}))

@@ -19,6 +19,9 @@ func (r *reader) joinCopies(log *gclog.Log) []string {
 	if len(r.sources.names) > 1 { // two containers are two JVMs
 		return nil
 	}
+	if log.Collector == gclog.ZGC { // whose parser joins them, cycle by cycle
+		return nil
+	}
 	var runs []gclog.Run
 	repeated := 0
 	for _, run := range log.Runs {

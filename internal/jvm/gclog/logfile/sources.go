@@ -21,9 +21,9 @@ type sources struct {
 
 var (
 	// ownLine is a line that only a JVM writes, and from its start, so that a quotation does not count.
-	ownLine = lazy.Regexp(`^\s*(?:(?:\[[^\]]*\])* ?(?:GC\(\d+\) |Using (?:G1|Serial|Parallel)$)|` +
+	ownLine = lazy.Regexp(`^\s*(?:(?:\[[^\]]*\])* ?(?:GC\(\d+\) |Using (?:G1|Serial|Parallel|The Z .*)$)|` +
 		`[\dTZ:.,+# -]*\[(?:GC|Full GC) |CommandLine flags: |<(?:gc|exclusive)-(?:start|end) )`)
-	quotedLine = lazy.Regexp(`GC\(\d+\) Pause |\[GC pause |gc-start id=`)
+	quotedLine = lazy.Regexp(`GC\(\d+\) (?:Pause|M\w+ Collection) |\[GC pause |gc-start id=`)
 )
 
 // follow refuses a log in which two JVMs take turns: their lines would be read as one's.
