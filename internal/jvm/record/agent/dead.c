@@ -58,12 +58,13 @@ static void scan_eden(void) {
 }
 
 /* Returns the node of a target if the graph needs the pointer to it. It needs none to an unsampled object that
- * leads nowhere, nor to one that was alive at the last collection, is still, and is older than its holder. */
+ * leads nowhere, nor to one that was alive at the last collection, is still, and is surely older than its holder.
+ * Neighbours' births are estimates, which may be in the wrong order. */
 static inline Node *target_of(char *address, uint32_t holder_born, uint32_t *born) {
   Node *node = find_node(is_in(&eden, address) ? &eden : &old, address);
   if (node) {
     *born = node->born;
-    return node->to && node->born < last_collection && node->born < holder_born ? NULL : node;
+    return node->to && node->born < last_collection && node->born + same_time < holder_born ? NULL : node;
   }
   if (!is_in(&eden, address)) return NULL;
   *born = birth_in_eden(address);

@@ -54,6 +54,7 @@ type walk struct {
 func (b *Builder) reduce() {
 	w := &b.walk
 	w.index()
+	b.orderRoots()
 	w.findCycles()
 	for _, key := range w.order {
 		if root := int32(key); !w.objects[root].reached {
@@ -77,16 +78,29 @@ func (w *walk) index() {
 			w.byNumber = append(w.byNumber, make([]int32, missing)...)
 		}
 		w.byNumber[o.number] = int32(i) + 1
-		if !o.alive {
-			w.order = append(w.order, uint64(o.born)<<32|uint64(i))
-		}
 	}
-	slices.Sort(w.order)
 	for i, number := range w.targets {
 		if w.targets[i] = -1; int(number) < len(w.byNumber) {
 			w.targets[i] = w.byNumber[number] - 1
 		}
 	}
+}
+
+// orderRoots sorts the dead objects by birth. Births within a moment are in no sure order, so of those an object
+// goes first if a holder that died earlier refers to it. Otherwise its path could end at a neighbour of the same age.
+func (b *Builder) orderRoots() {
+	w := &b.walk
+	for i, o := range w.objects {
+		if o.alive {
+			continue
+		}
+		born := o.born + b.sameTime
+		if _, awaited := b.waiting[o.name]; awaited {
+			born = o.born
+		}
+		w.order = append(w.order, uint64(born)<<32|uint64(i))
+	}
+	slices.Sort(w.order)
 }
 
 // growTree takes in all that a root reaches and no older one has.
