@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -35,8 +36,8 @@ later) and, the first time, a C compiler.`,
 	cmd.Flags().SetInterspersed(false) // what follows java is the program's, even with no --
 	output := cmd.Flags().StringP("output", "o", "",
 		"write the recording to `FILE`, compressed if it ends in .gz or .zst")
-	interval := cmd.Flags().String("interval", record.DefaultInterval.String(),
-		"mean `SIZE` of allocation between two samples")
+	interval := cmd.Flags().String("interval", "auto",
+		"mean `SIZE` of allocation between two samples; auto is 4k, and up to 32k in a long run")
 	step := cmd.Flags().String("step", "auto", "`SIZE` of allocation between two checks of which samples have died; "+
 		"auto gives those checks half of the time")
 	pointers := cmd.Flags().Bool("pointers", true, "record what dead objects refer to, and writes to old objects; "+
@@ -68,8 +69,13 @@ later) and, the first time, a C compiler.`,
 }
 
 func recordOptions(interval, step string) (options record.Options, err error) {
-	if options.Interval, err = units.ParseBytes(interval); err != nil {
-		return options, fmt.Errorf("--interval: %w", err)
+	if !strings.EqualFold(interval, "auto") {
+		if options.Interval, err = units.ParseBytes(interval); err != nil {
+			return options, fmt.Errorf("--interval: %w", err)
+		}
+		if options.Interval == 0 {
+			return options, errors.New("--interval 0 is out of range; use 256 to 1g, or auto")
+		}
 	}
 	if !strings.EqualFold(step, "auto") {
 		if options.Step, err = units.ParseBytes(step); err != nil {
@@ -134,7 +140,7 @@ func (a *app) announceRecording(command record.Command, options record.Options) 
 func (a *app) reportRecording(result record.Result, name string) {
 	r := result.Recording
 	a.say(fmt.Sprintf("regionsim: wrote %s: %s for %s allocated; %s took %s of the time", name,
-		prose.Count(r.Samples(), "sample"), r.Allocated().Rounded(), prose.Count(r.Checkpoints, "checkpoint"),
+		prose.Count(r.Samples(), "sample"), r.Allocated().Rounded(), prose.Count(r.Checkpoints(), "checkpoint"),
 		prose.Percent(r.InCheckpoints.Seconds()/result.Elapsed.Seconds())))
 	if r.Partial != "" {
 		a.warn("the recording is marked as partial: %s", r.Partial)

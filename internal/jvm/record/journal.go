@@ -71,10 +71,11 @@ type stack struct {
 }
 
 // errFull ends the reading of a journal that has more than a recording may hold.
-var errFull = fmt.Errorf("it reached the limit of %d rows at this --interval", trace.MaxRows)
+var errFull = fmt.Errorf("it reached the limit of %d samples at this --interval", trace.MaxRows)
 
 // readJournal returns a recording with no samples if none came before the last checkpoint.
-func readJournal(journal io.Reader, interval units.Bytes, jvm ownJVM) (*Recording, error) {
+func readJournal(journal io.Reader, options Options, jvm ownJVM) (*Recording, error) {
+	interval := options.interval()
 	j := journalReader{
 		Reader: bufio.NewReader(journal), numbers: map[string]int32{}, graph: holders.NewBuilder(interval),
 		recording: Recording{interval: interval, jvm: jvm, Partial: "the JVM or the recorder stopped abruptly"},
@@ -90,8 +91,12 @@ func readJournal(journal io.Reader, interval units.Bytes, jvm ownJVM) (*Recordin
 	} else if !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
 		return nil, err
 	}
-	j.finishGraph()
-	return &j.recording, nil
+	r, factor := &j.recording, units.Bytes(1)
+	if r.taken = len(r.samples); options.Interval == 0 {
+		factor = thinning(r.taken)
+	}
+	j.finishGraph(r.thin(factor))
+	return r, nil
 }
 
 func (j *journalReader) add(word uint64) error {
@@ -171,18 +176,19 @@ func (j *journalReader) readSite(length int64) error {
 
 func (j *journalReader) checkpoint() {
 	r := &j.recording
+	this := int32(len(r.checkpoints)) + 1
 	for _, s := range j.born {
+		s.born = this
 		r.samples = append(r.samples, s)
-		r.clock += thousandths(s.size) * r.count(s.size)
 	}
 	for _, number := range j.died {
-		r.samples[number].death = r.clock.bytes()
+		r.samples[number].died = this
 	}
 	for _, number := range j.cleared {
-		r.cleared += r.count(r.samples[number].size)
+		r.cleared += count(r.samples[number].size, r.interval)
 	}
 	r.explicit = append(r.explicit, j.explicit...)
-	r.Checkpoints++
+	r.checkpoints = append(r.checkpoints, len(r.samples))
 	j.born, j.died, j.cleared, j.explicit = j.born[:0], j.died[:0], j.cleared[:0], j.explicit[:0]
 }
 

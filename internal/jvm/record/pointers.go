@@ -14,7 +14,7 @@ func (o Options) sameTime() holders.Row {
 	if !o.Pointers {
 		return 0
 	}
-	return holders.SameTime(o.Interval)
+	return holders.SameTime(o.interval())
 }
 
 // walkOptions are what agent/walk.c needs of the collector: that whatever survives goes to the old
@@ -42,9 +42,9 @@ func (j *journalReader) readGraph(length int64) error {
 
 // finishGraph gives the recording its pointers. Those of only a part of the run would pass for all there
 // were, so it then gets none.
-func (j *journalReader) finishGraph() {
+func (j *journalReader) finishGraph(kept []bool) {
 	r := &j.recording
-	graph := j.graph.Finish(len(r.samples))
+	graph := j.graph.Finish(kept)
 	switch {
 	case graph.Stopped != "":
 		r.PointersLost = graph.Stopped

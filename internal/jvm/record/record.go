@@ -3,6 +3,7 @@
 package record
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -17,7 +18,8 @@ import (
 
 // Options say how finely to record.
 type Options struct {
-	// Interval is the mean allocation between two samples.
+	// Interval is the mean allocation between two samples. Zero takes them at the default interval, and
+	// keeps fewer of a long run.
 	Interval units.Bytes
 	// Step is the allocation between two checkpoints. Zero gives checkpoints half of the time.
 	Step units.Bytes
@@ -25,16 +27,18 @@ type Options struct {
 	Pointers bool
 }
 
-// DefaultInterval gives about 250,000 samples for each GiB allocated.
-const DefaultInterval = 4 * units.KiB
+// defaultInterval gives about 250,000 samples for each GiB allocated.
+const defaultInterval = 4 * units.KiB
+
+func (o Options) interval() units.Bytes { return cmp.Or(o.Interval, defaultInterval) }
 
 // Validate refuses what the JVM cannot sample.
 func (o Options) Validate() error {
-	if o.Interval < 256 || o.Interval > units.GiB {
+	if o.interval() < 256 || o.Interval > units.GiB {
 		return fmt.Errorf("--interval %s is out of range; use 256 to 1g", o.Interval)
 	}
-	if o.Step != 0 && o.Step < o.Interval {
-		return fmt.Errorf("--step %s is below the sampling interval, %s; raise it", o.Step, o.Interval)
+	if o.Step != 0 && o.Step < o.interval() {
+		return fmt.Errorf("--step %s is below the sampling interval, %s; raise it", o.Step, o.interval())
 	}
 	return nil
 }
@@ -46,7 +50,7 @@ func (o Options) Slowdown() string {
 	case o.Step != 0:
 		return fmt.Sprintf("the program stops for a full collection after every %s that it allocates, which can make "+
 			"it many times slower", o.Step.Rounded())
-	case o.Interval < DefaultInterval:
+	case o.interval() < defaultInterval:
 		return "expect the program to run at least 2 times slower, and more the faster it allocates"
 	case o.Pointers:
 		return "expect the program to run 3 to 6 times slower, and a second longer still"
@@ -118,7 +122,7 @@ func (r *Recorder) Run(ctx context.Context, options Options, streams Streams) (R
 		return Result{}, err
 	}
 	result := Result{ExitCode: exitCode(p.ProcessState), Elapsed: time.Since(start)}
-	result.Recording, err = readJournal(io.NewSectionReader(journal, 0, math.MaxInt64), options.Interval, r.jvm)
+	result.Recording, err = readJournal(io.NewSectionReader(journal, 0, math.MaxInt64), options, r.jvm)
 	if err != nil {
 		return Result{}, err
 	}
@@ -133,7 +137,7 @@ func (r *Recorder) agentOption(options Options) string {
 		gcDisabled = 1
 	}
 	return fmt.Sprintf("-agentpath:%s=%d,%d,%d,%d,%d",
-		r.agent, options.Interval, options.Step, r.jvm.maxMemory, gcDisabled, options.sameTime())
+		r.agent, options.interval(), options.Step, r.jvm.maxMemory, gcDisabled, options.sameTime())
 }
 
 // noteExit marks the recording of a program that did not finish its work.

@@ -88,7 +88,7 @@ func csvOf(t *testing.T, r *Recording, name string) string {
 }
 
 func TestAJournalBecomesARecording(t *testing.T) {
-	r, err := readJournal(bytes.NewReader(twoSteps), 1000, someJVM)
+	r, err := readJournal(bytes.NewReader(twoSteps), Options{Interval: 1000}, someJVM)
 	require.NoError(t, err)
 	for _, name := range []string{"app.csv", "app.csv.GZ", "app.csv.zst"} {
 		assert.Equal(t, `# regionsim-recording: 3
@@ -112,7 +112,7 @@ birth,death,size,count,thread,site,slots,array,padding
 
 func TestACutJournalKeepsItsWholeSteps(t *testing.T) {
 	for cut := range (preamble + 8) * wordSize {
-		r, err := readJournal(bytes.NewReader(twoSteps[:cut]), 1000, someJVM)
+		r, err := readJournal(bytes.NewReader(twoSteps[:cut]), Options{Interval: 1000}, someJVM)
 		require.NoError(t, err)
 		if cut < (preamble+4)*wordSize {
 			assert.Zero(t, r.Samples())
@@ -125,15 +125,15 @@ func TestACutJournalKeepsItsWholeSteps(t *testing.T) {
 func TestASkippedCheckpointIsNotTakenForOne(t *testing.T) {
 	journal := slices.Concat(twoSteps[:(preamble+4)*wordSize],
 		journalOf([2]int64{tagBirth, 1000}, [2]int64{tagSkipped, 7}, [2]int64{tagEnd, 9}))
-	r, err := readJournal(bytes.NewReader(journal), 1000, someJVM)
+	r, err := readJournal(bytes.NewReader(journal), Options{Interval: 1000}, someJVM)
 	require.NoError(t, err)
-	assert.Equal(t, []int{2, 1, 1}, []int{r.Samples(), r.Checkpoints, r.Skipped})
+	assert.Equal(t, []int{2, 1, 1}, []int{r.Samples(), r.Checkpoints(), r.Skipped})
 	assert.Contains(t, r.Partial, "last checkpoint")
 }
 
 func TestTheAgentsFaultIsKept(t *testing.T) {
 	journal := slices.Concat(journalOf([2]int64{tagStatus, int64(syscall.ENOSPC)}), twoSteps[wordSize:])
-	r, err := readJournal(bytes.NewReader(journal), 1000, someJVM)
+	r, err := readJournal(bytes.NewReader(journal), Options{Interval: 1000}, someJVM)
 	require.NoError(t, err)
 	assert.ErrorIs(t, r.Fault, syscall.ENOSPC)
 }
@@ -154,12 +154,12 @@ func TestSiteNames(t *testing.T) {
 func FuzzJournal(f *testing.F) {
 	f.Add(twoSteps)
 	f.Fuzz(func(t *testing.T, journal []byte) {
-		r, err := readJournal(bytes.NewReader(journal), DefaultInterval, someJVM)
+		r, err := readJournal(bytes.NewReader(journal), Options{}, someJVM)
 		if err != nil || r.Samples() == 0 {
 			return
 		}
 		for _, s := range r.samples {
-			require.LessOrEqual(t, s.death, r.Allocated())
+			require.LessOrEqual(t, int(s.died), r.Checkpoints())
 		}
 		require.Positive(t, r.Allocated())
 	})

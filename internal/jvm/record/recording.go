@@ -26,9 +26,9 @@ type Recording struct {
 	JVMCount units.Bytes
 	// Fault is why the recorder stopped while the program went on, if it did.
 	Fault error
-	// Checkpoints were made, and Skipped are those that the JVM would not make.
-	Checkpoints, Skipped int
-	InCheckpoints        time.Duration
+	// Skipped is the checkpoints that the JVM would not make.
+	Skipped       int
+	InCheckpoints time.Duration
 
 	// Pointers is nil unless they were recorded to the end. PointersLost says why, if they were wanted.
 	pointers     *pointers
@@ -38,19 +38,21 @@ type Recording struct {
 	exitCode int
 	interval units.Bytes
 	samples  []sample
-	// explicit has, for each System.gc(), the number of samples that were born before it.
-	explicit []int
+	// taken is the samples that there were before any thinning.
+	taken int
+	// checkpoints and explicit have, for each checkpoint and each System.gc(), the samples that were born before it.
+	checkpoints, explicit []int
 	// cleared is the weak and soft references that checkpoints cleared while the program held them.
 	cleared thousandths
 	sites   []string
-	clock   thousandths
 }
 
 type sample struct {
-	size   units.Bytes
-	death  units.Bytes // 0 if it was live at the end
-	site   int32
-	thread uint16
+	size units.Bytes
+	// born and died are the first checkpoints after its birth and its death, from 1. died is 0 if there was none.
+	born, died int32
+	site       int32
+	thread     uint16
 	shape
 }
 
@@ -60,15 +62,27 @@ type thousandths int64
 func (t thousandths) bytes() units.Bytes { return units.Bytes((t + 500) / 1000) }
 
 // count returns how many objects a sample stands for: the reciprocal of its chance to be sampled.
-func (r *Recording) count(size units.Bytes) thousandths {
-	return thousandths(math.Round(-1000 / math.Expm1(-float64(size)/float64(r.interval))))
+func count(size, interval units.Bytes) thousandths {
+	return thousandths(math.Round(-1000 / math.Expm1(-float64(size)/float64(interval))))
 }
+
+// births returns the clock at each sample's birth, and then that after the last.
+func (r *Recording) births() []thousandths {
+	births := make([]thousandths, len(r.samples)+1)
+	for row, s := range r.samples {
+		births[row+1] = births[row] + thousandths(s.size)*count(s.size, r.interval)
+	}
+	return births
+}
+
+// Checkpoints returns the number that were made.
+func (r *Recording) Checkpoints() int { return len(r.checkpoints) }
 
 // Samples returns the number of rows.
 func (r *Recording) Samples() int { return len(r.samples) }
 
 // Allocated returns the bytes that the samples stand for.
-func (r *Recording) Allocated() units.Bytes { return r.clock.bytes() }
+func (r *Recording) Allocated() units.Bytes { return r.births()[len(r.samples)].bytes() }
 
 // manyCleared is far more weak references than the JDK's own tables lose in a run.
 const manyCleared = 2000
@@ -85,8 +99,7 @@ func (r *Recording) ClearedReferences() int {
 // HasVirtualThreads reports whether a virtual thread is among the samples.
 func (r *Recording) HasVirtualThreads() bool {
 	return slices.ContainsFunc(r.sites, func(name string) bool {
-		return strings.Contains(name,
-			"java.lang.VirtualThread")
+		return strings.Contains(name, "java.lang.VirtualThread")
 	})
 }
 
@@ -97,7 +110,7 @@ const Tolerance = 0.02
 func (r *Recording) Deviation() float64 { return float64(r.Allocated())/float64(r.JVMCount) - 1 }
 
 // Noise returns the standard deviation that chance alone gives to Deviation.
-func (r *Recording) Noise() float64 { return 1 / math.Sqrt(float64(len(r.samples))) }
+func (r *Recording) Noise() float64 { return 1 / math.Sqrt(float64(r.taken)) }
 
 // Write writes the recording as CSV, compressed if name ends in .gz or .zst.
 func (r *Recording) Write(w io.Writer, name string) error {
@@ -120,17 +133,15 @@ func (r *Recording) writeCSV(w io.Writer) error {
 	out := bufio.NewWriter(w)
 	r.writeMetadata(out)
 	fmt.Fprintln(out, "birth,death,size,count,thread,site,slots,array,padding")
-	var clock thousandths
-	explicit := r.explicit
+	births, explicit := r.births(), r.explicit
 	for row, s := range r.samples {
 		explicit = writeExplicit(out, explicit, row)
-		death, count := "", r.count(s.size)
-		if s.death != 0 {
-			death = strconv.FormatInt(int64(s.death), 10)
+		death, count := "", count(s.size, r.interval)
+		if s.died != 0 {
+			death = strconv.FormatInt(int64(births[r.checkpoints[s.died-1]].bytes()), 10)
 		}
 		fmt.Fprintf(out, "%d,%s,%d,%d.%03d,%d,%d,%d,%d,%d\n",
-			clock.bytes(), death, s.size, count/1000, count%1000, s.thread, s.site, s.slots, s.array, s.padding)
-		clock += thousandths(s.size) * count
+			births[row].bytes(), death, s.size, count/1000, count%1000, s.thread, s.site, s.slots, s.array, s.padding)
 	}
 	writeExplicit(out, explicit, len(r.samples))
 	if r.pointers != nil {

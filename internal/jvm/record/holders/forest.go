@@ -22,12 +22,11 @@ type node struct {
 
 type forest []node
 
-// upTo leaves out the samples from the given one on, and the holders that lead to none.
-func (f forest) upTo(end Row) forest {
+// among leaves out the other samples, and the holders that then lead to none.
+func (f forest) among(kept selection) forest {
 	for i := range f {
 		n := &f[i]
-		n.rows, n.otherRows, n.others = before(n.rows, end), distinct(before(n.otherRows, end)), distinct(n.others)
-		n.born, n.last = min(n.born, end-1), min(n.last, end-1)
+		n.rows, n.otherRows, n.others = kept.filter(n.rows), distinct(kept.filter(n.otherRows)), distinct(n.others)
 	}
 	return f.pruned()
 }
@@ -84,8 +83,8 @@ func (n node) renumbered(places []int32) node {
 	return n
 }
 
-// coarsened needs a forest of main paths. It counts a longer time as one moment. A holder joins its only parent if they lived together, and
-// lets go of the samples that are as old as everything that leads to it.
+// coarsened needs a forest of main paths. It counts a longer time as one moment. A holder joins its only parent
+// if they lived together, and lets go of the samples that are as old as everything that leads to it.
 func (f forest) coarsened(within Row) forest {
 	kept, places := f[:0], make([]int32, len(f))
 	var bounds []Row

@@ -7,11 +7,7 @@
 // and become one holder. A large structure keeps its other pointers too.
 package holders
 
-import (
-	"slices"
-
-	"github.com/regionsim/regionsim/units"
-)
+import "github.com/regionsim/regionsim/units"
 
 // Row is a sample's number, and also the moment of its birth.
 type Row int32
@@ -65,6 +61,8 @@ const (
 	linksPerHolder = 3
 	// leastBudget spares a short recording from those bounds.
 	leastBudget = 1000
+	// mostTargets keeps a holder's line, and a card's, shorter than the 1 MiB that a reader takes.
+	mostTargets = 50_000
 )
 
 // SameTime returns the samples within which two births count as simultaneous, for a sampling interval.
@@ -75,26 +73,43 @@ func NewBuilder(interval units.Bytes) *Builder {
 	return &Builder{
 		sameTime: SameTime(interval), leastStructure: int(max(4, largeStructure/interval)),
 		waiting: map[uint64]int32{},
-		cards:   cardSample{byName: map[uint64]*Card{}},
+		cards:   cardSample{byName: map[uint64]*watchedCard{}},
 	}
 }
 
-// Finish returns the graph for a recording of so many rows.
-func (b *Builder) Finish(rows int) Graph {
-	g := b.graph
-	tree := b.forest.upTo(Row(rows))
-	budget := max(leastBudget, rows/rowsPerHolder)
+// Finish returns the graph for a recording that keeps some of the samples, which are numbered anew.
+func (b *Builder) Finish(kept []bool) Graph {
+	g, rows := b.graph, selectRows(kept)
+	if rows.count() == 0 {
+		return g
+	}
+	tree := b.forest.among(rows)
+	budget := max(leastBudget, rows.count()/rowsPerHolder)
 	if tree.size() > budget {
 		tree = tree.mainPaths()
 	}
-	for within := 2 * b.sameTime; len(tree) > budget && within < Row(rows); within *= 2 {
+	for within := 2 * b.sameTime; len(tree) > budget && within < Row(len(kept)); within *= 2 {
 		tree = tree.coarsened(within)
 	}
-	g.Holders = tree.holders(b.leastStructure)
-	g.Cards, g.CardRate = b.cards.thinned(Row(rows), b.sameTime, max(leastBudget, rows/rowsPerWrite))
+	g.Holders = split(tree.holders(b.leastStructure * rows.count() / len(kept)))
+	g.Cards, g.CardRate = b.cards.thinned(rows, b.sameTime, max(leastBudget, rows.count()/rowsPerWrite))
+	rows.renumber(&g)
 	return g
 }
 
-func before(rows []Row, end Row) []Row {
-	return slices.DeleteFunc(rows, func(r Row) bool { return r >= end })
+// split passes the targets that a line has no room for to further holders of the same life.
+func split(holders []Holder) []Holder {
+	for i := 0; i < len(holders); i++ {
+		h := &holders[i]
+		if len(h.Holders)+len(h.Rows) <= mostTargets {
+			continue
+		}
+		rest := *h
+		own := min(len(h.Holders), mostTargets/2)
+		h.Holders, rest.Holders = append(h.Holders[:own:own], len(holders)), h.Holders[own:]
+		own = min(len(h.Rows), mostTargets/2-1)
+		h.Rows, rest.Rows = h.Rows[:own:own], h.Rows[own:]
+		holders = append(holders, rest)
+	}
+	return holders
 }

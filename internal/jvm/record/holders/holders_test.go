@@ -2,6 +2,7 @@ package holders
 
 import (
 	"encoding/binary"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -51,7 +52,7 @@ func build(t require.TestingT, rows int, pieces ...[]byte) Graph {
 	for _, piece := range pieces {
 		require.NoError(t, b.Read(piece))
 	}
-	return b.Finish(rows)
+	return b.Finish(slices.Repeat([]bool{true}, rows))
 }
 
 func to(targets ...uint64) []uint64 { return targets }
@@ -88,6 +89,52 @@ func TestAPointerToTheLivingWaitsForTheirDeath(t *testing.T) {
 	assert.Equal(t, []Holder{{Born: 0, Last: 900, Holders: []int{1}}, {Born: 900, Last: 1000, Rows: []Row{901}}},
 		build(t, 10_000, first, second).Holders)
 	assert.Empty(t, build(t, 901, first, second).Holders, "the recording ends before that sample")
+}
+
+func TestAChainGoesOnAmongCellsOfOneBirth(t *testing.T) {
+	first := collection(seen{born: 0, last: 900, targets: to(1)}, seen{born: 900, alive: true, name: 7})
+	second := collection(
+		seen{born: 900, last: 1400, targets: to(2)},
+		seen{born: 900, last: 1400, name: 7, targets: to(0)},
+		seen{born: 1400, sample: true},
+	)
+	assert.Equal(t, []Holder{{Born: 0, Last: 900, Holders: []int{1}}, {Born: 900, Last: 1400, Rows: []Row{1400}}},
+		build(t, 10_000, first, second).Holders)
+}
+
+func TestPointersFollowTheSamplesThatAreKept(t *testing.T) {
+	b := NewBuilder(interval)
+	require.NoError(t, b.Read(slices.Concat(
+		encode(classEntry, 1, 'C'),
+		encode(survivorsEntry, 1002, 1011, 0, writeEntry, 1, 25, 990),
+		collection(
+			seen{born: 105, last: 2005, targets: to(1, 2)},
+			seen{born: 2000, sample: true},
+			seen{born: 2001, sample: true},
+			seen{born: 500, last: 2005, targets: to(4)},
+			seen{born: 2002, sample: true},
+		),
+	)))
+	kept := make([]bool, 3000)
+	for row := range kept {
+		kept[row] = row%10 == 0
+	}
+	g := b.Finish(kept)
+	assert.Equal(t, []Holder{{Born: 10, Last: 200, Rows: []Row{200}}}, g.Holders)
+	assert.Equal(t, []Card{{Born: 2, Writes: []Row{101}}}, g.Cards)
+}
+
+func TestAHolderOfVeryManyIsSplit(t *testing.T) {
+	objects := []seen{{born: 0, last: 200_000}}
+	for i := range Row(3 * mostTargets) {
+		objects[0].targets = append(objects[0].targets, uint64(len(objects)))
+		objects = append(objects, seen{born: 1000 + i, sample: true})
+	}
+	g := build(t, 200_000, collection(objects...))
+	for _, h := range g.Holders {
+		assert.LessOrEqual(t, len(h.Holders)+len(h.Rows), mostTargets)
+	}
+	assert.Len(t, reach(0, func(i int) ([]int, []Row) { return g.Holders[i].Holders, g.Holders[i].Rows }), 3*mostTargets)
 }
 
 func TestOnlyALargeStructureKeepsItsCycleAndItsPointersAmongEquals(t *testing.T) {
