@@ -31,6 +31,9 @@ type Definition struct {
 	Resizes bool
 	// Tables is set if its pauses have what OpenJ9's TGC tables print.
 	Tables bool
+	// Concurrent is set if whole collections run beside the program. Its summary then counts the cycles that
+	// its phases complete.
+	Concurrent bool
 	// Cycle is its name for one marking of the heap beside the mutator, or empty if it has none.
 	Cycle string
 	// Failure is its name for running out of room to copy into.

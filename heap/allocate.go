@@ -46,13 +46,16 @@ func (h *Heap) Shape(size units.Bytes) (footprint units.Bytes, leaves int) {
 	return h.footprint(size), leaves
 }
 
-// CanMeet reports whether the free regions cover a demand.
+// CanMeet reports whether the free regions cover a demand, those left out that are withheld.
 func (h *Heap) CanMeet(demand Demand) bool {
+	if demand.Eden+demand.Large > max(0, h.regions.Count(region.Free)-h.withheld) {
+		return false
+	}
 	if h.layout.Humongous && demand.Large > 0 {
 		_, found := h.regions.FindRun(demand.Large)
 		return found
 	}
-	return demand.Eden+demand.Large <= h.regions.Count(region.Free)
+	return true
 }
 
 // check returns an error that wraps [ErrInvalid] unless a thread may allocate such an object.

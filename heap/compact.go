@@ -39,6 +39,7 @@ func (h *Heap) Compact(groups [][]region.ID) Compaction {
 		holder, first, slots := h.slotsOn(c)
 		h.rememberSlots(c.holder, holder, first, slots)
 	}
+	h.ledger.Copied.add(result.Moved.Objects, result.Moved.Bytes)
 	return result
 }
 
@@ -62,6 +63,7 @@ func (h *Heap) CompactAll(groups [][]region.ID, moveHumongous bool) Compaction {
 	for id := range h.regions.InUse() {
 		h.rememberAll(id)
 	}
+	h.ledger.Copied.add(result.Moved.Objects, result.Moved.Bytes)
 	return result
 }
 

@@ -103,6 +103,7 @@ func (h *Heap) Evacuate(copied, inPlace []region.ID, copier Copier) Evacuation {
 		h.pruneIfOvergrown(id)
 	}
 	h.overgrown = h.overgrown[:0]
+	h.ledger.addEvacuation(e.result)
 	return e.result
 }
 

@@ -74,6 +74,8 @@ type Heap struct {
 	allocated, held Totals
 	claimed         units.Bytes
 	stores          int64
+	ledger          Ledger
+	withheld        int
 
 	// Scratch space that pauses reuse, so that a steady state allocates nothing.
 	spareLists [][]handle

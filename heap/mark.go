@@ -54,6 +54,7 @@ func (h *Heap) Mark(budget units.Bytes) (marked units.Bytes, done bool) {
 			}
 		}
 	}
+	h.ledger.Marked.Bytes += m.bytes
 	return m.bytes, len(m.stack) == 0 && m.nextRegion == len(h.spaces)
 }
 

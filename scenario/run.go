@@ -49,10 +49,26 @@ func (s Scenario) NewRun() (*Run, error) {
 	if err != nil {
 		return nil, s.locate("workload", err)
 	}
+	if err := s.scheduleRequests(simulator); err != nil {
+		return nil, err
+	}
 	r := &Run{Simulator: simulator, scenario: s, workload: w}
 	// The meter is the first observer, so it also counts a pause at which another stops the run.
 	r.meter = report.Attach(simulator, r.ReportOptions())
 	return r, nil
+}
+
+func (s Scenario) scheduleRequests(simulator *sim.Simulator) error {
+	switch w := s.Workload; {
+	case w.CollectEvery < 0:
+		return s.refuse("workload.collect_every", "%d is negative; 0 asks for no collections", w.CollectEvery)
+	case w.GlobalEvery < 0:
+		return s.refuse("workload.global_every", "%d is negative; 0 asks for no global collections", w.GlobalEvery)
+	case w.GlobalEvery > 0 && w.CollectEvery == 0:
+		return s.refuse("workload.global_every", "it counts the collections of workload.collect_every; set that too")
+	default:
+		return simulator.CollectEvery(w.CollectEvery, w.GlobalEvery)
+	}
 }
 
 func (s Scenario) checkReporting() error {
@@ -80,6 +96,9 @@ func (s Scenario) NewSimulator() (*sim.Simulator, error) {
 		if err := slot.Fill(definition.Name, config, policy, s.Config, s.policyConfig(policy)); err != nil {
 			return nil, s.locate("", err)
 		}
+	}
+	if s.Processors = s.Machine.Processors; s.jvm.machine != nil {
+		s.Processors = s.jvm.machine.Processors
 	}
 	simulator, err := definition.New(s.Config, config)
 	return simulator, s.locate("", err)

@@ -98,6 +98,10 @@ type Workload struct {
 	Perturb bool `yaml:"perturb"`
 	// Literal plays a recording with nothing inferred: deaths midway between checkpoints, and no nepotism.
 	Literal bool `yaml:"literal"`
+	// CollectEvery, unless it is 0, has the program ask for a young collection after every so many bytes, and
+	// GlobalEvery for a global one in place of every Nth.
+	CollectEvery units.Bytes `yaml:"collect_every"`
+	GlobalEvery  int         `yaml:"global_every"`
 
 	Script    []script.Step          `yaml:"script"`
 	Synthetic *synthetic.Description `yaml:",inline"`

@@ -61,7 +61,8 @@ var sharedSettings = []collector.Setting{
 	}, {
 		Key: "machine.memory", Help: "The memory by which a [JVM's command line](jvm-flags.md) sizes the heap and picks a collector.",
 	}, {
-		Key: "machine.processors", Help: "The processors by which a JVM counts its `workers` and picks a collector.",
+		Key: "machine.processors", Help: "The processors by which a JVM counts its `workers` and picks a collector. " +
+			"ZGC's threads share them with the program's.",
 	}, {
 		Key: "machine.container", Help: "The memory is a container's limit, of which OpenJ9 takes a larger share.",
 	}, {
@@ -84,6 +85,8 @@ var sharedSettings = []collector.Setting{
 	{Key: "cost.object_ns", Help: "The cost of each object copied, besides that of its bytes."},
 	{Key: "cost.card_ns", Help: "The cost of each remembered card scanned."},
 	{Key: "cost.barrier_ns", Help: "The cost of each store through the write barrier. It counts in `gc_cpu_ms` only."},
+	{Key: "cost.load_barrier_percent", Help: "What ZGC's load barrier adds to the program's time. The default is " +
+		"its authors' figure: no workload has loads to count."},
 	{Key: "cost.refill_ns", Help: "The cost of each new PLAB, and of each object that is placed outside one, under G1 and Parallel."},
 	{Key: "cost.touch_rate", Help: "Bytes a second at which one of G1's workers gets the pages of regions that were never used. 0 makes them free."},
 	{Key: "cost.marking_cpus", Help: "The processors that G1's concurrent marking gets, each at `cost.mark_rate`. It is below 1 on a busy machine."},

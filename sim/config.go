@@ -18,6 +18,9 @@ type Config struct {
 	Workers int `yaml:"workers"`
 	// DynamicWorkers lets G1 and Parallel leave some of them idle in a pause (UseDynamicNumberOfGCThreads).
 	DynamicWorkers bool `yaml:"dynamic_workers"`
+	// Processors is what the program's threads and those of a [Phase] share. Zero is enough for all. A scenario
+	// sets it from its machine.
+	Processors int `yaml:"-"`
 	// DisableExplicitGC ignores the program's calls of System.gc() (DisableExplicitGC, -Xdisableexplicitgc).
 	DisableExplicitGC bool `yaml:"disable_explicit_gc"`
 
@@ -43,6 +46,7 @@ func DefaultConfig() Config {
 		Cost: CostModel{
 			AllocationRate: 256 * units.MiB, MarkRate: 512 * units.MiB, CopyRate: units.GiB,
 			Pause: 0.5, Region: 0.01, ObjectNanos: 60, CardNanos: 100, BarrierNanos: 2, RefillNanos: 200, MarkingCPUs: 1,
+			LoadBarrierPercent: 4,
 		},
 		OverheadLimit: OverheadLimit{FreePercent: 100},
 	}
@@ -58,6 +62,7 @@ func (c Config) validate() error {
 	var check setting.Checker
 	check.That(c.JDK == 11 || c.JDK == 17 || c.JDK == 21 || c.JDK == 25, "jdk", "%d is not modelled; use 11, 17, 21 or 25", c.JDK)
 	setting.Between(&check, "workers", c.Workers, 1, MaxWorkers)
+	setting.Between(&check, "machine.processors", c.Processors, 0, setting.MaxCount)
 	setting.Between(&check, "numa.nodes", c.NUMA.Nodes, 1, numa.MaxNodes)
 	check.PowerOfTwo("numa.page_size", c.NUMA.PageSize, units.KiB, 16*units.GiB)
 	c.Cost.check(&check)

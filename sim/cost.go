@@ -31,6 +31,9 @@ type CostModel struct {
 	// BarrierNanos is the cost of each store through the write barrier. It counts as GC work, and
 	// makes neither a pause nor the mutator longer.
 	BarrierNanos float64 `yaml:"barrier_ns"`
+	// LoadBarrierPercent is what a load barrier adds to the mutator's time, under a collector that has one.
+	// No workload has its loads, so the default is the figure that ZGC's authors give.
+	LoadBarrierPercent float64 `yaml:"load_barrier_percent"`
 	// RefillNanos is the cost of each trip from a worker's buffer to the shared region: for a new buffer,
 	// or for one object.
 	RefillNanos float64 `yaml:"refill_ns"`
@@ -89,6 +92,11 @@ type Work struct {
 
 // PauseTime returns the length of a pause in which the workers share the given work.
 func (c CostModel) PauseTime(work Work, workers int) units.Millis {
+	return c.Pause + c.WorkTime(work)/units.Millis(max(1, workers))
+}
+
+// WorkTime returns how long one thread takes for the given work.
+func (c CostModel) WorkTime(work Work) units.Millis {
 	// Each product is rounded on its own, so that fused multiply-add cannot change the sum.
 	nanos := float64(float64(work.CopiedObjects)*c.ObjectNanos) + float64(float64(work.Cards)*c.CardNanos) +
 		float64(float64(work.Refills)*c.RefillNanos)
@@ -97,7 +105,7 @@ func (c CostModel) PauseTime(work Work, workers int) units.Millis {
 	if c.TouchRate > 0 {
 		parallel += timeAt(c.TouchRate, work.TouchedBytes)
 	}
-	return c.Pause + parallel/units.Millis(max(1, workers))
+	return parallel
 }
 
 // cpuTime is a pause as one worker would have taken it, and the work beside the mutator before it.
@@ -132,6 +140,7 @@ func (c CostModel) check(check *setting.Checker) {
 	setting.Between(check, "cost.object_ns", c.ObjectNanos, 0, longest)
 	setting.Between(check, "cost.card_ns", c.CardNanos, 0, longest)
 	setting.Between(check, "cost.barrier_ns", c.BarrierNanos, 0, longest)
+	setting.Between(check, "cost.load_barrier_percent", c.LoadBarrierPercent, 0, 100)
 	setting.Between(check, "cost.refill_ns", c.RefillNanos, 0, longest)
 	setting.Between(check, "cost.touch_rate", c.TouchRate, 0, fastest)
 	setting.Between(check, "cost.marking_cpus", c.MarkingCPUs, 0, MaxWorkers)

@@ -51,7 +51,7 @@ func TestMarkingAndBarriersCountAsGCWorkButTakeNoTime(t *testing.T) {
 	require.NoError(t, s.Collect(sim.CollectYoung)) // starts marking
 	require.NoError(t, s.AllocateCohorts(0, []heap.Cohort{{Size: units.KiB, Count: 40}}))
 	require.NoError(t, s.Collect(sim.CollectYoung))
-	assert.InDelta(t, 20+3, float64(s.Summary().GCCPU), 0.001)
+	assert.InDelta(t, 20+10+3, float64(s.Summary().GCCPU), 0.001, "half as much again rebuilds remembered sets")
 	assert.InDelta(t, 20+40, float64(s.Now()), 0.001)
 }
 

@@ -16,7 +16,9 @@ func (s *Simulator) AllocateHolder(thread heap.Thread, holder heap.Holder) (heap
 	if s.intercepted() { // It knows nothing of links, and a holder's bytes are counted among the samples.
 		return 0, s.AllocateCohorts(thread, []heap.Cohort{{Size: holder.Size, Count: 1}})
 	}
-	s.vm.seeThread(thread)
+	if err := s.beforeAllocation(thread); err != nil {
+		return 0, err
+	}
 	return s.vm.heap.AllocateHolder(thread, holder)
 }
 
@@ -33,7 +35,9 @@ func (s *Simulator) AllocateChain(site Site, thread heap.Thread, chain heap.Chai
 	if !eden || s.intercepted() {
 		return 0, s.AllocateAt(site, thread, chain.Cohort)
 	}
-	s.vm.seeThread(thread)
+	if err := s.beforeAllocation(thread); err != nil {
+		return 0, err
+	}
 	return s.vm.heap.AllocateChain(thread, chain)
 }
 

@@ -25,7 +25,9 @@ const (
 // Allocate makes an object of size bytes, header included, with null slots. Any pause comes before
 // the object exists. Nothing holds the object yet: root it or store it before the next allocation.
 func (s *Simulator) Allocate(thread heap.Thread, size units.Bytes, slots int) (heap.Ref, error) {
-	s.vm.seeThread(thread)
+	if err := s.beforeAllocation(thread); err != nil {
+		return heap.Null, err
+	}
 	return s.mutator.Allocate(thread, size, slots)
 }
 
@@ -33,13 +35,28 @@ func (s *Simulator) Allocate(thread heap.Thread, size units.Bytes, slots int) (h
 // allocating and rooting each, and dropping it at its death, but an object that dies before the
 // next pause costs next to nothing. Long batches are fastest.
 func (s *Simulator) AllocateCohorts(thread heap.Thread, cohorts []heap.Cohort) error {
-	s.vm.seeThread(thread)
-	return s.mutator.AllocateCohorts(thread, cohorts)
+	if s.requests.every == 0 {
+		s.vm.seeThread(thread)
+		return s.mutator.AllocateCohorts(thread, cohorts)
+	}
+	allocate := func(part heap.Cohort) error { return s.mutator.AllocateCohorts(thread, []heap.Cohort{part}) }
+	for _, cohort := range cohorts {
+		if err := s.inParts(thread, cohort, allocate); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *Simulator) makeRoom(thread heap.Thread, size units.Bytes) error {
 	return s.collect(func() error {
+		s.vm.busy.see(thread)
 		if err := s.collector.MakeRoom(thread, size); err != nil {
+			return err
+		}
+		// A collector may count on regions that its phases have yet to pay for.
+		h := s.vm.heap
+		if _, err := s.vm.Stall(func() bool { return h.Withheld() == 0 || h.CanMeet(h.Demand(thread, size)) }); err != nil {
 			return err
 		}
 		return s.vm.checkOverhead()
@@ -53,7 +70,13 @@ func (s *Simulator) collect(run func() error) error {
 		return s.broken
 	}
 	s.broken = errInPause
-	err := run()
+	err := s.vm.catchUp()
+	if err == nil {
+		err = run()
+	}
+	if err == nil {
+		err = s.vm.chargeUnscheduled()
+	}
 	s.broken = err
 	if errors.Is(err, ErrOutOfMemory) {
 		s.broken, s.vm.summary.Outcome = nil, OutOfMemory

@@ -52,9 +52,9 @@ func (vm *VM) watchOverhead(p *Pause) {
 		return
 	}
 	o, limit := &vm.overhead, vm.config.OverheadLimit
-	gcPercent := 100 * float64((vm.summary.TotalPause-o.paused)/(vm.now()-o.end))
+	gcPercent := 100 * float64((vm.summary.TotalPause-o.paused)/(vm.Now()-o.end))
 	freePercent := 100 * (1 - float64(vm.heap.Used())/float64(vm.config.Heap.Size))
-	o.end, o.paused = vm.now(), vm.summary.TotalPause
+	o.end, o.paused = vm.Now(), vm.summary.TotalPause
 	o.overHalf = extendStreak(o.overHalf, gcPercent > thrashingPercent)
 	o.overLimit = extendStreak(o.overLimit, limit.GCPercent > 0 && gcPercent > limit.GCPercent && freePercent < limit.FreePercent)
 	o.thrashed = o.thrashed || o.overHalf >= overheadStreak
@@ -88,6 +88,10 @@ func (vm *VM) checkOverhead() error {
 // and whatever a collector with a Warnings method of its own has to add.
 func (s *Simulator) Warnings() []string {
 	warnings := s.overheadWarnings()
+	if s.vm.unscheduled {
+		warnings = append(warnings, "the collector marked or moved objects outside any pause or phase, so that work "+
+			"is counted as allocation stalls; do it within VM.Pause or VM.Concurrently")
+	}
 	if collector, ok := s.collector.(interface{ Warnings() []string }); ok {
 		warnings = append(warnings, collector.Warnings()...)
 	}

@@ -76,9 +76,11 @@ type Pause struct {
 	Duration units.Millis
 	// Workers is the GC threads that shared the work.
 	Workers int
-	// CPU is the time of all workers in the pause, and of the concurrent marking and the write
-	// barrier since the previous one.
+	// CPU is the time of all workers in the pause, and of the work beside the program and the
+	// barriers since the previous one.
 	CPU units.Millis
+	// Since is what has happened since the previous pause.
+	Since Interval
 	// UsedBefore and UsedAfter are the heap's occupancy, waste included.
 	UsedBefore, UsedAfter units.Bytes
 	// CommittedBefore and CommittedAfter are the heap's size, which changes only if it resizes.
@@ -173,9 +175,13 @@ func (p *Pause) PLABs() plab.Stats {
 }
 
 // Traced returns the bytes that count towards [Summary.MarkCons]: those copied or marked in the
-// pause, and those marked beside the mutator before it.
+// pause, and beside the mutator before it.
 func (p *Pause) Traced() units.Bytes {
-	return p.Work.CopiedBytes + p.Work.MarkedBytes + p.ConcurrentMarked
+	traced := p.Work.CopiedBytes + p.Work.MarkedBytes + p.ConcurrentMarked
+	for _, phase := range p.Since.Phases {
+		traced += phase.Work.CopiedBytes
+	}
+	return traced
 }
 
 // RegionState is one region at one moment. Of its Used bytes, ObjectBytes are in objects, and of

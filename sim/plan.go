@@ -9,8 +9,9 @@ import (
 	"github.com/regionsim/regionsim/units"
 )
 
-// Collector decides when to pause and what to collect. It pauses through [VM.Pause]. One that marks
-// concurrently may also have the methods "StartCycle() error", for [CollectConcurrent], and
+// Collector decides when to pause and what to collect. It pauses through [VM.Pause], and works beside
+// the program through [VM.Concurrently]. One that marks concurrently
+// may also have the methods "StartCycle() error", for [CollectConcurrent], and
 // "SystemGC() error", to answer System.gc() with something else than a global collection.
 type Collector interface {
 	// MakeRoom is called before an allocation that needs free regions. It returns nil once the
@@ -27,6 +28,8 @@ type Plan struct {
 	Kinds []PauseKind
 	// Layout is how the collector wants the heap arranged.
 	Layout heap.Layout
+	// LoadBarrier is set if the program pays [CostModel.LoadBarrierPercent], as it must where objects move beside it.
+	LoadBarrier bool
 	// New makes the collector, or returns a [*SettingError].
 	New func(*VM) (Collector, error)
 }

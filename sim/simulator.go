@@ -38,7 +38,8 @@ type Simulator struct {
 	// initialSize is the heap as the collector set it up.
 	initialSize units.Bytes
 	// broken is why no pause may start: one is under way, or one did not finish.
-	broken error
+	broken   error
+	requests requests
 }
 
 // New returns a simulator that runs a plan. The region size must be set.
@@ -56,6 +57,10 @@ func New(config Config, plan Plan) (*Simulator, error) {
 	config.Heap = h.Config()
 	s := &Simulator{vm: VM{config: config, heap: h, locality: numa.NewMatrix(config.NUMA.Nodes)}, layout: plan.Layout}
 	s.vm.summary = Summary{Collector: plan.Name, Seed: config.Seed, Outcome: OK, Pauses: map[PauseKind]int{}}
+	s.requests.next = heap.Never
+	if plan.LoadBarrier {
+		s.vm.loadBarrier = units.Millis(config.Cost.LoadBarrierPercent / 100)
+	}
 	for _, kind := range plan.Kinds {
 		s.vm.summary.Pauses[kind] = 0
 	}
@@ -87,6 +92,9 @@ func (s *Simulator) Run(ctx context.Context, workload Workload) (Summary, error)
 		return s.Summary(), errors.New("there is no workload to run")
 	}
 	err := workload.Run(ctx, s)
+	if err == nil && s.broken == nil { // The phases have run beside the last of the program.
+		err = s.collect(func() error { return nil })
+	}
 	if errors.Is(err, ErrOutOfMemory) {
 		err = nil
 	} else if err != nil && ctx.Err() != nil {
@@ -105,7 +113,7 @@ func (s *Simulator) Summary() Summary {
 	summary.PeakCommitted = s.vm.heap.PeakCommitted()
 	stores := s.vm.storesSincePause()
 	summary.BarrierStores += stores
-	summary.GCCPU += s.vm.config.Cost.barrierTime(stores)
+	summary.GCCPU += s.vm.config.Cost.barrierTime(stores) + s.vm.since.CPU
 	if allocated.Bytes > 0 {
 		summary.MarkCons = float64(s.vm.traced) / float64(allocated.Bytes)
 	}
@@ -126,11 +134,19 @@ func (s *Simulator) Layout() heap.Layout { return s.layout }
 // Clock returns the bytes allocated so far, in the workload's own sizes.
 func (s *Simulator) Clock() units.Bytes { return s.vm.heap.Allocated().Bytes }
 
-// Now returns the simulated time: the mutator's and that of all pauses.
-func (s *Simulator) Now() units.Millis { return s.vm.now() }
+// Now returns the simulated time: the mutator's, that of all pauses, and every [Interval.Delay].
+func (s *Simulator) Now() units.Millis { return s.vm.Now() }
 
-// PauseCount returns the number of pauses so far. Objects are reclaimed only when it rises.
+// PauseCount returns the number of pauses so far.
 func (s *Simulator) PauseCount() int { return s.vm.pauses }
+
+// Reclaimed returns the number of objects that have been reclaimed, in pauses or beside the program.
+func (s *Simulator) Reclaimed() int64 {
+	return s.vm.heap.Allocated().Objects - s.vm.heap.Held().Objects
+}
+
+// SincePause returns what has happened since the latest pause, which no observer has been told.
+func (s *Simulator) SincePause() Interval { return s.vm.interval() }
 
 // Regions returns the state of every region. Of the details, only [Census] matters.
 func (s *Simulator) Regions(detail Detail) []RegionState {

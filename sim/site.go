@@ -25,6 +25,5 @@ func (s *Simulator) AllocateAt(site Site, thread heap.Thread, cohort heap.Cohort
 	if s.broken != nil {
 		return s.broken
 	}
-	s.vm.seeThread(thread)
-	return s.sites.AllocateAt(site, thread, cohort)
+	return s.inParts(thread, cohort, func(part heap.Cohort) error { return s.sites.AllocateAt(site, thread, part) })
 }

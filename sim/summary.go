@@ -43,7 +43,7 @@ type Summary struct {
 
 	// PeakCommitted is the largest that the heap has been.
 	PeakCommitted units.Bytes `json:"peak_committed_bytes"`
-	// GCCPU is all GC work: that of every worker in the pauses, concurrent marking and the write barrier.
+	// GCCPU is all GC work: that of every worker in the pauses, that beside the program, and the barriers.
 	GCCPU units.Millis `json:"gc_cpu_ms"`
 	// ConcurrentMarked is the bytes marked beside the mutator.
 	ConcurrentMarked units.Bytes `json:"concurrent_marked_bytes"`
@@ -51,6 +51,13 @@ type Summary struct {
 	CardsScanned int64 `json:"cards_scanned"`
 	// BarrierStores is the stores that went through the write barrier.
 	BarrierStores int64 `json:"barrier_stores"`
+
+	// MinorCycles and MajorCycles are the young and the global cycles that phases completed.
+	MinorCycles int `json:"minor_cycles"`
+	MajorCycles int `json:"major_cycles"`
+	// AllocationStalls and StallTime add up over the threads that waited, as the lines of a JVM's log do.
+	AllocationStalls int          `json:"allocation_stalls"`
+	StallTime        units.Millis `json:"stall_ms"`
 }
 
 func (s *Summary) count(p *Pause) {
@@ -63,11 +70,30 @@ func (s *Summary) count(p *Pause) {
 	if p.EvacuationFailed {
 		s.EvacuationFailures++
 	}
-	s.SurvivorBytes += p.Copied.Survivor
-	s.PromotedBytes += p.Copied.Promoted
-	s.OldMovedBytes += p.Copied.OldMoved
+	s.countWork(p.Work, p.Copied)
 	s.GCCPU += p.CPU
-	s.ConcurrentMarked += p.ConcurrentMarked
-	s.CardsScanned += p.Work.Cards
 	s.BarrierStores += p.BarrierStores
+}
+
+func (s *Summary) countPhase(p *Phase) {
+	s.countWork(p.Work, p.Copied)
+	s.ConcurrentMarked += p.Work.MarkedBytes
+	switch p.Completes {
+	case CollectYoung:
+		s.MinorCycles++
+	case CollectGlobal:
+		s.MajorCycles++
+	}
+}
+
+func (s *Summary) countWork(work Work, copied Copied) {
+	s.SurvivorBytes += copied.Survivor
+	s.PromotedBytes += copied.Promoted
+	s.OldMovedBytes += copied.OldMoved
+	s.CardsScanned += work.Cards
+}
+
+func (s *Summary) countStall(stall Stall) {
+	s.AllocationStalls += stall.Threads
+	s.StallTime += units.Millis(stall.Duration * units.Millis(stall.Threads))
 }

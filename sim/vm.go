@@ -25,6 +25,19 @@ type VM struct {
 	holderSites []Site
 	// chosenWorkers is the latest answer of ChooseWorkers, or 0.
 	chosenWorkers int
+
+	clock
+	jobs []*job
+	busy busyThreads
+	// loadBarrier is the share that it adds to the mutator's time.
+	loadBarrier units.Millis
+	// pausing is the pause under way, and startedInPause the phases that wait for its end.
+	pausing        *Pause
+	startedInPause []*Phase
+	// accounted is the part of the heap's ledger that pauses and phases have answered for. Unscheduled is set
+	// once there has been more.
+	accounted   heap.Ledger
+	unscheduled bool
 }
 
 // Config returns the settings in force.
@@ -46,8 +59,6 @@ func (vm *VM) Price(work Work) units.Millis { return vm.config.Cost.PauseTime(wo
 
 // ReportLocality gives the NUMA statistics the collector's latest counts of slow-path copies.
 func (vm *VM) ReportLocality(locality numa.Matrix) { vm.locality = locality }
-
-func (vm *VM) now() units.Millis { return vm.MutatorTime() + vm.summary.TotalPause }
 
 func (vm *VM) storesSincePause() int64 { return vm.heap.BarrierStores() - vm.summary.BarrierStores }
 
@@ -75,18 +86,21 @@ func (vm *VM) CountThreads(n int, class func(heap.Thread) int) []int {
 // Pause stops the world and runs work, which collects and fills in what it did. Then it prices the
 // pause, counts it, and tells the observers, even if it left the heap corrupt.
 func (vm *VM) Pause(kind PauseKind, cause Cause, work func(*Pause) error) error {
-	p := &Pause{ID: vm.pauses, Kind: kind, Cause: cause, Clock: vm.heap.Allocated().Bytes, Start: vm.now()}
-	p.Workers = vm.workers()
+	p := &Pause{ID: vm.pauses, Kind: kind, Cause: cause, Clock: vm.heap.Allocated().Bytes, Start: vm.Now()}
+	p.Workers, p.Since = vm.workers(), vm.closeInterval()
 	if err := vm.verify("before", p); err != nil {
 		return err
 	}
 	p.CommittedBefore, p.BarrierStores = vm.heap.Committed(), vm.storesSincePause()
 	vm.describeBefore(p)
 	vm.pauses++
-	if err := work(p); err != nil {
+	var err error
+	vm.pausing = p
+	vm.Measure(func() { err = work(p) })
+	if vm.pausing = nil; err != nil {
 		return err
 	}
-	p.Duration, p.CPU = vm.Price(p.Work)+vm.config.Cost.delay(p.ID), vm.config.Cost.cpuTime(p)
+	vm.price(p)
 	p.CommittedAfter = vm.heap.Committed()
 	corrupt := vm.verify("after", p)
 	if corrupt != nil {
@@ -96,13 +110,27 @@ func (vm *VM) Pause(kind PauseKind, cause Cause, work func(*Pause) error) error 
 	vm.nameHolders(p)
 	vm.summary.count(p)
 	vm.watchOverhead(p)
-	vm.traced += p.Traced()
 	for _, observe := range vm.observers {
 		if err := observe(p); err != nil {
 			return errors.Join(corrupt, err)
 		}
 	}
 	return corrupt
+}
+
+// price gives a pause its times, and adds what the phases before it did.
+func (vm *VM) price(p *Pause) {
+	p.Duration = vm.Price(p.Work) + vm.config.Cost.delay(p.ID)
+	p.CPU = vm.config.Cost.cpuTime(p) + p.Since.CPU
+	vm.summary.ConcurrentMarked += p.ConcurrentMarked
+	vm.traced += p.Work.CopiedBytes + p.Work.MarkedBytes + p.ConcurrentMarked
+	for _, phase := range p.Since.Phases {
+		p.ConcurrentMarked += phase.Work.MarkedBytes
+	}
+	for _, phase := range vm.startedInPause {
+		phase.Start += p.Duration
+	}
+	vm.startedInPause = nil
 }
 
 // Escalate is the end of [Collector.MakeRoom] in both JVMs. While the heap cannot meet the
@@ -127,12 +155,15 @@ func (vm *VM) EscalateUntil(fits func() bool, collect func(Cause) error) error {
 }
 
 func (vm *VM) verify(when string, p *Pause) error {
-	err := vm.heap.Breach()
-	if err == nil && vm.config.Verify {
-		err = vm.heap.Verify()
-	}
-	if err != nil {
+	if err := vm.checkHeap(); err != nil {
 		return fmt.Errorf("%s pause %d (%s): %w", when, p.ID, p.Kind, err)
 	}
 	return nil
+}
+
+func (vm *VM) checkHeap() error {
+	if err := vm.heap.Breach(); err != nil || !vm.config.Verify {
+		return err
+	}
+	return vm.heap.Verify()
 }

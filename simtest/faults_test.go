@@ -30,12 +30,12 @@ type fault struct {
 var faults = []fault{
 	{
 		name: "dropped barrier", file: "heap/barrier.go", collector: scenario.G1,
-		code: "h.remember(handle(holder), from, slot, to)", replacement: "if !PLANTED { $0 }",
+		code: "h.remember(holder, from, slot, to)", replacement: "if !PLANTED { $0 }",
 		caught: `remembered-set: region \d+ does not remember`, replays: true,
 	},
 	{
 		name: "dropped marking barrier", file: "heap/barrier.go", collector: scenario.Balanced,
-		code: "h.shadeForMutator(handle(value), to)", replacement: "if !PLANTED { $0 }",
+		code: "h.shadeForMutator(value, to)", replacement: "if !PLANTED { $0 }",
 		caught: `is reachable but was reclaimed; path: root -> object \d+ in region \d+, slot \d+ -> `, replays: true,
 	},
 	{

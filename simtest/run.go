@@ -1,6 +1,7 @@
 package simtest
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"runtime/debug"
@@ -163,10 +164,18 @@ func (t *trial) execute(program Program) error {
 		}
 	}
 	if final := (Op{Kind: Collect, Scope: sim.CollectGlobal}); len(program) == 0 || program[len(program)-1] != final {
-		return t.model.Apply(final)
+		if err := t.model.Apply(final); err != nil {
+			return err
+		}
 	}
-	return nil
+	_, err := t.simulator.Run(context.Background(), ended{})
+	return err
 }
+
+// ended is the rest of a program that has no operation left. Its phases still run up to that time.
+type ended struct{}
+
+func (ended) Run(context.Context, *sim.Simulator) error { return nil }
 
 func (t *trial) auditSummary() error {
 	f, summary := &findings{when: "in the summary"}, t.simulator.Summary()

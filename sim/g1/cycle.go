@@ -2,7 +2,6 @@ package g1
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/regionsim/regionsim/collectionset"
@@ -39,14 +38,19 @@ func (s state) phase() Phase {
 	}
 }
 
-// cycle is one concurrent marking. Its times are the mutator's, since a pause stops the marking threads too.
+// phaseRebuild is the scan that fills the remembered sets of the regions that mixed pauses may take.
+const phaseRebuild sim.PhaseKind = "rebuild-remembered-sets"
+
+// cycle is one concurrent marking.
 type cycle struct {
-	state      state
-	start, due units.Millis
-	marked     units.Bytes
-	sparse     []region.ID // the regions that Remark found worth a remembered set
-	explicit   bool        // System.gc() has requested it
-	timed      bool        // the first mixed pause has told the IHOP how long the cycle took
+	state state
+	// start is the mutator's time, since a pause stops the marking threads too.
+	start units.Millis
+	// Remark is due when mark has ended, and Cleanup when rebuild has.
+	mark, rebuild *sim.Phase
+	sparse        []region.ID // the regions that Remark found worth a remembered set
+	explicit      bool        // System.gc() has requested it
+	timed         bool        // the first mixed pause has told the IHOP how long the cycle took
 }
 
 // occupancy is what the IHOP is compared with: whole regions, the young ones left out.
@@ -77,15 +81,11 @@ func (c *collector) reconsider(p *sim.Pause, humongousRequest units.Bytes) error
 }
 
 // advancePhase moves the cycle on at the end of an evacuation.
-func (c *collector) advancePhase(p *sim.Pause) {
-	now := c.vm.MutatorTime()
+func (c *collector) advancePhase(p *sim.Pause) error {
 	switch c.cycle.state {
 	case requested:
-		marked := c.heap.MarkSnapshot()
-		cost := c.vm.Config().Cost
-		due := now + cost.MarkTime(marked)/units.Millis(cmp.Or(cost.MarkingCPUs, 1))
-		c.cycle = cycle{state: marking, start: now, due: due, marked: marked}
 		p.CycleStarted = true
+		return c.startMarking()
 	case preparing:
 		c.cycle.state = mixing
 	case mixing:
@@ -93,20 +93,62 @@ func (c *collector) advancePhase(p *sim.Pause) {
 			c.cycle.state = idle
 		}
 	}
+	return nil
 }
 
-// forever is a time by which every step of a cycle is due.
-const forever units.Millis = math.MaxFloat64
+func (c *collector) startMarking() (err error) {
+	c.cycle = cycle{state: marking, start: c.vm.MutatorTime()}
+	mark := func(*sim.Phase) { c.heap.MarkSnapshot() }
+	c.cycle.mark, err = c.concurrently(sim.PhaseMark, mark, c.startRebuilding)
+	return err
+}
 
-// advanceCycle runs the Remark and Cleanup pauses that are due by the given time of the mutator.
-func (c *collector) advanceCycle(now units.Millis) error {
-	if c.cycle.state == marking && now >= c.cycle.due {
+// startRebuilding does not wait for Remark, which comes a little late here: when the mutator next needs a region.
+func (c *collector) startRebuilding() (err error) {
+	rebuild := func(p *sim.Phase) { p.Overhead = c.cycle.mark.CPU * c.rules.rebuildShare }
+	c.cycle.rebuild, err = c.concurrently(phaseRebuild, rebuild, nil)
+	return err
+}
+
+func (c *collector) concurrently(kind sim.PhaseKind, work func(*sim.Phase), then func() error) (*sim.Phase, error) {
+	return c.vm.Concurrently(sim.Task{
+		Kind: kind, Threads: cmp.Or(c.vm.Config().Cost.MarkingCPUs, 1), Measured: true, Then: then,
+		Step: func(p *sim.Phase) bool {
+			work(p)
+			return false
+		},
+	})
+}
+
+// abandonCycle is for a full collection.
+func (c *collector) abandonCycle() {
+	c.vm.Cancel(c.cycle.mark)
+	c.vm.Cancel(c.cycle.rebuild)
+	c.cycle = cycle{}
+}
+
+// advanceCycle runs the Remark and Cleanup pauses that are due.
+func (c *collector) advanceCycle() error {
+	if c.cycle.state == marking && c.cycle.mark.Done() {
 		if err := c.pause(sim.Remark, sim.CauseMarking, c.remark); err != nil {
 			return err
 		}
 	}
-	if c.cycle.state == rebuilding && now >= c.cycle.due {
+	if c.cycle.state == rebuilding && c.cycle.rebuild.Done() {
 		return c.pause(sim.Cleanup, sim.CauseMarking, c.cleanup)
+	}
+	return nil
+}
+
+// awaitCycle keeps the program waiting until the cycle has had both those pauses.
+func (c *collector) awaitCycle() error {
+	for _, phase := range []**sim.Phase{&c.cycle.mark, &c.cycle.rebuild} {
+		if _, err := c.vm.Wait((*phase).Done); err != nil {
+			return err
+		}
+		if err := c.advanceCycle(); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -114,9 +156,8 @@ func (c *collector) advanceCycle(now units.Millis) error {
 // remark ends the marking and frees the regions in which it found nothing.
 func (c *collector) remark(p *sim.Pause) error {
 	old, humongous := c.regions.Count(region.Old), c.humongousRegions()
-	p.ConcurrentMarked = c.cycle.marked
 	p.Work.MarkedBytes, _ = c.heap.FinishMarking()
-	c.live = p.ConcurrentMarked + p.Work.MarkedBytes
+	c.live = c.cycle.mark.Work.MarkedBytes + p.Work.MarkedBytes
 	c.heap.Sweep()
 	own := PauseOf(p)
 	own.OldReclaimed = old - c.regions.Count(region.Old)
@@ -134,7 +175,6 @@ func (c *collector) remark(p *sim.Pause) error {
 		c.resizeForFreeSpace(0)
 	}
 	c.cycle.state = rebuilding
-	c.cycle.due += units.Millis((c.cycle.due - c.cycle.start) * c.rules.rebuildShare)
 	return nil
 }
 

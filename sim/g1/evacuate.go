@@ -48,7 +48,9 @@ func (c *collector) evacuate(cause sim.Cause, humongousRequest units.Bytes) erro
 		if err := c.reconsider(p, humongousRequest); err != nil {
 			return err
 		}
-		c.advancePhase(p)
+		if err := c.advancePhase(p); err != nil {
+			return err
+		}
 		err = c.planMutator()
 		c.teachIHOP(p, mutator)
 		return err

@@ -41,7 +41,7 @@ func (c *collector) startCycle(next cycle) error {
 }
 
 // SystemGC answers System.gc(). If that is to be concurrent, the caller waits for a cycle that is under
-// way and then for one of its own. It allocates nothing meanwhile, so the cycle's pauses come together.
+// way and then for one of its own.
 func (c *collector) SystemGC() error {
 	if !c.config.ExplicitGCConcurrent {
 		return c.Collect(sim.CollectGlobal)
@@ -49,11 +49,11 @@ func (c *collector) SystemGC() error {
 	if err := c.consultFirst(); err != nil {
 		return err
 	}
-	if err := c.advanceCycle(forever); err != nil {
+	if err := c.awaitCycle(); err != nil {
 		return err
 	}
 	if err := c.startCycle(cycle{state: requested, explicit: true}); err != nil {
 		return err
 	}
-	return c.advanceCycle(forever)
+	return c.awaitCycle()
 }

@@ -25,7 +25,8 @@ func (c *collector) full(cause sim.Cause, request units.Bytes) error {
 		PauseOf(p).HumongousReclaimed = humongous - c.humongousRegions()
 
 		c.tenurer.Abandon()
-		c.cycle, c.candidates, c.retained, c.ages = cycle{}, collectionset.GarbageFirst{}, nil, survivor.AgeTable{}
+		c.abandonCycle()
+		c.candidates, c.retained, c.ages = collectionset.GarbageFirst{}, nil, survivor.AgeTable{}
 		c.analytics.lastPause, c.ihop.humongous = c.vm.MutatorTime(), c.bytes(c.humongousRegions())
 		c.live = p.Work.MarkedBytes
 		c.resizeForFreeSpace(request)

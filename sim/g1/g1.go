@@ -114,7 +114,7 @@ func (c *collector) catchUp() error {
 	if err := c.consultFirst(); err != nil {
 		return err
 	}
-	return c.advanceCycle(c.vm.MutatorTime())
+	return c.advanceCycle()
 }
 
 func (c *collector) free() int { return c.regions.Count(region.Free) }

@@ -25,6 +25,12 @@ func (m *Meter) absent(s Summary) []string {
 	} else {
 		absent = append(absent, "dead_survivor_bytes")
 	}
+	if !m.options.Collector.Concurrent && s.MinorCycles+s.MajorCycles == 0 {
+		absent = append(absent, "minor_cycles", "major_cycles")
+	}
+	if s.MeanFootprint == 0 { // no time has passed
+		absent = append(absent, "mean_footprint_bytes")
+	}
 	if !m.sawStranded { // most collectors do not measure it
 		absent = append(absent, "fragmentation_percent")
 	}

@@ -69,15 +69,14 @@ var figures = slices.Concat([]Figure{
 		"The time after the warm-up. 0 if the run ended first."},
 	{"measured_pause_ms", "Pause time after warm-up", millis, AfterWarmup, "The time in pauses after the warm-up."},
 	{"gc_percent", "Time in GC", percent, AfterWarmup,
-		"The share of the time spent in pauses. Concurrent marking does not count."},
+		"The share of the time spent in pauses and allocation stalls. Work beside the program does not count."},
 	pausePercentile("p50", "Median pause", "The median pause"),
 	pausePercentile("p90", "90th percentile pause", "The 90th percentile of the pauses"),
 	pausePercentile("p99", "99th percentile pause", "The 99th percentile of the pauses"),
 	{"pause_max_ms", "Longest pause", millis, AfterWarmup, "The longest pause of any kind. 0 without pauses."},
 	mmu(10), mmu(100), mmu(1000), bmu(10), bmu(100), bmu(1000),
 	{"peak_footprint_bytes", "Peak footprint", size, AfterWarmup,
-		"The most regions in use before or after a pause or at the end, in bytes. Room borrowed during a pause does " +
-			"not count."},
+		"The most regions in use, in bytes. Room borrowed during a pause does not count."},
 	{"plab_waste_bytes", "PLAB waste", size, AfterWarmup,
 		"Space taken for copies that holds none: `wasted` + `unused` + `region_end_waste`."},
 	{"plab_waste_percent", "PLAB waste", percent, AfterWarmup,
@@ -95,10 +94,10 @@ var figures = slices.Concat([]Figure{
 			"node."},
 
 	{"gc_cpu_ms", "Total GC cost", millis, AfterWarmup,
-		"All GC work: that of every worker in the pauses, concurrent marking and the write barrier."},
+		"All GC work: that of every worker in the pauses, that beside the program, and the barriers."},
 	{"concurrent_marked_bytes", "Marked concurrently", size, AfterWarmup, "Bytes marked beside the mutator."},
 	{"cards_scanned", "Cards scanned", count, AfterWarmup,
-		"Remembered cards that the pauses scanned. It needs a workload with pointers."},
+		"Remembered cards that the collector scanned. It needs a workload with pointers."},
 	{"barrier_stores", "Barrier stores", count, AfterWarmup,
 		"Stores that went through the write barrier. It needs a workload with pointers, other than a recording."},
 	{"peak_committed_bytes", "Peak heap size", size, AfterWarmup, "The largest that the heap became."},
@@ -120,6 +119,17 @@ var figures = slices.Concat([]Figure{
 	{"dead_survivor_bytes", "Dead survivors", size, WholeRun,
 		"Already dead when a pause copied them or kept them in place: dead objects in regions that it did not " +
 			"collect still led to them (nepotism). It needs a recording with pointers."},
+	{"mean_footprint_bytes", "Mean footprint", size, AfterWarmup,
+		"The regions in use, in bytes, averaged over the time between pauses."},
+	{"allocation_stalls", "Allocation stalls", count, WholeRun,
+		"How often a thread had to wait for the collector to free memory beside it."},
+	{"stall_ms", "Time in stalls", millis, WholeRun, "The time of those waits, summed over the threads."},
+	{"longest_stop_ms", "Longest pause or stall", millis, AfterWarmup,
+		"The longest that the program stood still, in a pause or an allocation stall."},
+	{"minor_cycles", "Minor cycles", count, WholeRun,
+		"Completed collections of the young generation alone. It needs a collector such as ZGC."},
+	{"major_cycles", "Major cycles", count, WholeRun,
+		"Completed collections of both generations. It needs a collector such as ZGC."},
 })
 
 const kindPrefix = "pauses_"
@@ -141,12 +151,12 @@ func pausePercentile(name, title, what string) Figure {
 
 func mmu(window int) Figure {
 	return utilization("mmu", window, "Minimum mutator utilisation, from 0 to 1: the least share of any %d ms that "+
-		"pauses left to the program.")
+		"pauses and stalls left to the program.")
 }
 
 func bmu(window int) Figure {
 	return utilization("bmu", window, "Bounded mutator utilisation, from 0 to 1: the least share of any %d ms or "+
-		"longer that pauses left to the program.")
+		"longer that pauses and stalls left to the program.")
 }
 
 func utilization(name string, window int, help string) Figure {

@@ -36,6 +36,7 @@ type Run interface {
 	Now() units.Millis
 	Regions(sim.Detail) []sim.RegionState
 	Committed() (initial, now units.Bytes)
+	SincePause() sim.Interval
 }
 
 // Meter observes a run and makes its [Summary].
@@ -51,7 +52,11 @@ type Meter struct {
 	// warmup has the simulator's totals for the pauses of the warm-up.
 	warmup sim.Summary
 
+	// warmupDelay is what the program lost during it, besides those pauses.
+	warmupDelay units.Millis
+
 	pauses        []Span
+	between       intervals
 	peakCommitted units.Bytes
 	traced        units.Bytes
 	peakRegions   int
@@ -91,6 +96,7 @@ func (m *Meter) Observe(p *sim.Pause) error {
 	}
 	m.peakCommitted = max(m.peakCommitted, p.CommittedBefore, p.CommittedAfter)
 	m.pauses = append(m.pauses, Span{Start: p.Start, Length: p.Duration})
+	m.between.add(p.Since, p.Start-m.start())
 	m.traced += p.Traced()
 	m.peakRegions = max(m.peakRegions, regionsInUse(p.RegionsBefore), regionsInUse(p.RegionsAfter))
 	m.plabs.Add(p.PLABs())
@@ -109,6 +115,7 @@ func (m *Meter) countTotals(p *sim.Pause) {
 	m.totals.PauseCount++
 	m.totals.compacted += p.Copied.Compacted
 	m.totals.CopiedBytes += p.Work.CopiedBytes
+	m.totals.countPhases(p.Since)
 	m.totals.DeadSurvivors += p.DeadSurvivors
 	m.totals.OverflowedSets += OverflowedSets(p)
 	if m.options.Collector.Kind(p.Kind).Has(collector.WholeHeap) {
@@ -128,12 +135,25 @@ func (m *Meter) countWarmup(p *sim.Pause) {
 	m.warmup.ConcurrentMarked += p.ConcurrentMarked
 	m.warmup.CardsScanned += p.Work.Cards
 	m.warmup.BarrierStores += p.BarrierStores
+	m.warmupDelay += p.Since.Delay
+	for _, phase := range p.Since.Phases {
+		m.warmup.CardsScanned += phase.Work.Cards
+	}
+}
+
+// start returns the time at which the warm-up ends.
+func (m *Meter) start() units.Millis {
+	return m.config.Cost.MutatorTime(m.options.Warmup) + m.warmup.TotalPause + m.warmupDelay
 }
 
 // leaveOutWarmup changes those of the simulator's totals that are figures of the time after it. Work
 // beside the mutator belongs to the pause that follows it.
-func (m *Meter) leaveOutWarmup(s *Summary) {
-	s.MarkCons = ratio(m.traced, s.BytesAllocated-s.Warmup)
+func (m *Meter) leaveOutWarmup(s *Summary, tail sim.Interval) {
+	traced := m.traced
+	for _, phase := range tail.Phases {
+		traced += phase.Work.MarkedBytes + phase.Work.CopiedBytes
+	}
+	s.MarkCons = ratio(traced, s.BytesAllocated-s.Warmup)
 	s.PeakCommitted = max(m.peakCommitted, s.FinalCommitted)
 	s.GCCPU -= m.warmup.GCCPU
 	s.ConcurrentMarked -= m.warmup.ConcurrentMarked
@@ -149,12 +169,15 @@ func (m *Meter) Summary(run Run) Summary {
 	s := m.totals
 	s.Version, s.Summary, s.definition = Version, run.Summary(), m.options.Collector
 	s.HeapSize, s.RegionSize, s.Warmup = m.config.Heap.Size, m.config.Heap.RegionSize, m.options.Warmup
-	m.measureHeap(&s, run)
+	tail, between := run.SincePause(), m.between
+	between.stalls = slices.Clone(between.stalls)
+	between.add(tail, run.Now()-m.start())
+	s.countPhases(tail)
+	m.measureHeap(&s, run, between)
 	if s.Warmup > 0 {
-		m.leaveOutWarmup(&s)
+		m.leaveOutWarmup(&s, tail)
 	}
-	start := m.config.Cost.MutatorTime(s.Warmup) + m.warmup.TotalPause
-	s.Timeline = Timeline{Start: min(start, run.Now()), End: run.Now(), Pauses: m.pauses}
+	s.Timeline = Timeline{Start: min(m.start(), run.Now()), End: run.Now(), Pauses: m.pauses, Stalls: between.stalls}
 	s.setTimes(s.Timeline)
 
 	// A collector that has evacuated nothing yet may well have buffers.
@@ -176,13 +199,14 @@ func (m *Meter) Summary(run Run) Summary {
 	return s
 }
 
-func (m *Meter) measureHeap(s *Summary, run Run) {
+func (m *Meter) measureHeap(s *Summary, run Run, between intervals) {
 	final := map[region.Kind]int{}
 	for _, state := range run.Regions(0) {
 		final[state.Kind]++
 	}
 	// The regions of spaces that are counted in bytes may be partly filled, and add up to more than the heap.
 	s.PeakFootprint = min(units.Bytes(max(m.peakRegions, regionsInUse(final)))*s.RegionSize, s.PeakCommitted)
+	s.PeakFootprint, s.MeanFootprint = max(s.PeakFootprint, between.peakFootprint), between.meanFootprint()
 	s.Machine = m.options.Machine
 	s.initialSize, s.FinalCommitted = run.Committed()
 	if m.config.Heap.InitialSize == 0 {
@@ -206,7 +230,11 @@ func (s *Summary) setTimes(t Timeline) {
 	}
 	slices.Sort(lengths)
 	s.Measured = t.End - t.Start
-	s.GCPercent = 100 * ratio(s.MeasuredPause, s.Measured)
+	var stopped units.Millis
+	for _, stop := range t.Stops() {
+		stopped, s.LongestStop = stopped+stop.Length, max(s.LongestStop, stop.Length)
+	}
+	s.GCPercent = 100 * ratio(stopped, s.Measured)
 	s.PauseP50, s.PauseP90 = Percentile(lengths, 50), Percentile(lengths, 90)
 	s.PauseP99, s.PauseMax = Percentile(lengths, 99), Percentile(lengths, 100)
 	s.MMU10, s.MMU100, s.MMU1000 = t.MMU(10), t.MMU(100), t.MMU(1000)

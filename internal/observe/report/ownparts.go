@@ -1,6 +1,8 @@
 package report
 
 import (
+	"slices"
+
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/sim/g1"
@@ -57,6 +59,10 @@ func Groups(p *sim.Pause) (groups []sim.Group, ages int) {
 // Abridged returns a pause without whatever has no bound, or grows with the heap or the machine.
 func Abridged(p sim.Pause) *sim.Pause {
 	p.CollectionSet, p.NUMA, p.Decisions = nil, nil, nil
+	p.Since.Phases = slices.Clone(p.Since.Phases)
+	for i := range p.Since.Phases {
+		p.Since.Phases[i].CollectionSet, p.Since.Phases[i].Decisions = nil, nil
+	}
 	if p.Balanced != nil {
 		figures := *p.Balanced
 		figures.RegionsByAge, figures.Groups = nil, nil

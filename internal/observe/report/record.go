@@ -50,6 +50,30 @@ type pauseRecord struct {
 	Workers         int              `json:"workers"`
 	DeadSurvivors   *units.Bytes     `json:"dead_survivor_bytes,omitempty"`
 	HeldBy          []sim.Holding    `json:"held_by,omitempty"`
+	Delay           units.Millis     `json:"delay_ms"`
+	Phases          []phaseRecord    `json:"phases,omitempty"`
+	Stalls          []stallRecord    `json:"stalls,omitempty"`
+}
+
+type phaseRecord struct {
+	Kind          sim.PhaseKind    `json:"kind"`
+	Start         units.Millis     `json:"start_ms"`
+	Duration      units.Millis     `json:"duration_ms"`
+	Threads       float64          `json:"threads"`
+	CPU           units.Millis     `json:"cpu_ms"`
+	Work          workRecord       `json:"work"`
+	Copied        copiedRecord     `json:"copied"`
+	Reclaimed     units.Bytes      `json:"reclaimed_bytes"`
+	CollectionSet []choiceRecord   `json:"collection_set,omitempty"`
+	Decisions     []decisionRecord `json:"decisions,omitempty"`
+	Cancelled     bool             `json:"cancelled,omitempty"`
+	Completes     sim.Scope        `json:"completes,omitempty"`
+}
+
+type stallRecord struct {
+	Start    units.Millis `json:"start_ms"`
+	Duration units.Millis `json:"duration_ms"`
+	Threads  int          `json:"threads"`
 }
 
 type workRecord struct {
@@ -127,11 +151,8 @@ func newPauseRecord(p *sim.Pause, options Options) pauseRecord {
 	r := pauseRecord{
 		ID: p.ID, Kind: p.Kind, Cause: p.Cause, Clock: p.Clock, Start: p.Start, Duration: p.Duration,
 		UsedBefore: p.UsedBefore, UsedAfter: p.UsedAfter,
-		CollectionSet: choiceRecords(p), CollectionSetSize: len(p.CollectionSet),
-		Work: workRecord{
-			CopiedBytes: p.Work.CopiedBytes, CopiedObjects: p.Work.CopiedObjects,
-			MarkedBytes: p.Work.MarkedBytes, Regions: p.Work.Regions,
-		},
+		CollectionSet: choiceRecords(p.CollectionSet), CollectionSetSize: len(p.CollectionSet),
+		Work: newWorkRecord(p.Work, options), Delay: p.Since.Delay,
 		ConcurrentMarked: p.ConcurrentMarked, CycleStarted: p.CycleStarted, EvacuationFailed: p.EvacuationFailed,
 		Before: countKinds(p.RegionsBefore), After: countKinds(p.RegionsAfter),
 		PLAB:            plabRecord{Survivor: p.SurvivorPLAB, Old: p.OldPLAB},
@@ -143,10 +164,16 @@ func newPauseRecord(p *sim.Pause, options Options) pauseRecord {
 		r.FloatingGarbage = &p.FloatingGarbage
 	}
 	if !options.NoPointers {
-		r.Work.Cards, r.BarrierStores = &p.Work.Cards, &p.BarrierStores
+		r.BarrierStores = &p.BarrierStores
 	}
 	if options.Links {
 		r.BarrierStores, r.DeadSurvivors, r.HeldBy = nil, &p.DeadSurvivors, p.HeldBy
+	}
+	for _, phase := range p.Since.Phases {
+		r.Phases = append(r.Phases, newPhaseRecord(phase, options))
+	}
+	for _, stall := range p.Since.Stalls {
+		r.Stalls = append(r.Stalls, stallRecord(stall))
 	}
 	r.addOwnParts(p, options)
 	if n := p.NUMA; n != nil {
@@ -155,9 +182,28 @@ func newPauseRecord(p *sim.Pause, options Options) pauseRecord {
 	return r
 }
 
-func choiceRecords(p *sim.Pause) []choiceRecord {
-	records := make([]choiceRecord, len(p.CollectionSet))
-	for i, choice := range p.CollectionSet {
+func newPhaseRecord(p sim.Phase, options Options) phaseRecord {
+	return phaseRecord{
+		Kind: p.Kind, Start: p.Start, Duration: p.Duration, Threads: p.Threads, CPU: p.CPU,
+		Work: newWorkRecord(p.Work, options), Copied: copiedRecord(p.Copied), Reclaimed: p.Reclaimed,
+		CollectionSet: choiceRecords(p.CollectionSet), Decisions: decisionRecords(p.Decisions),
+		Cancelled: p.Cancelled, Completes: p.Completes,
+	}
+}
+
+func newWorkRecord(w sim.Work, options Options) workRecord {
+	r := workRecord{
+		CopiedBytes: w.CopiedBytes, CopiedObjects: w.CopiedObjects, MarkedBytes: w.MarkedBytes, Regions: w.Regions,
+	}
+	if !options.NoPointers {
+		r.Cards = &w.Cards
+	}
+	return r
+}
+
+func choiceRecords(set []collectionset.Choice) []choiceRecord {
+	records := make([]choiceRecord, len(set))
+	for i, choice := range set {
 		records[i] = choiceRecord{Region: choice.Region, Reason: choice.Reason, Context: choice.Context}
 		if isFinite(choice.Score) {
 			records[i].Score = choice.Score

@@ -78,7 +78,12 @@ type Summary struct {
 	// DeadSurvivors is the bytes that evacuations kept only for the sake of dead objects elsewhere.
 	DeadSurvivors units.Bytes `json:"dead_survivor_bytes"`
 
-	// Timeline has the pauses after the warm-up.
+	// LongestStop is the longest that the program stood still, in a pause or a stall.
+	LongestStop units.Millis `json:"longest_stop_ms"`
+	// MeanFootprint is the regions in use, in bytes, averaged over the time between pauses.
+	MeanFootprint units.Bytes `json:"mean_footprint_bytes"`
+
+	// Timeline has the pauses and the stalls after the warm-up.
 	Timeline Timeline `json:"-"`
 
 	definition collector.Definition

@@ -22,6 +22,8 @@ type shortRun struct{}
 
 func (shortRun) Now() units.Millis { return 360 }
 
+func (shortRun) SincePause() sim.Interval { return sim.Interval{} }
+
 func (shortRun) Regions(sim.Detail) []sim.RegionState {
 	return []sim.RegionState{{Kind: region.Eden}, {Kind: region.Old}, {}}
 }

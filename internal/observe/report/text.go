@@ -51,7 +51,7 @@ func join(separator string, parts ...string) string {
 
 func (s Summary) totalLines() []textLine {
 	marking := ""
-	if s.definition.Cycle != "" || s.ConcurrentCycles > 0 {
+	if !s.definition.Concurrent && (s.definition.Cycle != "" || s.ConcurrentCycles > 0) {
 		marking = prose.Count(s.ConcurrentCycles, cmp.Or(s.definition.Cycle, "marking cycle"))
 	}
 	failures := ""
@@ -69,10 +69,25 @@ func (s Summary) totalLines() []textLine {
 			s.say("final_bytes", "%s", s.FinalBytes.Rounded()),
 			s.say("final_objects", "%s", prose.Count(s.FinalObjects, "object")))},
 		{"Pauses", s.pausesText()},
+		{"Cycles", join(", ", s.say("minor_cycles", "%s minor", prose.Number(s.MinorCycles)),
+			s.say("major_cycles", "%s major", prose.Number(s.MajorCycles)))},
+		{"Stalls", s.stallsText()},
 		{"Marking", s.say("concurrent_cycles", "%s", marking)},
 		{"Copied", join("; ", s.copiedText(), failures)},
 		{"Already dead", s.deadText()},
 	}
+}
+
+func (s Summary) stallsText() string {
+	switch {
+	case s.AllocationStalls > 0:
+		return join("; ", join(", ", s.say("allocation_stalls", "%s for memory", prose.Count(s.AllocationStalls, "wait")),
+			s.say("stall_ms", "%s over all threads", prose.Duration(s.StallTime))),
+			s.say("longest_stop_ms", "the longest stop was %s", prose.Duration(s.LongestStop)))
+	case s.definition.Concurrent:
+		return s.say("allocation_stalls", "none")
+	}
+	return ""
 }
 
 func (s Summary) deadText() string {
@@ -186,7 +201,9 @@ func (s Summary) footprintText() string {
 		whole = "the heap at its largest"
 	}
 	share := ratio(s.PeakFootprint, cmp.Or(s.PeakCommitted, s.HeapSize))
-	return s.say("peak_footprint_bytes", "%s, %s of %s", s.PeakFootprint.Rounded(), prose.Percent(share), whole)
+	return join("; ",
+		s.say("peak_footprint_bytes", "%s, %s of %s", s.PeakFootprint.Rounded(), prose.Percent(share), whole),
+		s.say("mean_footprint_bytes", "%s on average", s.MeanFootprint.Rounded()))
 }
 
 func (s Summary) figureLines() []textLine {

@@ -1,21 +1,44 @@
 package report
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/regionsim/regionsim/units"
 )
 
-// Span is one pause on a [Timeline].
+// Span is one pause or stall on a [Timeline].
 type Span struct{ Start, Length units.Millis }
 
 func (s Span) end() units.Millis { return s.Start + s.Length }
 
-// Timeline is a stretch of simulated time and the pauses within it, in order.
+// Timeline is a stretch of simulated time, and the pauses and the stalls within it, each in order.
 type Timeline struct {
-	Start, End units.Millis
-	Pauses     []Span
+	Start, End     units.Millis
+	Pauses, Stalls []Span
 }
+
+// Stops returns the times at which the program stood still. Stalls and pauses that overlap are one stop.
+func (t Timeline) Stops() []Span {
+	if len(t.Stalls) == 0 {
+		return t.Pauses
+	}
+	spans := slices.Concat(t.Pauses, t.Stalls)
+	slices.SortStableFunc(spans, func(a, b Span) int { return cmp.Compare(a.Start, b.Start) })
+	stops := spans[:1]
+	for _, span := range spans[1:] {
+		if last := &stops[len(stops)-1]; span.Start <= last.end() {
+			last.Length = max(last.Length, span.end()-last.Start)
+		} else {
+			stops = append(stops, span)
+		}
+	}
+	return stops
+}
+
+// stopped returns the timeline with every stop as a pause.
+func (t Timeline) stopped() Timeline { return Timeline{Start: t.Start, End: t.End, Pauses: t.Stops()} }
 
 // Utilization is one point of the two curves. Both shares run from 0 to 1.
 type Utilization struct {
@@ -24,9 +47,9 @@ type Utilization struct {
 }
 
 // MMU returns the minimum mutator utilisation: the least share of any window of the given length
-// that pauses left to the mutator. A window longer than the timeline is cut to it.
+// that pauses and stalls left to the mutator. A window longer than the timeline is cut to it.
 func (t Timeline) MMU(window units.Millis) float64 {
-	window = min(window, t.End-t.Start)
+	t, window = t.stopped(), min(window, t.End-t.Start)
 	if len(t.Pauses) == 0 || t.End <= t.Start {
 		return 1
 	}
@@ -59,6 +82,7 @@ func (t Timeline) MMU(window units.Millis) float64 {
 func (t Timeline) BMU(window units.Millis) float64 {
 	// A longer window that is worse still runs from the start of one pause to the end of another.
 	// Dinkelbach's iteration finds the worst in a few passes.
+	t = t.stopped()
 	utilization := t.MMU(window)
 	for utilization > 0 {
 		lower := t.worstAgainst(utilization, min(window, t.End-t.Start))
@@ -98,6 +122,7 @@ func (t Timeline) worstAgainst(share float64, window units.Millis) float64 {
 // Curve returns both utilisations at windows spaced evenly on a logarithmic axis, from half the
 // longest pause to the whole timeline. It is empty when no time passed.
 func (t Timeline) Curve(points int) []Utilization {
+	t = t.stopped()
 	longest := t.End - t.Start
 	if longest <= 0 {
 		return nil

@@ -35,15 +35,15 @@ var (
 type staticField struct{ class, field int64 }
 
 type replay struct {
-	sim      *sim.Simulator
-	faults   *stream.Faults
-	rootSets bool
-	ids      idTable
-	pauses   int // when ids was last swept
-	statics  map[staticField]heap.Ref
-	newestID id
-	fresh    freshGuard
-	lock     lockGuard
+	sim       *sim.Simulator
+	faults    *stream.Faults
+	rootSets  bool
+	ids       idTable
+	reclaimed int64 // when ids was last swept
+	statics   map[staticField]heap.Ref
+	newestID  id
+	fresh     freshGuard
+	lock      lockGuard
 }
 
 // Replay runs a trace, and closes it. With rootSets, roots follow the rules of versions 3 and 4:
@@ -116,8 +116,8 @@ func (r *replay) allocate(o *op) error {
 	if err != nil {
 		return err
 	}
-	if pauses := r.sim.PauseCount(); pauses != r.pauses {
-		r.pauses = pauses
+	if reclaimed := r.sim.Reclaimed(); reclaimed != r.reclaimed {
+		r.reclaimed = reclaimed
 		r.ids.forget(r.sim.Holds)
 	}
 	if old := r.ids.put(o.object, ref); old != heap.Null && r.sim.Holds(old) {
