@@ -10,6 +10,7 @@ import (
 
 	"github.com/regionsim/regionsim/internal/base/textio"
 	"github.com/regionsim/regionsim/internal/jvm/ergonomics"
+	"github.com/regionsim/regionsim/suite"
 	"github.com/regionsim/regionsim/workload/trace"
 )
 
@@ -91,11 +92,10 @@ func (c *traceCache) read(id traceID) (*trace.Trace, error) {
 	if !builtin {
 		return trace.Open(id.path, id.format)
 	}
-	recording, err := builtinFiles.ReadFile("builtin/" + name + ".csv.gz")
-	if err != nil {
+	if name != "h2" {
 		return nil, textio.Errorf(id.path, 0, "there is no such built-in recording; try %sh2", builtinPrefix)
 	}
-	return trace.Read(id.path, bytes.NewReader(recording), id.format)
+	return trace.Read(id.path, suite.H2(), id.format)
 }
 
 // trace opens the scenario's trace. A fault in the trace as a whole, such as its absence, is also

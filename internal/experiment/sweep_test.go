@@ -173,7 +173,7 @@ func TestAValueNeverStartsAFormula(t *testing.T) {
 
 // hundredRunsOverH2 returns the experiment, and deletes its recording once that has been read.
 func hundredRunsOverH2(t testing.TB, vary ...string) *Experiment {
-	recording, err := os.ReadFile("../../scenario/builtin/h2.csv.gz")
+	recording, err := os.ReadFile("../../suite/h2.csv.gz")
 	require.NoError(t, err)
 	path := saved(t, "h2.csv.gz", string(recording))
 	base, err := scenario.Load(path)

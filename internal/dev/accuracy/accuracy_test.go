@@ -24,7 +24,10 @@ import (
 	"github.com/regionsim/regionsim/sim"
 )
 
-const data = "../../../testdata/programs/"
+const (
+	data  = "../../../testdata/programs/"
+	suite = "../../../suite/"
+)
 
 var (
 	programs   = []string{"h2", "lucene", "javac"}
@@ -47,10 +50,7 @@ func load(t *testing.T, source string) scenario.Scenario {
 }
 
 func recording(t *testing.T, program string) scenario.Scenario {
-	if program == "h2" {
-		return load(t, "../../../scenario/builtin/h2.csv.gz")
-	}
-	return load(t, data+program+"/lifetimes.csv.gz")
+	return load(t, suite+program+".csv.gz")
 }
 
 // asReplayed returns what a JVM played in place of a program: an earlier recording, with a checkpoint every MiB.

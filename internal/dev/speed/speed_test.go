@@ -84,7 +84,8 @@ func BenchmarkH2(b *testing.B) {
 		b.Skip("it needs a JDK and " + jar)
 	}
 	classes, sources := b.TempDir(), filepath.Join(corpus.Root(b), "testdata", "java")
-	javac := exec.Command("javac", "-cp", jar, "-sourcepath", sources, "-d", classes, sources+"/H2Driver.java")
+	driver := filepath.Join(corpus.Root(b), "suite", "drivers", "H2Driver.java")
+	javac := exec.Command("javac", "-cp", jar, "-sourcepath", sources, "-d", classes, driver)
 	output, err := javac.CombinedOutput()
 	require.NoError(b, err, "%s", output)
 

@@ -17,8 +17,8 @@ func TestCalibrationOnWholeRegionsReproducesTheLogsPauseTime(t *testing.T) {
 	exactLines := regexp.MustCompile(`(?m)^.*\[gc,(age|plab) *\].*\n`)
 	for _, program := range []struct{ recording, log, young string }{
 		{"h2", "programs/h2/xmn32.log.gz", "32m"},
-		{data + "programs/javac/lifetimes.csv.gz", "programs/javac/xmn32.log.gz", "32m"},
-		{data + "programs/lucene/lifetimes.csv.gz", "programs/lucene/xmn32.log.gz", "32m"},
+		{data + "../suite/javac.csv.gz", "programs/javac/xmn32.log.gz", "32m"},
+		{data + "../suite/lucene.csv.gz", "programs/lucene/xmn32.log.gz", "32m"},
 		{data + "services/xml/lifetimes.csv.gz", "services/xml/xmn64.log.gz", "64m"},
 		{data + "services/script/lifetimes.csv.gz", "services/script/xmn64.log.gz", "64m"},
 	} {

@@ -170,7 +170,7 @@ func TestPlainRowsAgreeWithCells(t *testing.T) {
 }
 
 func readH2(t testing.TB) *Recording {
-	text, err := textio.Open(filepath.Join(corpus.Root(t), "scenario", "builtin", "h2.csv.gz"))
+	text, err := textio.Open(filepath.Join(corpus.Root(t), "suite", "h2.csv.gz"))
 	require.NoError(t, err)
 	defer text.Close()
 	recording, err := Read(text)
