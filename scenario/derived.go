@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/regionsim/regionsim/internal/observe/report"
 	"github.com/regionsim/regionsim/scenario/internal/jvmflags"
@@ -122,10 +123,25 @@ func (s Scenario) isSet(key string) bool {
 	return origin != nil && !origin.open && (key != collectorKey || !origin.builtin)
 }
 
-// hasOnlyDefaultsBlock reports whether a file has settings for the default collector and no other,
-// which is as good as naming it.
+// NamesCollector reports whether the user has chosen the collector, in a file or by a flag. Otherwise it
+// is the default, or that of a recording, a log or a JVM's ergonomics.
+func (s Scenario) NamesCollector() bool { return s.isSet(collectorKey) }
+
+// hasOnlyDefaultsBlock reports whether a file or --set has settings for the default collector and no
+// other, which is as good as naming it.
 func (s Scenario) hasOnlyDefaultsBlock() bool {
-	return slices.Equal(s.blocksInFile(), []string{string(Default().Collector)})
+	blocks := s.blocksInFile()
+	for l := s.origins; l != nil; l = l.below {
+		if l.flag == "" || l.ofJVM {
+			continue
+		}
+		for key := range l.lines {
+			if block, _, _ := strings.Cut(key, "."); s.definitionOf(Collector(block)) != nil {
+				blocks = append(blocks, block)
+			}
+		}
+	}
+	return slices.Equal(slices.Compact(blocks), []string{string(Default().Collector)})
 }
 
 // blocksInFile names the collectors that the scenario's file has settings for.
@@ -139,7 +155,8 @@ func (s Scenario) blocksInFile() []string {
 // undo takes back the derived values. A key whose field was written since counts as set from now on.
 func (e *editor) undo() {
 	for _, key := range slices.Sorted(maps.Keys(e.jvm.derived)) {
-		if e.free(key) {
+		implied := key == collectorKey && !e.origins.has(key) && e.hasOnlyDefaultsBlock()
+		if e.free(key) || implied {
 			e.set(key, e.jvm.derived[key].before)
 		} else if !e.isSet(key) {
 			e.origins = &layer{lines: keys.Lines{key: 0}, below: e.origins}

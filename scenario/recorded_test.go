@@ -96,3 +96,16 @@ func TestSizesFollowTheLayout(t *testing.T) {
 		assert.Empty(t, run.Warnings())
 	}
 }
+
+func TestASettingOfBalancedCountsOverTheRecordingsCollector(t *testing.T) {
+	s, err := Read("in", strings.NewReader(recordingOf("g1", usualLayout)))
+	require.NoError(t, err)
+	assert.False(t, s.NamesCollector())
+
+	require.NoError(t, s.SetFrom("--set", "balanced.selector", "oracle"))
+	assert.Equal(t, Balanced, s.Collector)
+	assert.Equal(t, Default().Heap, s.Heap, "G1's ergonomics must be taken back")
+
+	require.NoError(t, s.SetFrom("--set", "g1.reserve_percent", "20"))
+	assert.Equal(t, G1, s.Collector, "settings for two collectors choose neither")
+}
