@@ -68,6 +68,8 @@ type experimentFlags struct {
 	vary     []string
 	minHeap  *sizeFlag
 	output   string
+	// ranged is set if --heap gave a range of sizes.
+	ranged bool
 	// inputs are the files that the experiment reads, once it is planned.
 	inputs []string
 }
@@ -90,11 +92,36 @@ func (f *experimentFlags) design(args []string) (design experiment.Design, err e
 	if design.Axes, err = experiment.ParseAxes(f.vary, design.Seeds); err != nil {
 		return design, err
 	}
+	if err = f.takeHeapRange(&design); err != nil {
+		return design, err
+	}
 	if design.Heap, err = f.scenario.takeHeapMultiple(); err != nil {
 		return design, err
 	}
-	design.Base, err = f.scenario.compose(args)
-	return design, err
+	for i := range max(1, len(args)) {
+		program, err := f.scenario.compose(args[i:min(i+1, len(args))])
+		if err != nil {
+			return design, err
+		}
+		design.Programs = append(design.Programs, program)
+	}
+	return design, nil
+}
+
+// rangeUsage follows the usage of --heap in a command that takes a range there.
+const rangeUsage = "; or a range of either, such as 2x..4x"
+
+// takeHeapRange turns a range in --heap into an axis.
+func (f *experimentFlags) takeHeapRange(design *experiment.Design) error {
+	if f.ranged = strings.Contains(f.scenario.heap, ".."); !f.ranged {
+		return nil
+	}
+	if slices.ContainsFunc(design.Axes, func(axis experiment.Axis) bool { return axis.Key == experiment.HeapKey }) {
+		return usageErrorf("the heap is both %.80s and varied; drop one", f.scenario.heap)
+	}
+	axis, err := experiment.ParseHeapRange(f.scenario.heap)
+	design.Axes, f.scenario.heap = append(design.Axes, axis), ""
+	return err
 }
 
 // plan checks a design, and that the output replaces nothing that it reads.
@@ -108,6 +135,9 @@ func (f *experimentFlags) plan(ctx context.Context, design experiment.Design) (*
 	stop()
 	if err != nil {
 		return nil, err
+	}
+	if implied := e.ImpliedCollector(); implied != "" {
+		f.app.say(implied)
 	}
 	for _, warning := range e.BaseWarnings() {
 		f.app.warn("%s", warning)

@@ -16,15 +16,15 @@ type sweepFlags struct {
 
 func (a *app) sweepCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "sweep SOURCE --vary KEY=V1,V2 ...",
+		Use:   "sweep SOURCE... --vary KEY=V1,V2 ...",
 		Short: "Run every combination of some settings, to CSV",
 		Long: `Run every combination of the varied values and the seeds, on all cores, and write
 a row of CSV for each run. A run that ends out of memory is a row like any other.
 
 With -o, an interrupted sweep keeps its rows, and the same command resumes it.
 A file of an older release is set aside, whole, and the sweep runs again.
-A heap size such as 1.5x is a multiple of the minimum heap, which is found once,
-with the settings that are not varied.`,
+A heap size such as 1.5x is a multiple of the minimum heap, which is found once for
+each program, with the settings that are not varied.`,
 		Example: `  regionsim sweep h2 --vary heap.size=64m..256m:64m
   regionsim sweep demo --vary balanced.selector=rate-of-return,oracle \
       --vary heap.size=1.5x..3x:0.5x --seeds 10 -o runs.csv --plot cost.pdf
@@ -39,6 +39,7 @@ with the settings that are not varied.`,
 	f.chart = a.addChartFlags(cmd,
 		"a panel of --plot for each of these columns; mmu and bmu draw utilisation curves (default "+defaultCost+",bmu)")
 	f.scenario = a.addScenarioFlags(cmd)
+	cmd.Flags().Lookup("heap").Usage += rangeUsage
 	cmd.RunE = func(cmd *cobra.Command, args []string) error { return f.run(cmd.Context(), args) }
 	return cmd
 }

@@ -16,15 +16,14 @@ import (
 
 // New checks a design's length, its keys and values, and the combinations of its shard. It runs nothing.
 func New(ctx context.Context, design Design) (*Experiment, error) {
-	if err := checkLength(design); err != nil {
-		return nil, err
-	}
 	e := &Experiment{design: design}
-	if err := e.takeSeeds(); err != nil {
-		return nil, err
-	}
-	if err := e.checkAxes(); err != nil {
-		return nil, err
+	e.design.Programs = slices.Clone(design.Programs)
+	for _, step := range []func() error{
+		e.checkLength, e.takeSeeds, e.checkAxes, e.addProgramAxis, e.implyCollector, e.perturbRecordings,
+	} {
+		if err := step(); err != nil {
+			return nil, err
+		}
 	}
 	if err := e.survey(ctx); err != nil {
 		return nil, err
@@ -72,7 +71,7 @@ func (e *Experiment) survey(ctx context.Context) error {
 // telling returns the positions of the values that stand for an axis. A shard leaves the middle of
 // a list of numbers to the shards that run it: whatever a number turns on, the least or the greatest does.
 func (e *Experiment) telling(axis Axis) []int {
-	if cmp.Or(e.design.Shard, Whole) != Whole && axis.Key != traceKey {
+	if cmp.Or(e.design.Shard, Whole) != Whole && !variesProgram(axis) {
 		if numbers, unit := axis.Numbers(); numbers != nil && unit != Multiple {
 			return []int{floats.MinIdx(numbers), floats.MaxIdx(numbers)}
 		}
@@ -87,9 +86,9 @@ func (e *Experiment) telling(axis Axis) []int {
 // surveyChoices looks at every combination of collectors and policies. Those have names, so the
 // axes of numbers, which make a sweep long, play no part.
 func (e *Experiment) surveyChoices() error {
-	idle := e.keys()
+	idle := slices.DeleteFunc(e.keys(), func(key string) bool { return key == ProgramKey })
 	var collectors []string
-	for values := range e.combinations(func(axis Axis) bool { return !axis.Numeric() }) {
+	for values := range e.combinations(func(axis Axis) bool { return variesProgram(axis) || !axis.Numeric() }) {
 		s, _, err := e.configure(values)
 		if err != nil {
 			return err
@@ -101,7 +100,7 @@ func (e *Experiment) surveyChoices() error {
 		}
 	}
 	for _, key := range idle {
-		e.warnings.add(0, []string{idleWarning(key, string(e.design.Base.CollectorOf(key)), collectors)})
+		e.warnings.add(0, []string{idleWarning(key, string(e.first().CollectorOf(key)), collectors)})
 	}
 	return nil
 }
@@ -170,9 +169,9 @@ func (e *Experiment) admit(index int) error {
 	return err
 }
 
-func checkLength(design Design) error {
-	runs := float64(max(1, design.Seeds))
-	for _, axis := range design.Axes {
+func (e *Experiment) checkLength() error {
+	runs := float64(max(1, e.design.Seeds)) * float64(len(e.design.Programs))
+	for _, axis := range e.design.Axes {
 		runs *= float64(len(axis.Values))
 	}
 	return checkRuns(runs)
@@ -188,14 +187,14 @@ func checkRuns(runs float64) error {
 
 // takeSeeds lists the seeds. Every row has a seed column, so an axis for the seed is no axis.
 func (e *Experiment) takeSeeds() error {
-	d := &e.design
+	d, first := &e.design, e.first()
 	at := slices.IndexFunc(d.Axes, func(a Axis) bool { return a.Key == SeedKey })
 	if at < 0 {
-		if d.Base.Seed > math.MaxUint64-uint64(max(0, d.Seeds-1)) {
-			return badInput("%d seeds from %d run past the largest seed; start from a smaller one", d.Seeds, d.Base.Seed)
+		if first.Seed > math.MaxUint64-uint64(max(0, d.Seeds-1)) {
+			return badInput("%d seeds from %d run past the largest seed; start from a smaller one", d.Seeds, first.Seed)
 		}
 		for i := range max(1, d.Seeds) {
-			e.seeds = append(e.seeds, d.Base.Seed+uint64(i))
+			e.seeds = append(e.seeds, first.Seed+uint64(i))
 		}
 		return nil
 	}
@@ -206,7 +205,7 @@ func (e *Experiment) takeSeeds() error {
 		return err
 	}
 	for _, value := range d.Axes[at].Values {
-		s := d.Base
+		s := first
 		if err := s.Set(SeedKey, value); err != nil {
 			return err
 		}
@@ -238,7 +237,7 @@ func (e *Experiment) checkValues(axis Axis) error {
 	refuse := func(value string, err error) error { return fmt.Errorf("--vary %.80s=%.80s: %w", axis.Key, value, err) }
 	for _, i := range e.telling(axis) {
 		var err error
-		if s, value := e.design.Base, axis.Values[i]; axis.Key == HeapKey && IsMultiple(value) {
+		if s, value := e.first(), axis.Values[i]; axis.Key == HeapKey && IsMultiple(value) {
 			err = CheckMultiple(value)
 		} else {
 			err = s.Set(axis.Key, value)

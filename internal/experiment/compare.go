@@ -23,8 +23,23 @@ type Comparison struct {
 	// Notes say what a reader must know before trusting the results.
 	Notes   []string `json:"notes"`
 	Results []Result `json:"results"`
+	// Overall is empty unless the heap size or the program is varied as well.
+	Overall []Overall `json:"overall,omitempty"`
+	// Needs is empty unless the heap size is varied, and some value is short of room in some of the sizes.
+	Needs []Need `json:"needs,omitempty"`
 
+	question                Question
+	matrix                  matrix
 	hasOracle, hasIntervals bool
+}
+
+// Question says what a comparison is to show.
+type Question struct {
+	Figures []string
+	// HeldOut names the programs that are reported apart.
+	HeldOut []string
+	// Brief leaves the single configurations out of the text, for an experiment that has too many to read.
+	Brief bool
 }
 
 // Result is one figure of one configuration, against the baseline's.
@@ -33,6 +48,8 @@ type Result struct {
 	Where  string `json:"where"`
 	Figure string `json:"figure"`
 	Value  string `json:"value"`
+	// Clairvoyant is set if one of its policies knows more than a real one could.
+	Clairvoyant bool `json:"clairvoyant"`
 	// Pairs is the seeds on which both configurations completed. The rest is worked out from those.
 	Pairs int `json:"pairs"`
 	// OutOfMemory is the seeds on which this configuration did not complete.
@@ -54,69 +71,73 @@ const (
 	Higher      Verdict = "higher"
 	Same        Verdict = "same"
 	WithinNoise Verdict = "within noise"
-	NoPairs     Verdict = "out of memory"
+	Fails       Verdict = "out of memory"
 	Unknown     Verdict = "unknown"
+	// BaselineFails is an overall verdict: the baseline ran out of memory where this value did not.
+	BaselineFails Verdict = "baseline out of memory"
 )
 
-// Compared returns the figures that [Experiment.Compare] takes: the columns among those asked for, or
-// else the usual ones.
-func (e *Experiment) Compared(asked []string) ([]string, error) {
-	if columns := slices.DeleteFunc(slices.Clone(asked), IsCurve); len(columns) > 0 {
-		return columns, nil
+// UsualFigures returns those that are compared unless others are asked for. A brief comparison has the
+// costs that trade against the heap size.
+func (e *Experiment) UsualFigures(brief bool) ([]string, error) {
+	pauses := "total_pause_ms"
+	if e.first().Warmup > 0 {
+		pauses = "measured_pause_ms"
 	}
-	total := "total_pause_ms"
-	if e.design.Base.Warmup > 0 {
-		total = "measured_pause_ms"
+	if brief {
+		return e.Given("gc_cpu_ms", pauses, "pause_max_ms", stallColumn, "mean_footprint_bytes")
 	}
-	return e.Given(total, "mark_cons", "pause_p99_ms", "pause_max_ms", "peak_footprint_bytes")
+	return e.Given(pauses, "mark_cons", "pause_p99_ms", "pause_max_ms", stallColumn, "peak_footprint_bytes")
 }
 
-// Compare compares some figures of the experiment's finished table.
-func (e *Experiment) Compare(t *Table, figures []string) (Comparison, error) {
-	c, err := compare(t, figures)
-	if note := e.seedNote(c.hasIntervals); note != "" {
+// WithoutIdle returns the figures, less the stalls if there are none to speak of: no run stalled, and
+// it is not collectors that are compared.
+func (t *Table) WithoutIdle(figures []string) []string {
+	column := slices.Index(t.figures(), stallColumn)
+	given := slices.ContainsFunc(t.finished(), func(run int) bool {
+		stalls := t.row(run).figure(column)
+		return stalls > 0 || stalls == 0 && t.keys()[0] == collectorKey
+	})
+	return slices.DeleteFunc(slices.Clone(figures), func(name string) bool { return name == stallColumn && !given })
+}
+
+// Compare answers a question from the experiment's finished table.
+func (e *Experiment) Compare(t *Table, q Question) (Comparison, error) {
+	c, err := compare(t, q)
+	if err != nil {
+		return c, err
+	}
+	note := e.seedNote(c.hasIntervals)
+	if len(c.matrix.sizes) > 1 {
+		note = e.rangeNote(c)
+	}
+	if note != "" {
 		c.Notes = slices.Insert(c.Notes, 0, note)
 	}
-	return c, err
+	return c, nil
 }
 
-func (e *Experiment) seedNote(hasIntervals bool) string {
-	switch reason := e.NoSeed(); {
-	case reason != "" && hasIntervals:
-		return "The intervals show only a selector's random draws, since " + reason + "."
-	case reason != "":
-		return "There are no intervals, since " + reason + ". " +
-			"The ratios are exact for this one run of the program, and say nothing of the next." +
-			e.PerturbationHint()
-	case e.Seeds() == 1:
-		return "One seed gives no interval, so any difference may be noise. Add --seeds 10."
-	case !hasIntervals:
-		return "There are no intervals, since every seed gave the same figures."
-	case e.design.Base.Workload.Perturb:
-		return "The intervals show how much the figures depend on where the pauses fall. Every seed plays the same recording."
-	}
-	return ""
-}
-
-// PerturbationHint is a sentence, after a space, that offers seeds to a workload that can have them.
-func (e *Experiment) PerturbationHint() string {
-	s, err := e.scenario(1)
-	s.Workload.Perturb = true
-	if err != nil || s.Validate() != nil {
-		return ""
-	}
-	return " For intervals, add --set workload.perturb=true."
-}
-
-func compare(t *Table, figures []string) (Comparison, error) {
-	columns, err := t.figureColumns(figures)
+func compare(t *Table, q Question) (Comparison, error) {
+	columns, err := t.figureColumns(q.Figures)
 	if err != nil {
 		return Comparison{}, err
 	}
 	all := t.configurations()
 	c := Comparison{
 		Version: comparisonVersion, Key: t.keys()[0], Baseline: all[0].values()[0], Seeds: len(all[0]), Notes: []string{},
+		question: q, matrix: newMatrix(t, all),
+		hasIntervals: slices.ContainsFunc(all, func(c configuration) bool { return !c.deterministic() }),
 	}
+	c.addResults(t.keys(), all, columns)
+	if err := c.addOverall(); err != nil {
+		return c, err
+	}
+	c.addNeeds()
+	c.addNotes(all)
+	return c, nil
+}
+
+func (c *Comparison) addResults(keys []string, all []configuration, columns []int) {
 	// The first key varies slowest, so the baseline's configurations come first.
 	places := slices.IndexFunc(all, func(other configuration) bool { return other.values()[0] != c.Baseline })
 	for place := range places {
@@ -124,12 +145,15 @@ func compare(t *Table, figures []string) (Comparison, error) {
 		for i := place; i < len(all); i += places {
 			rivals = append(rivals, all[i])
 		}
-		where := settings(t.keys(), rivals[0].values(), func(i int) bool { return i > 0 })
+		where := settings(keys, rivals[0].values(), func(i int) bool { return i > 0 })
 		oracle := c.oracleAmong(rivals)
 		c.hasOracle = oracle != nil
-		for i, figure := range figures {
+		for i, figure := range c.question.Figures {
 			for rank, rival := range rivals {
-				result := Result{Where: where, Figure: figure, Value: rival.values()[0], OutOfMemory: rival.outOfMemory()}
+				result := Result{
+					Where: where, Figure: figure, Value: rival.values()[0], Clairvoyant: rival.clairvoyant(),
+					OutOfMemory: rival.outOfMemory(),
+				}
 				result.against(rival, rivals[0], oracle, columns[i])
 				if rank == 0 && result.Pairs > 0 {
 					result.Ratio, result.OracleShare, result.Verdict = nil, nil, Baseline
@@ -138,15 +162,16 @@ func compare(t *Table, figures []string) (Comparison, error) {
 			}
 		}
 	}
-	c.hasIntervals = slices.ContainsFunc(all, func(c configuration) bool { return !c.deterministic() })
-	c.addNotes(all)
-	return c, nil
+}
+
+func isOracle(selector string) bool {
+	return strings.EqualFold(selector, string(collectionset.ReasonOracle))
 }
 
 // oracleAmong returns the oracle's configuration, if there is one and it is not the baseline.
 func (c *Comparison) oracleAmong(rivals []configuration) configuration {
 	for _, rival := range rivals[1:] {
-		if c.Key == SelectorKey && strings.EqualFold(rival.values()[0], string(collectionset.ReasonOracle)) {
+		if c.Key == SelectorKey && isOracle(rival.values()[0]) {
 			return rival
 		}
 	}
@@ -158,7 +183,7 @@ func (r *Result) against(rival, baseline, oracle configuration, column int) {
 	if r.Pairs = len(samples[0]); r.Pairs == 0 {
 		r.Verdict = Unknown // one side does not give the figure
 		if rival.outOfMemory()+baseline.outOfMemory() > 0 {
-			r.Verdict = NoPairs
+			r.Verdict = Fails
 		}
 		return
 	}
@@ -207,16 +232,4 @@ func paired(column int, configurations ...configuration) [][]float64 {
 		}
 	}
 	return samples
-}
-
-func (c *Comparison) addNotes(all []configuration) {
-	if slices.ContainsFunc(all, func(c configuration) bool { return c.outOfMemory() > 0 }) {
-		c.Notes = append(c.Notes,
-			"A seed on which either side ran out of memory is left out of that pair, which flatters the side that failed.")
-	}
-	if c.hasOracle {
-		c.Notes = append(c.Notes, "Oracle's gain: what a selector saves on "+c.Baseline+", "+
-			"as a share of what the oracle saves. It is blank where the oracle saves under 1% or only noise. "+
-			"The oracle is greedy, not optimal, so a share can pass 100%.")
-	}
 }

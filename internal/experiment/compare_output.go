@@ -16,15 +16,46 @@ import (
 
 const textWidth = 100
 
-// WriteText writes a table for each combination of the other varied keys, then the notes.
+// WriteText writes a table for each combination of the other varied keys, then the overall results and
+// the notes.
 func (c Comparison) WriteText(w io.Writer) error {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s against %s", c.Key, c.Baseline)
-	if c.hasIntervals {
-		fmt.Fprintf(&text, ", paired on %d seeds", c.Seeds)
+	text.WriteString(prose.Wrap("", c.Title(), textWidth))
+	if !c.question.Brief {
+		c.writeResults(&text)
 	}
-	text.WriteString("\n")
-	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	if len(c.Overall) > 0 {
+		c.writeOverall(&text)
+	}
+	return writeTrimmed(w, text.String(), c.Notes)
+}
+
+// Title says in one line what is compared, and on what.
+func (c Comparison) Title() string {
+	m := c.matrix
+	title := c.Key + " against " + c.BaselineName()
+	if len(m.programs) > 1 {
+		title += ", on " + prose.Count(len(m.programs), "program")
+	}
+	if len(m.sizes) > 1 {
+		order := m.ascending(m.blocks[0].sides[0].runs[0])
+		title += fmt.Sprintf(", in %d heap sizes from %s to %s", len(order), m.sizes[order[0]], m.sizes[order[len(order)-1]])
+	}
+	if c.hasIntervals {
+		title += fmt.Sprintf(", paired on %d seeds", c.Seeds)
+	}
+	return title
+}
+
+// BaselineName returns the baseline, marked if it is clairvoyant.
+func (c Comparison) BaselineName() string {
+	return Marked(c.Baseline, c.matrix.blocks[0].sides[0].clairvoyant())
+}
+
+func newColumns(w io.Writer) *tabwriter.Writer { return tabwriter.NewWriter(w, 0, 0, 2, ' ', 0) }
+
+func (c Comparison) writeResults(w io.Writer) {
+	table := newColumns(w)
 	for i, r := range c.Results {
 		if r.Where != "" && (i == 0 || r.Where != c.Results[i-1].Where) {
 			fmt.Fprintf(table, "\nWith %s:\n", r.Where)
@@ -33,12 +64,14 @@ func (c Comparison) WriteText(w io.Writer) error {
 			fmt.Fprintln(table, c.join("", "", "", "", "", ""))
 			fmt.Fprintln(table, c.join(r.Figure, "mean", "ratio", "95% interval", "verdict", "oracle's gain"))
 		}
-		line := c.join("  "+r.Value, r.meanText(), r.ratioText(), r.intervalText(), r.verdictText(c.Seeds), r.shareText())
-		fmt.Fprintln(table, line)
+		fmt.Fprintln(table,
+			c.join("  "+r.Name(), r.meanText(), r.ratioText(), r.intervalText(), r.verdictText(c.Seeds), r.shareText()))
 	}
 	table.Flush()
-	return writeTrimmed(w, text.String(), c.Notes)
 }
+
+// Name returns the value, marked if it is clairvoyant.
+func (r Result) Name() string { return Marked(r.Value, r.Clairvoyant) }
 
 func writeTrimmed(w io.Writer, table string, notes []string) error {
 	var text strings.Builder
@@ -102,7 +135,7 @@ func (r Result) intervalText() string {
 
 func (r Result) verdictText(seeds int) string {
 	switch {
-	case r.Verdict == NoPairs && r.OutOfMemory == 0:
+	case r.Verdict == Fails && r.OutOfMemory == 0:
 		return "no pair"
 	case r.Pairs == 0 || r.OutOfMemory == 0:
 		return string(r.Verdict)
@@ -130,23 +163,45 @@ func writeJSON[T Comparison | MinHeap](w io.Writer, value T) error {
 	return encoder.Encode(value)
 }
 
-// WriteCSV writes a row for each result.
+// WriteCSV writes a row for each result. A brief comparison goes on with a row for each overall one, which
+// has a group.
 func (c Comparison) WriteCSV(w io.Writer) error {
 	rows := [][]string{{
 		"where", "figure", "value", "pairs", "out_of_memory", "mean", "ratio", "ratio_low", "ratio_high", "verdict",
-		"oracle_share", "oracle_share_low", "oracle_share_high",
+		"oracle_share", "oracle_share_low", "oracle_share_high", "clairvoyant",
 	}}
 	for _, r := range c.Results {
-		mean := ""
-		if r.Mean != nil {
-			mean = exact(*r.Mean)
+		rows = append(rows, r.cells())
+	}
+	if c.question.Brief {
+		rows[0] = append(rows[0], "group", "program", "baseline_out_of_memory")
+		for i := range c.Results {
+			rows[1+i] = append(rows[1+i], "", "", "")
 		}
-		rows = append(rows, slices.Concat(
-			[]string{report.Cell(r.Where), r.Figure, report.Cell(r.Value)},
-			[]string{strconv.Itoa(r.Pairs), strconv.Itoa(r.OutOfMemory), mean},
-			r.Ratio.cells(), []string{string(r.Verdict)}, r.OracleShare.cells()))
+		for _, o := range c.Overall {
+			rows = append(rows, append(o.cells(), string(o.Group), report.Cell(o.Program), strconv.Itoa(o.BaselineOutOfMemory)))
+		}
 	}
 	return csv.NewWriter(w).WriteAll(rows)
+}
+
+func (r Result) cells() []string {
+	mean := ""
+	if r.Mean != nil {
+		mean = exact(*r.Mean)
+	}
+	return slices.Concat(
+		[]string{report.Cell(r.Where), r.Figure, report.Cell(r.Value)},
+		[]string{strconv.Itoa(r.Pairs), strconv.Itoa(r.OutOfMemory), mean},
+		r.Ratio.cells(), []string{string(r.Verdict)}, r.OracleShare.cells(), []string{yesOrNo(r.Clairvoyant)})
+}
+
+// yesOrNo spells a switch in words that a spreadsheet leaves alone.
+func yesOrNo(on bool) string {
+	if on {
+		return "yes"
+	}
+	return "no"
 }
 
 func (e *Estimate) cells() []string {

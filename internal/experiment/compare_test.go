@@ -40,7 +40,7 @@ func threeSelectors(t *testing.T) *Table {
 
 func TestCompareByHand(t *testing.T) {
 	table := madeUp(t, "nursery-only 2x 100 200 400", "mine 2x 90 190 390", "oracle 2x 60 160 360")
-	c, err := compare(table, []string{"total_pause_ms"})
+	c, err := compare(table, Question{Figures: []string{"total_pause_ms"}})
 	require.NoError(t, err)
 	mine := c.Results[1]
 	assert.InDelta(t, math.Cbrt(0.9*0.95*0.975), mine.Ratio.Value, 1e-12)
@@ -50,11 +50,11 @@ func TestCompareByHand(t *testing.T) {
 }
 
 func TestCompareText(t *testing.T) {
-	c, err := compare(threeSelectors(t), []string{"total_pause_ms"})
+	c, err := compare(threeSelectors(t), Question{Figures: []string{"total_pause_ms"}})
 	require.NoError(t, err)
 	var text strings.Builder
 	require.NoError(t, c.WriteText(&text))
-	assert.Regexp(t, `With heap.size=3x:\n(.*\n){3} +mine +200 ms +0.999 +0.966 to 1.034 +within noise\n +oracle +200 ms +1.000 +all seeds agree +same\n`, text.String())
+	assert.Regexp(t, `With heap.size=3x:\n(.*\n){3} +mine +200 ms +0.999 +0.966 to 1.034 +within noise\n +oracle \* +200 ms +1.000 +all seeds agree +same\n`, text.String())
 	assert.Regexp(t, `mine +475 ms +0.950 .* lower; 1/3 out of memory +31%`, text.String())
 	assert.Contains(t, text.String(), "flatters the side")
 	require.NoError(t, c.WriteJSON(io.Discard))
@@ -65,7 +65,7 @@ func TestARecordingGetsNoInterval(t *testing.T) {
 	assert.False(t, e.Seeded())
 	table, err := Sweep{Shard: Whole, Output: Stream(io.Discard)}.Run(t.Context(), e)
 	require.NoError(t, err)
-	c, err := e.Compare(table, nil)
+	c, err := e.Compare(table, Question{})
 	require.NoError(t, err)
 	var text strings.Builder
 	require.NoError(t, c.WriteText(&text))

@@ -25,21 +25,27 @@ const (
 	HeapKey     = "heap.size"
 	SelectorKey = "balanced.selector"
 	SeedKey     = "seed"
+	// ProgramKey is no key of a scenario. It is the last axis of a design that has several programs.
+	ProgramKey = "program"
 
 	jvmFlagsKey    = "jvm_flags"
 	collectorKey   = "collector"
 	workloadPrefix = "workload."
 	traceKey       = workloadPrefix + "trace"
+	perturbKey     = workloadPrefix + "perturb"
 )
 
 // Design is an experiment as it was asked for.
 type Design struct {
-	Base scenario.Scenario
-	Axes []Axis
-	// Seeds is how many seeds each configuration gets, counting up from the base's. Zero means one,
+	// Programs are the scenarios that the axes vary: at least one. The first gives the seeds.
+	Programs []scenario.Scenario
+	Axes     []Axis
+	// Seeds is how many seeds each configuration gets, counting up from the first. Zero means one,
 	// or those that an axis for the key "seed" lists.
 	Seeds int
-	// Heap, unless empty, is a multiple of the minimum heap, such as "1.5x", that replaces the base's size.
+	// Perturb gives seeds to every recording that does not say otherwise, by the key workload.perturb.
+	Perturb bool
+	// Heap, unless empty, is a multiple of the minimum heap, such as "1.5x", that replaces each program's size.
 	Heap string
 	// MinHeap, unless 0, is what a multiple is taken of, and saves the search.
 	MinHeap units.Bytes
@@ -51,13 +57,14 @@ type Design struct {
 
 // Experiment is a checked [Design]. It can run once [Experiment.Prepare] has been called.
 type Experiment struct {
-	design   Design // without the seed's axis
+	design   Design // without the seed's axis, and with that of the programs
 	seeds    []uint64
 	inputs   []string
 	minHeaps map[string]units.Bytes // by workload; nil when no size is a multiple
 	warnings warningSet
-	// baseWarnings are those of the base that a configuration has too.
+	// baseWarnings are those of a program that a configuration has too.
 	baseWarnings []string
+	implied      string // see ImpliedCollector
 
 	// state gives a run's statement. It is set when the sweep starts.
 	state func(run int) statement
@@ -96,14 +103,16 @@ func (e *Experiment) Seeded() bool {
 
 // NoSeed says, in half a sentence, why the workload is the same under every seed. It is empty if it is not.
 func (e *Experiment) NoSeed() string {
-	s, _, _ := e.configure(e.values(0))
-	switch {
-	case s.Workload.Synthetic != nil, s.Workload.Perturb:
-		return ""
-	case s.Workload.Script != nil:
-		return "a script has no seed"
+	for values := range e.combinations(variesProgram) {
+		switch s, _, _ := e.configure(values); {
+		case s.Workload.Synthetic != nil, s.Workload.Perturb:
+		case s.Workload.Script != nil:
+			return "a script has no seed"
+		default:
+			return "a recording has no seed"
+		}
 	}
-	return "a recording has no seed"
+	return ""
 }
 
 // Inputs returns the files that the runs read.
@@ -139,14 +148,18 @@ func (e *Experiment) combinations(chosen func(Axis) bool) iter.Seq[[]string] {
 	}
 }
 
-// configure sets the values on a copy of the base, but for a heap multiple, which it returns.
+// configure sets the values on a copy of their program, but for a heap multiple, which it returns.
 func (e *Experiment) configure(values []string) (s scenario.Scenario, multiple string, err error) {
-	s, multiple = e.design.Base, e.design.Heap
+	s, multiple = e.program(values), e.design.Heap
 	for i, axis := range e.design.Axes {
-		if axis.Key == HeapKey && IsMultiple(values[i]) {
+		switch {
+		case axis.Key == ProgramKey:
+		case axis.Key == HeapKey && IsMultiple(values[i]):
 			multiple = values[i]
-		} else if err := s.Set(axis.Key, values[i]); err != nil {
-			return s, "", err
+		default:
+			if err := s.Set(axis.Key, values[i]); err != nil {
+				return s, "", err
+			}
 		}
 	}
 	return s, multiple, nil

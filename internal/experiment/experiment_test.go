@@ -38,7 +38,7 @@ func design(t testing.TB, base scenario.Scenario, seeds int, vary ...string) Des
 	t.Helper()
 	axes, err := ParseAxes(vary, 0)
 	require.NoError(t, err)
-	return Design{Base: base, Axes: axes, Seeds: seeds}
+	return Design{Programs: []scenario.Scenario{base}, Axes: axes, Seeds: seeds}
 }
 
 func prepared(t testing.TB, d Design) *Experiment {
@@ -99,11 +99,27 @@ func TestMultiplesShareOneBaselineForEachWorkload(t *testing.T) {
 }
 
 func TestAKeyThatNoRunUsesIsWarnedOf(t *testing.T) {
-	idle := prepared(t, design(t, small(t), 0, "g1.ihop_percent=30,60", "workers=1,2", "jvm_flags=-Xgcthreads2"))
+	named := small(t)
+	require.NoError(t, named.Set("collector", "balanced"))
+	idle := prepared(t, design(t, named, 0, "g1.ihop_percent=30,60", "workers=1,2", "jvm_flags=-Xgcthreads2"))
 	assert.Equal(t, []string{
 		"--vary g1.ihop_percent has no effect: it is a setting of g1, and the runs use balanced; add --collector g1",
 	}, idle.Warnings())
 	assert.Empty(t, prepared(t, design(t, small(t), 0, "g1.ihop_percent=30,60", "collector=balanced,g1")).Warnings())
+}
+
+func TestAVariedKeyChoosesItsCollectorIfNobodyHas(t *testing.T) {
+	for want, vary := range map[scenario.Collector][]string{
+		"g1":       {"g1.ihop_percent=30,60", "workers=1,2"},
+		"balanced": {"g1.ihop_percent=30,60", "balanced.max_age=3,4"},
+		"serial":   {"g1.ihop_percent=30,60", "jvm_flags=-XX:+UseSerialGC,-XX:+UseG1GC"},
+	} {
+		e := prepared(t, design(t, small(t), 0, vary...))
+		s, err := e.scenario(1)
+		require.NoError(t, err)
+		assert.Equal(t, want, s.Collector)
+		assert.Equal(t, want == "g1", e.ImpliedCollector() != "")
+	}
 }
 
 func addSelector(t *testing.T, s *scenario.Scenario, name string, selector collectionset.Selector) {

@@ -49,7 +49,7 @@ func Chartable(c scenario.Catalog) []string { return append(FigureNames(c), MMU,
 
 // CheckFigures refuses a figure that is unknown, or that no run will give.
 func (e *Experiment) CheckFigures(names []string) error {
-	if err := checkNames(names, Chartable(e.design.Base.Catalog)); err != nil {
+	if err := checkNames(names, Chartable(e.first().Catalog)); err != nil {
 		return err
 	}
 	for _, name := range names {
@@ -59,8 +59,10 @@ func (e *Experiment) CheckFigures(names []string) error {
 		if IsCurve(name) {
 			name += "_10ms" // a curve needs what its points need
 		}
-		if err := e.design.Base.Fitted.Require(name); err != nil {
-			return err
+		for _, program := range e.design.Programs {
+			if err := program.Fitted.Require(name); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

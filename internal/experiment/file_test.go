@@ -89,7 +89,8 @@ func TestMergeMatchesFiguresByName(t *testing.T) {
 
 // withModel returns a sweep of the small scenario as if another model had made its first rows.
 func withModel(sweep string, number, rows int) string {
-	return strings.Replace(sweep, fmt.Sprintf(",%d,,small.yaml,", model()), fmt.Sprintf(",%d,,small.yaml,", number), rows)
+	const statement = ",%d,,no,small.yaml,"
+	return strings.Replace(sweep, fmt.Sprintf(statement, model()), fmt.Sprintf(statement, number), rows)
 }
 
 func TestAnOlderModelsFileIsSetAsideAndANewerOneRefused(t *testing.T) {

@@ -2,7 +2,6 @@ package experiment
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"github.com/regionsim/regionsim/internal/observe/report"
@@ -17,6 +16,8 @@ type Grid struct {
 	Seeds int
 	// Spread is set if the seeds gave different figures.
 	Spread bool
+	// Clairvoyant is set if some run has a clairvoyant policy. The values that choose it are then [Marked].
+	Clairvoyant bool
 }
 
 // Cell is the runs of one configuration.
@@ -43,7 +44,8 @@ func (t *Table) Grid(figures []string) (Grid, error) {
 	if len(t.models) > 1 {
 		keys = slices.Concat([]string{"made by"}, keys)
 	}
-	grid := Grid{Axes: axesOf(keys, all)}
+	markClairvoyant(axesOf(keys, all), all)
+	grid := Grid{Axes: axesOf(keys, all), Clairvoyant: slices.ContainsFunc(all, configuration.clairvoyant)}
 	heapAt := slices.Index(t.figures(), heapColumn)
 	for _, c := range all {
 		cell := Cell{Values: c.values(), OutOfMemory: c.outOfMemory(), Means: make([]*Estimate, len(columns))}
@@ -51,15 +53,32 @@ func (t *Table) Grid(figures []string) (Grid, error) {
 			cell.Heap = units.Bytes(c[0].figures[heapAt])
 		}
 		for i, column := range columns {
-			if sample := c.figure(column); cell.OutOfMemory == 0 && !slices.ContainsFunc(sample, math.IsNaN) {
-				cell.Means[i] = new(mean(sample))
-			}
+			cell.Means[i] = c.mean(column)
 		}
 		grid.Cells = append(grid.Cells, cell)
 		grid.Seeds = max(grid.Seeds, len(c))
 		grid.Spread = grid.Spread || !c.deterministic()
 	}
 	return grid, nil
+}
+
+// markClairvoyant marks the values that choose a clairvoyant policy: those that have such runs, on an axis
+// where others have none.
+func markClairvoyant(axes []Axis, all []configuration) {
+	for i, axis := range axes {
+		marked := map[string]bool{}
+		for _, c := range all {
+			if c.clairvoyant() {
+				marked[c.values()[i]] = true
+			}
+		}
+		if axis.Numeric() || len(marked) == len(axis.Values) {
+			continue
+		}
+		for _, c := range all {
+			c.values()[i] = Marked(c.values()[i], marked[c.values()[i]])
+		}
+	}
 }
 
 func axesOf(keys []string, all []configuration) []Axis {

@@ -77,7 +77,7 @@ type Search struct {
 	// Seeds is how many seeds must complete, counting up from the scenario's. Zero means one.
 	Seeds int
 	Jobs  int
-	// Progress, unless nil, is told of each size tried, never concurrently.
+	// Progress, unless nil, is told of each size tried, from any goroutine.
 	Progress func()
 }
 

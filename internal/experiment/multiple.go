@@ -3,6 +3,7 @@ package experiment
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math/big"
 	"strings"
 
@@ -49,7 +50,9 @@ func SetHeapMultiple(s *scenario.Scenario, text string, minHeap units.Bytes) err
 	return s.Set(HeapKey, factor.Mul(factor, big.NewRat(int64(minHeap), 1)).FloatString(0))
 }
 
-func isWorkloadKey(key string) bool { return strings.HasPrefix(key, workloadPrefix) }
+func isWorkloadKey(key string) bool {
+	return key == ProgramKey || strings.HasPrefix(key, workloadPrefix)
+}
 
 func variesWorkload(axis Axis) bool { return isWorkloadKey(axis.Key) }
 
@@ -89,22 +92,13 @@ func (e *Experiment) Recall(f *File) {
 }
 
 // Prepare finds the minimum heaps that multiples need, and checks the sizes that result. There is
-// one for each workload: that of the base's settings, whatever policies are varied.
+// one for each workload: that of the settings that are not varied.
 func (e *Experiment) Prepare(ctx context.Context, search Search, found func(Yardstick)) error {
 	if e.minHeaps == nil {
 		return nil
 	}
-	for values := range e.combinations(variesWorkload) {
-		workload := e.workloadOf(values)
-		recalled := e.minHeaps[workload] != 0
-		if !recalled {
-			size, err := e.findMinHeap(ctx, search, values)
-			if err != nil {
-				return err
-			}
-			e.minHeaps[workload] = size
-		}
-		found(Yardstick{workload, e.minHeaps[workload], recalled})
+	if err := e.findMinHeaps(ctx, search, found); err != nil {
+		return err
 	}
 	for _, index := range e.ownConfigurations() {
 		s, err := e.scenario(e.firstRun(index))
@@ -118,11 +112,47 @@ func (e *Experiment) Prepare(ctx context.Context, search Search, found func(Yard
 	return nil
 }
 
-// baseline returns the base's settings with the workload of a configuration.
+// findMinHeaps searches for those that were not recalled. A search is mostly one run after another, so
+// several share the jobs.
+func (e *Experiment) findMinHeaps(ctx context.Context, search Search, found func(Yardstick)) error {
+	type task struct {
+		Yardstick
+		values []string
+	}
+	var tasks, missing []*task
+	for values := range e.combinations(variesWorkload) {
+		workload := e.workloadOf(values)
+		t := &task{Yardstick{workload, e.minHeaps[workload], e.minHeaps[workload] != 0}, values}
+		if tasks = append(tasks, t); !t.Recalled {
+			missing = append(missing, t)
+		}
+	}
+	jobs := search.Jobs
+	search.Jobs /= max(1, len(missing))
+	err := ForEach(ctx, jobs, missing, func(ctx context.Context, t *task) (err error) {
+		if t.Size, err = e.findMinHeap(ctx, search, t.values); err != nil && t.Workload != "" {
+			return fmt.Errorf("with %s: %w", t.Workload, err)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	for _, t := range tasks {
+		e.minHeaps[t.Workload] = t.Size
+		found(t.Yardstick)
+	}
+	return nil
+}
+
+// baseline returns the settings that are not varied, with the workload of a configuration.
 func (e *Experiment) baseline(values []string) (scenario.Scenario, error) {
-	s := e.design.Base
+	s := e.program(values)
+	if file, flag := s.Origin(perturbKey); e.design.Perturb && file+flag == "" {
+		s.Workload.Perturb = false // 1x is what minheap prints for the same flags
+	}
 	for i, axis := range e.design.Axes {
-		if !variesWorkload(axis) {
+		if !variesWorkload(axis) || axis.Key == ProgramKey {
 			continue
 		}
 		if err := s.Set(axis.Key, values[i]); err != nil {

@@ -81,7 +81,7 @@ func (t *Table) readHeader(line string) error {
 }
 
 const headerLayout = "the varied keys, seed, outcome, the figures, " +
-	"model, min_heap_bytes, source, settings, run, runs, version, experiment"
+	"model, min_heap_bytes, clairvoyant, source, settings, run, runs, version, experiment"
 
 var (
 	errNotSweep    = errors.New("this is not a sweep file, whose first line is the header: " + headerLayout)

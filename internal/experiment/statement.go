@@ -21,13 +21,12 @@ type statement map[string]string // by column
 
 // stater returns a function that gives the statement of any run.
 func (e *Experiment) stater() func(run int) statement {
-	shared := statement{
-		modelColumn:    strconv.Itoa(model()),
-		sourceColumn:   report.Cell(filepath.Base(e.design.Base.Name)),
-		settingsColumn: e.fixedSettings(),
-	}
+	shared := statement{modelColumn: strconv.Itoa(model()), settingsColumn: e.fixedSettings()}
 	return func(run int) statement {
-		s := maps.Clone(shared)
+		s, values := maps.Clone(shared), e.values((run-1)/len(e.seeds))
+		s[sourceColumn] = report.Cell(filepath.Base(e.program(values).Name))
+		configured, _, _ := e.configure(values) // the run reports any error
+		s[clairvoyantColumn] = yesOrNo(configured.Clairvoyant())
 		if size, ok := e.minHeaps[e.workloadOfRun(run)]; ok {
 			s[minHeapColumn] = strconv.FormatInt(int64(size), 10)
 		}
@@ -77,7 +76,7 @@ func (e *Experiment) samples() []scenario.Scenario {
 	for _, axis := range e.design.Axes {
 		stride /= len(axis.Values)
 		from := 1
-		if axis.Numeric() {
+		if axis.Numeric() && !variesProgram(axis) {
 			from = len(axis.Values) - 1
 		}
 		for i := from; i < len(axis.Values); i++ {
@@ -118,6 +117,7 @@ func (t *Table) difference(other statement) string {
 		switch here, there := own[column], other[column]; {
 		case here == there || here == "" || there == "":
 		case column == minHeapColumn && slices.ContainsFunc(t.keys(), isWorkloadKey): // each workload has its own
+		case column == sourceColumn && slices.Contains(t.keys(), ProgramKey):
 		case column == settingsColumn:
 			return fmt.Sprintf(" (it has %.400s in place of %.400s)", lacking(own, other), lacking(other, own))
 		default:
@@ -130,17 +130,18 @@ func (t *Table) difference(other statement) string {
 // fingerprint hashes all that decides the rows. It starts with a letter, so that a spreadsheet never
 // takes it for a number.
 func (e *Experiment) fingerprint() (string, error) {
-	base := e.design.Base
-	base.Description, base.Lesson, base.Seed = "", nil, 0
-	base.Workload.Trace = "" // a trace counts by its content
-	settings, err := base.YAML()
-	if err != nil {
-		return "", err
-	}
-	// Two command lines can give the same keys here, and others once the machine or the JDK is varied.
-	flags, _ := base.Get(jvmFlagsKey)
 	hash := sha256.New()
-	fmt.Fprintf(hash, "%d %q %q\n", model(), settings, strings.Fields(flags))
+	for _, program := range e.design.Programs {
+		program.Description, program.Lesson, program.Seed = "", nil, 0
+		program.Workload.Trace = "" // a trace counts by its content
+		settings, err := program.YAML()
+		if err != nil {
+			return "", err
+		}
+		// Two command lines can give the same keys here, and others once the machine or the JDK is varied.
+		flags, _ := program.Get(jvmFlagsKey)
+		fmt.Fprintf(hash, "%d %q %q\n", model(), settings, strings.Fields(flags))
+	}
 	fmt.Fprintf(hash, "%q %d %v\n", e.design.Heap, e.seeds, e.minHeaps)
 	for _, axis := range e.design.Axes {
 		fmt.Fprintf(hash, "%q %q\n", axis.Key, axis.Values)

@@ -15,10 +15,10 @@ const (
 	leastGain = 0.01
 )
 
-// Estimate is a value and its 95% confidence interval over seeds.
+// Estimate is a value and its 95% confidence interval.
 type Estimate struct {
 	Value float64 `json:"value"`
-	// Interval is nil when the seeds all agree: an interval of no width would claim a precision
+	// Interval is nil when the runs all agree: an interval of no width would claim a precision
 	// that was never measured.
 	Interval *Interval `json:"interval"`
 }
@@ -37,9 +37,9 @@ func (e Estimate) allows(value float64) bool {
 	return e.Interval.Low <= value && value <= e.Interval.High
 }
 
-// critical is the two-sided quantile of Student's t for a sample of n.
-func critical(n int) float64 {
-	return distuv.StudentsT{Sigma: 1, Nu: float64(n - 1)}.Quantile((1 + confidence) / 2)
+// critical is the two-sided quantile of Student's t with some degrees of freedom.
+func critical(freedom float64) float64 {
+	return distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile((1 + confidence) / 2)
 }
 
 func constant(sample []float64) bool { return slices.Min(sample) == slices.Max(sample) }
@@ -50,13 +50,59 @@ func mean(sample []float64) Estimate {
 		return Estimate{Value: sample[0]}
 	}
 	centre, deviation := stat.MeanStdDev(sample, nil)
-	margin := critical(len(sample)) * stat.StdErr(deviation, float64(len(sample)))
+	margin := critical(float64(len(sample)-1)) * stat.StdErr(deviation, float64(len(sample)))
 	return Estimate{centre, &Interval{centre - margin, centre + margin}}
 }
 
-// pairedRatio returns the geometric mean of the ratios sample[i]/baseline[i], with Student's
-// interval on their logarithms. It returns nil if a figure is zero on one side only.
-func pairedRatio(sample, baseline []float64) *Estimate {
+// crossedMean returns the mean of a table that has a row for each heap size and a column for each seed. Both
+// count as random samples. So more seeds cannot hide what depends on the size, nor more sizes what depends
+// on the seed.
+//
+// This is the two-way model with random effects, and Satterthwaite's degrees of freedom. Unless the seeds
+// have an effect that lasts across the sizes, it comes to Student's interval for the means of the rows.
+func crossedMean(table [][]float64) Estimate {
+	if len(table) == 1 {
+		return mean(table[0])
+	}
+	sizes, seeds := float64(len(table)), float64(len(table[0]))
+	bySize, bySeed := make([]float64, len(table)), make([]float64, len(table[0]))
+	for i, row := range table {
+		bySize[i] = stat.Mean(row, nil)
+		floats.AddScaled(bySeed, 1/sizes, row)
+	}
+	if constant(bySeed) {
+		return mean(bySize)
+	}
+	centre, residue := stat.Mean(bySize, nil), 0.0
+	for i, row := range table {
+		for j, value := range row {
+			residue += math.Pow(value-bySize[i]-bySeed[j]+centre, 2)
+		}
+	}
+	// The mean squares of the analysis of variance.
+	ofSizes, ofSeeds := seeds*stat.Variance(bySize, nil), sizes*stat.Variance(bySeed, nil)
+	ofBoth := residue / (sizes - 1) / (seeds - 1)
+	if ofSeeds <= ofBoth {
+		return mean(bySize)
+	}
+	total := ofSizes + ofSeeds - ofBoth
+	freedom := total * total /
+		(ofSizes*ofSizes/(sizes-1) + ofSeeds*ofSeeds/(seeds-1) + ofBoth*ofBoth/(sizes-1)/(seeds-1))
+	margin := critical(max(freedom, min(sizes, seeds)-1)) * math.Sqrt(total/sizes/seeds)
+	return Estimate{centre, &Interval{centre - margin, centre + margin}}
+}
+
+// exp turns an estimate of a logarithm into one of the ratio.
+func (e Estimate) exp() *Estimate {
+	ratio := Estimate{Value: math.Exp(e.Value)}
+	if e.Interval != nil {
+		ratio.Interval = &Interval{math.Exp(e.Interval.Low), math.Exp(e.Interval.High)}
+	}
+	return &ratio
+}
+
+// logRatios returns the logarithms of sample[i]/baseline[i], or nil if a figure is zero on one side only.
+func logRatios(sample, baseline []float64) []float64 {
 	logs := make([]float64, len(sample))
 	for i := range sample {
 		switch {
@@ -67,17 +113,26 @@ func pairedRatio(sample, baseline []float64) *Estimate {
 			return nil
 		}
 	}
-	ratio := mean(logs)
-	ratio.Value = math.Exp(ratio.Value)
-	if ratio.Interval != nil {
-		ratio.Interval = &Interval{math.Exp(ratio.Interval.Low), math.Exp(ratio.Interval.High)}
+	return logs
+}
+
+func differences(sample, baseline []float64) []float64 {
+	return floats.SubTo(make([]float64, len(sample)), sample, baseline)
+}
+
+// pairedRatio returns the geometric mean of the ratios sample[i]/baseline[i], with Student's
+// interval on their logarithms. It returns nil if a figure is zero on one side only.
+func pairedRatio(sample, baseline []float64) *Estimate {
+	logs := logRatios(sample, baseline)
+	if logs == nil {
+		return nil
 	}
-	return &ratio
+	return mean(logs).exp()
 }
 
 // pairedDifference returns the mean of sample[i]-baseline[i].
 func pairedDifference(sample, baseline []float64) Estimate {
-	return mean(floats.SubTo(make([]float64, len(sample)), sample, baseline))
+	return mean(differences(sample, baseline))
 }
 
 // shareOfGain returns what a policy saves on the baseline's cost over what the oracle saves, with
@@ -89,12 +144,12 @@ func shareOfGain(policy, oracle, baseline []float64) *Estimate {
 		return nil
 	}
 	n := len(baseline)
-	part, whole := floats.SubTo(make([]float64, n), baseline, policy), floats.SubTo(make([]float64, n), baseline, oracle)
+	part, whole := differences(baseline, policy), differences(baseline, oracle)
 	p, w := stat.Mean(part, nil), stat.Mean(whole, nil)
 	if constant(floats.DivTo(make([]float64, n), part, whole)) {
 		return &Estimate{Value: p / w}
 	}
-	scale := critical(n) * critical(n) / float64(n)
+	scale := math.Pow(critical(float64(n-1)), 2) / float64(n)
 	a := w*w - scale*stat.Variance(whole, nil)
 	b := p*w - scale*stat.Covariance(part, whole, nil)
 	c := p*p - scale*stat.Variance(part, nil)

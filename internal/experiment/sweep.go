@@ -92,7 +92,7 @@ func (e *Experiment) emptyTable() (*Table, error) {
 		return nil, err
 	}
 	e.state = e.stater()
-	header := slices.Concat(e.keys(), []string{seedColumn, outcomeColumn}, FigureNames(e.design.Base.Catalog),
+	header := slices.Concat(e.keys(), []string{seedColumn, outcomeColumn}, FigureNames(e.first().Catalog),
 		statementColumns, trailer)
 	return &Table{
 		header: header, lines: map[int]string{},
@@ -111,7 +111,7 @@ func (e *Experiment) labels(run int) []string {
 
 func (e *Experiment) record(run int, summary report.Summary) record {
 	r := record{labels: e.labels(run), outcome: string(summary.Outcome), results: e.state(run)}
-	for _, column := range summary.Columns(pauseKinds(e.design.Base.Catalog)...) {
+	for _, column := range summary.Columns(pauseKinds(e.first().Catalog)...) {
 		r.results[column.Name] = column.Text
 	}
 	return r

@@ -21,12 +21,15 @@ const (
 	seedColumn    = "seed"
 	outcomeColumn = "outcome"
 	heapColumn    = "heap_bytes"
+	stallColumn   = "stall_ms"
 	versionColumn = "version"
 
 	modelColumn    = "model"
 	minHeapColumn  = "min_heap_bytes"
 	sourceColumn   = "source"
 	settingsColumn = "settings"
+	// clairvoyantColumn is "yes" for a run with a policy that knows more than a real one could.
+	clairvoyantColumn = "clairvoyant"
 	// flagsColumn is the part of a fingerprint that some files of format 1 keep apart.
 	flagsColumn = "flags_checksum"
 
@@ -38,7 +41,7 @@ const (
 // the same bytes in a shard as in the whole sweep.
 var (
 	// statementColumns follow the figures, and say what was run. Format 1 has at most the first.
-	statementColumns = []string{modelColumn, minHeapColumn, sourceColumn, settingsColumn}
+	statementColumns = []string{modelColumn, minHeapColumn, clairvoyantColumn, sourceColumn, settingsColumn}
 	// trailer ends the header in every format.
 	trailer = []string{"run", "runs", versionColumn, "experiment"}
 )
@@ -123,6 +126,8 @@ type row struct {
 	ok      bool      // it did not run out of memory
 	figures []float64 // in the order of [Table.figures]; NaN where the cell is empty
 	model   int
+	// clairvoyant is set if one of its policies knew more than a real one could.
+	clairvoyant bool
 }
 
 func (t *Table) row(run int) row {
@@ -139,13 +144,28 @@ func (t *Table) row(run int) row {
 		}
 		r.figures = append(r.figures, value)
 	}
+	if at := slices.Index(t.header, clairvoyantColumn); at >= 0 {
+		r.clairvoyant = strings.EqualFold(cells[at], yesOrNo(true))
+	} else if at := slices.Index(t.keys(), SelectorKey); at >= 0 {
+		r.clairvoyant = isOracle(r.values[at]) // the only such policy in a file of format 1
+	}
 	return r
+}
+
+// figure returns NaN for a column that the table lacks, which is -1.
+func (r row) figure(column int) float64 {
+	if column < 0 {
+		return math.NaN()
+	}
+	return r.figures[column]
 }
 
 // configuration is the runs that differ only in their seed, in the order of the seeds.
 type configuration []row
 
 func (c configuration) values() []string { return c[0].values }
+
+func (c configuration) clairvoyant() bool { return c[0].clairvoyant }
 
 func (c configuration) outOfMemory() int {
 	failed := 0
@@ -160,9 +180,25 @@ func (c configuration) outOfMemory() int {
 func (c configuration) figure(index int) []float64 {
 	sample := make([]float64, len(c))
 	for i, r := range c {
-		sample[i] = r.figures[index]
+		sample[i] = r.figure(index)
 	}
 	return sample
+}
+
+// most returns a figure's greatest value among the seeds, or NaN if one lacks it.
+func (c configuration) most(column int) float64 { return slices.Max(c.figure(column)) }
+
+// gives reports whether every seed completed, and has a figure.
+func (c configuration) gives(column int) bool {
+	return c.outOfMemory() == 0 && !math.IsNaN(c.most(column))
+}
+
+// mean returns that of a figure over the seeds, or nil unless all of them give it.
+func (c configuration) mean(column int) *Estimate {
+	if !c.gives(column) {
+		return nil
+	}
+	return new(mean(c.figure(column)))
 }
 
 // deterministic reports whether every seed gave the same run.

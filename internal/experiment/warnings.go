@@ -27,12 +27,12 @@ func (e *Experiment) Warnings() []string {
 	return abridge(texts)
 }
 
-// BaseWarnings returns the warnings of the scenario that is varied, but for those that the varied
+// BaseWarnings returns the warnings of the programs that are varied, but for those that the varied
 // values make untrue. [Experiment.Warnings] does not repeat them.
 func (e *Experiment) BaseWarnings() []string { return e.baseWarnings }
 
 func (e *Experiment) noteWarnings(configuration int, texts []string) {
-	ofBase := e.design.Base.Warnings()
+	ofBase := e.program(e.values(configuration)).Warnings()
 	for _, text := range texts {
 		if !slices.Contains(ofBase, text) {
 			e.warnings.add(e.firstRun(configuration), []string{text})

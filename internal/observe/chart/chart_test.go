@@ -51,7 +51,7 @@ func TestCurvesAreDrawnWhereEveryLineCompletes(t *testing.T) {
 	require.NoError(t, err)
 	axes, err := experiment.ParseAxes([]string{"workers=1,2", "heap.size=128k,3m,4m"}, 1)
 	require.NoError(t, err)
-	e, err := experiment.New(t.Context(), experiment.Design{Base: base, Axes: axes})
+	e, err := experiment.New(t.Context(), experiment.Design{Programs: []scenario.Scenario{base}, Axes: axes})
 	require.NoError(t, err)
 	table, err := experiment.Sweep{Shard: experiment.Whole, Jobs: 2,
 		Output: experiment.Stream(io.Discard)}.Run(t.Context(), e)

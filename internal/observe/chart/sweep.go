@@ -21,6 +21,8 @@ const (
 	wideRange = 30
 	// maxNamedGaps is how many points that ran out of memory a note lists.
 	maxNamedGaps = 24
+
+	multiplesLabel = "Heap size (multiple of the minimum heap)"
 )
 
 // layout says which varied key runs along the horizontal axis. The others tell the lines apart.
@@ -52,6 +54,10 @@ func Check(axes []experiment.Axis) error {
 			lines *= len(axis.Values)
 		}
 	}
+	return checkLines(lines)
+}
+
+func checkLines(lines int) error {
 	if lines > plot.MaxLines {
 		return textio.Errorf("", 0, "--plot would draw %d lines, and at most %d can be told apart; "+
 			"vary fewer values, or plot the CSV yourself", lines, plot.MaxLines)
@@ -65,7 +71,7 @@ func lineName(axes []experiment.Axis, values []string, except int) string {
 	for i, axis := range axes {
 		switch {
 		case i == except:
-		case axis.Key == experiment.SelectorKey || axis.Key == "collector" || axis.Key == "jvm_flags":
+		case slices.Contains(selfEvident, axis.Key):
 			parts = append(parts, values[i])
 		default:
 			parts = append(parts, axis.Key+" = "+values[i])
@@ -73,6 +79,9 @@ func lineName(axes []experiment.Axis, values []string, except int) string {
 	}
 	return strings.Join(parts, ", ")
 }
+
+// selfEvident are the keys whose values need no introduction.
+var selfEvident = []string{experiment.SelectorKey, experiment.ProgramKey, "collector", "jvm_flags"}
 
 // horizontal labels the panel's horizontal axis, and returns where on it a cell lies.
 func (l layout) horizontal(panel *plot.Panel, heapsKnown bool) func(experiment.Cell) float64 {
@@ -86,7 +95,7 @@ func (l layout) horizontal(panel *plot.Panel, heapsKnown bool) func(experiment.C
 	scale := 1.0
 	switch panel.XLabel = axis.Key; {
 	case axis.Key == experiment.HeapKey && unit == experiment.Multiple:
-		panel.XLabel = "Heap size (multiple of the minimum heap)"
+		panel.XLabel = multiplesLabel
 	case axis.Key == experiment.HeapKey && heapsKnown:
 		panel.XLabel = "Heap size (MiB)"
 		return func(c experiment.Cell) float64 { return float64(c.Heap) / float64(units.MiB) }
@@ -116,6 +125,9 @@ func Sweep(t *experiment.Table, figures []string) (plot.Figure, error) {
 	if grid.Spread {
 		chart.Notes = append(chart.Notes, fmt.Sprintf("Means of %d seeds, with 95%% confidence intervals.", grid.Seeds))
 	}
+	if grid.Clairvoyant {
+		chart.Notes = append(chart.Notes, experiment.ClairvoyantNote)
+	}
 	chart.Notes = append(chart.Notes, l.gapNotes(grid.Cells)...)
 	return chart, nil
 }
@@ -124,23 +136,43 @@ func (l layout) panel(cells []experiment.Cell, index int, figure string) plot.Pa
 	label, scale := experiment.Label(figure)
 	panel := plot.Panel{YLabel: label}
 	x := l.horizontal(&panel, cells[0].Heap > 0)
-	lowest, highest := math.Inf(1), 0.0
 	for _, cell := range cells {
-		point := plot.Point{X: x(cell), Y: math.NaN()}
-		if mean := cell.Means[index]; mean != nil {
-			point.Y = mean.Value * scale
-			lowest, highest = min(lowest, point.Y), max(highest, point.Y)
-			if mean.Interval != nil {
-				point.Low, point.High = mean.Interval.Low*scale, mean.Interval.High*scale
+		addPoint(&panel, lineName(l.axes, cell.Values, l.across), estimatePoint(x(cell), cell.Means[index], scale))
+	}
+	lowest, highest := extent(panel)
+	panel.LogY = lowest > 0 && highest > wideRange*lowest
+	sortPoints(panel)
+	return panel
+}
+
+// estimatePoint returns a point with the estimate's interval, or a gap for nil.
+func estimatePoint(x float64, e *experiment.Estimate, scale float64) plot.Point {
+	switch {
+	case e == nil:
+		return plot.Point{X: x, Y: math.NaN()}
+	case e.Interval == nil:
+		return plot.Point{X: x, Y: e.Value * scale}
+	}
+	return plot.Point{X: x, Y: e.Value * scale, Low: e.Interval.Low * scale, High: e.Interval.High * scale}
+}
+
+// extent returns the heights of a panel's lowest and highest points.
+func extent(panel plot.Panel) (lowest, highest float64) {
+	lowest = math.Inf(1)
+	for _, line := range panel.Lines {
+		for _, point := range line.Points {
+			if !math.IsNaN(point.Y) {
+				lowest, highest = min(lowest, point.Y), max(highest, point.Y)
 			}
 		}
-		addPoint(&panel, lineName(l.axes, cell.Values, l.across), point)
 	}
-	panel.LogY = lowest > 0 && highest > wideRange*lowest
+	return lowest, highest
+}
+
+func sortPoints(panel plot.Panel) {
 	for _, line := range panel.Lines {
 		slices.SortStableFunc(line.Points, func(a, b plot.Point) int { return cmp.Compare(a.X, b.X) })
 	}
-	return panel
 }
 
 func addPoint(panel *plot.Panel, name string, point plot.Point) {

@@ -51,7 +51,7 @@ func Experiment(
 		return chart, err
 	}
 	if len(chart.Panels) == 0 {
-		chart.Notes = nil
+		chart.Notes = slices.DeleteFunc(chart.Notes, func(note string) bool { return note != experiment.ClairvoyantNote })
 	}
 	grid, err := t.Grid(nil)
 	if err != nil {

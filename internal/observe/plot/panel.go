@@ -17,7 +17,7 @@ import (
 const markersPerCurve = 6
 
 // build lays the panel out. A line's look follows from its place among the names.
-func (p Panel) build(names []string) (*plot.Plot, error) {
+func (p Panel) build(names []string, width vg.Length) (*plot.Plot, error) {
 	chart := plot.New()
 	grid := plotter.NewGrid()
 	grid.Horizontal.Color, grid.Vertical.Color = gridColor, gridColor
@@ -31,28 +31,45 @@ func (p Panel) build(names []string) (*plot.Plot, error) {
 			return nil, err
 		}
 	}
-	chart.Title.Text, chart.X.Label.Text, chart.Y.Label.Text = shorten(p.Title, panelWidth*0.75), p.XLabel, p.YLabel
+	chart.Title.Text, chart.X.Label.Text, chart.Y.Label.Text = shorten(p.Title, width*0.75), p.XLabel, p.YLabel
 	chart.Title.TextStyle.Font.Size, chart.Title.Padding = 10, 3
 	for _, axis := range []*plot.Axis{&chart.X, &chart.Y} {
 		axis.Label.TextStyle.Font.Size, axis.Label.Padding = 9, 2
 		axis.Tick.Label.Font.Size, axis.Tick.Length, axis.Padding = 8, 4, 0
 		axis.Tick.Marker = plot.TickerFunc(roundTicks)
 	}
-	p.scaleX(chart)
+	p.scaleX(chart, width)
 	chart.Y.Min, chart.Y.Max = p.rangeY(chart.Y.Min, chart.Y.Max)
 	if p.LogY {
 		chart.Y.Scale, chart.Y.Tick.Marker = plot.LogScale{}, plot.TickerFunc(decadeTicks)
 	}
+	p.addRules(chart)
 	return chart, nil
+}
+
+// addRules draws the line at a ratio of 1 and the dividers, once the axes are settled.
+func (p Panel) addRules(chart *plot.Plot) {
+	rule := func(from, to plotter.XY) {
+		chart.Add(&plotter.Line{XYs: plotter.XYs{from, to}, LineStyle: draw.LineStyle{Color: neutral, Width: 0.5}})
+	}
+	if p.Ratios && chart.X.Min < chart.X.Max {
+		rule(plotter.XY{X: chart.X.Min, Y: 1}, plotter.XY{X: chart.X.Max, Y: 1})
+	}
+	for _, category := range p.Dividers {
+		x := float64(category) - 0.5
+		rule(plotter.XY{X: x, Y: chart.Y.Min}, plotter.XY{X: x, Y: chart.Y.Max})
+	}
 }
 
 // rangeY returns the ends of the vertical axis for data from low to high.
 func (p Panel) rangeY(low, high float64) (bottom, top float64) {
+	if p.Ratios {
+		low, high = min(low, 0.99), max(high, 1.01)
+	}
 	switch {
 	case p.LogY:
 		return low / 1.2, high * 1.2
 	case p.Ratios:
-		low, high = min(low, 0.99), max(high, 1.01)
 		return low - 0.08*(high-low), high + 0.08*(high-low)
 	case p.YMax > 0:
 		return 0, p.YMax
@@ -62,7 +79,7 @@ func (p Panel) rangeY(low, high float64) (bottom, top float64) {
 	return 0, 1.08 * high
 }
 
-func (p Panel) scaleX(chart *plot.Plot) {
+func (p Panel) scaleX(chart *plot.Plot, width vg.Length) {
 	// A point that is a gap still widens the axis, to show where nothing completed.
 	for _, line := range p.Lines {
 		for _, point := range line.Points {
@@ -72,7 +89,7 @@ func (p Panel) scaleX(chart *plot.Plot) {
 	switch room := (chart.X.Max - chart.X.Min) * 0.04; {
 	case len(p.Categories) > 0:
 		chart.X.Min, chart.X.Max = -0.5, float64(len(p.Categories))-0.5
-		labelCategories(&chart.X, p.Categories)
+		labelCategories(&chart.X, p.Categories, width)
 	case p.LogX && p.BytesX && chart.X.Min <= chart.X.Max:
 		chart.X.Min, chart.X.Max = chart.X.Min/1.5, chart.X.Max*1.5
 		chart.X.Scale, chart.X.Tick.Marker = plot.LogScale{}, plot.TickerFunc(sizeTicks)
@@ -183,11 +200,11 @@ func sizeTicks(low, high float64) []plot.Tick {
 }
 
 // labelCategories slants the names if they would run into each other.
-func labelCategories(axis *plot.Axis, names []string) {
+func labelCategories(axis *plot.Axis, names []string, width vg.Length) {
 	ticks := make(plot.ConstantTicks, len(names))
 	for i, name := range names {
 		ticks[i] = plot.Tick{Value: float64(i), Label: shorten(name, 0.4*panelWidth)}
-		if label := &axis.Tick.Label; label.Width(ticks[i].Label) > 0.75*panelWidth/vg.Length(len(names)) {
+		if label := &axis.Tick.Label; label.Width(ticks[i].Label) > 0.75*width/vg.Length(len(names)) {
 			label.Rotation, label.XAlign = math.Pi/7, draw.XRight
 		}
 	}

@@ -32,6 +32,8 @@ const (
 // Figure is one or more panels, two to a row. Lines of the same name look the same in all of them.
 type Figure struct {
 	Panels []Panel
+	// Wide gives each panel a row of its own, as wide as a page.
+	Wide bool
 	// Notes are printed under the legend.
 	Notes []string
 }
@@ -50,7 +52,9 @@ type Panel struct {
 	Categories []string
 	// YMax, unless it is 0, fixes the top of the vertical axis.
 	YMax float64
-	// Ratios fits the vertical axis to the values, which lie around 1.
+	// Dividers are the categories that a vertical line sets apart from those before them.
+	Dividers []int
+	// Ratios fits the vertical axis to the values, which lie around 1, and draws a line there.
 	Ratios bool
 	// Smooth says that the points sample a curve, so that only a few of them get a marker.
 	Smooth bool
@@ -107,6 +111,10 @@ func (f Figure) Write(w io.Writer, format Format) error {
 		return fmt.Errorf("a figure needs a panel and at most %d lines", MaxLines)
 	}
 	columns := min(2, len(f.Panels))
+	width := panelWidth * vg.Length(columns)
+	if f.Wide {
+		columns, width = 1, 2*panelWidth
+	}
 	rows := (len(f.Panels) + columns - 1) / columns
 	grid := make([][]*plot.Plot, rows)
 	for row := range grid {
@@ -114,12 +122,11 @@ func (f Figure) Write(w io.Writer, format Format) error {
 	}
 	for i, panel := range f.Panels {
 		var err error
-		if grid[i/columns][i%columns], err = panel.build(names); err != nil {
+		if grid[i/columns][i%columns], err = panel.build(names, width/vg.Length(columns)); err != nil {
 			return fmt.Errorf("cannot draw %s: %w", panel.YLabel, err)
 		}
 	}
 
-	width := panelWidth * vg.Length(columns)
 	foot := newFooter(names, f.Notes, width-2*margin)
 	page := format.canvas(width, f.rowHeight()*vg.Length(rows)+foot.height())
 	canvas := draw.New(page)
@@ -138,7 +145,7 @@ func (f Figure) Write(w io.Writer, format Format) error {
 
 // rowHeight leaves room for the names of categories, which may be slanted.
 func (f Figure) rowHeight() vg.Length {
-	if slices.ContainsFunc(f.Panels, func(p Panel) bool { return len(p.Categories) > 1 }) {
+	if !f.Wide && slices.ContainsFunc(f.Panels, func(p Panel) bool { return len(p.Categories) > 1 }) {
 		return panelHeight + vg.Inch/2
 	}
 	return panelHeight
