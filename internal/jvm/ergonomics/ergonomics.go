@@ -97,6 +97,8 @@ type Choices struct {
 	// Workers is the most GC threads that a pause may have, if no flag gives their number.
 	Workers int
 	Layout  Layout
+	// SoftMax is ZGC's SoftMaxHeapSize, if that is below the greatest heap.
+	SoftMax units.Bytes
 }
 
 // share returns a percentage of the memory: that of a flag, or the usual one if it was not given.

@@ -14,6 +14,7 @@ type Collector string
 const (
 	Serial Collector = "-XX:+UseSerialGC"
 	G1     Collector = "-XX:+UseG1GC"
+	ZGC    Collector = "-XX:+UseZGC"
 )
 
 const (
@@ -50,6 +51,9 @@ func PickCollector(f Flags, m Machine) Collector {
 
 // HotSpot returns what a JDK chooses for a collector.
 func HotSpot(f Flags, m Machine, jdk int, collector Collector) Choices {
+	if collector == ZGC { // whose references hold their colour in their low bits
+		f.WideReferences, f.NarrowReferences = true, false
+	}
 	h := hotSpot{f, m, jdk, collector}
 	heap := h.heap()
 	choices := Choices{Workers: h.workers(), Layout: h.layout(heap.Max)}
@@ -58,6 +62,9 @@ func HotSpot(f Flags, m Machine, jdk int, collector Collector) Choices {
 		alignment = max(alignment, cmp.Or(f.RegionSize, G1RegionSize(heap, jdk)))
 	}
 	choices.Heap = Heap{heap.Min.AlignUp(alignment), heap.Initial.AlignUp(alignment), heap.Max.AlignUp(alignment)}
+	if collector == ZGC {
+		choices.Workers, choices.SoftMax = h.zWorkers(choices.Heap.Max), h.zSoftMax(choices.Heap.Max)
+	}
 	return choices
 }
 
@@ -100,7 +107,7 @@ func (h hotSpot) heap() Heap {
 	if heap.Min == 0 {
 		heap.Min = min(least, heap.Initial)
 	}
-	if h.MaxHeap == 0 && h.collector != G1 && keepsLeastOld(h.jdk) {
+	if h.MaxHeap == 0 && h.collector != G1 && h.collector != ZGC && keepsLeastOld(h.jdk) {
 		heap.Max = max(heap.Max, min(h.NewSize, heap.Initial)+leastOld)
 	}
 	return heap

@@ -33,12 +33,16 @@ func (l Lines) Derive(s Scenario, carried Carried, assume func(key, value string
 		assume(jdkKey, strconv.Itoa(d.jdk))
 	}
 	d.pickCollector(carried)
+	d.pickJDKForZGC()
 
 	if d.inUse.JVM.Flag == string(ergonomics.G1) && d.flags.RegionSize != 0 {
 		assume(regionKey, ergonomics.RoundG1Region(d.flags.RegionSize, s.number(jdkKey)).String())
 	}
 	choices := choose(s, d.flagsWithKeys())
 	d.sizeHeap(choices)
+	if key := keyOf(d.inUse, softMaxFlag); key != "" && d.asJVM && choices.SoftMax > 0 {
+		d.assume(key, choices.SoftMax.String())
+	}
 	d.countWorkers(choices, cmp.Or(d.workers, carried.Log.Workers, carried.Recording.Workers))
 	d.bringDefaults()
 	d.dropArchive(choices.Layout)
@@ -116,6 +120,7 @@ func (d *deriver) carryLayout(layout ergonomics.Layout) {
 func (d *deriver) pickCollector(carried Carried) {
 	name := cmp.Or(carried.Log.Collector, carried.Recording.Collector)
 	known := slices.ContainsFunc(d.Collectors, func(c collector.Definition) bool { return c.Name == name })
+	known = known && !isSingleGeneration(name, cmp.Or(carried.Log.JDK, carried.Recording.JDK))
 	recorded := false
 	switch {
 	case !d.Free(collectorKey) || d.openJ9Only:

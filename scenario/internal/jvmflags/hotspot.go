@@ -47,6 +47,7 @@ var hotSpotRules = map[string]rule{
 	"DisableExplicitGC":           switchOf(explicitGCKey),
 	"AlwaysPreTouch":              toggled(preTouch),
 	"UseNUMA":                     toggled(useNUMA),
+	"ZGenerational":               toggled(func(t *translator, on bool) { t.generational = &on }),
 	"AggressiveHeap":              toggled(aggressiveHeap),
 
 	// The model has one marking thread, and allocates straight into eden.

@@ -66,6 +66,8 @@ type inherited struct {
 	openJ9Only bool
 	// jdk is the release that a flag belongs to, if the default one lacks it.
 	jdk int
+	// generational is ZGenerational, or nil if no line gives it.
+	generational *bool
 	// workers is the number that a running JVM has chosen, if its flags tell.
 	workers int
 }

@@ -91,6 +91,7 @@ func (l Lines) Check(s Scenario) error {
 			jdk, s.Get(flag.Key), releases(flag.JDKs))
 	}
 	l.checkLeastSizes(s, &check)
+	l.checkGenerational(s, &check)
 	if own := s.collector().JVM.Flag; s.Free(collectorKey) && slices.Contains(l.last().turnedOff, own) {
 		check.That(false, collectorKey, "%s leaves no collector on this machine; %s",
 			strings.Replace(own, "+", "-", 1), s.simulated())
