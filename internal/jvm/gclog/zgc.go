@@ -1,9 +1,8 @@
 package gclog
 
 import (
-	"cmp"
 	"iter"
-	"slices"
+	"math"
 
 	"github.com/regionsim/regionsim/internal/observe/report"
 	"github.com/regionsim/regionsim/region"
@@ -42,10 +41,11 @@ type Cycle struct {
 type Collection struct {
 	// Start is that of its first pause, and is valid only if Timed.
 	Start units.Millis
-	// Mark and Relocate are the lengths of those concurrent phases, and Rest that of all the others.
-	Mark, Relocate, Rest units.Millis
-	Workers              int
-	Threshold            region.Age
+	// Mark and Relocate are those concurrent phases, and Rest is the length of all that lie between them.
+	Mark, Relocate report.Span
+	Rest           units.Millis
+	Workers        int
+	Threshold      region.Age
 
 	// The sizes need Sized. Used is the generation's pages, at mark start and at relocate end.
 	Used Change
@@ -56,12 +56,10 @@ type Collection struct {
 	// Compacted was copied within the generation. Promoted became old, and PromotedInPlace is the part
 	// of it whose pages did so where they lay.
 	Live, Compacted, Promoted, PromotedInPlace units.Bytes
-	// Eden is the pages that the program took since the young collection before, and Ages the live
+	// Eden is about what the program allocated since the young collection before, and Ages the live
 	// bytes of each age. Ages is nil if the log has no age table.
 	Eden units.Bytes
 	Ages *survivor.AgeTable
-	// LargeEden is the part of Eden in medium and large pages.
-	LargeEden units.Bytes
 
 	// PromotesAll is set for the extra young collection with which some majors begin.
 	Old, PromotesAll bool
@@ -95,44 +93,33 @@ func (r *Run) Collections() iter.Seq2[*Cycle, *Collection] {
 	}
 }
 
-// Held returns ZGC's run from its first event to its last, with the times in which a pause or a stall
-// held up any of the program's threads. It is empty for a log with no time stamps.
-func (r *Run) Held() report.Timeline {
-	var held, all []report.Span
+// Timeline returns ZGC's run from its first event to its last, with the pauses and the stalls of all
+// threads. It is empty for a log with no time stamps.
+func (r *Run) Timeline() report.Timeline {
+	t := report.Timeline{Start: units.Millis(math.Inf(1)), End: units.Millis(math.Inf(-1))}
+	cover := func(start, length units.Millis) report.Span {
+		t.Start, t.End = min(t.Start, start), max(t.End, start+length)
+		return report.Span{Start: start, Length: length}
+	}
 	for p := range each(r.Pauses) {
 		if p.Timed {
-			held = append(held, report.Span{Start: p.Start, Length: p.Duration})
+			t.Pauses = append(t.Pauses, cover(p.Start, p.Duration))
 		}
 	}
 	for _, stall := range r.Stalls {
 		if stall.Timed {
-			held = append(held, report.Span{Start: stall.Start, Length: stall.Duration})
+			t.Stalls = append(t.Stalls, cover(stall.Start, stall.Duration))
 		}
 	}
 	for i := range r.Cycles {
 		if c := &r.Cycles[i]; c.Timed {
-			all = append(all, report.Span{Start: c.Start, Length: c.Duration})
+			cover(c.Start, c.Duration)
 		}
 	}
-	if all = union(append(all, held...)); len(all) == 0 {
+	if t.End < t.Start {
 		return report.Timeline{}
 	}
-	last := all[len(all)-1]
-	return report.Timeline{Start: all[0].Start, End: last.Start + last.Length, Pauses: union(held)}
-}
-
-// union sorts its argument, and joins the spans that overlap.
-func union(spans []report.Span) []report.Span {
-	slices.SortFunc(spans, func(a, b report.Span) int { return cmp.Compare(a.Start, b.Start) })
-	var joined []report.Span
-	for _, span := range spans {
-		if n := len(joined) - 1; n >= 0 && span.Start <= joined[n].Start+joined[n].Length {
-			joined[n].Length = max(joined[n].Length, span.Start+span.Length-joined[n].Start)
-		} else {
-			joined = append(joined, span)
-		}
-	}
-	return joined
+	return t
 }
 
 // Eden is what the program did from one of ZGC's young mark starts to the next, with the collection
@@ -150,7 +137,7 @@ type Eden struct {
 func (r *Run) Edens() []Eden {
 	var edens []Eden
 	var before *Collection
-	held, beforeID := r.Held().Pauses, 0
+	held, beforeID := r.Timeline().Stops(), 0
 	for cycle, c := range r.Collections() {
 		if c.Old {
 			continue

@@ -20,9 +20,11 @@ type ZGCSummary struct {
 	// StallTime is summed over the threads. Both leave out relocation stalls.
 	AllocationStalls    int          `json:"allocation_stalls"`
 	StallTime           units.Millis `json:"stall_ms"`
-	StallMax            units.Millis `json:"stall_max_ms"`
 	RelocationStalls    int          `json:"relocation_stalls"`
 	RelocationStallTime units.Millis `json:"relocation_stall_ms"`
+
+	// LongestStop is the longest that any thread was paused or stalled. Stalls that overlap are one stop.
+	LongestStop units.Millis `json:"longest_stop_ms"`
 
 	// The utilisations, like [Summary.GCPercent], count the time in which any thread was paused or stalled.
 	MMU10   *float64 `json:"mmu_10ms,omitempty"`
@@ -110,7 +112,10 @@ func (s *Summary) addStalls(runs []Run) {
 		}
 	}
 	s.stalls = [2]Spread{spreadOf(allocation), spreadOf(relocation)}
-	s.AllocationStalls, s.StallTime, s.StallMax = len(allocation), s.stalls[0].Total, s.stalls[0].Max
+	s.AllocationStalls, s.StallTime = len(allocation), s.stalls[0].Total
+	if s.LongestStop = max(s.stalls[0].Max, s.stalls[1].Max); s.Spread != nil {
+		s.LongestStop = max(s.LongestStop, s.Max)
+	}
 	s.RelocationStalls, s.RelocationStallTime = len(relocation), s.stalls[1].Total
 }
 
@@ -118,10 +123,10 @@ func (s *Summary) addHeldTime(runs []Run) {
 	var held, measured units.Millis
 	mmu10, mmu100, mmu1000 := 1.0, 1.0, 1.0
 	for _, run := range runs {
-		timeline := run.Held()
+		timeline := run.Timeline()
 		measured += timeline.End - timeline.Start
-		for _, span := range timeline.Pauses {
-			held += span.Length
+		for _, span := range timeline.Stops() {
+			held, s.LongestStop = held+span.Length, max(s.LongestStop, toNanosecond(span.Length))
 		}
 		mmu10, mmu100 = min(mmu10, timeline.MMU(10)), min(mmu100, timeline.MMU(100))
 		mmu1000 = min(mmu1000, timeline.MMU(1000))
@@ -132,7 +137,8 @@ func (s *Summary) addHeldTime(runs []Run) {
 	s.Measured, s.GCPercent = toNanosecond(measured), 100*float64(held/measured)
 	s.MMU10, s.MMU100, s.MMU1000 = &mmu10, &mmu100, &mmu1000
 	if s.Spread == nil {
-		s.Estimated = append(s.Estimated, "gc_percent", "mmu_10ms", "mmu_100ms", "mmu_1000ms")
+		s.Estimated = append(s.Estimated,
+			"gc_percent", "mmu_10ms", "mmu_100ms", "mmu_1000ms", "longest_stop_ms")
 	}
 }
 

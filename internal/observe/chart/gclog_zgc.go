@@ -32,7 +32,7 @@ func cyclePanels(runs []LabelledRun) (panels []plot.Panel, timed bool) {
 	lengths := plot.Panel{XLabel: axis.label, YLabel: "Cycle (ms)"}
 	rate := plot.Panel{XLabel: axis.label, YLabel: "Allocated (MiB/s)", Smooth: true}
 	for nth, run := range runs {
-		r := cycleRun{Run: run.Run, axis: axis, origin: run.Held().Start, nth: nth}
+		r := cycleRun{Run: run.Run, axis: axis, origin: run.Timeline().Start, nth: nth}
 		r.drawHeap(&heap, unit)
 		r.drawHeld(&held)
 		r.drawLengths(&lengths)
@@ -44,7 +44,7 @@ func cyclePanels(runs []LabelledRun) (panels []plot.Panel, timed bool) {
 func newCycleAxis(runs []LabelledRun) cycleAxis {
 	byTime, byID := cycleAxis{logAxis: logAxis{timed: true}}, cycleAxis{logAxis{label: "Cycle"}, 1}
 	for _, run := range runs {
-		timeline := run.Held()
+		timeline := run.Timeline()
 		byTime.timed = byTime.timed && timeline.End > timeline.Start
 		byTime.end = max(byTime.end, float64(timeline.End-timeline.Start))
 		if n := len(run.Cycles); n > 0 {

@@ -126,7 +126,7 @@ func (p *Parser) readCollectionLine(decorators string, id int, old bool, message
 		}
 		if m := detail.pattern().FindStringSubmatch(message); m != nil {
 			c := p.cycleNumbered(id, false)
-			detail.set(zLine{c.collection(old), c, &p.zRun().jvm}, m)
+			detail.set(zLine{c.collection(old), c, &p.zRun().jvm, decorators}, m)
 			return
 		}
 		if detail.needed {

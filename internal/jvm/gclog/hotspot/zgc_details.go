@@ -6,6 +6,7 @@ import (
 
 	"github.com/regionsim/regionsim/internal/base/lazy"
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
+	"github.com/regionsim/regionsim/internal/observe/report"
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/survivor"
 	"github.com/regionsim/regionsim/units"
@@ -14,8 +15,9 @@ import (
 // zLine is all that a line within a collection may speak of.
 type zLine struct {
 	*gclog.Collection
-	cycle *zCycle
-	jvm   *gclog.JVM
+	cycle      *zCycle
+	jvm        *gclog.JVM
+	decorators string
 }
 
 // zCell is a size in one of ZGC's tables, or a dash where the moment has none.
@@ -33,8 +35,9 @@ const (
 	atHighest
 )
 
-// zAgeRow has an age, its live bytes, its garbage and its small pages.
-var zAgeRow = lazy.Regexp(`^(?:eden|survivor (\d\d?))` + zCell + zCell + ` +(?:` + count + ` /|-)`)
+// zAgeRow has an age, its live bytes, its garbage, and its small, medium and large pages.
+var zAgeRow = lazy.Regexp(`^(?:eden|survivor (\d\d?))` + zCell + zCell +
+	strings.Repeat(` +(?:`+count+` / \d+|-)`, 3))
 
 // zDetails are the lines inside a collection, by their first words. One that is needed gets a warning
 // if it cannot be read.
@@ -80,13 +83,18 @@ func (l zLine) setGeneration(m []string) {
 
 // setPhase passes over the parts of phases, which gc+phases=debug adds.
 func (l zLine) setPhase(m []string) {
-	switch length := units.Millis(number(m[2])); m[1] {
+	length := units.Millis(number(m[2]))
+	ending := func() report.Span {
+		end, _ := unifiedStamp(l.decorators).Time()
+		return report.Span{Start: end - length, Length: length}
+	}
+	switch m[1] {
 	case "mark":
-		l.Mark = length
+		l.Mark = ending()
 	case "mark continue":
-		l.Mark += length
+		l.Mark.Length += length
 	case "relocate":
-		l.Relocate = length
+		l.Relocate = ending()
 	case "mark free", "process non-strong", "reset relocation set", "select relocation set", "remap roots":
 		l.Rest += length
 	}
@@ -112,9 +120,21 @@ func (l zLine) setAge(m []string) {
 	l.Ages[age] = truncated(m[2])
 	if age == 0 {
 		// Live and garbage were each cut to a whole MiB, and together they are whole pages.
-		l.Eden = (pages(m[2]) + pages(m[3])).AlignUp(gclog.ZPage)
-		l.LargeEden = max(0, l.Eden-whole(m[4])*gclog.ZPage)
+		l.setEden((pages(m[2]) + pages(m[3])).AlignUp(gclog.ZPage), whole(m[4]), whole(m[5]), whole(m[6]))
 	}
+}
+
+// setEden takes off the unused ends of the pages that the mark start closed: half of one of each class.
+func (l zLine) setEden(total, small, medium, large units.Bytes) {
+	const largestMedium = 32 * units.MiB
+	var unused units.Bytes
+	if small > 0 {
+		unused = gclog.ZPage / 2
+	}
+	if medium > 0 { // The log does not tell the size of these from that of the large ones.
+		unused += min(max(0, total-small*gclog.ZPage)/(medium+large), largestMedium) / 2
+	}
+	l.Eden = max(l.Ages[0], total-unused)
 }
 
 // pages reads a number of MiB that has lost nothing.

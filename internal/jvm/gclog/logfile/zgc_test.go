@@ -102,7 +102,7 @@ func TestThreadsThatStallTogetherHoldTheProgramUpOnce(t *testing.T) {
 [1.600s] GC(6) O: Relocation Stall (ZWorkerOld#0) 90.000ms
 [1.900s] Relocation Stall (main) 8.000ms
 [2.000s] GC(7) Minor Collection (Allocation Rate) 60M(94%)->20M(31%) 1.000s`).Summary()
-	assert.Equal(t, []units.Millis{350, 200, 8}, []units.Millis{s.StallTime, s.StallMax, s.RelocationStallTime})
+	assert.Equal(t, []units.Millis{350, 250, 8}, []units.Millis{s.StallTime, s.LongestStop, s.RelocationStallTime})
 	assert.InDelta(t, 26, s.GCPercent, 1e-9, "2 ms paused, and 250 + 8 stalled, of 1000")
 	assert.Zero(t, *s.MMU100)
 	assert.InDelta(t, 0.74, *s.MMU1000, 1e-9)
