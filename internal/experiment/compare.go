@@ -85,7 +85,7 @@ func (e *Experiment) UsualFigures(brief bool) ([]string, error) {
 		pauses = "measured_pause_ms"
 	}
 	if brief {
-		return e.Given("gc_cpu_ms", pauses, "pause_max_ms", stallColumn, "mean_footprint_bytes")
+		return e.Given("gc_cpu_ms", pauses, "longest_stop_ms", stallColumn, "mean_footprint_bytes")
 	}
 	return e.Given(pauses, "mark_cons", "pause_p99_ms", "pause_max_ms", stallColumn, "peak_footprint_bytes")
 }

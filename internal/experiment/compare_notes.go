@@ -85,7 +85,7 @@ func (c *Comparison) addNotes(all []configuration) {
 	if c.hasOracle && !c.question.Brief {
 		c.Notes = append(c.Notes, "Oracle's gain: what a selector saves on "+c.Baseline+", "+
 			"as a share of what the oracle saves. It is blank where the oracle saves under 1% or only noise. "+
-			"The oracle is greedy, not optimal, so a share can pass 100%.")
+			"The oracle is not optimal, so a share can pass 100%.")
 	}
 }
 

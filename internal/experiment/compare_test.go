@@ -9,6 +9,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/regionsim/regionsim/collectionset"
 )
 
 // madeUp returns a table of three seeds. A line is "selector heap cost cost cost", and a cost of
@@ -71,4 +73,24 @@ func TestARecordingGetsNoInterval(t *testing.T) {
 	require.NoError(t, c.WriteText(&text))
 	assert.Contains(t, text.String(), "a recording has no seed")
 	assert.NotContains(t, text.String(), "95%")
+}
+
+// peeking looks at what is really alive, and does not say so.
+type peeking struct{ collectionset.Selector }
+
+func (p peeking) Select(view collectionset.View) []collectionset.Choice {
+	view.TrueHeapLive()
+	return p.Selector.Select(view)
+}
+
+func TestASelectorThatPeeksIsMarkedWithoutSayingSo(t *testing.T) {
+	base := small(t)
+	addSelector(t, &base, "mine", peeking{collectionset.NurseryOnly{}})
+	e := prepared(t, design(t, base, 1, "balanced.selector=nursery-only,mine"))
+	table, err := Sweep{Shard: Whole, Output: Stream(io.Discard)}.Run(t.Context(), e)
+	require.NoError(t, err)
+	c, err := e.Compare(table, Question{Figures: []string{"gc_cpu_ms"}})
+	require.NoError(t, err)
+	assert.Equal(t, []string{"nursery-only", "mine *"}, []string{c.Results[0].Name(), c.Results[1].Name()})
+	assert.Contains(t, c.Notes, ClairvoyantNote)
 }

@@ -14,6 +14,8 @@ type Grid struct {
 	// Cells has one for each configuration, in their order.
 	Cells []Cell
 	Seeds int
+	// MinHeap is what 1x stands for, or 0 if that is not one size.
+	MinHeap units.Bytes
 	// Spread is set if the seeds gave different figures.
 	Spread bool
 	// Clairvoyant is set if some run has a clairvoyant policy. The values that choose it are then [Marked].
@@ -46,6 +48,9 @@ func (t *Table) Grid(figures []string) (Grid, error) {
 	}
 	markClairvoyant(axesOf(keys, all), all)
 	grid := Grid{Axes: axesOf(keys, all), Clairvoyant: slices.ContainsFunc(all, configuration.clairvoyant)}
+	if !slices.ContainsFunc(keys, isWorkloadKey) && len(t.models) == 1 {
+		grid.MinHeap, _ = units.ParseBytes(t.statement()[minHeapColumn])
+	}
 	heapAt := slices.Index(t.figures(), heapColumn)
 	for _, c := range all {
 		cell := Cell{Values: c.values(), OutOfMemory: c.outOfMemory(), Means: make([]*Estimate, len(columns))}

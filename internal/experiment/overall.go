@@ -1,9 +1,9 @@
 package experiment
 
 import (
+	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 )
 
@@ -18,7 +18,7 @@ type Overall struct {
 	// BaselineOutOfMemory is the baseline's runs that did not complete.
 	BaselineOutOfMemory int `json:"baseline_out_of_memory"`
 	// BySize has the ratio in each heap size, or nil where a program has none.
-	BySize []*Estimate `json:"ratio_by_heap_size"`
+	BySize []*float64 `json:"ratio_by_heap_size"`
 }
 
 // Group names some of the programs.
@@ -214,15 +214,15 @@ func addProgram(table [][]float64, sizes []int, bySize map[int][]float64, weight
 }
 
 // ratioIn returns the geometric mean of some programs' ratios in one heap size, or nil if one has none.
-func (d duel) ratioIn(size int, programs []int) *Estimate {
-	bySeed := make([]float64, len(d.rival.runs[0][0]))
+func (d duel) ratioIn(size int, programs []int) *float64 {
+	var all []float64
 	for _, program := range programs {
 		p := d.pair(program, size)
 		logs := logRatios(p.rival.figure(d.column), p.baseline.figure(d.column))
 		if logs == nil || !p.rival.gives(d.column) || !p.baseline.gives(d.column) {
 			return nil
 		}
-		floats.AddScaled(bySeed, 1/float64(len(programs)), logs)
+		all = append(all, logs...)
 	}
-	return mean(bySeed).exp()
+	return new(math.Exp(stat.Mean(all, nil)))
 }

@@ -110,7 +110,7 @@ func (o Overall) extremes() string {
 	var ratios []float64
 	for _, ratio := range o.BySize {
 		if ratio != nil {
-			ratios = append(ratios, ratio.Value)
+			ratios = append(ratios, *ratio)
 		}
 	}
 	if o.Ratio == nil || ratios == nil {

@@ -25,8 +25,6 @@ func (e *Experiment) stater() func(run int) statement {
 	return func(run int) statement {
 		s, values := maps.Clone(shared), e.values((run-1)/len(e.seeds))
 		s[sourceColumn] = report.Cell(filepath.Base(e.program(values).Name))
-		configured, _, _ := e.configure(values) // the run reports any error
-		s[clairvoyantColumn] = yesOrNo(configured.Clairvoyant())
 		if size, ok := e.minHeaps[e.workloadOfRun(run)]; ok {
 			s[minHeapColumn] = strconv.FormatInt(int64(size), 10)
 		}

@@ -111,6 +111,7 @@ func (e *Experiment) labels(run int) []string {
 
 func (e *Experiment) record(run int, summary report.Summary) record {
 	r := record{labels: e.labels(run), outcome: string(summary.Outcome), results: e.state(run)}
+	r.results[clairvoyantColumn] = yesOrNo(summary.Clairvoyant)
 	for _, column := range summary.Columns(pauseKinds(e.first().Catalog)...) {
 		r.results[column.Name] = column.Text
 	}

@@ -165,7 +165,9 @@ type configuration []row
 
 func (c configuration) values() []string { return c[0].values }
 
-func (c configuration) clairvoyant() bool { return c[0].clairvoyant }
+func (c configuration) clairvoyant() bool {
+	return slices.ContainsFunc(c, func(r row) bool { return r.clairvoyant })
+}
 
 func (c configuration) outOfMemory() int {
 	failed := 0

@@ -69,3 +69,32 @@ func TestCurvesAreDrawnWhereEveryLineCompletes(t *testing.T) {
 	}
 	require.NoError(t, chart.Write(io.Discard, plot.SVG))
 }
+
+func TestASuiteHasACategoryForEachProgramAndGroup(t *testing.T) {
+	var programs []scenario.Scenario
+	for _, name := range []string{"a", "b"} {
+		s, err := scenario.Load("../../../examples/sessions.yaml")
+		require.NoError(t, err)
+		s.Name = name
+		programs = append(programs, s)
+	}
+	axes, err := experiment.ParseAxes([]string{"workers=1,2", "heap.size=4m,128k"}, 1)
+	require.NoError(t, err)
+	e, err := experiment.New(t.Context(), experiment.Design{Programs: programs, Axes: axes})
+	require.NoError(t, err)
+	sweep := experiment.Sweep{Shard: experiment.Whole, Jobs: 2, Output: experiment.Stream(io.Discard)}
+	table, err := sweep.Run(t.Context(), e)
+	require.NoError(t, err)
+	figures := []string{"total_pause_ms"}
+	comparison, err := e.Compare(table, experiment.Question{Figures: figures, HeldOut: []string{"a"}})
+	require.NoError(t, err)
+
+	chart := Suite(comparison, figures)
+	programsPanel, sizesPanel := chart.Panels[0], chart.Panels[1]
+	assert.Equal(t, []string{"b !", "NOT HELD OUT !", "a !", "HELD OUT !", "ALL !"}, programsPanel.Categories)
+	assert.Equal(t, []int{2, 4}, programsPanel.Dividers)
+	assert.Equal(t, comparison.Overall[4].Ratio.Value, programsPanel.Lines[0].Points[4].Y)
+	assert.True(t, math.IsNaN(sizesPanel.Lines[0].Points[0].Y), "the smaller heap comes first, and is a gap")
+	assert.Contains(t, chart.Notes[len(chart.Notes)-1], "the baseline or 2 ran out of memory")
+	require.NoError(t, chart.Write(io.Discard, plot.SVG))
+}

@@ -1,6 +1,8 @@
 package chart
 
 import (
+	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -43,7 +45,7 @@ func Suite(c experiment.Comparison, figures []string) plot.Figure {
 		}
 		drawn = append(drawn, overall...)
 	}
-	chart.Notes = []string{c.Title() + ". Geometric means, with 95% intervals."}
+	chart.Notes = []string{c.Title() + ".", "Bars are 95% intervals. Names in capitals are geometric means of programs."}
 	if slices.Contains(c.Notes, experiment.ClairvoyantNote) {
 		chart.Notes = append(chart.Notes, experiment.ClairvoyantNote)
 	}
@@ -62,7 +64,7 @@ func byProgram(overall []experiment.Overall) plot.Panel {
 		at := slices.IndexFunc(scopes, same)
 		if at < 0 {
 			at, scopes = len(scopes), append(scopes, o)
-			panel.Categories = append(panel.Categories, categoryOf(o))
+			panel.Categories = append(panel.Categories, cmp.Or(o.Program, strings.ToUpper(string(o.Group))))
 			if at > 0 && (o.Group != scopes[at-1].Group || o.Program == "" && o.Group == experiment.AllPrograms) {
 				panel.Dividers = append(panel.Dividers, at)
 			}
@@ -75,37 +77,29 @@ func byProgram(overall []experiment.Overall) plot.Panel {
 	return panel
 }
 
-func categoryOf(o experiment.Overall) string {
-	switch {
-	case o.Program != "":
-		return o.Program
-	case o.Group == experiment.NotHeldOut:
-		return "MEAN"
-	}
-	return strings.ToUpper(string(o.Group))
-}
-
 func bySize(overall []experiment.Overall, sizes experiment.Axis) plot.Panel {
-	panel := plot.Panel{Title: "All programs", XLabel: multiplesLabel}
+	panel := plot.Panel{Title: "Geometric mean of all programs, by heap size", XLabel: multiplesLabel}
 	numbers, unit := sizes.Numbers()
+	scale := 1.0
 	switch {
 	case numbers == nil:
 		panel.XLabel, panel.Categories = "Heap size", sizes.Values
 	case unit != experiment.Multiple:
-		panel.XLabel = "Heap size (MiB)"
+		panel.XLabel, scale = "Heap size (MiB)", float64(units.MiB)
 	}
 	for _, o := range overall {
 		if o.Program != "" || o.Group != experiment.AllPrograms {
 			continue
 		}
 		for i, ratio := range o.BySize {
-			x := float64(i)
-			if unit == experiment.Multiple {
-				x = numbers[i]
-			} else if numbers != nil {
-				x = numbers[i] / float64(units.MiB)
+			point := plot.Point{X: float64(i), Y: math.NaN()}
+			if numbers != nil {
+				point.X = numbers[i] / scale
 			}
-			addPoint(&panel, rivalName(o), estimatePoint(x, ratio, 1))
+			if ratio != nil {
+				point.Y = *ratio
+			}
+			addPoint(&panel, rivalName(o), point)
 		}
 	}
 	sortPoints(panel)

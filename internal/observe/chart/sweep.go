@@ -125,6 +125,9 @@ func Sweep(t *experiment.Table, figures []string) (plot.Figure, error) {
 	if grid.Spread {
 		chart.Notes = append(chart.Notes, fmt.Sprintf("Means of %d seeds, with 95%% confidence intervals.", grid.Seeds))
 	}
+	if grid.MinHeap > 0 {
+		chart.Notes = append(chart.Notes, "The minimum heap is "+grid.MinHeap.Rounded()+".")
+	}
 	if grid.Clairvoyant {
 		chart.Notes = append(chart.Notes, experiment.ClairvoyantNote)
 	}
