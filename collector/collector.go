@@ -39,6 +39,10 @@ type Definition struct {
 	// Failure is its name for running out of room to copy into.
 	Failure string
 
+	// Costs, unless it is nil, changes the costs of [sim.DefaultConfig] to the collector's own defaults.
+	// A scenario takes those that its user has not set.
+	Costs func(*sim.CostModel)
+
 	// JVM ties it to the flags and the log of a real collector.
 	JVM JVM
 	// Explain tells a pause in sentences, given the resolved settings. If it is nil, the pause's

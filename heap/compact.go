@@ -124,6 +124,7 @@ func (h *Heap) slideInto(to region.ID, id handle, role region.Role, result *Comp
 		h.tellCopied(o, o.count(), to, s.top)
 		o.region, o.offset = to, uint32(s.top)
 		result.Moved.add(o.count(), span)
+		h.countReferences(o, o.count())
 	}
 	h.setTop(s, s.top+span)
 	s.occupied += span

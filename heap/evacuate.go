@@ -294,6 +294,7 @@ func (e *evacuator) visit(id handle, o *object, referrer region.Context) {
 	e.fill(s, span)
 	e.enlist(s, id)
 	e.result.Copied.add(o.count(), span)
+	e.countReferences(o, o.count())
 }
 
 // place asks the copier for room. It cuts a chain's row after the objects that the answer holds for, and the
@@ -323,6 +324,7 @@ func (e *evacuator) keep(o *object) {
 	e.tellMarked(o)
 	o.flags |= flagInPlace
 	e.result.InPlace.add(o.count(), e.tracedSize(o))
+	e.countReferences(o, o.count())
 }
 
 // clean reclaims what the evacuation did not reach, and frees the region if nothing stayed.

@@ -58,6 +58,7 @@ func (e *evacuator) copyRuns(scan *rootScan, below units.Bytes) {
 		e.enlistRun(&run)
 		e.fill(&e.spaces[to.Region], bytes)
 		e.result.Copied.add(placed, bytes)
+		e.countReferences(&run, placed)
 	}
 }
 
@@ -120,6 +121,7 @@ func (e *evacuator) leave(scan *rootScan, count int64) {
 	e.dropFront(o, count)
 	p := piece{at: scan.at, to: scan.in, bytes: e.spanOf(&front)}
 	e.result.InPlace.add(count, p.bytes)
+	e.countReferences(&front, count)
 	if n := len(scan.pieces); n == 0 || scan.pieces[n-1].at != scan.at || !e.join(scan.pieces[n-1].stayed, &front) {
 		p.stayed = e.addRun(&front)
 	}

@@ -56,6 +56,7 @@ type Heap struct {
 	onStack       []stackEntry
 	stackTurn     int
 	runsChained   bool
+	shapes        *Shapes
 	holes         holeIndex
 	unsorted      []region.ID
 

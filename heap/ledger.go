@@ -5,6 +5,8 @@ package heap
 type Ledger struct {
 	// Marked was traced and left in place, and Copied was moved. Both are footprints.
 	Marked, Copied Totals
+	// References is the slots of those objects, null or not.
+	References int64
 	// Cards is the remembered cards scanned.
 	Cards int64
 	// Reclaimed is in the workload's own sizes.
@@ -21,10 +23,11 @@ func (h *Heap) Ledger() Ledger {
 // Since returns the work that has been added to an earlier ledger.
 func (l Ledger) Since(earlier Ledger) Ledger {
 	return Ledger{
-		Marked:    l.Marked.less(earlier.Marked),
-		Copied:    l.Copied.less(earlier.Copied),
-		Cards:     l.Cards - earlier.Cards,
-		Reclaimed: l.Reclaimed.less(earlier.Reclaimed),
+		Marked:     l.Marked.less(earlier.Marked),
+		Copied:     l.Copied.less(earlier.Copied),
+		References: l.References - earlier.References,
+		Cards:      l.Cards - earlier.Cards,
+		Reclaimed:  l.Reclaimed.less(earlier.Reclaimed),
 	}
 }
 

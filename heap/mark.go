@@ -119,6 +119,8 @@ const largestInstance = 1024
 func (h *Heap) shade(id handle, o *object) {
 	h.tellMarked(o)
 	o.flags |= flagMarked
+	h.ledger.Marked.Objects += o.count()
+	h.countReferences(o, o.count())
 	if !h.RunsAreInterleaved() || o.size <= largestInstance || o.slotCount != 0 || o.isRun() {
 		h.marker.bytes += h.tracedSize(o)
 	}

@@ -29,6 +29,7 @@ var machineKeys = []string{"machine.memory", "machine.processors", "machine.cont
 // derive works out afresh the keys that nobody has set. It follows every change, so the order in which
 // the flags, the machine, the JDK and the collector are given does not matter.
 func (s *Scenario) derive() error {
+	defer s.deriveCosts() // once the collector is known
 	recorded := s.traces.jvm(s.Workload.Trace)
 	s.jvm.carried.Recording, s.jvm.carried.Layout = recorded.Environment, recorded.layout
 	statesMachine := s.Machine != Default().Machine || slices.ContainsFunc(machineKeys, s.origins.has)

@@ -29,6 +29,7 @@ func (c Catalog) parse(name, dir, text string) (Scenario, error) {
 	}
 	s := read.Scenario
 	s.Name, s.origins = name, file
+	s.completeFittedCosts()
 	if path := s.Workload.Trace; path != "" && !filepath.IsAbs(path) && !isBuiltinTrace(path) {
 		s.Workload.Trace = filepath.Join(dir, path)
 	}
@@ -106,6 +107,9 @@ func (s Scenario) YAML() ([]byte, error) {
 		return key == collectorKey || set || derived
 	}
 	whole, defaults := document{Version: fileVersion, Scenario: s}, document{Scenario: s.defaults()}
+	if !s.Cost.Calibrated {
+		defaults.Scenario.Cost = s.defaultCosts
+	}
 	root := keys.Encode(whole.properTree(), defaults.tree(), keep)
 	// The workload, which may be long, comes after the collectors' blocks.
 	if i := slices.IndexFunc(root.Entries, func(e yamltree.Entry) bool { return e.Key == "workload" }); i >= 0 {

@@ -20,3 +20,18 @@ func dropRetired(mapping *yamltree.Node, prefix string) {
 		return keys.SameName(prefix+entry.Key, retiredKey)
 	})
 }
+
+// completeFittedCosts is for a scenario that an earlier release fitted to a log. Its rates hold the whole cost of
+// marking and copying, so the costs that have been added since must not come on top of them.
+func (s *Scenario) completeFittedCosts() {
+	if s.Fitted == nil || !s.isSet("cost.copy_rate") || s.isSet("cost.calibrated") {
+		return
+	}
+	s.Cost.Calibrated = true
+	if !s.isSet("cost.mark_object_ns") {
+		s.Cost.MarkObjectNanos = 0
+	}
+	if !s.isSet("cost.reference_ns") {
+		s.Cost.ReferenceNanos = 0
+	}
+}

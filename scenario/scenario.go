@@ -51,6 +51,8 @@ type Scenario struct {
 	file    string // on disk, if the scenario was read from one
 	origins *layer
 	jvm     jvmState
+	// defaultCosts are those that Cost had before any was set.
+	defaultCosts sim.CostModel
 	// blocks holds, by key, what has been set of each collector and policy.
 	// The map and what its pointers point to are never changed, so copies can share them.
 	blocks map[string]any
@@ -129,7 +131,7 @@ type Change struct {
 // Default returns Balanced on a 256m heap, with no workload.
 func Default() Scenario {
 	return Scenario{
-		Collector: Balanced, Config: sim.DefaultConfig(), traces: &traceCache{},
+		Collector: Balanced, Config: sim.DefaultConfig(), traces: &traceCache{}, defaultCosts: sim.DefaultConfig().Cost,
 		Machine: ergonomics.DefaultMachine(), Layout: Layout{CompressedReferences: true, CompressedClassPointers: true},
 	}
 }

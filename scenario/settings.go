@@ -77,18 +77,22 @@ var sharedSettings = []collector.Setting{
 		Key: "numa.page_size", Help: "The size of a page of memory. Regions that share a page share a node.",
 	},
 
+	{Key: "cost.calibrated", Help: "The costs come from a real log. The summary says so, and the collector's own " +
+		"default costs do not apply."},
 	{Key: "cost.allocation_rate", Help: "Bytes a second that the mutator allocates."},
 	{Key: "cost.mark_rate", Help: "Bytes a second that one worker marks."},
 	{Key: "cost.copy_rate", Help: "Bytes a second that one worker copies."},
 	{Key: "cost.pause_ms", Help: "The fixed cost of a pause."},
 	{Key: "cost.region_ms", Help: "The cost of each region collected or swept."},
 	{Key: "cost.object_ns", Help: "The cost of each object copied, besides that of its bytes."},
+	{Key: "cost.mark_object_ns", Help: "The cost of each object marked, besides that of its bytes."},
+	{Key: "cost.reference_ns", Help: "The cost of each reference slot in an object that is copied or marked."},
 	{Key: "cost.card_ns", Help: "The cost of each remembered card scanned."},
 	{Key: "cost.barrier_ns", Help: "The cost of each store through the write barrier. It counts in `gc_cpu_ms` only."},
 	{Key: "cost.load_barrier_percent", Help: "What ZGC's load barrier adds to the program's time. The default is " +
 		"its authors' figure: no workload has loads to count."},
 	{Key: "cost.refill_ns", Help: "The cost of each new PLAB, and of each object that is placed outside one, under G1 and Parallel."},
-	{Key: "cost.touch_rate", Help: "Bytes a second at which one of G1's workers gets the pages of regions that were never used. 0 makes them free."},
+	{Key: "cost.touch_rate", Help: "Bytes a second at which a worker of G1, Serial or Parallel gets pages that were never used. 0 makes them free."},
 	{Key: "cost.marking_cpus", Help: "The processors that G1's concurrent marking gets, each at `cost.mark_rate`. It is below 1 on a busy machine."},
 	{Key: "cost.startup_ms", Help: "The time that the mutator loses to class loading and compiling."},
 	{Key: "cost.startup_size", Help: "The allocation by which half of `cost.startup_ms` has been lost."},

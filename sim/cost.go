@@ -7,13 +7,16 @@ import (
 	"github.com/regionsim/regionsim/units"
 )
 
-// CostModel turns bytes into time. The mutator runs at AllocationRate, and a pause takes
+// CostModel turns work into time. The mutator runs at AllocationRate, and a pause takes
 //
-//	Pause + (regions*Region + copied/CopyRate + marked/MarkRate + objects*ObjectNanos + cards*CardNanos
+//	Pause + (regions*Region + copied/CopyRate + copiedObjects*ObjectNanos + marked/MarkRate
+//		+ markedObjects*MarkObjectNanos + references*ReferenceNanos + cards*CardNanos
 //		+ refills*RefillNanos + touched/TouchRate) / workers
 //
 // Rates are in bytes a second.
 type CostModel struct {
+	// Calibrated says that the costs were drawn from a real log.
+	Calibrated bool `yaml:"calibrated"`
 	// AllocationRate is how fast the mutator allocates, all threads together.
 	AllocationRate units.Bytes `yaml:"allocation_rate"`
 	// MarkRate is how fast one worker marks.
@@ -26,6 +29,10 @@ type CostModel struct {
 	Region units.Millis `yaml:"region_ms"`
 	// ObjectNanos is the cost of each object copied, besides that of its bytes.
 	ObjectNanos float64 `yaml:"object_ns"`
+	// MarkObjectNanos is the cost of each object marked, besides that of its bytes.
+	MarkObjectNanos float64 `yaml:"mark_object_ns"`
+	// ReferenceNanos is the cost of each reference slot, null or not, in an object that is copied or marked.
+	ReferenceNanos float64 `yaml:"reference_ns"`
 	// CardNanos is the cost of each remembered card scanned.
 	CardNanos float64 `yaml:"card_ns"`
 	// BarrierNanos is the cost of each store through the write barrier. It counts as GC work, and
@@ -37,7 +44,7 @@ type CostModel struct {
 	// RefillNanos is the cost of each trip from a worker's buffer to the shared region: for a new buffer,
 	// or for one object.
 	RefillNanos float64 `yaml:"refill_ns"`
-	// TouchRate is how fast one of G1's workers gets the pages of a region that has never been used. Zero
+	// TouchRate is how fast a worker gets pages that have never been used. Zero
 	// makes them free, as with AlwaysPreTouch.
 	TouchRate units.Bytes `yaml:"touch_rate"`
 	// MarkingCPUs is the processors that G1's concurrent marking gets, each at MarkRate. It is below 1
@@ -78,16 +85,34 @@ type Work struct {
 	// CopiedBytes and CopiedObjects were moved, by evacuation or by compaction.
 	CopiedBytes   units.Bytes `json:"copied_bytes"`
 	CopiedObjects int64       `json:"copied_objects"`
-	// MarkedBytes were traced and left in place.
-	MarkedBytes units.Bytes `json:"marked_bytes"`
+	// MarkedBytes and MarkedObjects were traced and left in place.
+	MarkedBytes   units.Bytes `json:"marked_bytes"`
+	MarkedObjects int64       `json:"marked_objects"`
+	// References is the slots of all those objects. A collector leaves it and MarkedObjects to the [VM], which
+	// has them from the heap.
+	References int64 `json:"references"`
 	// Regions were collected or swept.
 	Regions int `json:"regions"`
 	// Cards is the remembered cards scanned.
 	Cards int64 `json:"cards"`
 	// Refills is the trips from a buffer to the shared region. The PLAB counters report them.
 	Refills int `json:"-"`
-	// TouchedBytes is the regions that were copied into and had never been used.
+	// TouchedBytes is the memory that was copied into and had never been used.
 	TouchedBytes units.Bytes `json:"-"`
+}
+
+// Like returns the work with marked objects and references in proportion to its bytes, as a sample has them.
+// If the sample has marked nothing, what it copied stands in.
+func (w Work) Like(sample Work) Work {
+	share := func(n int64, part, whole units.Bytes) int64 {
+		return int64(math.Round(float64(n) * (float64(part) / float64(max(1, whole)))))
+	}
+	w.MarkedObjects = share(sample.MarkedObjects, w.MarkedBytes, sample.MarkedBytes)
+	if sample.MarkedBytes == 0 {
+		w.MarkedObjects = share(sample.CopiedObjects, w.MarkedBytes, sample.CopiedBytes)
+	}
+	w.References = share(sample.References, w.CopiedBytes+w.MarkedBytes, sample.CopiedBytes+sample.MarkedBytes)
+	return w
 }
 
 // PauseTime returns the length of a pause in which the workers share the given work.
@@ -99,9 +124,10 @@ func (c CostModel) PauseTime(work Work, workers int) units.Millis {
 func (c CostModel) WorkTime(work Work) units.Millis {
 	// Each product is rounded on its own, so that fused multiply-add cannot change the sum.
 	nanos := float64(float64(work.CopiedObjects)*c.ObjectNanos) + float64(float64(work.Cards)*c.CardNanos) +
-		float64(float64(work.Refills)*c.RefillNanos)
+		float64(float64(work.Refills)*c.RefillNanos) + float64(float64(work.MarkedObjects)*c.MarkObjectNanos) +
+		float64(float64(work.References)*c.ReferenceNanos)
 	parallel := units.Millis(units.Millis(work.Regions)*c.Region) + timeAt(c.CopyRate, work.CopiedBytes) +
-		c.MarkTime(work.MarkedBytes) + units.Millis(nanos/1e6)
+		timeAt(c.MarkRate, work.MarkedBytes) + units.Millis(nanos/1e6)
 	if c.TouchRate > 0 {
 		parallel += timeAt(c.TouchRate, work.TouchedBytes)
 	}
@@ -110,15 +136,12 @@ func (c CostModel) WorkTime(work Work) units.Millis {
 
 // cpuTime is a pause as one worker would have taken it, and the work beside the mutator before it.
 func (c CostModel) cpuTime(p *Pause) units.Millis {
-	return c.PauseTime(p.Work, 1) + c.MarkTime(p.ConcurrentMarked) + c.barrierTime(p.BarrierStores)
+	return c.PauseTime(p.Work, 1) + p.ConcurrentCPU + c.barrierTime(p.BarrierStores)
 }
 
 func (c CostModel) barrierTime(stores int64) units.Millis {
 	return units.Millis(float64(stores) * c.BarrierNanos / 1e6)
 }
-
-// MarkTime returns how long one worker takes to mark the given bytes.
-func (c CostModel) MarkTime(marked units.Bytes) units.Millis { return timeAt(c.MarkRate, marked) }
 
 // MutatorTime returns how long the mutator takes to allocate its first so many bytes.
 func (c CostModel) MutatorTime(allocated units.Bytes) units.Millis {
@@ -138,6 +161,8 @@ func (c CostModel) check(check *setting.Checker) {
 	setting.Between(check, "cost.pause_ms", c.Pause, 0, longest)
 	setting.Between(check, "cost.region_ms", c.Region, 0, longest)
 	setting.Between(check, "cost.object_ns", c.ObjectNanos, 0, longest)
+	setting.Between(check, "cost.mark_object_ns", c.MarkObjectNanos, 0, longest)
+	setting.Between(check, "cost.reference_ns", c.ReferenceNanos, 0, longest)
 	setting.Between(check, "cost.card_ns", c.CardNanos, 0, longest)
 	setting.Between(check, "cost.barrier_ns", c.BarrierNanos, 0, longest)
 	setting.Between(check, "cost.load_barrier_percent", c.LoadBarrierPercent, 0, 100)

@@ -65,6 +65,9 @@ func (s *Simulator) Link(holder heap.Linkable, slot int, target heap.Linkable) e
 // ChainCohorts is for a recording without links: see [heap.Heap.ChainRuns].
 func (s *Simulator) ChainCohorts() { s.vm.heap.ChainRuns() }
 
+// SetShapes is for a recording that knows its objects' slots: see [heap.Shapes].
+func (s *Simulator) SetShapes(shapes *heap.Shapes) { s.vm.heap.SetShapes(shapes) }
+
 // Own says that the program reaches a target through a holder that refers to it: see [heap.Heap.Own].
 func (s *Simulator) Own(holder, target heap.Linkable) { s.vm.heap.Own(holder, target) }
 

@@ -103,6 +103,8 @@ type Pause struct {
 	Clairvoyant bool
 	// ConcurrentMarked is the bytes marked beside the mutator since the previous pause.
 	ConcurrentMarked units.Bytes
+	// ConcurrentCPU is the time of the part of that marking which was no [Phase].
+	ConcurrentCPU units.Millis
 	// BarrierStores is the stores that went through the write barrier since the previous pause.
 	BarrierStores int64
 	// CycleStarted is set when the pause began a marking cycle or a global mark phase.

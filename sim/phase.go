@@ -167,7 +167,8 @@ func (vm *VM) unpaid() heap.Ledger { return vm.heap.Ledger().Since(vm.accounted)
 
 func workOf(l heap.Ledger) Work {
 	return Work{
-		CopiedBytes: l.Copied.Bytes, CopiedObjects: l.Copied.Objects, MarkedBytes: l.Marked.Bytes, Cards: l.Cards,
+		CopiedBytes: l.Copied.Bytes, CopiedObjects: l.Copied.Objects, MarkedBytes: l.Marked.Bytes,
+		MarkedObjects: l.Marked.Objects, References: l.References, Cards: l.Cards,
 	}
 }
 
@@ -175,13 +176,15 @@ func (w *Work) add(more Work) {
 	w.CopiedBytes += more.CopiedBytes
 	w.CopiedObjects += more.CopiedObjects
 	w.MarkedBytes += more.MarkedBytes
+	w.MarkedObjects += more.MarkedObjects
+	w.References += more.References
 	w.Cards += more.Cards
 }
 
 // chargeUnscheduled makes the program wait for work that was part of no pause and no phase.
 func (vm *VM) chargeUnscheduled() error {
 	work := workOf(vm.unpaid())
-	if work == (Work{}) {
+	if work.Like(Work{}) == (Work{}) { // What the write barrier marks is part of the next step of its marking.
 		return nil
 	}
 	vm.accounted, vm.unscheduled = vm.heap.Ledger(), true

@@ -54,8 +54,24 @@ func (vm *VM) MutatorTime() units.Millis {
 	return vm.config.Cost.MutatorTime(vm.heap.Allocated().Bytes)
 }
 
-// Price returns how long the given work stops the world.
-func (vm *VM) Price(work Work) units.Millis { return vm.config.Cost.PauseTime(work, vm.workers()) }
+// Price returns the length of a pause that does the given work, on objects like those met so far.
+func (vm *VM) Price(work Work) units.Millis {
+	return vm.config.Cost.PauseTime(work.Like(vm.workSoFar()), vm.workers())
+}
+
+// WorkTime is as [VM.Price], for one thread and without the cost of stopping the world.
+func (vm *VM) WorkTime(work Work) units.Millis {
+	return vm.config.Cost.WorkTime(work.Like(vm.workSoFar()))
+}
+
+// workSoFar is the sample for a forecast. Before any collection, it is a marking of all that the heap holds.
+func (vm *VM) workSoFar() Work {
+	work := workOf(vm.heap.Ledger())
+	if held := vm.heap.Held(); work.CopiedBytes+work.MarkedBytes == 0 {
+		return Work{MarkedBytes: held.Bytes, MarkedObjects: held.Objects}
+	}
+	return work
+}
 
 // ReportLocality gives the NUMA statistics the collector's latest counts of slow-path copies.
 func (vm *VM) ReportLocality(locality numa.Matrix) { vm.locality = locality }
@@ -96,11 +112,11 @@ func (vm *VM) Pause(kind PauseKind, cause Cause, work func(*Pause) error) error 
 	vm.pauses++
 	var err error
 	vm.pausing = p
-	vm.Measure(func() { err = work(p) })
+	done := vm.Measure(func() { err = work(p) })
 	if vm.pausing = nil; err != nil {
 		return err
 	}
-	vm.price(p)
+	vm.price(p, done)
 	p.CommittedAfter = vm.heap.Committed()
 	corrupt := vm.verify("after", p)
 	if corrupt != nil {
@@ -118,9 +134,11 @@ func (vm *VM) Pause(kind PauseKind, cause Cause, work func(*Pause) error) error 
 	return corrupt
 }
 
-// price gives a pause its times, and adds what the phases before it did.
-func (vm *VM) price(p *Pause) {
-	p.Duration = vm.Price(p.Work) + vm.config.Cost.delay(p.ID)
+// price gives a pause its times, and adds what the phases before it did. Done is what the heap did in it.
+func (vm *VM) price(p *Pause, done Work) {
+	p.Work = p.Work.Like(done)
+	p.ConcurrentCPU = vm.config.Cost.WorkTime(Work{MarkedBytes: p.ConcurrentMarked}.Like(done))
+	p.Duration = vm.config.Cost.PauseTime(p.Work, vm.workers()) + vm.config.Cost.delay(p.ID)
 	p.CPU = vm.config.Cost.cpuTime(p) + p.Since.CPU
 	vm.summary.ConcurrentMarked += p.ConcurrentMarked
 	vm.traced += p.Work.CopiedBytes + p.Work.MarkedBytes + p.ConcurrentMarked

@@ -65,6 +65,7 @@ func (t trial) apply(s scenario.Scenario, young []string, costError float64) (sc
 	cost, factor := &s.Cost, math.Pow(1+costError, t.slower)
 	cost.Pause, cost.Region = cost.Pause*units.Millis(factor), cost.Region*units.Millis(factor)
 	cost.ObjectNanos *= factor
+	cost.ReferenceNanos *= factor
 	cost.CardNanos *= factor
 	cost.RefillNanos *= factor
 	cost.Outliers = slices.Clone(cost.Outliers)
@@ -76,6 +77,7 @@ func (t trial) apply(s scenario.Scenario, young []string, costError float64) (sc
 		factor = math.Pow(1+max(costError, markingError), t.slower)
 	}
 	cost.MarkRate = scaled(cost.MarkRate, 1/factor)
+	cost.MarkObjectNanos *= factor
 	return s, nil
 }
 

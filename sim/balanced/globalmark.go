@@ -44,7 +44,7 @@ func (c *collector) markIncrement() error {
 		}
 		m.marked += p.ConcurrentMarked + p.Work.MarkedBytes
 		m.lastPoint = c.vm.MutatorTime()
-		c.timing.phaseSoFar += c.vm.Price(p.Work) + c.vm.Config().Cost.MarkTime(p.ConcurrentMarked)
+		c.timing.phaseSoFar += c.vm.Price(p.Work) + c.vm.WorkTime(sim.Work{MarkedBytes: p.ConcurrentMarked})
 		c.limitRememberedSets(p)
 		if p.Balanced.MarkEnded {
 			c.ageEden()
@@ -74,7 +74,7 @@ func (c *collector) ageEden() {
 
 // markTime returns how long all the workers take to mark some bytes, and bytesMarkedIn the reverse.
 func (c *collector) markTime(bytes units.Bytes) units.Millis {
-	return c.vm.Config().Cost.MarkTime(bytes) / units.Millis(c.vm.Config().Workers)
+	return c.vm.WorkTime(sim.Work{MarkedBytes: bytes}) / units.Millis(c.vm.Config().Workers)
 }
 
 func (c *collector) bytesMarkedIn(time units.Millis) units.Bytes {

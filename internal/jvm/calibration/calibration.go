@@ -56,6 +56,7 @@ func Of(log *gclog.Log, intervals logged.Intervals) Calibration {
 		c.Cost.MarkRate = fullMarkRate(run, c.Workers, c.Cost)
 	}
 	c.Cost.MarkRate, c.Cost.MarkingCPUs = cmp.Or(c.Cost.MarkRate, defaults.MarkRate), cmp.Or(c.Cost.MarkingCPUs, 1)
+	c.Cost.Calibrated = true
 	c.Cost.BarrierNanos, c.Cost.RefillNanos = defaults.BarrierNanos, defaults.RefillNanos
 	if c.Cost.AllocationRate = min(gclog.AllocationRate(run.Pauses), fastest); c.Cost.AllocationRate == 0 {
 		c.Cost.AllocationRate = defaults.AllocationRate

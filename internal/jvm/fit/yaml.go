@@ -75,6 +75,7 @@ func (s *sheet) costs(c sim.CostModel) {
 	rate := func(b units.Bytes) units.Bytes { return roundSize(float64(b)) }
 	s.line("\n# From the log's own times. Rates are bytes a second, for one worker where they mark or copy.")
 	s.line("cost:")
+	s.line("  calibrated: true")
 	s.line("  allocation_rate: %s", rate(c.AllocationRate))
 	s.line("  mark_rate: %s", rate(c.MarkRate))
 	s.line("  copy_rate: %s", rate(c.CopyRate))
@@ -83,6 +84,8 @@ func (s *sheet) costs(c sim.CostModel) {
 	s.line("  marking_cpus: %.3g", c.MarkingCPUs)
 	s.line("  jitter_percent: %.3g", c.JitterPercent)
 	s.line("  object_ns: 0")
+	s.line("  mark_object_ns: 0")
+	s.line("  reference_ns: 0")
 	s.line("  card_ns: 0")
 	s.lineIf(len(c.Outliers) > 0, "  outliers: # pauses that took far longer than their work explains")
 	for _, outlier := range c.Outliers {

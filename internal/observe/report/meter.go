@@ -28,6 +28,8 @@ type Options struct {
 	Links bool
 	// Machine is the one that a JVM's ergonomics saw, or nil.
 	Machine *Machine
+	// Costs says where the run's times come from.
+	Costs CostSource
 }
 
 // Run is what a [Meter] asks of the simulator when the run is over.
@@ -207,7 +209,7 @@ func (m *Meter) measureHeap(s *Summary, run Run, between intervals) {
 	// The regions of spaces that are counted in bytes may be partly filled, and add up to more than the heap.
 	s.PeakFootprint = min(units.Bytes(max(m.peakRegions, regionsInUse(final)))*s.RegionSize, s.PeakCommitted)
 	s.PeakFootprint, s.MeanFootprint = max(s.PeakFootprint, between.peakFootprint), between.meanFootprint()
-	s.Machine = m.options.Machine
+	s.Machine, s.Costs = m.options.Machine, m.options.Costs
 	s.initialSize, s.FinalCommitted = run.Committed()
 	if m.config.Heap.InitialSize == 0 {
 		s.initialSize = 0

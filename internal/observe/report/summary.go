@@ -29,6 +29,7 @@ type Summary struct {
 	RegionSize units.Bytes `json:"region_bytes"`
 	Warmup     units.Bytes `json:"warmup_bytes"`
 	Machine    *Machine    `json:"machine,omitempty"`
+	Costs      CostSource  `json:"costs,omitempty"`
 
 	// Measured is the simulated time that the figures cover, and MeasuredPause the part spent in pauses.
 	Measured      units.Millis `json:"measured_ms"`
@@ -94,6 +95,16 @@ type Summary struct {
 	// compacted is the part of CopiedBytes that slid within its regions.
 	compacted units.Bytes
 }
+
+// CostSource says where the costs behind a run's times come from.
+type CostSource string
+
+// Custom costs are the defaults with some set by hand.
+const (
+	DefaultCosts    CostSource = "default"
+	CalibratedCosts CostSource = "calibrated"
+	CustomCosts     CostSource = "custom"
+)
 
 // Machine is the computer by which a JVM's ergonomics chose what its command line left unsaid.
 type Machine struct {

@@ -33,6 +33,12 @@ func (s Summary) WriteText(w io.Writer) error {
 	return err
 }
 
+var costTexts = map[CostSource]string{
+	DefaultCosts:    "from default costs, not calibrated on a log",
+	CalibratedCosts: "from costs calibrated on a log",
+	CustomCosts:     "from costs of which some were set by hand",
+}
+
 // textLine is left out if it has no text.
 type textLine struct{ label, text string }
 
@@ -62,6 +68,7 @@ func (s Summary) totalLines() []textLine {
 	return []textLine{
 		{"Machine", s.machineText()},
 		{"Outcome", s.outcomeText()},
+		{"Times", costTexts[s.Costs]},
 		{"Allocated", join(" in ",
 			s.say("bytes_allocated", "%s", s.BytesAllocated.Rounded()),
 			s.say("allocations", "%s", prose.Count(s.Allocations, "object")))},

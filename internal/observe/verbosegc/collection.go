@@ -132,11 +132,12 @@ func (v *Writer) writeOperations(p *sim.Pause, cycle int) {
 	switch p.Kind {
 	case sim.Partial:
 		work.CopiedBytes, work.CopiedObjects, work.Regions = b.Forwarded.Bytes, b.Forwarded.Objects, traced
-		v.writeCopyForward(p, cycle, v.price(work))
+		v.writeCopyForward(p, cycle, v.price(work.Like(p.Work)))
 	case sim.MarkIncrement:
 		v.writeMarking("mark increment", cycle, v.price(work), work.MarkedBytes)
 	default:
-		v.writeMarking("global mark", cycle, v.price(sim.Work{MarkedBytes: work.MarkedBytes}), work.MarkedBytes)
+		marking := sim.Work{MarkedBytes: work.MarkedBytes}.Like(work)
+		v.writeMarking("global mark", cycle, v.price(marking), work.MarkedBytes)
 	}
 	if b.Swept || b.Compacted > 0 || p.Kind == sim.Global {
 		v.openOperation("sweep", cycle, v.price(sim.Work{Regions: p.Work.Regions - traced}), " />")
@@ -146,7 +147,7 @@ func (v *Writer) writeOperations(p *sim.Pause, cycle int) {
 			CopiedBytes:   p.Work.CopiedBytes - b.Forwarded.Bytes,
 			CopiedObjects: p.Work.CopiedObjects - b.Forwarded.Objects,
 		}
-		v.openOperation("compact", cycle, v.price(moved), ">")
+		v.openOperation("compact", cycle, v.price(moved.Like(p.Work)), ">")
 		v.line(`  <compact-info movecount="%d" movebytes="%d" />`, moved.CopiedObjects, moved.CopiedBytes)
 		v.line(`</gc-op>`)
 	}

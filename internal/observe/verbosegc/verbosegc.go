@@ -186,7 +186,7 @@ func (v *Writer) writeConcurrentMarking(p *sim.Pause, until micros) {
 		return
 	}
 	const kind = `type="GMP work packet processing"`
-	length := v.price(sim.Work{MarkedBytes: p.ConcurrentMarked})
+	length := microsOf(p.ConcurrentCPU / units.Millis(v.config.Workers))
 	v.line(`<concurrent-start id="%d" %s contextid="%d" %s>`, v.id(), kind, v.markCycle, v.timestamp())
 	v.line(`  <concurrent-mark-start scanTarget="%d" />`, p.ConcurrentMarked)
 	v.line(`</concurrent-start>` + "\n")

@@ -44,6 +44,7 @@ func (c *plan) compact(p *sim.Pause, why trigger) {
 			space.Adopt(id, live[id])
 		}
 	}
+	c.touch(p)
 	for i, move := range p.Moves {
 		if origin, split := f.origins[move.From]; split {
 			p.Moves[i].From = origin

@@ -78,6 +78,8 @@ type plan struct {
 	giveUpBecause string
 	// pending is what was decided since the last pause, for the next one to report.
 	pending []sim.Decision
+	// touched is the most that each space has held, and so the part of it that has its pages.
+	touched struct{ from, to, old units.Bytes }
 }
 
 func newPlan(vm *sim.VM, rules Rules) *plan {
@@ -106,7 +108,16 @@ func (c *plan) emptyYoung() {
 	c.to = survivor.NewBump(c.heap, region.Survivor, c.layout.To.Size)
 }
 
-func (c *plan) swapSurvivors() { c.from, c.to, c.layout = c.to, c.from, c.layout.Swapped() }
+func (c *plan) swapSurvivors() {
+	c.from, c.to, c.layout = c.to, c.from, c.layout.Swapped()
+	c.touched.from, c.touched.to = c.touched.to, c.touched.from
+}
+
+// touch adds the pages that a pause has been the first to copy into to its work.
+func (c *plan) touch(p *sim.Pause) {
+	p.Work.TouchedBytes += max(0, c.to.Used()-c.touched.to) + max(0, c.old.Used()-c.touched.old)
+	c.touched.to, c.touched.old = max(c.touched.to, c.to.Used()), max(c.touched.old, c.old.Used())
+}
 
 // resize gives the spaces their sizes. A heap that can resize then has the size that a JVM logs, which
 // leaves out to-space.
@@ -190,6 +201,7 @@ func (c *plan) pause(kind sim.PauseKind, why trigger, work func(*sim.Pause)) err
 			before := sim.Space{Name: spaceNames[i], CapacityBefore: space.Capacity(), Before: space.Used()}
 			p.Spaces = append(p.Spaces, before)
 		}
+		c.touched.old = max(c.touched.old, c.old.Used()) // The program may have allocated there.
 		work(p)
 		for i, space := range c.spaces() {
 			p.Spaces[i].Capacity, p.Spaces[i].After = space.Capacity(), space.Used()

@@ -107,6 +107,7 @@ func (c *plan) evacuate(p *sim.Pause) survivor.Tenured {
 		Workers: p.Workers, ToBuffer: rules.SurvivorPLAB, OldBuffer: rules.OldPLAB,
 	})
 	c.growForPromotion(p, result.Failed)
+	c.touch(p)
 	p.AddEvacuation(result.Evacuation, len(set))
 	p.SetPLABs(&result.Survivor, &result.Old)
 	if rules.SurvivorPLAB > 0 {

@@ -115,11 +115,25 @@ func (r *Recording) derive(v variant) *Recording {
 		lines = r.pointers
 	}
 	other.retime(r.births, lines.births(len(r.cohorts)))
+	other.meanShapes = other.weighShapes()
 	if v.linked {
 		other.links = other.link(lines)
 	}
 	other.CheckpointGap = units.Bytes(float64(r.CheckpointGap) * float64(other.length) / float64(max(1, r.length)))
 	return &other
+}
+
+// weighShapes weighs each object by its lifetime, as that is how likely a collector is to meet it.
+func (r *Recording) weighShapes() *heap.Shapes {
+	if !r.HasShapes() {
+		return nil
+	}
+	var shapes heap.Shapes
+	for i, c := range r.cohorts {
+		lifetime := max(0, min(c.Death, r.length)-r.births[i])
+		shapes.Add(c.Size, int(r.shapes[i].slots), float64(c.Count)*float64(lifetime))
+	}
+	return &shapes
 }
 
 // retime puts the recording on the clock that its cohorts' sizes and counts give, and the holders that are

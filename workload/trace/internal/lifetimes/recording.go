@@ -32,7 +32,9 @@ type Recording struct {
 	// shapes go with the cohorts, whose sizes are in layout. They are nil if the file has no slots.
 	shapes []shape
 	layout Layout
-	others *variants
+	// meanShapes sums them up for a heap. It is nil but in a recording that [Recording.In] has made.
+	meanShapes *heap.Shapes
+	others     *variants
 	// checkpoints has, for each, the rows that were born before it. It is nil before version 3.
 	checkpoints []rowNumber
 	// explicit has, for each System.gc(), the cohort that follows it.

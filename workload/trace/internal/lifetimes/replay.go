@@ -47,6 +47,7 @@ func (r *Replay) Run(ctx context.Context, s *sim.Simulator) error {
 	if !r.HasPointers() || r.Literal {
 		s.ChainCohorts()
 	}
+	s.SetShapes(r.meanShapes)
 	s.NameHolders(r.sites)
 	for round := range r.Times {
 		err := r.play(ctx, round)

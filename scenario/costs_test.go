@@ -1,0 +1,47 @@
+package scenario_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/regionsim/regionsim/collector"
+	"github.com/regionsim/regionsim/scenario"
+	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/sim/semispace"
+)
+
+// withSlowCollector returns a scenario that can name a collector with default costs of its own.
+func withSlowCollector(t *testing.T) scenario.Scenario {
+	slow := collector.Define("slow", func() struct{} { return struct{}{} },
+		func(sim.Config, struct{}) (*sim.Simulator, error) { return nil, nil })
+	slow.Kinds = semispace.Definition().Kinds
+	slow.Costs = func(c *sim.CostModel) { c.Pause, c.CardNanos, c.ObjectNanos = 7, 8, 9 }
+	s := read(t, tinyWork)
+	require.NoError(t, s.AddCollector(slow))
+	return s
+}
+
+func TestACollectorsDefaultCostsGiveWayToTheUsers(t *testing.T) {
+	s, shared := withSlowCollector(t), sim.DefaultConfig().Cost
+	require.NoError(t, s.Set("cost.card_ns", get(t, s, "cost.card_ns")))
+	s.Cost.ObjectNanos = 1
+	require.NoError(t, s.Set("collector", "slow"))
+	assert.Equal(t, []float64{7, shared.CardNanos, 1}, []float64{float64(s.Cost.Pause), s.Cost.CardNanos, s.Cost.ObjectNanos})
+
+	text, err := s.YAML()
+	require.NoError(t, err)
+	assert.NotContains(t, string(text), "pause_ms", "the file would keep it under another collector")
+
+	require.NoError(t, s.Set("collector", "balanced"))
+	assert.Equal(t, shared.Pause, s.Cost.Pause)
+}
+
+func TestCalibratedCostsStayWholeUnderAnotherCollector(t *testing.T) {
+	s := withSlowCollector(t)
+	s.Cost.Calibrated = true
+	calibrated := s.Cost
+	require.NoError(t, s.Set("collector", "slow"))
+	assert.Equal(t, calibrated, s.Cost)
+}
