@@ -36,7 +36,14 @@ type Table struct {
 	// touched is the regions that have been used since they were committed.
 	touched   bitset.Set
 	firstUses int
+
+	// serials holds, for each region in use, the value of taken when it left the free list.
+	serials []Serial
+	taken   Serial
 }
+
+// Serial numbers the regions in the order in which they leave the free list, from 1. It wraps around.
+type Serial uint32
 
 // MaxCount is the most regions that a table may have.
 const MaxCount = 1 << 22
@@ -62,6 +69,7 @@ func ReserveTable(count int, size units.Bytes, machine numa.Config) *Table {
 func (t *Table) Extend(n int) {
 	first := len(t.roles)
 	t.roles = append(t.roles, make([]Role, max(0, n))...)
+	t.serials = append(t.serials, make([]Serial, max(0, n))...)
 	count := len(t.roles)
 	t.inUse.Grow(count)
 	for kind := range t.ofKind {
@@ -93,6 +101,14 @@ func (t *Table) Role(id ID) Role {
 		return Role{}
 	}
 	return t.roles[id]
+}
+
+// Serial returns the number that a region got when it was put to use, or 0 if it is free.
+func (t *Table) Serial(id ID) Serial {
+	if t.Role(id).Kind == Free {
+		return 0
+	}
+	return t.serials[id]
 }
 
 // Node returns the node that holds a region's memory.
@@ -160,6 +176,8 @@ func (t *Table) Assign(id ID, role Role) {
 		t.unlist(id)
 		t.inUse.Add(int(id))
 		t.touch(id)
+		t.taken++
+		t.serials[id] = t.taken
 	} else {
 		t.counts[old]--
 		t.ofKind[old].Remove(int(id))

@@ -92,7 +92,7 @@ func (vm *VM) snapshot(live []units.Bytes) []RegionState {
 		states[id] = RegionState{
 			Kind: role.Kind, Age: role.Age, Context: role.Context, Node: regions.Node(id),
 			Tracking: vm.heap.Tracking(id), Used: usage.Used, ObjectBytes: usage.ObjectBytes,
-			Uncommitted: !regions.IsCommitted(id),
+			Uncommitted: !regions.IsCommitted(id), Serial: regions.Serial(id),
 		}
 		if live != nil {
 			states[id].Live = live[id]

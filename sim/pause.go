@@ -200,6 +200,8 @@ type RegionState struct {
 	Live units.Bytes
 	// Uncommitted is set for a free region that the heap has not grown into, or has given up.
 	Uncommitted bool
+	// Serial gives the order in which regions were filled, and tells one use of a region from the next.
+	Serial region.Serial
 }
 
 // NUMAStats holds HotSpot's two matrices, counted from the start of the run.
