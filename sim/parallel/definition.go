@@ -8,6 +8,7 @@ import (
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/sim/internal/generations"
 	"github.com/regionsim/regionsim/survivor"
+	"github.com/regionsim/regionsim/units"
 )
 
 // Definition describes Parallel to scenarios, observers and commands.
@@ -53,8 +54,10 @@ func settings() []collector.Setting {
 				"Without that it is always `max_tenuring_threshold`.",
 		}, {
 			Key: "young_plab_size", Range: plabWords, Flags: collector.Flags("-XX:YoungPLABSize"), Often: "1024 16384",
-			Help:    "A worker's buffer in survivor space, in words of 8 bytes.",
-			Control: collector.Control{Label: "Survivor PLAB", Values: "258 512 1024 2048 4096 8192 16384"},
+			Help: "A worker's buffer in survivor space, in words of 8 bytes.",
+			Control: collector.Control{
+				Label: "Survivor PLAB", Values: "258 512 1024 2048 4096 8192 16384", Scale: units.Word,
+			},
 		}, {
 			Key: "old_plab_size", Range: plabWords, Flags: collector.Flags("-XX:OldPLABSize"), Often: "4096 16384",
 			Help: "A worker's buffer in the old generation, in words of 8 bytes.",
