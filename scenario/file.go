@@ -17,7 +17,7 @@ const fileVersion = 1
 
 // parse reads the text of a scenario file. A trace's path is taken relative to dir.
 func (c Catalog) parse(name, dir, text string) (Scenario, error) {
-	file := &layer{file: name}
+	file := &layer{file: name, text: text}
 	root, err := parseMapping(text)
 	if err != nil {
 		return Scenario{}, file.errorAt(0, err)

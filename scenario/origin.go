@@ -19,6 +19,8 @@ type layer struct {
 	flag  string
 	lines keys.Lines
 	below *layer
+	// text is all of a scenario file, in the layer of its keys.
+	text string
 	// builtin marks the file of a built-in scenario.
 	builtin bool
 	// ofJVM marks a flag of a JVM's command line, and open one that leaves its key to ergonomics.
