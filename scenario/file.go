@@ -22,7 +22,7 @@ func (c Catalog) parse(name, dir, text string) (Scenario, error) {
 	if err != nil {
 		return Scenario{}, file.errorAt(0, err)
 	}
-	dropRetired(root, "")
+	migrate(root, "")
 	read := document{Scenario: c.defaults()}
 	if file.lines, err = keys.Decode(read.tree(), root); err != nil {
 		return Scenario{}, file.errorAt(0, err)

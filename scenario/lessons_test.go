@@ -84,7 +84,8 @@ func TestLessonsKeepTheirPromises(t *testing.T) {
 		return runLesson(t, s), s.Lesson
 	}
 	generations, lesson := run("generations")
-	opening := generations.pauses[lesson.OpensAt]
+	isLateEnough := func(p *sim.Pause) bool { return p.Clock >= lesson.OpensOn.After }
+	opening := generations.pauses[slices.IndexFunc(generations.pauses, isLateEnough)]
 	assert.Less(t, opening.Work.CopiedBytes, opening.UsedBefore/10)
 	assert.Positive(t, opening.RegionsBefore[region.Old])
 

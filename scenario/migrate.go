@@ -2,22 +2,34 @@ package scenario
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/regionsim/regionsim/scenario/internal/keys"
 	"github.com/regionsim/regionsim/scenario/internal/yamltree"
 )
 
-// retiredKey is in scenarios that earlier releases stored. Whether cohorts are linked is now the workload's to
-// say: those of a recording are, and those of other workloads are not.
-const retiredKey = "balanced.linked_cohorts"
+// These keys are in scenarios that earlier releases stored.
+const (
+	// Whether cohorts are linked is now the workload's to say: those of a recording are, and those of
+	// other workloads are not.
+	linkedCohortsKey = "balanced.linked_cohorts"
+	// A lesson now names its panel.
+	readsTableKey = "lesson.reads_table"
+)
 
-// dropRetired takes that key out of a mapping, in whichever way it is nested below the given prefix.
-func dropRetired(mapping *yamltree.Node, prefix string) {
-	mapping.Entries = slices.DeleteFunc(mapping.Entries, func(entry yamltree.Entry) bool {
+// migrate rewrites those keys in a mapping, in whichever way they are nested below the given prefix.
+func migrate(mapping *yamltree.Node, prefix string) {
+	for i, entry := range mapping.Entries {
 		if prefix == "" && entry.Value.Kind == yamltree.Mapping {
-			dropRetired(entry.Value, entry.Key+".")
+			migrate(entry.Value, entry.Key+".")
 		}
-		return keys.SameName(prefix+entry.Key, retiredKey)
+		if keys.SameName(prefix+entry.Key, readsTableKey) && keys.IsTrue(entry.Value.Text) {
+			mapping.Entries[i].Key = entry.Key[:strings.LastIndex(entry.Key, ".")+1] + "panel"
+			mapping.Entries[i].Value = yamltree.Text("tgc")
+		}
+	}
+	mapping.Entries = slices.DeleteFunc(mapping.Entries, func(entry yamltree.Entry) bool {
+		return keys.SameName(prefix+entry.Key, linkedCohortsKey) || keys.SameName(prefix+entry.Key, readsTableKey)
 	})
 }
 

@@ -116,10 +116,11 @@ type Lesson struct {
 	Story    string `yaml:"story"`
 	LookFor  string `yaml:"look_for"`
 	Change   Change `yaml:"change"`
-	// OpensAt is the pause that the page shows first.
-	OpensAt int `yaml:"opens_at"`
-	// ReadsTable puts the TGC table beside the map, in the place of the explanation.
-	ReadsTable bool `yaml:"reads_table"`
+	// OpensOn is the pause that the page shows first, and OpensAt the least number that it may have.
+	OpensOn Moment `yaml:"opens_on"`
+	OpensAt int    `yaml:"opens_at"`
+	// Panel is the table or chart that the page puts beside the map.
+	Panel Panel `yaml:"panel"`
 }
 
 // Change is the one setting that changes a lesson's outcome, as [Scenario.Set] takes it.

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"maps"
 	"strings"
 
 	"github.com/regionsim/regionsim/collectionset"
@@ -9,6 +10,7 @@ import (
 	"github.com/regionsim/regionsim/plab"
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/region/numa"
+	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/tgc"
 	"github.com/regionsim/regionsim/units"
@@ -33,13 +35,14 @@ type detail struct {
 }
 
 type columns struct {
-	Kind     []int         `json:"kind"`
-	Tracking []int         `json:"tracking"`
-	Age      []region.Age  `json:"age"`
-	Node     []numa.Node   `json:"node"`
-	Used     []units.Bytes `json:"used"`
-	Dead     []units.Bytes `json:"dead"`
-	Waste    []units.Bytes `json:"waste"`
+	Kind     []int           `json:"kind"`
+	Tracking []int           `json:"tracking"`
+	Age      []region.Age    `json:"age"`
+	Node     []numa.Node     `json:"node"`
+	Serial   []region.Serial `json:"serial"`
+	Used     []units.Bytes   `json:"used"`
+	Dead     []units.Bytes   `json:"dead"`
+	Waste    []units.Bytes   `json:"waste"`
 	// Uncommitted lists the places in the other columns of the regions that the heap lacks.
 	Uncommitted []int `json:"uncommitted,omitempty"`
 }
@@ -65,8 +68,9 @@ type tableRow struct {
 type tenuring struct {
 	Bytes     []units.Bytes `json:"bytes"`
 	Threshold region.Age    `json:"threshold"`
-	Desired   units.Bytes   `json:"desired"`
-	Overflow  units.Bytes   `json:"overflow"`
+	// Desired is 0 under a collector that sets its threshold in another way.
+	Desired  units.Bytes `json:"desired"`
+	Overflow units.Bytes `json:"overflow"`
 }
 
 // buffers splits the space that one destination took. Unlike HotSpot's, Used leaves out the padding.
@@ -97,9 +101,9 @@ func detailOf(definition collector.Definition, config sim.Config, s shot) detail
 		Chosen: choicesOf(p), Moves: movesOf(p), Table: rowsOf(s.table),
 		PLABs: append(buffersOf("Survivor", p.SurvivorPLAB), buffersOf("Old", p.OldPLAB)...),
 	}
-	if s.stranded > 0 {
-		d.Sentences = append(d.Sentences, "Regions that a failed copy left in place hold "+s.stranded.Rounded()+
-			" of garbage. The map shows it as dead; the collector has overwritten it with filler, so no other figure counts it.")
+	if s.filler > p.FloatingGarbage/100 {
+		d.Sentences = append(d.Sentences, "The collector has found "+s.filler.Rounded()+" of it, and gets that "+
+			"space back when it collects those regions.")
 	}
 	var changed []sim.RegionState
 	for id, after := range p.After {
@@ -117,15 +121,35 @@ func detailOf(definition collector.Definition, config sim.Config, s shot) detail
 	return d
 }
 
+// tables returns the set of those that the page can make of a detail.
+func (d detail) tables() map[scenario.Panel]bool {
+	has := map[scenario.Panel]bool{
+		"tgc": d.Table != nil, "ages": d.Tenuring != nil, "plabs": d.PLABs != nil, "numa": d.NUMA != nil,
+		"flows": len(d.Moves.From) > 0,
+	}
+	maps.DeleteFunc(has, func(_ scenario.Panel, found bool) bool { return !found })
+	return has
+}
+
+// stillOf returns the detail of a heap in which nothing happens.
+func stillOf(regions []sim.RegionState) detail {
+	return detail{
+		Sentences: []string{}, Before: columnsOf(regions), Changed: []region.ID{}, After: columnsOf(nil),
+		Chosen: []choice{}, Moves: movesOf(&sim.Pause{}),
+	}
+}
+
 func columnsOf(regions []sim.RegionState) columns {
 	n := len(regions)
 	c := columns{
 		Kind: make([]int, n), Tracking: make([]int, n), Age: make([]region.Age, n), Node: make([]numa.Node, n),
 		Used: make([]units.Bytes, n), Dead: make([]units.Bytes, n), Waste: make([]units.Bytes, n),
+		Serial: make([]region.Serial, n),
 	}
 	for i, r := range regions {
 		c.Kind[i], c.Tracking[i], c.Age[i], c.Node[i] = int(r.Kind), int(r.Tracking), r.Age, r.Node
-		c.Used[i], c.Dead[i], c.Waste[i] = r.Used, r.ObjectBytes-r.Live, r.Used-r.ObjectBytes
+		c.Used[i], c.Dead[i], c.Waste[i] = r.Used, deadIn(r), wasteIn(r)
+		c.Serial[i] = r.Serial
 		if r.Uncommitted {
 			c.Uncommitted = append(c.Uncommitted, i)
 		}

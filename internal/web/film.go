@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/base64"
 	"encoding/json"
+	"maps"
 	"math"
 	"slices"
 
@@ -11,6 +12,7 @@ import (
 
 	"github.com/regionsim/regionsim/collector"
 	"github.com/regionsim/regionsim/internal/observe/report"
+	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/tgc"
 	"github.com/regionsim/regionsim/units"
@@ -27,9 +29,13 @@ type frame struct {
 	Clock    units.Bytes   `json:"clock"`
 	Duration units.Millis  `json:"ms"`
 	Trouble  string        `json:"trouble,omitempty"`
-	Ages     []int         `json:"ages,omitempty"`
+	// Marks is set for a step of a marking cycle.
+	Marks bool  `json:"marks,omitempty"`
+	Ages  []int `json:"ages,omitempty"`
 	// Detail is a deflated [detail]. The page inflates only the frame that it shows.
-	Detail []byte `json:"detail"`
+	Detail []byte `json:"detail,omitempty"`
+	// Plain takes its place in a run that is compressed as a whole.
+	Plain json.RawMessage `json:"plain,omitempty"`
 
 	// landmark marks a frame that thinning spares.
 	landmark bool
@@ -37,15 +43,15 @@ type frame struct {
 
 // size is an upper bound on the frame's JSON.
 func (f frame) size() int {
-	return 160 + 4*len(f.Ages) + base64.StdEncoding.EncodedLen(len(f.Detail))
+	return 180 + 4*len(f.Ages) + base64.StdEncoding.EncodedLen(len(f.Detail))
 }
 
 // shot is a pause from which a frame can be made.
 type shot struct {
 	*sim.Pause
 	table []tgc.Row
-	// stranded is the garbage that failed evacuations have left in place.
-	stranded units.Bytes
+	// filler is the garbage that the collector has found and not yet won back.
+	filler units.Bytes
 }
 
 // outlasts compares durations as the page has them, so that the film and the charts agree on a tie.
@@ -64,6 +70,8 @@ type film struct {
 	frames []frame
 	size   int
 	seen   []pauseClass
+	// tables has those that any frame has had.
+	tables map[scenario.Panel]bool
 	// troubleSize is the bytes of the frames that were kept for their trouble, and troubleLost is set
 	// once one was not.
 	troubleSize int
@@ -144,13 +152,15 @@ func (f *film) keep(s shot, landmark bool) error {
 	if kept {
 		return nil
 	}
-	packed, err := f.deflate(detailOf(f.definition, f.config, s))
+	d := detailOf(f.definition, f.config, s)
+	maps.Copy(f.tables, d.tables())
+	packed, err := f.deflate(d)
 	if err != nil {
 		return err
 	}
 	next := frame{
 		ID: s.ID, Kind: s.Kind, Clock: s.Clock, Duration: toMicros(s.Duration), Trouble: troubleOf(f.definition, s.Pause),
-		Ages: agesOf(s.Pause), Detail: packed, landmark: landmark,
+		Marks: f.definition.Kind(s.Kind).Has(collector.Marks), Ages: agesOf(s.Pause), Detail: packed, landmark: landmark,
 	}
 	f.frames, f.size = slices.Insert(f.frames, at, next), f.size+next.size()
 	return nil

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"time"
@@ -33,6 +34,7 @@ type listing struct {
 	Name   string `json:"name"`
 	Title  string `json:"title"`
 	Lesson bool   `json:"lesson"`
+	About  about  `json:"about"`
 	Stored
 }
 
@@ -42,37 +44,46 @@ type Stored struct {
 	Text string `json:"text,omitempty"`
 	// Trace is the path, within the site, of the trace that it names.
 	Trace string `json:"trace,omitempty"`
+	// Runs are the paths of the answers from [Lab.Prepare].
+	Runs []string `json:"runs,omitempty"`
 }
 
 // runRequest is what the page asks for. Source is only ever looked up in the lab's list.
 type runRequest struct {
 	Source   string            `json:"source"`
 	Settings map[string]string `json:"settings"`
-	// FileOnly asks for the settings as a scenario file, and for no run.
-	FileOnly bool `json:"fileOnly"`
+	Want     want              `json:"want"`
 }
 
-// runResponse has a run or a file, or else the reason why offered settings are impossible together.
+// want is what a request asks for in the place of a run to show.
+type want string
+
+const (
+	wantFile  want = "file"
+	wantPrice want = "price"
+)
+
+// runResponse has what was wanted, or else the reason why offered settings are impossible together.
 type runResponse struct {
 	Run     *run   `json:"run,omitempty"`
 	File    string `json:"file,omitempty"`
+	Price   *price `json:"price,omitempty"`
 	Problem string `json:"problem,omitempty"`
 	// Line is where the problem is in the source's own file, or 0.
 	Line int `json:"line,omitempty"`
+	// Missing is the name of a file that the source needs, if that is the problem.
+	Missing string `json:"missing,omitempty"`
 }
 
 // Refusal returns the response that tells the page of an error in the named source.
 func Refusal(source string, err error) []byte {
-	// Text and a number cannot fail to be marshalled.
-	response, _ := json.Marshal(runResponse{Problem: err.Error(), Line: lineIn(source, err)})
-	return response
-}
-
-func lineIn(source string, err error) int {
-	if fault, ok := errors.AsType[*textio.Error](err); ok && fault.File == source {
-		return fault.Line
+	var response runResponse
+	response.Problem, response.Line = mistakeIn(source, err)
+	if fault, ok := errors.AsType[*textio.Error](errors.Unwrap(err)); ok && errors.Is(err, fs.ErrNotExist) {
+		response.Missing = filepath.Base(fault.File)
 	}
-	return 0
+	text, _ := json.Marshal(response) // text and a number cannot fail to be marshalled
+	return text
 }
 
 // Lab is the logic of the page with controls: it runs the scenarios that it was given, as the page
@@ -103,14 +114,14 @@ func NewLab(scenarios []scenario.Scenario) (*Lab, error) {
 			return other.Name != path && filepath.Base(other.Name) == filepath.Base(path)
 		}
 		if slices.ContainsFunc(scenarios, isNamesake) {
-			source.label = path
+			source.about.Name = path
 		}
-		entry := listing{Name: each.Name, Title: source.label}
+		entry := listing{Name: each.Name, Title: source.about.Name, About: source.about}
 		if each.Lesson != nil && each.Lesson.Title != "" {
 			lessons++
 			entry.Lesson, entry.Title = true, fmt.Sprintf("%d. %s", lessons, each.Lesson.Title)
-			if source.label != each.Name {
-				entry.Title += " (" + source.label + ")"
+			if source.about.Name != each.Name {
+				entry.Title += " (" + source.about.Name + ")"
 			}
 		}
 		l.sources, l.listings = append(l.sources, source), append(l.listings, entry)
@@ -119,28 +130,23 @@ func NewLab(scenarios []scenario.Scenario) (*Lab, error) {
 }
 
 // Warn gives every run of the lab's nth scenario the warnings that loading it brought.
-func (l *Lab) Warn(nth int, warnings []string) { l.sources[nth].warnings = warnings }
+func (l *Lab) Warn(nth int, warnings []string) {
+	l.sources[nth].warnings = append(l.sources[nth].warnings, warnings...)
+}
 
 // WritePage writes the page, which asks for its runs with POST /run.
 func (l *Lab) WritePage(w io.Writer) error {
 	return page{Sources: l.listings, Edition: l.Edition}.write(w)
 }
 
-// WriteSitePage writes the page of a static site, which asks a worker for its runs. It holds each
-// source as it is stored, and the first one's run, to show while the simulator loads.
-func (l *Lab) WriteSitePage(ctx context.Context, w io.Writer, stored []Stored) error {
+// WriteSitePage writes the page of a static site, which holds each source as it is stored and asks a
+// worker for its runs. From the size of the simulator's file it tells how much of that has loaded.
+func (l *Lab) WriteSitePage(w io.Writer, stored []Stored, simulatorBytes int) error {
 	listings := slices.Clone(l.listings)
 	for i := range listings {
 		listings[i].Stored = stored[i]
 	}
-	first, err := l.run(ctx, l.sources[0], l.sources[0].scenario)
-	if err != nil {
-		return err
-	}
-	if stored[0].Trace != "" {
-		first.File = "" // it names the trace by its path on this machine
-	}
-	return page{Sources: listings, Edition: l.Edition, First: first}.write(w)
+	return page{Sources: listings, Edition: l.Edition, SimulatorBytes: simulatorBytes}.write(w)
 }
 
 func (l *Lab) find(name string) *source {
@@ -166,26 +172,36 @@ func (l *Lab) Answer(ctx context.Context, body []byte) ([]byte, error) {
 	if err := json.Unmarshal(body, &request); err != nil {
 		return nil, fmt.Errorf("bad request: %w", err)
 	}
-	source := l.find(request.Source)
-	if source == nil {
-		return nil, fmt.Errorf("%w %.60q", ErrNoSource, request.Source)
-	}
-	configured, err := source.with(request.Settings)
+	response, err := l.respond(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	if request.FileOnly {
-		file, err := configured.YAML()
-		if err != nil {
-			return nil, err
-		}
-		return json.Marshal(runResponse{File: string(file)})
+	return json.Marshal(response)
+}
+
+func (l *Lab) respond(ctx context.Context, request runRequest) (response runResponse, err error) {
+	source := l.find(request.Source)
+	if source == nil {
+		return response, fmt.Errorf("%w %.60q", ErrNoSource, request.Source)
 	}
-	result, err := l.run(ctx, source, configured)
+	configured, err := source.with(request.Settings)
 	if err != nil {
-		return json.Marshal(runResponse{Problem: source.problem(err), Line: lineIn(request.Source, err)})
+		return response, err
 	}
-	return json.Marshal(runResponse{Run: result})
+	switch request.Want {
+	case wantFile:
+		var file []byte
+		file, err = configured.AsWritten()
+		response.File = string(file)
+	case wantPrice:
+		response.Price, err = l.priceOf(ctx, configured)
+	default:
+		response.Run, err = l.run(ctx, source, configured)
+	}
+	if err != nil {
+		return source.refusal(err), nil
+	}
+	return response, nil
 }
 
 // run runs a scenario until it ends, meets a bound, or ctx is cancelled.
@@ -206,10 +222,8 @@ func (l *Lab) run(ctx context.Context, from *source, configured scenario.Scenari
 	if err != nil {
 		return nil, err
 	}
-	result.Name, result.Partial, result.Controls = from.label, stopped != nil, from.controlsFor(configured)
-	file, err := configured.YAML()
-	result.File = string(file)
-	return result, err
+	result.about, result.Partial, result.Controls = from.about, stopped != nil, from.controlsFor(configured)
+	return result, nil
 }
 
 // execute returns a notice if the run met a bound. That is no error: what ran is still shown.
@@ -228,7 +242,7 @@ func (l *Lab) execute(ctx context.Context, ready *scenario.Run) ([]string, error
 	}, 0)
 
 	const stopped = "Stopped after %s, the most that a run in the page may take. " +
-		"Download the settings and use regionsim run --html to see it all."
+		"To see it all, download the settings and run them with the regionsim command."
 	switch _, err := ready.Execute(ctx); {
 	case errors.Is(err, errTooManyPauses):
 		return []string{fmt.Sprintf(stopped, prose.Count(l.MaxPauses, "pause"))}, nil

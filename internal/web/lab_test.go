@@ -34,8 +34,12 @@ func endlessLab(t *testing.T) *Lab {
 	return s
 }
 
-func ask(t testing.TB, lab *Lab, source string, settings map[string]string) (response runResponse) {
-	request, err := json.Marshal(runRequest{Source: source, Settings: settings})
+func ask(t testing.TB, lab *Lab, source string, settings map[string]string) runResponse {
+	return answerTo(t, lab, runRequest{Source: source, Settings: settings})
+}
+
+func answerTo(t testing.TB, lab *Lab, question runRequest) (response runResponse) {
+	request, err := json.Marshal(question)
 	require.NoError(t, err)
 	answer, err := lab.Answer(t.Context(), request)
 	require.NoError(t, err)
@@ -74,8 +78,10 @@ func TestTotalsAreTheCommandsFigures(t *testing.T) {
 
 func TestDownloadedFileGivesTheSameRun(t *testing.T) {
 	lab := newTestLab(t, "aging")
-	served := ask(t, lab, "aging", map[string]string{"workers": "4", "balanced.selector": "oracle"}).Run
-	saved, err := scenario.Read("aging.yaml", strings.NewReader(served.File))
+	settings := map[string]string{"workers": "4", "balanced.selector": "oracle"}
+	served := ask(t, lab, "aging", settings).Run
+	file := answerTo(t, lab, runRequest{Source: "aging", Settings: settings, Want: wantFile}).File
+	saved, err := scenario.Read("aging.yaml", strings.NewReader(file))
 	require.NoError(t, err)
 	assert.Equal(t, served.Totals, runOf(t, saved).Totals)
 	assert.NotEqual(t, served.Totals, ask(t, lab, "aging", nil).Run.Totals)

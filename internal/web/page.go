@@ -10,16 +10,15 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/regionsim/regionsim/tgc"
 )
 
 var (
-	//go:embed assets/*.js
-	modules embed.FS
-	//go:embed assets/style.css
-	style string
+	//go:embed assets/*.js assets/*.css
+	assets embed.FS
 	//go:embed assets/page.html
 	markup string
 )
@@ -29,10 +28,12 @@ type page struct {
 	Run     *run      `json:"run,omitempty"`
 	Sources []listing `json:"sources,omitempty"`
 	Edition string    `json:"edition,omitempty"`
-	// First is the run of the first source. Only a static site has it.
-	First    *run              `json:"first,omitempty"`
-	Glossary map[string]string `json:"glossary"`
+	// SimulatorBytes is the size of what a static site runs in the place of a server, and otherwise 0.
+	SimulatorBytes int               `json:"simulatorBytes,omitempty"`
+	Glossary       map[string]string `json:"glossary"`
 }
+
+func (p page) isSite() bool { return p.SimulatorBytes > 0 }
 
 // WriteReport writes the run so far as one HTML file that needs nothing else. The notices are
 // shown above the map.
@@ -53,6 +54,10 @@ func (p page) write(w io.Writer) error {
 	if err != nil {
 		return err
 	}
+	style, err := styleSheets()
+	if err != nil {
+		return err
+	}
 	p.Glossary = glossary()
 	// Marshal escapes < and >, so no text can end the script element that holds it.
 	data, err := json.Marshal(p)
@@ -68,7 +73,7 @@ func (p page) write(w io.Writer) error {
 		ImportMap      template.HTML
 		Data           template.JS
 	}{
-		p.Run == nil, p.First != nil, p.contentPolicy(nonce), nonce,
+		p.Run == nil, p.isSite(), p.contentPolicy(nonce), nonce,
 		template.CSS(style), template.HTML(imports), template.JS(data),
 	})
 }
@@ -86,7 +91,7 @@ func glossary() map[string]string {
 func (p page) contentPolicy(nonce string) string {
 	policy := fmt.Sprintf("default-src 'none'; img-src data:; base-uri 'none'; form-action 'none'; "+
 		"style-src 'nonce-%s'; script-src 'nonce-%[1]s'", nonce)
-	if p.First != nil {
+	if p.isSite() {
 		policy += " 'wasm-unsafe-eval'; worker-src 'self'"
 	}
 	if p.Run == nil {
@@ -95,16 +100,35 @@ func (p page) contentPolicy(nonce string) string {
 	return policy
 }
 
+// styleSheets joins the style sheets, with style.css first so that the others can override it.
+func styleSheets() ([]byte, error) {
+	const base = "assets/style.css"
+	files, err := fs.Glob(assets, "assets/*.css")
+	if err != nil {
+		return nil, err
+	}
+	others := slices.DeleteFunc(files, func(file string) bool { return file == base })
+	var joined []byte
+	for _, file := range slices.Insert(others, 0, base) {
+		sheet, err := assets.ReadFile(file)
+		if err != nil {
+			return nil, err
+		}
+		joined = append(joined, sheet...)
+	}
+	return joined, nil
+}
+
 // importMap holds each module as a data URL under the name "#module". That makes one file of real
 // modules with no bundler; package.json gives the type checker the same names.
 func importMap() ([]byte, error) {
-	files, err := fs.Glob(modules, "assets/*.js")
+	files, err := fs.Glob(assets, "assets/*.js")
 	if err != nil {
 		return nil, err
 	}
 	imports := map[string]string{}
 	for _, file := range files {
-		source, err := modules.ReadFile(file)
+		source, err := assets.ReadFile(file)
 		if err != nil {
 			return nil, err
 		}

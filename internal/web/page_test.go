@@ -2,7 +2,6 @@ package web
 
 import (
 	"bytes"
-	"compress/flate"
 	"encoding/json"
 	"math/rand/v2"
 	"regexp"
@@ -114,8 +113,7 @@ func TestFramesHoldEveryRegionExactly(t *testing.T) {
 	require.Len(t, result.Frames, len(pauses))
 	assert.Empty(t, result.Notices)
 	for i, p := range pauses {
-		var d detail
-		require.NoError(t, json.NewDecoder(flate.NewReader(bytes.NewReader(result.Frames[i].Detail))).Decode(&d))
+		d := detailIn(t, result.Frames[i])
 		live := make([]units.Bytes, result.Regions)
 		for id, r := range p.Before {
 			live[id] = d.Before.Used[id] - d.Before.Dead[id] - d.Before.Waste[id]

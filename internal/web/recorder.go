@@ -8,7 +8,7 @@ package web
 
 import (
 	"fmt"
-	"path/filepath"
+	"maps"
 	"slices"
 
 	"github.com/regionsim/regionsim/collector"
@@ -26,11 +26,11 @@ const maxRegions = 1 << 16
 
 // run is what the page knows about one run.
 type run struct {
-	Name        string             `json:"name"`
-	Description string             `json:"description"`
-	Lesson      *lesson            `json:"lesson,omitempty"`
-	Collector   scenario.Collector `json:"collector"`
-	Title       string             `json:"title"`
+	about
+	Collector scenario.Collector `json:"collector"`
+	Title     string             `json:"title"`
+	// Spaces is set for a collector that has no generations, whose kinds of region mean nothing to a reader.
+	Spaces spaces `json:"spaces,omitempty"`
 	// Promotes and Tables are the collector's traits that decide which charts and notes apply.
 	Promotes    bool        `json:"promotes"`
 	Tables      bool        `json:"tables"`
@@ -46,24 +46,36 @@ type run struct {
 	Partial bool `json:"partial"`
 	// Longest is the pause that the total pause_max_ms measures.
 	Longest int      `json:"longest"`
-	Notices []string `json:"notices"`
-	Totals  []total  `json:"totals"`
-	Points  []point  `json:"points"`
-	Frames  []frame  `json:"frames"`
+	Opening *opening `json:"opening,omitempty"`
+	// TableNames are the tables that any frame has.
+	TableNames []scenario.Panel `json:"tableNames"`
+	Notices    []string         `json:"notices"`
+	Totals     []total          `json:"totals"`
+	Points     []point          `json:"points"`
+	Frames     []frame          `json:"frames"`
+	// End is the heap at the end of a run that had no pause, as a deflated [detail].
+	End []byte `json:"end,omitempty"`
 
-	// Only a lab fills these.
+	// Only a lab has controls.
 	Controls []control `json:"controls,omitempty"`
-	File     string    `json:"file,omitempty"`
 }
 
-type lesson struct {
-	Question   string `json:"question"`
-	Story      string `json:"story"`
-	LookFor    string `json:"lookFor"`
-	Key        string `json:"key"`
-	Value      string `json:"value"`
-	OpensAt    int    `json:"opensAt"`
-	ReadsTable bool   `json:"readsTable"`
+// spaces is how a collector that always collects the whole heap divides it.
+type spaces string
+
+const (
+	oneSpace  spaces = "one"
+	twoSpaces spaces = "two"
+)
+
+func spacesOf(definition collector.Definition) spaces {
+	switch {
+	case len(definition.PauseKinds(collector.WholeHeap)) < len(definition.Kinds):
+		return ""
+	case evacuates(definition):
+		return twoSpaces
+	}
+	return oneSpace
 }
 
 // Recorder gathers a page's data from a run, in bounded memory however long the run is.
@@ -75,10 +87,11 @@ type Recorder struct {
 	meter   *report.Meter
 	history tgc.History
 	// maxAge is the age at which regions stop aging, or the greatest so far where that is not known.
-	maxAge   region.Age
-	series   series
-	film     film
-	stranded stranded
+	maxAge region.Age
+	series series
+	film   film
+	filler filler
+	opener opener
 	// longest and last get a frame however the film is thinned.
 	longest, last shot
 }
@@ -94,10 +107,12 @@ func Record(s scenario.Scenario, ready *scenario.Run) (*Recorder, error) {
 	options := ready.ReportOptions()
 	options.Census = true // the page shows floating garbage, whether or not the run's summary does
 	r := &Recorder{
-		scenario: s, simulator: simulator, config: config, stranded: stranded{},
+		scenario: s, simulator: simulator, config: config, opener: newOpener(s.Lesson),
 		meter:  report.NewMeter(config, options),
 		series: series{definition: definition, stride: 1},
-		film:   film{definition: definition, config: config, stride: 1, budget: filmBudget},
+		film: film{
+			definition: definition, config: config, stride: 1, budget: filmBudget, tables: map[scenario.Panel]bool{},
+		},
 	}
 	simulator.Observe(r.observe, sim.Snapshots|sim.Census)
 	return r, nil
@@ -121,7 +136,8 @@ func (r *Recorder) observe(p *sim.Pause) error {
 		return err
 	}
 	r.last.table = r.history.Add(p)
-	r.last.Pause, r.last.stranded = r.stranded.recount(p)
+	r.last.Pause, r.last.filler = r.filler.recount(p)
+	r.opener.see(r.last)
 	if p.Clock >= r.scenario.Warmup && r.last.outlasts(r.longest) {
 		r.longest = r.last
 	}
@@ -141,32 +157,31 @@ func (r *Recorder) noteAges(p *sim.Pause) {
 
 // finish returns the run so far, with the given notices ahead of the recorder's own.
 func (r *Recorder) finish(notices []string) (*run, error) {
-	frames, err := r.film.finish(r.longest, r.last)
+	s, summary := r.scenario, r.meter.Summary(r.simulator)
+	opening := r.opener.finish(r.last, summary.Outcome == sim.OutOfMemory)
+	frames, err := r.film.finish(r.longest, r.last, r.opener.best)
 	if err != nil {
 		return nil, err
 	}
-	s, summary := r.scenario, r.meter.Summary(r.simulator)
 	definition := s.Definition()
 	result := &run{
-		Name: filepath.Base(s.Name), Description: s.Description, Collector: s.Collector,
+		about: aboutOf(s), Collector: s.Collector, Spaces: spacesOf(definition), Opening: opening,
 		Title: prose.Capital(definition.Title), Promotes: len(definition.PauseKinds(collector.Promotes)) > 0,
 		Tables: definition.Tables, Resizes: r.config.Heap.InitialSize > 0,
 		Regions: regionsOf(r.config), RegionSize: r.config.Heap.RegionSize,
 		Nodes: r.config.NUMA.Nodes, MaxAge: r.maxAge,
 		Allocated: summary.BytesAllocated, Pauses: summary.PauseCount, OutOfMemory: summary.Outcome == sim.OutOfMemory,
-		Notices: orEmpty(slices.Concat(notices, r.thinningNotices(len(frames), summary.PauseCount))),
-		Totals:  totalsOf(summary), Points: orEmpty(r.series.points), Frames: orEmpty(frames),
+		Notices: NoticesOf(slices.Concat(notices, r.thinningNotices(len(frames), summary.PauseCount))),
+		Totals:  totalsOf(summary, shownFigures), Points: orEmpty(r.series.points), Frames: orEmpty(frames),
+	}
+	result.TableNames = orEmpty(slices.Sorted(maps.Keys(r.film.tables)))
+	if len(frames) == 0 {
+		result.End, err = r.film.deflate(stillOf(r.simulator.Regions(sim.Census)))
 	}
 	if r.longest.Pause != nil {
 		result.Longest = r.longest.ID
 	}
-	if l := s.Lesson; l != nil {
-		result.Lesson = &lesson{
-			Question: l.Question, Story: l.Story, LookFor: l.LookFor, Key: l.Change.Key, Value: l.Change.Value,
-			OpensAt: l.OpensAt, ReadsTable: l.ReadsTable,
-		}
-	}
-	return result, nil
+	return result, err
 }
 
 func (r *Recorder) thinningNotices(frames, pauses int) []string {

@@ -15,16 +15,17 @@ const maxPoints = 1 << 14
 
 // point is one pause as the charts need it.
 type point struct {
-	ID       int          `json:"id"`
-	Clock    units.Bytes  `json:"clock"`
-	Duration units.Millis `json:"ms"`
-	Before   units.Bytes  `json:"before"`
-	After    units.Bytes  `json:"after"`
-	Live     units.Bytes  `json:"live"`
-	Survived units.Bytes  `json:"survived"`
-	Promoted units.Bytes  `json:"promoted"`
-	Wasted   units.Bytes  `json:"wasted"`
-	Local    int          `json:"local"`
+	ID        int          `json:"id"`
+	Clock     units.Bytes  `json:"clock"`
+	Duration  units.Millis `json:"ms"`
+	Before    units.Bytes  `json:"before"`
+	After     units.Bytes  `json:"after"`
+	Live      units.Bytes  `json:"live"`
+	Survived  units.Bytes  `json:"survived"`
+	Promoted  units.Bytes  `json:"promoted"`
+	Compacted units.Bytes  `json:"compacted"`
+	Wasted    units.Bytes  `json:"wasted"`
+	Local     int          `json:"local"`
 	// CommittedBefore and CommittedAfter are the heap's size.
 	CommittedBefore units.Bytes `json:"sizeBefore"`
 	CommittedAfter  units.Bytes `json:"sizeAfter"`
@@ -69,10 +70,7 @@ func pointOf(definition collector.Definition, p *sim.Pause) point {
 	}
 	plabs := p.PLABs()
 	result.Survived, result.Promoted = p.Copied.Survivor-plabs.Padding, p.Copied.Promoted+p.Copied.OldMoved
-	result.Wasted = plabs.Waste() + plabs.Padding
-	if !evacuates(definition) {
-		result.Survived += p.Copied.Compacted // it is all the copying that there is
-	}
+	result.Compacted, result.Wasted = p.Copied.Compacted, plabs.Waste()+plabs.Padding
 	if p.NUMA != nil {
 		result.Local = int(math.Round(p.NUMA.Placement.Total().Percent()))
 	}

@@ -15,8 +15,8 @@ import (
 type source struct {
 	scenario scenario.Scenario
 	controls []control
-	// label is its name, or its whole path where another source has the same name.
-	label string
+	// about has its name, or its whole path where another source has the same name.
+	about about
 	// warnings hold whatever the settings, as those of a calibration do.
 	warnings []string
 }
@@ -32,17 +32,11 @@ func newSource(s scenario.Scenario) (*source, error) {
 	if err := fitsPage(ready.Simulator.Config()); err != nil {
 		return nil, err
 	}
+	result := &source{scenario: s, about: aboutOf(s)}
+	change := result.lessonChange()
 	controls := standardControls(s, ready.Simulator.Config())
-	var change scenario.Change
-	if s.Lesson != nil && s.Lesson.Change.Key != "" {
-		if change, err = canonical(s, s.Lesson.Change); err != nil {
-			return nil, err
-		}
-		lesson := *s.Lesson
-		lesson.Change, s.Lesson = change, &lesson
-		if !slices.ContainsFunc(controls, func(c control) bool { return c.Key == change.Key }) {
-			controls = slices.Insert(controls, 0, lessonControl(change.Key))
-		}
+	if change.Key != "" && !slices.ContainsFunc(controls, func(c control) bool { return c.Key == change.Key }) {
+		controls = slices.Insert(controls, 0, lessonControl(change.Key))
 	}
 	for i, c := range controls {
 		own, err := s.Get(c.Key)
@@ -56,7 +50,24 @@ func newSource(s scenario.Scenario) (*source, error) {
 			controls[i] = c.offering(own)
 		}
 	}
-	return &source{scenario: s, controls: controls, label: s.Name}, nil
+	result.controls = controls
+	return result, nil
+}
+
+// lessonChange returns the lesson's one change, if there is one, and tells the page its spelling. A change
+// that no longer fits the scenario costs only the button that tries it.
+func (s *source) lessonChange() scenario.Change {
+	lesson := s.about.Lesson
+	if lesson == nil || lesson.Key == "" {
+		return scenario.Change{}
+	}
+	change, err := canonical(s.scenario, s.scenario.Lesson.Change)
+	if err != nil {
+		change = scenario.Change{}
+		s.warnings = append(s.warnings, "the lesson's one change cannot be tried, so mend lesson.change: "+err.Error())
+	}
+	lesson.Key, lesson.Value = change.Key, change.Value
+	return change
 }
 
 // canonical returns a change in the spelling that the controls use.
@@ -99,14 +110,16 @@ func (s *source) controlsFor(configured scenario.Scenario) []control {
 	return controls
 }
 
-// problem words a run's error for the page, which knows a setting by its control's label.
-func (s *source) problem(err error) string {
-	setting, ok := errors.AsType[*sim.SettingError](err)
-	if !ok {
-		return err.Error()
+// refusal words a run's error for the page, which knows a setting by its control's label.
+func (s *source) refusal(err error) runResponse {
+	var response runResponse
+	response.Problem, response.Line = mistakeIn(s.scenario.Name, err)
+	if setting, ok := errors.AsType[*sim.SettingError](err); ok {
+		name := setting.Key
+		if i := slices.IndexFunc(s.controls, func(c control) bool { return c.Key == setting.Key }); i >= 0 {
+			name = s.controls[i].Label
+		}
+		response.Problem = sentence(name + ": " + setting.Problem)
 	}
-	if i := slices.IndexFunc(s.controls, func(c control) bool { return c.Key == setting.Key }); i >= 0 {
-		return s.controls[i].Label + ": " + setting.Problem
-	}
-	return setting.Error()
+	return response
 }

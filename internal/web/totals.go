@@ -19,8 +19,11 @@ type total struct {
 	Value float64 `json:"value"`
 }
 
+// shownFigure is a figure's name, and its label on the page.
+type shownFigure struct{ name, label string }
+
 // shownFigures are those that the page has room for, each with a label of a word or two.
-var shownFigures = []struct{ name, label string }{
+var shownFigures = []shownFigure{
 	{"pause_count", "pauses"},
 	{"total_pause_ms", "time paused"},
 	{"pause_max_ms", "longest pause"},
@@ -41,13 +44,13 @@ var shownFigures = []struct{ name, label string }{
 	{"numa_placement_percent", "placed locally"},
 }
 
-func totalsOf(summary report.Summary) []total {
+func totalsOf(summary report.Summary, figures []shownFigure) []total {
 	columns := map[string]report.Column{}
 	for _, column := range summary.Columns() {
 		columns[column.Name] = column
 	}
 	var totals []total
-	for _, shown := range shownFigures {
+	for _, shown := range figures {
 		figure, value := report.Describe(shown.name), columns[shown.name].Value
 		help, _, _ := strings.Cut(figure.Help, " It needs ") // a page has all that any figure needs
 		if figure.Span == report.AfterWarmup && summary.Warmup > 0 {

@@ -79,6 +79,7 @@ var archives = []lookalike{
 		"only gzip and zstd are read; unpack this file, or pipe it to standard input",
 	},
 	{lazy.Regexp(`(?s)^.{200,257}ustar[\x00 ]`), "this is a tar archive; unpack it"},
+	{lazy.Regexp(`^%PDF-\d`), "this is a PDF document"},
 	{lazy.Regexp(`^JAVA PROFILE \d`), "this is a heap dump, which shows one moment and no lifetimes; " + recordAdvice},
 	{lazy.Regexp(`^FLR\x00`), "this is a Flight Recorder file, which has no lifetimes; " + recordAdvice},
 	{lazy.Regexp(`^(([^\x00]\x00){4}|(\x00[^\x00]){4})`), "this is UTF-16 without a byte-order mark; save it as UTF-8"},

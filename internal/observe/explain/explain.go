@@ -13,6 +13,7 @@ import (
 	"github.com/regionsim/regionsim/internal/observe/story"
 	"github.com/regionsim/regionsim/region/numa"
 	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/units"
 )
 
 // Explanation is one pause in plain text.
@@ -52,22 +53,37 @@ func (s *generic) nepotism() {
 	if s.FloatingGarbage == 0 || s.Before == nil || !evacuatesPart {
 		return
 	}
-	dead := s.Work.CopiedBytes
-	for _, c := range s.CollectionSet {
-		dead -= s.Before[c.Region].Live
-	}
+	dead := DeadCopied(s.Pause)
 	s.SayIf(dead > 0 && dead >= s.Work.CopiedBytes/10 && !s.EvacuationFailed, told, dead.Rounded())
 }
 
-// placement tells how many of the regions that were asked for on one NUMA node came from another.
+// DeadCopied returns how much more a pause copied than was alive in its collection set. It needs
+// snapshots and the census.
+func DeadCopied(p *sim.Pause) units.Bytes {
+	dead := p.Work.CopiedBytes
+	for _, c := range p.CollectionSet {
+		dead -= p.Before[c.Region].Live
+	}
+	return max(0, dead)
+}
+
+// RemoteRegions returns how many of the regions that were asked for on one NUMA node have come from
+// another, up to the end of a pause.
+func RemoteRegions(p *sim.Pause) (remote int64) {
+	if p.NUMA == nil {
+		return 0
+	}
+	for node := range numa.Node(p.NUMA.Placement.Nodes()) {
+		remote += p.NUMA.Placement.Row(node).Requests - p.NUMA.Placement.Count(node, node)
+	}
+	return remote
+}
+
 func (s *generic) placement() {
 	if s.NUMA == nil {
 		return
 	}
-	var remote int64
-	for node := range numa.Node(s.NUMA.Placement.Nodes()) {
-		remote += s.NUMA.Placement.Row(node).Requests - s.NUMA.Placement.Count(node, node)
-	}
+	remote := RemoteRegions(s.Pause)
 	s.SayIf(remote == 0, "So far, every region has come from the NUMA node that was asked for.")
 	s.SayIf(remote > 0, "So far, %s had to come from another NUMA node than the one that was asked for.",
 		prose.Count(remote, "region"))

@@ -16,6 +16,7 @@ import { blend, colour, font } from "#theme";
 
 /**
  * @typedef {object} Spec
+ * @property {string} name by which a lesson asks for it
  * @property {string} title
  * @property {[style: string, label: string][]} keys
  * @property {number} top the highest value of the vertical axis
@@ -32,10 +33,11 @@ import { blend, colour, font } from "#theme";
 export function chartsOf(run, runs) {
   /** @param {(point: Point) => number} measure */
   const peak = (measure) => largest(runs, (each) => largest(each.points, measure));
+  const copied = peak((point) => point.survived + point.promoted + point.compacted + point.wasted);
   return [
     occupancy(run, largest(runs, (each) => each.regions * each.regionSize)),
     pauseTimes(run, peak((point) => point.ms)),
-    copying(run, peak((point) => point.survived + point.promoted + point.wasted)),
+    ...(copied > 0 ? [copying(run, copied)] : []),
     ...(run.tables || run.frames.some((frame) => frame.ages) ? [byAge(run, largest(runs, (each) => largest(each.frames, agesHeld)))] : []),
     ...(run.nodes > 1 ? [locality(run)] : []),
   ];
@@ -71,6 +73,7 @@ function occupancy({ points, resizes }, heap) {
   /** @type {Spec["keys"]} */
   const size = resizes ? [["size", "heap size"]] : [];
   return {
+    name: "occupancy",
     title: "Occupancy",
     keys: [...size, ["line", "in use"], ["old", "truly live"]],
     ...axis(heap, bytes),
@@ -123,6 +126,7 @@ function heapSize({ pen, x, y }, points) {
  */
 function pauseTimes({ points }, longest) {
   return {
+    name: "pause-times",
     title: "Pause times",
     keys: points.some((point) => point.trouble) ? [["trouble", "trouble"]] : [],
     ...axis(roundUp(longest, 10), millis),
@@ -158,15 +162,20 @@ export function flag(pen, x, y) {
  * @returns {Spec}
  */
 function copying({ points, promotes }, most) {
-  /** @type {[part: "survived" | "promoted" | "wasted", style: string, label: string][]} */
-  const layers = promotes
-    ? [["survived", "young", "survivor"], ["promoted", "promoted", "old"], ["wasted", "waste", "waste"]]
-    : [["survived", "young", "copied"], ["wasted", "waste", "waste"]];
+  /** @type {[part: "survived" | "promoted" | "compacted" | "wasted", style: string, label: string][]} */
+  const parts = [
+    ["survived", "young", promotes ? "survivor" : "copied"],
+    ["promoted", "promoted", "old"],
+    ["compacted", "large", "compacted"],
+    ["wasted", "waste", "waste"],
+  ];
+  const layers = parts.filter(([part]) => points.some((point) => point[part] > 0));
   return {
+    name: "copying",
     title: "Copying",
     keys: layers.map(([, style, label]) => [style, label]),
     ...axis(roundUp(most, 2), bytes),
-    read: (point) => layers.map(([part, , label]) => `${bytes(point[part])} ${label}`).join(", "),
+    read: (point) => layers.map(([part, , label]) => `${bytes(point[part])} ${label}`).join(", ") || "Nothing copied",
     draw({ pen, x, y, bar }) {
       for (const point of points) {
         let base = 0;
@@ -194,6 +203,7 @@ function byAge({ frames, tables }, held) {
   const aged = frames.filter((frame) => frame.ages);
   const ages = Math.max(3, held);
   return {
+    name: "by-age",
     title: tables ? "Rate of return by age" : "Survivor space by age",
     keys: [["ramp", tables ? "0 to 100% garbage" : "0 to 100% of it"]],
     top: ages,
@@ -224,6 +234,7 @@ function byAge({ frames, tables }, held) {
  */
 function locality({ points }) {
   return {
+    name: "locality",
     title: "Regions placed locally",
     keys: [["line", "so far"]],
     ...axis(100, (share) => `${share}%`),
@@ -258,7 +269,7 @@ export class Chart {
     this.extent = extent;
     this.#canvas.ariaLabel = `${spec.title}, against bytes allocated`;
     const keys = spec.keys.map(([style, label]) => el("span", { class: "key" }, el("i", { class: style }), label));
-    this.element = el("figure", { class: "card chart" },
+    this.element = el("figure", { class: `card chart ${spec.name}` },
       el("figcaption", {}, el("h3", {}, spec.title), ...keys),
       el("div", { class: "plot" }, this.#canvas, this.#cursor),
     );

@@ -142,6 +142,21 @@ export function onChoice(menu, onChange) {
   });
 }
 
+/**
+ * Shows a status element, which holds a span and a progress bar.
+ * @param {HTMLElement} status
+ * @param {string} label
+ * @param {number} [share] from 0 to 1, if it is known
+ */
+export function showProgress(status, label, share) {
+  const [text, bar] = [status.querySelector("span"), status.querySelector("progress")];
+  if (!text || !bar) throw new Error(`#${status.id} shows no progress`);
+  status.hidden = false;
+  fill(text, share === undefined ? label : `${label} ${Math.floor(100 * Math.min(1, share))}%`);
+  if (share === undefined) bar.removeAttribute("value");
+  else bar.value = share;
+}
+
 /** @param {unknown} error */
 export function messageOf(error) {
   return error instanceof Error ? error.message : `${error}`;

@@ -2,24 +2,29 @@
 
 import { byId, el, fill } from "#dom";
 
-/** @import {Run} from "#types" */
+/** @import {About} from "#types" */
 
 /**
- * @param {Run} run
+ * @param {About} about
  * @param {import("#dom").Child} experiment how to try the lesson's one change
- * @param {string} [report] how well a scenario matches the log that it was fitted to
  */
-export function showIntro({ name, description, lesson }, experiment, report) {
+export function showIntro({ name, description, lesson }, experiment) {
   document.title = `${lesson?.question ?? name} · regionsim`;
   fill(byId("title", HTMLElement), lesson?.question || name);
   fill(byId("lesson", HTMLElement),
-    el("p", {}, lesson?.story ?? description),
+    story(lesson?.story ?? description),
     lesson && el("div", {}, el("p", {}, el("strong", {}, "Look for "), lesson.lookFor), experiment),
-    report !== undefined && el("details", { class: "fit" },
-      el("summary", {}, "This is a model fitted to the log, not the log itself. How close is it?"),
-      el("pre", { class: "scroll", tabindex: "0" }, report),
-    ),
   );
+}
+
+/**
+ * A phone shows only the start of a story, until it is tapped.
+ * @param {string} text
+ */
+function story(text) {
+  const paragraph = el("p", { class: "clamped" }, text);
+  paragraph.addEventListener("click", () => paragraph.classList.toggle("clamped"));
+  return paragraph;
 }
 
 /**

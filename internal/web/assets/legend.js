@@ -2,7 +2,7 @@
 
 import { lookOf, Painter } from "#cell";
 import { el, explained, fill, rem, surface } from "#dom";
-import { picked } from "#scene";
+import { freed, picked } from "#scene";
 import { colour } from "#theme";
 
 /** @import {Cell, Look} from "#cell" */
@@ -26,7 +26,7 @@ export class Legend {
     fill(this.element,
       ...this.#classes(scene),
       explained(this.#entry("live", holding([1, 0, 0])), "Objects that the program can still reach. Regions fill from the bottom."),
-      explained(this.#entry("dead", holding([0, 1, 0])), "Objects that nothing reaches any more. The simulator knows; the collector has to find out."),
+      explained(this.#entry("dead", holding([0, 1, 0])), "Objects that nothing reaches any more, and whose space has not been won back."),
       explained(this.#entry("waste", holding([0, 0, 1])), "Space that holds no object and cannot be used: buffer ends, padding and gaps."),
       this.#entry("free", () => {}),
       scene.run.resizes &&
@@ -57,10 +57,11 @@ export class Legend {
     /** @type {Draw} */
     const arrow = (painter, cell) => painter.arrow({ ...cell, x: -cell.size * 0.4 }, { ...cell, x: cell.size * 0.75 }, 1.5);
     return [
-      phase === "chosen" && this.#entry("chosen", (painter, cell) => painter.outline(cell, "chosen")),
+      phase === "chosen" && detail.chosen.size > 0 && this.#entry("chosen", (painter, cell) => painter.outline(cell, "chosen")),
       phase === "chosen" && reasons.size > 0 &&
         this.#entry(`picked by ${[...reasons].join(", ").replaceAll("-", " ")}`, (painter, cell) => painter.corner(cell, "picked")),
-      phase === "after" && this.#entry("just freed", (painter, cell) => painter.outline(cell, "freed")),
+      phase === "after" && detail.after.some((_, id) => freed(detail, id)) &&
+        this.#entry("just freed", (painter, cell) => painter.outline(cell, "freed")),
       phase === "after" && moved && explained(this.#entry("largest moves", arrow), "Point at a region to see every move into it or out of it."),
       overflowed && this.#entry("remembered set overflowed", (painter, cell) => painter.corner(cell, "overflowed")),
     ];

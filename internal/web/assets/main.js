@@ -1,52 +1,61 @@
 // Starts the page as a report of one run, as a served page, or as the static site.
 
+import { Address } from "#address";
 import { byId, el } from "#dom";
-import { acceptFiles, onDrop } from "#drop";
+import { onDrop, Opener } from "#drop";
 import { Editor } from "#editor";
 import { showIntro } from "#intro";
 import { Lab } from "#lab";
 import { Server } from "#server";
 import { Simulator } from "#simulator";
-import { followAddress, Stage } from "#stage";
+import { Stage } from "#stage";
+import { Shelf } from "#storage";
 
 /** @type {import("#types").Page} */
-const { run, sources = [], edition = "", first, glossary } = JSON.parse(byId("data", HTMLScriptElement).text);
-const stage = new Stage(glossary);
+const { run, sources = [], edition = "", simulatorBytes, glossary } = JSON.parse(byId("data", HTMLScriptElement).text);
+const address = new Address();
+const stage = new Stage(glossary, address);
 
 /** @param {import("#types").Run} run */
 function startReport(run) {
-  const { lesson } = run;
-  showIntro(run, lesson?.key ? el("p", {}, el("strong", {}, "Then run it with "), el("code", {}, `--set ${lesson.key}=${lesson.value}`)) : undefined);
-  followAddress((address) => stage.show([run], address));
+  const { name, lesson } = run;
+  const command = el("code", {}, `regionsim run ${name} --set ${lesson?.key}=${lesson?.value}`);
+  showIntro(run, lesson?.key ? el("p", {}, el("strong", {}, "With regionsim installed, try "), command) : undefined);
+  address.keep({ read: (link) => address.arrive(() => stage.show([run], link)) });
 }
 
 function servedLab() {
-  const lab = new Lab(stage, sources, new Server(edition));
+  const lab = new Lab({ stage, address, backend: new Server(edition) }, sources);
   onDrop(() => lab.complain("This server opens only the files on its command line: regionsim serve FILE."));
   return lab;
 }
 
-/** @param {import("#types").Run} run that of the first source */
-function siteLab(run) {
-  const simulator = new Simulator(edition, { source: sources[0], run });
-  const lab = new Lab(stage, sources, simulator);
-  new Editor(lab);
-  acceptFiles(lab, simulator);
+/** @param {number} size that of the simulator's file */
+function siteLab(size) {
+  const simulator = new Simulator(edition, size);
+  const shelf = new Shelf();
+  const lab = new Lab({ stage, address, backend: simulator }, [...sources, ...shelf.list()]);
+  new Editor(lab, shelf);
+  new Opener(lab, simulator, shelf);
   return lab;
 }
 
-if (run) {
-  startReport(run);
-} else {
-  // On a phone the settings start folded, so that the heap is near the top.
-  byId("settings", HTMLDetailsElement).open = matchMedia("(min-width: 900px)").matches;
-  const lab = first ? siteLab(first) : servedLab();
-  followAddress((address) => lab.open(address));
-}
+if (run) startReport(run);
+else if (simulatorBytes) siteLab(simulatorBytes);
+else servedLab();
+address.follow();
 
 byId("skip", HTMLButtonElement).addEventListener("click", () => stage.focusMap());
 
+// A phone has room for the tools only when they are asked for.
+const more = byId("more", HTMLButtonElement);
+more.addEventListener("click", () => (more.ariaExpanded = `${more.ariaExpanded !== "true"}`));
+byId("tools", HTMLElement).addEventListener("click", ({ target }) => {
+  if (target instanceof HTMLButtonElement) more.ariaExpanded = "false";
+});
+
 // A clicked button gives the space bar back to the player.
 document.addEventListener("click", ({ target, detail }) => {
-  if (detail > 0 && target instanceof Element) /** @type {HTMLElement | null} */ (target.closest("button, summary, #fast"))?.blur();
+  const control = target instanceof Element && target.closest("button, summary, #fast");
+  if (detail > 0 && control instanceof HTMLElement) control.blur();
 });

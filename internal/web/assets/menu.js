@@ -23,30 +23,34 @@ export class SourceMenu {
   }
 
   /**
-   * Numbers a name that is taken.
-   * @param {string} name
+   * Adds a source, in the place of any that has its name.
+   * @param {Source} source
    */
-  freeName(name) {
-    let free = name;
-    for (let n = 2; this.find(free); n++) free = `${name} (${n})`;
-    return free;
+  add(source) {
+    if (this.sources.includes(source)) return;
+    const place = this.sources.findIndex(({ name }) => name === source.name);
+    this.sources = place < 0 ? [...this.sources, source] : this.sources.with(place, source);
+    if (place < 0) this.#list();
+  }
+
+  /** @param {Source} source */
+  remove(source) {
+    this.sources = this.sources.filter(({ name }) => name !== source.name);
+    this.#list();
   }
 
   /**
-   * Selects a source. One that is new is added, in the place of any that has its name.
+   * Selects a source, and adds it if it is new.
    * @param {Source} source
    */
   select(source) {
-    if (!this.sources.includes(source)) {
-      this.sources = [...this.sources.filter(({ name }) => name !== source.name), source];
-      this.#list();
-    }
+    this.add(source);
     this.#element.value = source.name;
   }
 
   #list() {
     /** @param {Source} source */
-    const heading = ({ own, lesson }) => (own ? "Yours, until this page is closed" : lesson ? "Lessons" : "Recordings and scenarios");
+    const heading = ({ own, lesson }) => (own ? "Yours, kept in this browser" : lesson ? "Lessons" : "Recordings and scenarios");
     const lessonsFirst = this.sources.toSorted((a, b) => Number(b.lesson) - Number(a.lesson));
     fill(this.#element, ...[...new Set(lessonsFirst.map(heading))].map((label) => el("optgroup", { label },
       ...this.sources.filter((source) => heading(source) === label).map(({ name, title }) => el("option", { value: name }, title)),

@@ -5,6 +5,8 @@ import { bytes, counted } from "#format";
 
 /** @import {Run, Total} from "#types" */
 
+const wholeRun = "Whole run";
+
 /**
  * @param {Run} run
  * @param {Run[]} runs
@@ -17,7 +19,11 @@ export function overview(run, runs, goTo) {
   /** @type {(total: Total, i: number) => boolean} */
   const telling = (total, i) =>
     total.name === "peak_committed_bytes" ? runs.some((each) => each.resizes) : runs.some((each) => each.totals[i].value > 0);
-  const totals = run.totals.flatMap((total, i) => (total.text && telling(total, i) ? [figure(total, other?.totals[i], () => goTo(run.longest))] : []));
+  // The totals of a run that was cut short cannot be held against those of another.
+  const rival = runs.every((each) => extentOf(each) === wholeRun) ? other : undefined;
+  const totals = run.totals.map((total, i) =>
+    total.text !== "" && telling(total, i) && figure(total, rival?.totals[i], () => goTo(run.longest)),
+  );
   return el("header", { class: "overview" },
     el("p", { class: "facts" },
       other && el("strong", { class: "side" }, "AB"[runs.indexOf(run)]),
@@ -26,11 +32,34 @@ export function overview(run, runs, goTo) {
       run.outOfMemory && el("span", { class: "badge" }, `out of memory after ${bytes(run.allocated)}`),
       run.partial && el("span", { class: "badge" }, `stopped after ${bytes(run.allocated)}`),
     ),
+    run.fittedTo !== null && fitted(run.fittedTo, run.fit),
     el("div", { class: "figures" },
-      (run.partial || !other) && el("span", { class: "extent" }, run.partial ? "Part of the run" : "Whole run"),
+      runs.some((each) => !other || extentOf(each) !== wholeRun) && el("span", { class: "extent" }, extentOf(run)),
       oneTabStop(el("dl", { class: "totals" }, ...totals)),
     ),
     ...run.notices.map((notice) => el("p", { class: "notice" }, notice)),
+  );
+}
+
+/**
+ * Says what the totals cover.
+ * @param {Run} run
+ */
+function extentOf({ outOfMemory, partial }) {
+  if (outOfMemory) return "Until memory ran out";
+  return partial ? "Part of the run" : wholeRun;
+}
+
+/**
+ * @param {string[]} logs
+ * @param {string | undefined} report how well the model matches them
+ */
+function fitted(logs, report) {
+  const warning = `This is a model fitted to the log${logs.length > 0 ? ` ${logs.join(", ")}` : ""}, not the log itself.`;
+  if (report === undefined) return el("p", { class: "fit" }, warning);
+  return el("details", { class: "fit" },
+    el("summary", {}, `${warning} How close is it?`),
+    el("pre", { class: "scroll", tabindex: "0" }, report),
   );
 }
 

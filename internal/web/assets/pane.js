@@ -7,26 +7,32 @@ import { unpack } from "#frames";
 import { Legend } from "#legend";
 import { HeapMap } from "#map";
 import { overview } from "#overview";
-import { panels, tgcTable } from "#panels";
+import { panelsOf } from "#panels";
 import { regionsOfRow } from "#rows";
 import { caption } from "#scene";
+import { tgcTable } from "#tgc";
 
 /** @import {Colouring, Detail, Frame, Phase, Run} from "#types" */
 /** @import {Scene} from "#scene" */
 /** @typedef {{runs: Run[], glossary: Record<string, string>, goTo: (pause: number) => void}} Surroundings */
+/** @typedef {{clock?: number, phase: Phase, colouring: Colouring}} Position with a clock while another run pauses */
 
 // Laying out the tables costs as much as the map, so they wait for a scrub to rest.
 const panelDelayMillis = 60;
 
 export class Pane {
   map = new HeapMap();
+  /** A small copy of the map, for a TGC table that is far from the large one. */
+  #inset = new HeapMap();
+  #insetCaption = el("figcaption", { class: "note" });
   #heading = el("h2");
   #caption = el("p", { class: "caption" });
   #legend = new Legend();
-  #story = el("section", { class: "card story" });
+  #heap = el("section", { class: "card heap" }, this.#heading, this.#caption, this.map.canvas, this.#legend.element);
+  #story = el("section", { class: "card story", tabindex: "0", "aria-label": "What happened, and why" });
+  /** Holds the table or chart that a lesson names. */
+  #named = el("div", { class: "panels named" });
   #panels = el("div", { class: "panels" });
-  /** Holds the TGC table where a lesson reads it beside the map. @type {HTMLElement | undefined} */
-  #beside;
   /** @type {Scene | undefined} */
   #scene;
   /** The row of the TGC table that is pointed at, or "". */
@@ -47,18 +53,22 @@ export class Pane {
   constructor(run, { runs, glossary, goTo }) {
     this.run = run;
     this.glossary = glossary;
-    const extent = { end: Math.max(1, largest(runs, (each) => each.allocated)), pauses: largest(runs, (each) => each.points.length) };
+    const end = Math.max(1, largest(runs, (each) => each.allocated));
+    const extent = { end, pauses: largest(runs, (each) => each.points.length) };
     const kept = new Set(run.frames.map(({ id }) => id));
     const points = run.points.filter(({ id }) => kept.has(id));
     this.charts = chartsOf(run, runs).map((spec) => new Chart(spec, extent, points, goTo));
-    this.comparing = runs.length > 1;
-    if (run.lesson?.readsTable && run.tables && !this.comparing) this.#beside = el("div", { class: "panels beside" });
+
+    const panel = run.lesson?.panel ?? "";
+    const namedChart = this.charts.find(({ spec }) => spec.name === panel);
+    /** The name of the table that stands beside the map, if the run has it at all. */
+    this.namedTable = run.tableNames.includes(panel) ? panel : undefined;
+    const named = (namedChart || this.namedTable) && fill(this.#named, namedChart?.element);
+    this.screen = el("div", { class: "screen", "data-panel": named ? panel : "" }, this.#heap, this.#story, named);
     this.element = el("article", { class: "pane", "data-side": "AB"[runs.indexOf(run)] },
       overview(run, runs, goTo),
-      el("section", { class: "card heap" }, this.#heading, this.#caption, this.map.canvas, this.#legend.element),
-      this.#beside,
-      this.#story,
-      el("div", { class: "charts" }, ...this.charts.map((chart) => chart.element)),
+      this.screen,
+      el("div", { class: "charts" }, ...this.charts.map((chart) => chart !== namedChart && chart.element)),
       this.#panels,
     );
   }
@@ -73,73 +83,73 @@ export class Pane {
   }
 
   /**
-   * Returns the height that the first screen has left for the map. Alone, a pane keeps a glimpse of its
-   * charts there; side by side, its whole explanation. The map only shrinks, so it does not jitter.
+   * Returns the height that the first screen has left for the map, once the explanation and the lesson's
+   * panel have theirs. The map only shrinks, so it does not jitter.
    */
   roomForMap() {
-    const box = this.map.canvas.getBoundingClientRect();
-    const player = byId("player", HTMLElement).offsetHeight;
-    const below = this.comparing ? this.#story.getBoundingClientRect().bottom - box.bottom + player + rem() / 4 : 10 * rem();
-    this.#room = Math.min(this.#room, innerHeight - (box.top + scrollY) - below);
+    const box = (/** @type {Element} */ element) => element.getBoundingClientRect();
+    const [map, gap] = [box(this.map.canvas), 0.6 * rem()];
+    const top = box(this.screen).top + scrollY + map.top - box(this.#heap).top;
+    const beneath = [this.#story, this.#named].map(box).filter(({ left, height }) => height > 0 && left < map.right);
+    const legend = Math.max(0, box(this.#heap.lastElementChild ?? this.#heap).bottom - map.bottom) + 2 * gap;
+    const below = beneath.reduce((total, { height }) => total + height + gap, legend);
+    this.#room = Math.min(this.#room, innerHeight - byId("player", HTMLElement).offsetHeight - top - below);
     return this.#room;
   }
 
   /** @param {number} room */
   drawMap(room) {
     this.map.canvas.style.setProperty("--room", `${room}px`);
-    this.map.show(this.#scene && this.#withRow(this.#scene));
+    this.#drawMaps();
   }
 
   /**
-   * Unpacks a frame for the next call of show.
+   * Unpacks a frame for the next call of show. A run with no pause has none, and shows its end.
    * @param {Frame | undefined} frame
    */
   async load(frame) {
-    if (frame === this.#frame) return;
-    const detail = frame && (await unpack(frame));
+    if (frame === this.#frame && this.#detail) return;
+    const detail = await unpack(frame ?? { detail: this.run.end }, this.run);
     [this.#frame, this.#detail] = [frame, detail];
   }
 
-  /**
-   * @param {number} clock
-   * @param {Phase} phase
-   * @param {Colouring} colouring
-   */
-  show(clock, phase, colouring) {
+  /** @param {Position} position */
+  show({ clock, ...position }) {
     const [run, frame, detail] = [this.run, this.#frame, this.#detail];
-    for (const chart of this.charts) chart.mark(clock);
-    if (!frame || !detail) return this.#showNoPause();
-    const scene = (this.#scene = { run, detail, phase, colouring });
-    this.#showHeading(frame, clock);
+    if (!detail) return;
+    for (const chart of this.charts) chart.mark(clock ?? frame?.clock ?? run.allocated);
+    const scene = (this.#scene = { run, detail, ...position, ...(frame ? {} : { phase: "before" }) });
+    if (frame) this.#showHeading(frame, clock ?? frame.clock);
+    else fill(this.#heading, "No pause");
     this.#showCaption(scene);
     keepingFocus(this.#legend.element, () => this.#legend.show(scene));
     if (detail !== this.#told) this.#tell(detail, frame);
   }
 
-  /**
-   * Lights the regions of the row that is pointed at, at the moment that the row speaks of.
-   * @param {Scene} scene
-   * @returns {Scene}
-   */
-  #withRow(scene) {
-    return { ...scene, ...regionsOfRow(scene.detail, this.#row) };
+  /** Lights the regions of the row that is pointed at, at the moment that the row speaks of. */
+  #drawMaps() {
+    const scene = this.#scene && { ...this.#scene, ...regionsOfRow(this.#scene.detail, this.#row) };
+    this.map.show(scene);
+    if (this.#inset.canvas.isConnected) this.#inset.show(scene);
   }
 
   /** @param {Scene} scene */
   #showCaption(scene) {
     const row = regionsOfRow(scene.detail, this.#row);
     const { phase } = scene;
-    if (!row) return fill(this.#caption, el("strong", {}, `${phase[0].toUpperCase()}${phase.slice(1)}: `), caption(scene));
-    const meaning = this.#beside ? `${this.glossary[this.#row]} ` : "";
-    return fill(this.#caption, el("strong", {}, `${this.#row}: `), `${meaning}Lit: ${counted(row.lit.size, "region")} ${row.what}.`);
+    const moment = this.#frame ? `${phase[0].toUpperCase()}${phase.slice(1)}` : "At the end";
+    const text = row ? `${counted(row.lit.size, "region")} ${row.what}.` : caption(scene);
+    const name = row ? `${this.#row} lights ` : `${moment}: `;
+    // A finger is still on the row, which must not move from under it.
+    this.#caption.style.height = row ? `${this.#caption.getBoundingClientRect().height}px` : "";
+    for (const each of [this.#caption, this.#insetCaption]) fill(each, el("strong", {}, name), text);
   }
 
   /** @param {string} row */
   #pointAt(row) {
     this.#row = row;
-    if (!this.#scene) return;
-    this.#showCaption(this.#scene);
-    this.map.show(this.#withRow(this.#scene));
+    if (this.#scene) this.#showCaption(this.#scene);
+    this.#drawMaps();
   }
 
   /** @param {Frame} frame */
@@ -153,28 +163,31 @@ export class Pane {
    */
   #showHeading(frame, clock) {
     const trouble = this.#isFatal(frame) ? "out of memory" : frame.trouble;
+    const distance = `${bytes(Math.abs(clock - frame.clock))} of allocation ${frame.clock < clock ? "ago" : "from now"}`;
     fill(this.#heading,
-      `Pause ${frame.id}: ${frame.kind.replace("-", " ")}`,
+      `Pause ${frame.id}: ${frame.kind.replaceAll("-", " ")}`,
       el("span", { class: "note" }, millis(frame.ms)),
       trouble !== undefined && el("span", { class: "badge" }, trouble),
-      frame.clock < clock && el("span", { class: "note" }, `${bytes(clock - frame.clock)} of allocation ago`),
+      frame.clock !== clock && el("span", { class: "note" }, distance),
     );
   }
 
   /**
    * @param {Detail} detail
-   * @param {Frame} frame
+   * @param {Frame | undefined} frame
    */
   #tell(detail, frame) {
+    const never = "The run ended before its first collection. A smaller heap or a longer workload gives it some.";
+    const fatal = "after this pause an allocation still did not fit, so the program ends out of memory.";
     this.#told = detail;
     fill(this.#story,
       el("h3", {}, "What happened, and why"),
-      ...detail.sentences.map((sentence) => el("p", {}, sentence)),
-      this.#isFatal(frame) && el("p", {}, el("strong", {}, "Memory ran out: "), "after this pause an allocation still did not fit, so the program ends out of memory."),
+      frame && this.#isFatal(frame) && el("p", {}, el("strong", {}, "Memory ran out: "), fatal),
+      ...(frame ? detail.sentences : [never]).map((sentence) => el("p", {}, sentence)),
     );
     clearTimeout(this.#panelTimer);
     const showPanels = () => this.#showPanels(detail);
-    if (this.#panels.hasChildNodes()) this.#panelTimer = setTimeout(showPanels, panelDelayMillis);
+    if (this.#room < Infinity) this.#panelTimer = setTimeout(showPanels, panelDelayMillis);
     else showPanels();
     // Growing but never shrinking keeps the charts below from jumping while the run plays.
     this.#story.style.minHeight = `${this.#story.offsetHeight}px`;
@@ -182,21 +195,18 @@ export class Pane {
 
   /** @param {Detail} detail */
   #showPanels(detail) {
-    const beside = this.#beside;
-    const table = detail.table && tgcTable(this.run, detail.table, beside ? undefined : this.glossary, (row) => this.#pointAt(row));
-    if (this.#row) this.#pointAt(""); // the row is about to go, and may not say so
+    const name = this.namedTable;
+    const inset = name !== "tgc" && el("figure", { class: "inset" }, this.#inset.canvas, this.#insetCaption);
+    const onPoint = (/** @type {string} */ row) => this.#pointAt(row);
+    const tgc = detail.table && tgcTable(this.run, detail.table, { glossary: this.glossary, inset, onPoint });
+    const tables = [...panelsOf(detail), ...(tgc ? [tgc] : [])];
+    const named = tables.filter(({ classList }) => name && classList.contains(name));
+    const absent = el("p", { class: "card note" }, "This pause has nothing for the lesson's table.");
     keepingFocus(this.element, () => {
-      fill(this.#panels, panels(detail), !beside && table);
-      if (beside) fill(beside, table ?? el("p", { class: "card note" }, "This kind of pause prints no table."));
+      this.#pointAt(""); // the row is about to go, and may not say so
+      fill(this.#panels, ...tables.filter((table) => !named.includes(table)));
+      if (name) fill(this.#named, ...(named.length > 0 ? named : [absent]));
     });
-  }
-
-  #showNoPause() {
-    const never = this.run.pauses === 0;
-    this.#told = this.#scene = undefined;
-    clearTimeout(this.#panelTimer);
-    fill(this.#heading, never ? "No pause" : "No pause yet");
-    fill(this.#caption, never ? "The run ended before its first collection. A smaller heap or eden, or a longer workload, gives it some." : "Eden is still filling.");
-    for (const part of [this.#legend.element, this.#story, this.#panels]) fill(part);
+    this.#drawMaps();
   }
 }

@@ -1,20 +1,20 @@
-// The figures of one pause: where survivors went, the TGC or age table, PLABs and NUMA.
+// The figures of one pause: where survivors went, the age table, PLABs and NUMA.
 
 import { el, explained, oneTabStop } from "#dom";
 import { bytes, counted, largest, percent, sum } from "#format";
 import { flows } from "#scene";
 
-/** @import {Buffers, Detail, Matrix, Run, TableRow, Tenuring} from "#types" */
+/** @import {Buffers, Detail, Matrix, Tenuring} from "#types" */
 
 /** @param {Detail} detail */
-export function panels(detail) {
-  const small = el("div", {},
+export function panelsOf(detail) {
+  const tables = [
     ...(detail.numa ?? []).map(numaMatrix),
     survivors(detail),
     detail.tenuring && ageTable(detail.tenuring),
     detail.plabs && plabTable(detail.plabs),
-  );
-  return small.hasChildNodes() && oneTabStop(small);
+  ];
+  return tables.flatMap((table) => (table ? [oneTabStop(table)] : []));
 }
 
 /** @param {Detail} detail */
@@ -50,57 +50,6 @@ function panel(name, title, note, ...children) {
   return el("section", { class: `card ${name}` }, el("h3", {}, title), el("p", { class: "note" }, note), ...children);
 }
 
-/**
- * The JVM prints the groups of all allocation contexts in one long row. Here each context that
- * holds regions gets rows of its own, under the ages that they belong to.
- * @param {Run} run
- * @param {TableRow[]} table
- * @param {Record<string, string> | undefined} glossary the rows' tips, unless their meaning is shown elsewhere
- * @param {(row: string) => void} onPoint is told the row that is pointed at, or ""
- */
-export function tgcTable(run, table, glossary, onPoint) {
-  const ages = run.maxAge + 1;
-  const contexts = largest(table, (row) => row.cells.length) / ages;
-  const sections = [tgcSection("age", table.filter((row) => row.cells.length === ages), glossary, onPoint)];
-  for (let context = 0; contexts > 1 && context < contexts; context++) {
-    const rows = table.map(({ label, cells }) => ({ label, cells: cells.slice(context * ages, (context + 1) * ages) }));
-    const own = rows.filter((_, i) => table[i].cells.length > ages);
-    if (inUse(own, "RgCtB").includes(true)) sections.push(tgcSection(`context ${context}`, own, glossary, onPoint));
-  }
-  return panel("tgc", "TGC table", "One column for each age; underlined ages were collected. Point at a row for its meaning and its regions.",
-    el("div", { class: "scroll" }, oneTabStop(el("table", {}, ...sections))),
-  );
-}
-
-/**
- * Reports for each age whether a row's cell is not 0.
- * @param {TableRow[]} rows
- * @param {string} label
- */
-function inUse(rows, label) {
-  return rows.find((row) => row.label === label)?.cells.map((cell) => cell !== "0") ?? [];
-}
-
-/**
- * @param {string} name
- * @param {TableRow[]} rows
- * @param {Record<string, string> | undefined} glossary
- * @param {(row: string) => void} onPoint
- */
-function tgcSection(name, rows, glossary, onPoint) {
-  const styles = inUse(rows, "RcRgB").map((collected) => (collected ? "collected" : ""));
-  return el("tbody", {},
-    el("tr", {}, el("th", {}, name), ...rows[0].cells.map((_, age) => el("th", { scope: "col", class: styles[age] ?? "" }, `${age}`))),
-    ...rows.map(({ label, cells }) => {
-      const values = cells.map((cell, age) => el("td", { class: `${styles[age] ?? ""} ${cell === "0" ? "zero" : ""}` }, cell));
-      const row = el("tr", { class: "explained" }, el("th", { scope: "row" }, label), ...values);
-      for (const event of ["mouseenter", "focusin"]) row.addEventListener(event, () => onPoint(label));
-      for (const event of ["mouseleave", "focusout"]) row.addEventListener(event, () => onPoint(""));
-      return glossary ? explained(row, `${label}: ${glossary[label]}`) : row;
-    }),
-  );
-}
-
 /** @param {Tenuring} tenuring */
 function ageTable({ bytes: byAge, threshold, desired, overflow }) {
   const most = Math.max(desired, overflow, ...byAge);
@@ -108,7 +57,11 @@ function ageTable({ bytes: byAge, threshold, desired, overflow }) {
   const early = explained(el("span", {}, "promoted early"), "Below the threshold, but survivor space was full.");
   const aim = explained(el("span", {}, "desired total"), "When the ages add up to more than this, the next pause lowers the threshold.");
   return panel("ages", "Age table", `Survivor space after the pause. The tenuring threshold was ${threshold}.`,
-    el("table", { class: "bars" }, ...rows, overflow > 0 && barRow(early, overflow, most, "lost"), barRow(aim, desired, most, "aim")),
+    el("table", { class: "bars" },
+      ...rows,
+      overflow > 0 && barRow(early, overflow, most, "lost"),
+      desired > 0 && barRow(aim, desired, most, "aim"),
+    ),
   );
 }
 

@@ -5,7 +5,7 @@ import { byId, fill, surface } from "#dom";
 import { bytes, largest } from "#format";
 import { colour } from "#theme";
 
-/** @import {Stop} from "#frames" */
+/** @import {Stop} from "#stops" */
 /** @import {Phase} from "#types" */
 
 /** @type {Phase[]} */

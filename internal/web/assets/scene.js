@@ -50,6 +50,10 @@ export function caption(scene) {
   }
   const moved = sum(detail.moves, (move) => (move.from === move.to ? 0 : move.bytes));
   const emptied = regions.filter((_, id) => freed(detail, id)).length;
+  if (run.spaces === "one" && moved === 0) {
+    const swept = sum(detail.before, (r) => r.dead) - sum(regions, (r) => r.dead);
+    return `nothing moved, ${bytes(swept)} swept, ${counted(emptied, "region")} freed${size}.`;
+  }
   return `${bytes(moved)} moved, ${counted(emptied, "region")} freed, ${bytes(sum(regions, (r) => r.dead))} dead left${size}.`;
 }
 

@@ -11,6 +11,11 @@ export class Server {
     this.edition = edition;
   }
 
+  /** A server makes no run in advance, and needs none. */
+  isPrepared() {
+    return false;
+  }
+
   /**
    * @param {Source} source
    * @param {Question} question

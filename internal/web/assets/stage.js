@@ -1,76 +1,96 @@
 // Keeps the panes in step with the player, and the address in step with both.
 
 import { byId, el, fill, hideTip, keepingFocus, onChoice } from "#dom";
-import { stopsOf } from "#frames";
 import { foldIntro } from "#intro";
 import { Pane } from "#pane";
 import { phases, Player } from "#player";
+import { stopsOf } from "#stops";
 import { followTheme } from "#theme";
 
+/** @import {Address} from "#address" */
 /** @import {Colouring, Run} from "#types" */
 
-// Browsers limit how often a page may rewrite its address.
-const addressDelayMillis = 150;
 const pauseParameters = ["pause", "pause-b"];
 
-/**
- * Calls back with the parameters after the # of the page's address, now and whenever the user changes it.
- * @param {(address: URLSearchParams) => void} open
- */
-export function followAddress(open) {
-  /** @param {string} url */
-  const read = (url) => open(new URLSearchParams(new URL(url).hash.slice(1)));
-  // By the time of the event, a late write of the position may have changed the address back.
-  addEventListener("hashchange", ({ newURL }) => read(newURL));
-  read(location.href);
-}
-
 export class Stage {
-  /** What else the address must hold: a served page's source and settings. */
-  extraAddress = new URLSearchParams();
   /** @type {Pane[]} */
   #panes = [];
-  #player = new Player(() => this.#render());
+  #player = new Player(() => this.#move());
   #element = byId("stage", HTMLElement);
   #colouring = byId("colouring", HTMLSelectElement);
   #rendering = false;
   #stale = false;
-  #addressTimer = 0;
 
-  /** @param {Record<string, string>} glossary */
-  constructor(glossary) {
+  /**
+   * @param {Record<string, string>} glossary
+   * @param {Address} address
+   */
+  constructor(glossary, address) {
     this.glossary = glossary;
-    onChoice(this.#colouring, () => this.#render());
-    followTheme(byId("theme", HTMLButtonElement), () => this.#redraw());
-    // Folding the lesson or the settings resizes the map, as resizing the window does.
-    addEventListener("toggle", () => this.#redraw(), { capture: true });
-    addEventListener("resize", () => this.#redraw());
+    this.address = address;
+    address.keep({ write: (link) => this.#writePosition(link) });
+    onChoice(this.#colouring, () => this.#move());
+    followTheme(byId("theme", HTMLButtonElement), () => this.redraw());
+    // Whatever stands above or beside the stage takes room from the map, as a smaller window does.
+    addEventListener("toggle", () => this.redraw(), { capture: true });
+    addEventListener("resize", () => this.redraw());
     addEventListener("scroll", hideTip, { passive: true });
+    const above = new ResizeObserver(() => this.redraw());
+    for (const element of document.querySelectorAll(".top, main > :not(#stage)")) above.observe(element);
   }
 
   /**
-   * Shows new runs at the position in an address, or else at the present reading of the clock.
+   * Shows new runs at the position in an address, or else at the present one.
    * @param {Run[]} runs
-   * @param {URLSearchParams} [address]
+   * @param {URLSearchParams} [link]
    */
-  show(runs, address) {
+  show(runs, link) {
     const player = this.#player;
     const earlier = player.stop;
-    this.#panes = runs.map((run, side) => new Pane(run, { runs, glossary: this.glossary, goTo: (pause) => player.goToPause(side, pause) }));
-    this.#offerColourings(runs, address ? address.get("colour") : this.#colouring.value);
+    this.#panes = runs.map((run, side) =>
+      new Pane(run, { runs, glossary: this.glossary, goTo: (pause) => player.goToPause(side, pause) }),
+    );
+    this.#offerColourings(runs, link ? link.get("colour") : this.#colouring.value);
     player.load(stopsOf(runs));
-    if (address) this.#goTo(address);
+    if (link) this.#goTo(link);
+    else if (earlier?.opening && this.#opening >= 0) player.go(this.#opening);
     else player.seek(earlier);
   }
 
+  focusMap() {
+    this.#panes[0]?.map.canvas.focus();
+  }
+
+  redraw() {
+    this.#layOut();
+    this.#render();
+  }
+
+  /** The index of the stop that a lesson opens on, or -1. */
+  get #opening() {
+    return this.#player.stops.findIndex((stop) => stop.opening);
+  }
+
   /**
-   * Goes to the pause that an address names, or else to the one that the lesson opens at.
-   * @param {URLSearchParams} address
+   * Goes to the pause that an address names, or else to the one that the lesson opens on.
+   * @param {URLSearchParams} link
    */
-  #goTo(address) {
-    const side = Number(address.has("pause-b") && this.#panes.length > 1);
-    const id = address.get(pauseParameters[side]) ?? this.#panes[0]?.run.lesson?.opensAt;
-    this.#player.goToPause(side, Number(id) || 0, phases.find((phase) => phase === address.get("phase")) ?? "before");
+  #goTo(link) {
+    const phase = phases.find((each) => each === link.get("phase"));
+    const side = pauseParameters.slice(0, this.#panes.length).findIndex((parameter) => link.has(parameter));
+    if (side >= 0) this.#player.goToPause(side, Number(link.get(pauseParameters[side])) || 0, phase ?? "before");
+    else this.#player.go(this.#opening, phase ?? this.#panes[0]?.run.opening?.phase ?? "before");
+  }
+
+  /** @param {URLSearchParams} link */
+  #writePosition(link) {
+    const { stop, phase } = this.#player;
+    if (stop) {
+      const side = stop.pausing.indexOf(true);
+      link.set(pauseParameters[side], `${stop.frames[side]?.id}`);
+      link.set("phase", phase);
+    }
+    if (this.#colouring.selectedIndex > 0) link.set("colour", this.#colouring.value);
   }
 
   /**
@@ -88,8 +108,8 @@ export class Stage {
     this.#colouring.hidden = offered.length === 1;
   }
 
-  #redraw() {
-    this.#layOut();
+  #move() {
+    this.address.update();
     this.#render();
   }
 
@@ -110,7 +130,8 @@ export class Stage {
         await Promise.all(panes.map((pane, i) => pane.load(stop?.frames[i])));
         if (panes !== this.#panes) continue;
         this.#mount();
-        for (const pane of panes) pane.show(stop?.clock ?? 0, phase, /** @type {Colouring} */ (this.#colouring.value));
+        const colouring = /** @type {Colouring} */ (this.#colouring.value);
+        panes.forEach((pane, i) => pane.show({ clock: stop?.pausing[i] ? undefined : stop?.clock, phase, colouring }));
         // The maps take the room that the text of both panes has left.
         const room = Math.min(...panes.map((pane) => pane.roomForMap()));
         for (const pane of panes) pane.drawMap(room);
@@ -118,43 +139,16 @@ export class Stage {
     } finally {
       this.#rendering = false;
     }
-    clearTimeout(this.#addressTimer);
-    this.#addressTimer = setTimeout(() => this.writeAddress(), addressDelayMillis);
   }
 
   /** Swaps new panes in only once they can be drawn, so that moving a slider does not flicker. */
   #mount() {
-    if (this.#panes.every((pane) => pane.element.isConnected)) return;
+    if (this.#element.firstChild === (this.#panes[0]?.element ?? null)) return;
     hideTip();
     const comparing = this.#panes.length > 1;
     if (comparing !== document.body.classList.contains("comparing")) foldIntro(comparing);
     document.body.classList.toggle("comparing", comparing);
     keepingFocus(this.#element, () => fill(this.#element, ...this.#panes.map((pane) => pane.element)));
     this.#layOut();
-  }
-
-  focusMap() {
-    this.#panes[0]?.map.canvas.focus();
-  }
-
-  writeAddress() {
-    if (this.#panes.length > 0) history.replaceState(null, "", this.#address());
-  }
-
-  /** Makes what is on show a new step in the browser's history. */
-  pushAddress() {
-    history.pushState(null, "", this.#address());
-  }
-
-  #address() {
-    const { stop, phase } = this.#player;
-    const address = new URLSearchParams(this.extraAddress);
-    if (stop) {
-      const side = stop.pausing.indexOf(true);
-      address.set(pauseParameters[side], `${stop.frames[side]?.id}`);
-      address.set("phase", phase);
-    }
-    if (this.#colouring.selectedIndex > 0) address.set("colour", this.#colouring.value);
-    return `#${address}`;
   }
 }

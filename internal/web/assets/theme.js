@@ -1,5 +1,7 @@
 // Light and dark, and the style sheet's colours for what is drawn on a canvas.
 
+import { withStorage } from "#storage";
+
 const themeKey = "regionsim-theme";
 
 /** @type {Map<string, string>} */
@@ -66,17 +68,4 @@ export function followTheme(button, redraw) {
     withStorage((storage) => (dark === system.matches ? storage.removeItem(themeKey) : storage.setItem(themeKey, dark ? "dark" : "light")));
   });
   apply(preferred());
-}
-
-/**
- * A browser may be set to refuse storage. The page then works, and forgets.
- * @template Result
- * @param {(storage: Storage) => Result} use
- */
-function withStorage(use) {
-  try {
-    return use(localStorage);
-  } catch {
-    return undefined;
-  }
 }

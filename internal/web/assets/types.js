@@ -6,7 +6,7 @@
  * @property {Run} [run]
  * @property {Source[]} [sources]
  * @property {string} [edition] tells this server or site from an earlier one at its address
- * @property {Run} [first] the run of the first source, on the static site
+ * @property {number} [simulatorBytes] the size of the simulator's file, on the static site
  * @property {Record<string, string>} glossary what each row of the TGC table means
  */
 
@@ -16,26 +16,55 @@
  * @property {string} name
  * @property {string} title
  * @property {boolean} lesson
+ * @property {About} about
  * @property {string} [text] its scenario file
  * @property {string} [trace] the path, within the site, of the trace that it names
+ * @property {string[]} [runs] the paths of its runs as written and with its lesson's change
  * @property {File[]} [files] the files that it may read
  * @property {boolean} [own] whether the user opened or edited it
- * @property {boolean} [edited]
+ * @property {string} [original] the name of the source that it is an edited copy of
+ * @property {boolean} [made] whether its text was made for a trace or a log, and not written by the user
  * @property {string[]} [notices]
  * @property {string} [report] how well it matches the log that it was fitted to
  */
 
-/** @typedef {{settings: Settings, fileOnly?: boolean}} Question */
-/** @typedef {{run?: Run, file?: string, document?: Pick<Source, "name" | "text" | "notices" | "report">, problem?: string, line?: number}} Answer */
-/** @typedef {{ask: (source: Source, question: Question, signal?: AbortSignal) => Promise<Answer>}} Backend */
+/** @typedef {{settings: Settings, want?: "file" | "price"}} Question without a want, it asks for a run */
 
 /**
- * @typedef {object} Run
+ * @typedef {object} Answer
+ * @property {Run} [run]
+ * @property {string} [file]
+ * @property {Price} [price]
+ * @property {Pick<Source, "name" | "text" | "made" | "notices" | "report">} [document]
+ * @property {string} [problem]
+ * @property {number} [line] where the problem is in the source's text
+ * @property {string} [missing] the name of a file that the source needs
+ */
+
+/** @typedef {{costs: Total[], outOfMemory: boolean, partial: boolean, doubts: string[]}} Price */
+
+/**
+ * @typedef {object} Backend
+ * @property {(source: Source, question: Question, signal?: AbortSignal) => Promise<Answer>} ask
+ * @property {(source: Source, settings: Settings) => boolean} isPrepared whether that run was made in advance
+ */
+
+/**
+ * What is known of a scenario before it has run.
+ * @typedef {object} About
  * @property {string} name
  * @property {string} description
  * @property {Lesson} [lesson]
+ * @property {string[] | null} fittedTo the GC logs that it is a model of
+ */
+
+/** @typedef {About & Outcome} Run */
+
+/**
+ * @typedef {object} Outcome
  * @property {string} collector
  * @property {string} title the collector's name for people
+ * @property {"one" | "two"} [spaces] how a collector without generations divides the heap
  * @property {boolean} promotes whether the collector has an old generation
  * @property {boolean} tables whether its pauses have a TGC table
  * @property {boolean} resizes whether the heap may grow and shrink
@@ -48,15 +77,18 @@
  * @property {boolean} outOfMemory
  * @property {boolean} partial whether it was stopped before its end
  * @property {number} longest the longest pause
+ * @property {{pause: number, phase: Phase, found: boolean}} [opening] the lesson's moment, or the pause most like it
+ * @property {string[]} tableNames the tables that any of its pauses has
  * @property {string[]} notices
  * @property {Total[]} totals
  * @property {Point[]} points
  * @property {Frame[]} frames
  * @property {Control[]} [controls]
- * @property {string} [file] the scenario file that gives this run
+ * @property {string} [end] the heap at the end of a run with no pause, packed as a frame's detail is
+ * @property {string} [fit] how well a fitted scenario matches its log
  */
 
-/** @typedef {{question: string, story: string, lookFor: string, key: string, value: string, opensAt: number, readsTable: boolean}} Lesson */
+/** @typedef {{question: string, story: string, lookFor: string, key: string, value: string, panel: string}} Lesson */
 /** @typedef {{name: string, label: string, help: string, text: string, value: number}} Total */
 /** @typedef {{value: string, label: string}} Option */
 /** @typedef {{key: string, label: string, help: string, menu: boolean, options: Option[], value: string, own: string}} Control */
@@ -72,6 +104,7 @@
  * @property {number} live
  * @property {number} survived
  * @property {number} promoted
+ * @property {number} compacted
  * @property {number} wasted
  * @property {number} local the percentage of NUMA requests met so far
  * @property {number} sizeBefore the committed heap
@@ -87,8 +120,10 @@
  * @property {number} clock
  * @property {number} ms
  * @property {string} [trouble]
+ * @property {boolean} [marks] whether it is a step of a marking cycle, and collects nothing
  * @property {number[]} [ages] a percentage for each age, or -1 where the age is empty
- * @property {string} detail a deflated {@link Packed}, in base64
+ * @property {string} [detail] a deflated {@link Packed}, in base64
+ * @property {Packed} [plain] takes its place in a run that was made in advance
  */
 
 /**
@@ -105,13 +140,25 @@
  * @property {Matrix[]} [numa]
  */
 
-/** @typedef {Record<"kind" | "tracking" | "age" | "node" | "used" | "dead" | "waste", number[]> & {uncommitted?: number[]}} Columns */
+/** @typedef {Record<"kind" | "tracking" | "age" | "node" | "serial" | "used" | "dead" | "waste", number[]> & {uncommitted?: number[]}} Columns */
 /** @typedef {{label: string, cells: string[]}} TableRow */
 /** @typedef {{bytes: number[], threshold: number, desired: number, overflow: number}} Tenuring */
 /** @typedef {{name: string, size: number, refills: number, used: number, direct: number, padding: number, wasted: number, unused: number, regionEnd: number}} Buffers */
 /** @typedef {{name: string, percent: number, rows: number[][]}} Matrix */
 
-/** @typedef {{kind: string, tracking: string, age: number, node: number, live: number, dead: number, waste: number, committed: boolean}} Region */
+/**
+ * @typedef {object} Region
+ * @property {string} kind
+ * @property {string} tracking
+ * @property {number} age
+ * @property {number} node
+ * @property {number} serial rises in the order in which regions are put to use
+ * @property {number} live
+ * @property {number} dead
+ * @property {number} waste
+ * @property {boolean} committed
+ */
+
 /** @typedef {{from: number, to: number, bytes: number}} Move */
 
 /**

@@ -43,7 +43,11 @@ func Compile(ctx context.Context) (*Simulator, error) {
 	if err != nil {
 		return nil, err
 	}
-	module, err := gzipped(built)
+	plain, err := os.ReadFile(built)
+	if err != nil {
+		return nil, err
+	}
+	module, err := gzipped(plain)
 	return &Simulator{module, support}, err
 }
 
@@ -69,11 +73,7 @@ func sourceDir() string {
 	return filepath.Dir(file)
 }
 
-func gzipped(path string) ([]byte, error) {
-	plain, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
+func gzipped(plain []byte) ([]byte, error) {
 	var packed bytes.Buffer
 	w, err := gzip.NewWriterLevel(&packed, 8) // level 9 takes several times as long, for little
 	if err != nil {

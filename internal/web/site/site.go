@@ -25,7 +25,10 @@ import (
 //go:embed worker.js
 var worker []byte
 
-const pageName = "index.html"
+const (
+	pageName   = "index.html"
+	moduleName = "simulator.wasm.gz"
+)
 
 // Check refuses a folder in which a site would replace one of its own inputs, or any file that is not
 // part of an earlier site.
@@ -41,6 +44,7 @@ func Check(dir string, scenarios []scenario.Scenario) error {
 		if trace := tracePath(i, s); trace != "" {
 			names = append(names, trace)
 		}
+		names = append(names, runPath(i, 0), runPath(i, 1))
 	}
 	for _, name := range names {
 		path := filepath.Join(dir, name)
@@ -61,7 +65,8 @@ func Write(ctx context.Context, dir string, scenarios []scenario.Scenario, simul
 		return err
 	}
 	scenarios = lessonsFirst(scenarios)
-	page, err := render(ctx, scenarios, simulator)
+	files := simulator.files()
+	page, err := render(ctx, scenarios, files)
 	if err != nil {
 		return err
 	}
@@ -69,7 +74,7 @@ func Write(ctx context.Context, dir string, scenarios []scenario.Scenario, simul
 	if err := write(filepath.Join(dir, pageName), bytes.NewReader(page)); err != nil {
 		return err
 	}
-	for name, content := range simulator.files() {
+	for name, content := range files {
 		if err := write(filepath.Join(dir, name), bytes.NewReader(content)); err != nil {
 			return err
 		}
@@ -84,7 +89,8 @@ func Write(ctx context.Context, dir string, scenarios []scenario.Scenario, simul
 	return nil
 }
 
-func render(ctx context.Context, scenarios []scenario.Scenario, simulator *Simulator) ([]byte, error) {
+// render returns the page, and adds to its files the runs of the lessons.
+func render(ctx context.Context, scenarios []scenario.Scenario, files map[string][]byte) ([]byte, error) {
 	lab, err := web.NewLab(scenarios)
 	if err != nil {
 		return nil, err
@@ -96,16 +102,44 @@ func render(ctx context.Context, scenarios []scenario.Scenario, simulator *Simul
 			return nil, err
 		}
 		stored[i] = web.Stored{Text: doc.Text, Trace: tracePath(i, s)}
+		if s.Lesson == nil {
+			continue
+		}
+		if stored[i].Runs, err = prepare(ctx, lab, i, files); err != nil {
+			return nil, err
+		}
 	}
-	// Browsers keep files, and must not pair this page with the simulator of an earlier one.
-	lab.Edition = fmt.Sprintf("%.8x", sha256.Sum256(slices.Concat(simulator.module, worker)))
+	// Browsers keep files, and must not pair this page with those of an earlier one.
+	digest := sha256.New()
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		digest.Write(files[name])
+	}
+	lab.Edition = fmt.Sprintf("%.8x", digest.Sum(nil))
 	var page bytes.Buffer
-	err = lab.WriteSitePage(ctx, &page, stored)
+	err = lab.WriteSitePage(&page, stored, len(files[moduleName]))
 	return page.Bytes(), err
 }
 
+// prepare adds the runs of the nth scenario to the files, and returns their paths.
+func prepare(ctx context.Context, lab *web.Lab, nth int, files map[string][]byte) (paths []string, err error) {
+	answers, err := lab.Prepare(ctx, nth)
+	if err != nil {
+		return nil, err
+	}
+	for side, answer := range answers {
+		paths = append(paths, runPath(nth, side))
+		if files[paths[side]], err = gzipped(answer); err != nil {
+			return nil, err
+		}
+	}
+	return paths, nil
+}
+
+// runPath is where the site keeps a run of its nth scenario: side 0 as written, and side 1 with its change.
+func runPath(nth, side int) string { return fmt.Sprintf("runs/%d%c.json.gz", nth, 'a'+side) }
+
 func (s *Simulator) files() map[string][]byte {
-	return map[string][]byte{"simulator.wasm.gz": s.module, "wasm_exec.js": s.support, "worker.js": worker}
+	return map[string][]byte{moduleName: s.module, "wasm_exec.js": s.support, "worker.js": worker}
 }
 
 func lessonsFirst(scenarios []scenario.Scenario) []scenario.Scenario {

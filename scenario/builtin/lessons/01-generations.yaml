@@ -11,7 +11,7 @@ lesson:
     eden, striped with dead objects. One pause frees all of it, copies next to nothing, and
     never touches the old regions.
   change: {key: workload.phases.serve.populations.request.lifetime, value: 3m}
-  opens_at: 4 # the first pauses still copy the data that was loaded
+  opens_on: {kind: young, after: 16m} # the first pauses still copy the data that was loaded
 collector: g1
 workers: 1
 heap: {size: 16m, region_size: 128k}

@@ -11,6 +11,8 @@ lesson:
     regions that turn striped at age 4 and are then picked, and the band that forms in the
     chart of rate of return.
   change: {key: balanced.dynamic_selection, value: false}
+  opens_on: {kind: partial, with: rate-of-return, after: 24m, phase: chosen}
+  panel: by-age
 collector: balanced
 workers: 1
 heap: {size: 8m, region_size: 64k}

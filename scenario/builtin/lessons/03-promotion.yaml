@@ -10,6 +10,7 @@ lesson:
     old regions that are solid after one pause and dead by the next. They pile up until a
     marking cycle finds them.
   change: {key: g1.survivor_ratio, value: 2}
+  opens_on: {kind: young, with: survivor-overflow, after: 8m, phase: after}
 collector: g1
 workers: 1
 heap: {size: 16m, region_size: 128k}

@@ -11,6 +11,7 @@ lesson:
     survivor and old regions that are striped as soon as they are filled, after the first full
     pause. The collector has copied garbage.
   change: {key: workload.phases.serve.populations.job.queue.unlink, value: true}
+  opens_on: {kind: young, with: dead-copied, after: 16m, phase: after}
 collector: g1
 workers: 1
 heap: {size: 16m, region_size: 128k}

@@ -10,6 +10,8 @@ lesson:
   look_for: >-
     survivor regions that are mostly chequered with waste, and the "unused" bar under PLABs.
   change: {key: workers, value: 1}
+  opens_on: {kind: young, after: 8m, phase: after}
+  panel: plabs
 collector: g1
 workers: 16
 heap: {size: 12m, region_size: 128k}

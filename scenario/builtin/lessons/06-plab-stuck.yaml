@@ -10,6 +10,8 @@ lesson:
   look_for: >-
     the Old table under PLABs: all "direct" and no buffers, pause after pause. JDK 25 changed the rule.
   change: {key: jdk, value: 25}
+  opens_on: {kind: young, with: promotion, after: 12m, phase: after}
+  panel: plabs
 collector: g1
 jdk: 17
 workers: 1

@@ -10,6 +10,7 @@ lesson:
     survivor regions that are more than half padding, and so many of them that survivor space
     overflows into old regions.
   change: {key: heap.survivor_alignment, value: 0}
+  opens_on: {kind: young, with: survivor-overflow, phase: after}
 collector: g1
 jdk: 11
 workers: 1

@@ -10,6 +10,7 @@ lesson:
   look_for: >-
     the last pause. Three quarters of the regions are free, but never 24 in a row, reading like text.
   change: {key: collector, value: balanced}
+  opens_on: {with: out-of-memory, phase: after}
 collector: g1
 workers: 1
 heap: {size: 16m, region_size: 128k}

@@ -11,6 +11,7 @@ lesson:
     the region with a folded top right corner. It grows old, full of garbage, while every other
     region is collected.
   change: {key: balanced.remembered_set.limit, value: 4096}
+  opens_on: {kind: partial, after: 12m, phase: chosen}
 collector: balanced
 workers: 1
 heap: {size: 4m, region_size: 64k}

@@ -10,6 +10,7 @@ lesson:
     the pauses marked with a triangle. The free regions run out, and the remaining eden regions
     turn old where they stand, garbage and all.
   change: {key: heap.size, value: 24m}
+  opens_on: {kind: young, with: no-room, phase: after}
 collector: g1
 workers: 1
 heap: {size: 12m, region_size: 128k}

@@ -10,6 +10,8 @@ lesson:
   look_for: >-
     regions of node 1 coming into use, and the share of regions placed locally starting to fall.
   change: {key: heap.size, value: 24m}
+  opens_on: {kind: partial, with: remote-region, phase: after}
+  panel: locality
 collector: balanced
 workers: 2
 numa: {nodes: 2}

@@ -11,7 +11,7 @@ lesson:
     the empty half, and how little each pause frees. Then move Heap: at 32 MiB both are
     cheap, and at 6 MiB only mark-sweep survives.
   change: {key: collector, value: mark-sweep}
-  opens_at: 1
+  opens_on: {kind: full, after: 4200k} # the first pause ends the loading
 collector: semispace
 workers: 1
 heap: {size: 8m, region_size: 64k}

@@ -11,7 +11,8 @@ lesson:
     pauses 4 and 8, after which there are more regions. Under Occupancy the dashed line steps up
     while the live data stays flat.
   change: {key: heap.initial_size, value: 0}
-  opens_at: 4
+  opens_on: {kind: young, with: heap-growth, phase: after}
+  panel: occupancy
 collector: g1
 workers: 1
 heap: {size: 32m, initial_size: 4m, region_size: 256k}

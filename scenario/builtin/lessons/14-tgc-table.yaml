@@ -9,8 +9,8 @@ lesson:
   look_for: >-
     the regions that light up as you point at a row, or go through the rows with ↓ and ↑.
   change: {key: balanced.dynamic_selection, value: false}
-  opens_at: 12
-  reads_table: true
+  opens_on: {kind: partial, with: rate-of-return, after: 12m}
+  panel: tgc
 collector: balanced
 workers: 1
 heap: {size: 6m, region_size: 64k}

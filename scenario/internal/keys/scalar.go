@@ -77,6 +77,9 @@ func parseBasic(v reflect.Value, text string) error {
 
 var truths = map[string]bool{"true": true, "yes": true, "on": true, "false": false, "no": false, "off": false}
 
+// IsTrue reports whether a text is one of the spellings of true.
+func IsTrue(text string) bool { return truths[strings.ToLower(text)] }
+
 func parseNumber(text string) (float64, error) {
 	value, err := strconv.ParseFloat(strings.ReplaceAll(text, "_", ""), 64)
 	switch {

@@ -16,6 +16,9 @@ import (
 	"github.com/regionsim/regionsim/internal/jvm/gclog/unwrap"
 )
 
+// ErrNoLog is wrapped by the error for files in which nothing looks like a GC log.
+var ErrNoLog = errors.New("this is not a GC log")
+
 // Open reads the given files as by [Read].
 func Open(paths ...string) (*gclog.Log, error) {
 	var files []*textio.Reader
@@ -136,8 +139,8 @@ func (r *reader) finish() (*gclog.Log, error) {
 	case log != nil:
 		return nil, r.errorf("the log ends before the first pause; let the program run longer")
 	}
-	return nil, r.errorf("this is not a GC log: it has no pause in it; run the JVM with -Xlog:gc*:file=gc.log " +
-		"(JDK 8: -XX:+PrintGCDetails -Xloggc:gc.log; OpenJ9: -Xverbosegclog:gc.xml)")
+	return nil, r.errorf("%w: it has no pause in it; run the JVM with -Xlog:gc*:file=gc.log "+
+		"(JDK 8: -XX:+PrintGCDetails -Xloggc:gc.log; OpenJ9: -Xverbosegclog:gc.xml)", ErrNoLog)
 }
 
 func hasPauses(log *gclog.Log) bool { return log != nil && len(log.Runs) > 0 }

@@ -44,6 +44,9 @@ func main() {
 	}
 }
 
+// tell sends the share of a job that is done, ahead of its answer.
+func tell(share float64) { js.Global().Call("postMessage", share) }
+
 func (d *desk) answer(text string) []byte {
 	var j job
 	if err := json.Unmarshal([]byte(text), &j); err != nil {
@@ -58,9 +61,9 @@ func (d *desk) answer(text string) []byte {
 
 func (d *desk) do(ctx context.Context, j job) ([]byte, error) {
 	if j.Open != nil {
-		opened, err := document.Open(ctx, j.Open...)
+		opened, err := document.Open(ctx, tell, j.Open...)
 		if err != nil {
-			return nil, err
+			return web.Refusal(j.Open[0], err), nil
 		}
 		return json.Marshal(map[string]document.Document{"document": opened})
 	}
