@@ -137,7 +137,7 @@ func (f *compareFlags) experiment(ctx context.Context, args []string) (*experime
 	switch {
 	case err != nil:
 		return nil, err
-	case len(design.Axes) == 0 || len(design.Axes[0].Values) < 2 || isSeedAxis(design.Axes[0]):
+	case len(f.vary) == 0 || len(design.Axes[0].Values) < 2 || isSeedAxis(design.Axes[0]):
 		return nil, usageErrorf("the first --vary needs a setting, its baseline and another value, " +
 			"as in --vary balanced.selector=rate-of-return,oracle")
 	case f.output == "-":

@@ -113,7 +113,9 @@ const rangeUsage = "; or a range of either, such as 2x..4x"
 
 // takeHeapRange turns a range in --heap into an axis.
 func (f *experimentFlags) takeHeapRange(design *experiment.Design) error {
-	if f.ranged = strings.Contains(f.scenario.heap, ".."); !f.ranged {
+	// Two multiples, as in 2x-4x, are a range that is misspelled.
+	f.ranged = strings.Contains(f.scenario.heap, "..") || strings.Count(f.scenario.heap, "x") > 1
+	if !f.ranged {
 		return nil
 	}
 	if slices.ContainsFunc(design.Axes, func(axis experiment.Axis) bool { return axis.Key == experiment.HeapKey }) {

@@ -107,11 +107,7 @@ func (e *Experiment) Compare(t *Table, q Question) (Comparison, error) {
 	if err != nil {
 		return c, err
 	}
-	note := e.seedNote(c.hasIntervals)
-	if len(c.matrix.sizes) > 1 {
-		note = e.rangeNote(c)
-	}
-	if note != "" {
+	if note := e.scopeNote(c); note != "" {
 		c.Notes = slices.Insert(c.Notes, 0, note)
 	}
 	return c, nil

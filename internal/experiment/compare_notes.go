@@ -20,8 +20,19 @@ func Marked(name string, clairvoyant bool) string {
 	return name
 }
 
-// rangeNote says what the intervals over heap sizes cover.
-func (e *Experiment) rangeNote(c Comparison) string {
+// scopeNote says what the intervals cover, and what they do not.
+func (e *Experiment) scopeNote(c Comparison) string {
+	switch {
+	case len(c.matrix.sizes) > 1:
+		return e.rangeNote()
+	case c.Key == HeapKey:
+		return e.seedNote(c.hasIntervals)
+	}
+	return strings.TrimSpace(e.seedNote(c.hasIntervals) +
+		" A heap of a slightly different size can give other ratios: --heap 2x..4x covers a range.")
+}
+
+func (e *Experiment) rangeNote() string {
 	covered, advice := "the choice of heap sizes and seeds", ""
 	switch reason := e.NoSeed(); {
 	case reason != "":

@@ -101,18 +101,19 @@ func (e *Experiment) Seeded() bool {
 	})
 }
 
-// NoSeed says, in half a sentence, why the workload is the same under every seed. It is empty if it is not.
-func (e *Experiment) NoSeed() string {
+// NoSeed says, in half a sentence, why the programs are the same under every seed. It is empty if one is not.
+func (e *Experiment) NoSeed() (reason string) {
 	for values := range e.combinations(variesProgram) {
 		switch s, _, _ := e.configure(values); {
 		case s.Workload.Synthetic != nil, s.Workload.Perturb:
+			return ""
 		case s.Workload.Script != nil:
-			return "a script has no seed"
+			reason = "a script has no seed"
 		default:
-			return "a recording has no seed"
+			reason = "a recording has no seed"
 		}
 	}
-	return ""
+	return reason
 }
 
 // Inputs returns the files that the runs read.

@@ -20,7 +20,8 @@ const (
 func ParseHeapRange(text string) (Axis, error) {
 	match := rangePattern().FindStringSubmatch(strings.ToLower(strings.TrimSpace(text)))
 	if match == nil {
-		return Axis{}, badInput("--heap %.80q: write a range like 2x..4x or 64m..256m", text)
+		return Axis{}, badInput("--heap %.80q: write a range like 2x..4x or 64m..256m, or list sizes with --vary %s",
+			text, HeapKey)
 	}
 	// The first size is as good a step as any for checking the ends.
 	s, err := parseSpan(match[1], match[4], cmp.Or(match[7], match[1]))

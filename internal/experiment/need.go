@@ -142,6 +142,9 @@ func (c Comparison) answer(b block, needs []Need) []string {
 	paragraphs := []string{baseline.sentence("")}
 	for i, need := range needs[1:] {
 		text := need.sentence(need.times(baseline))
+		if need.Heap == baseline.Heap {
+			text = need.sentence("")
+		}
 		if need.Heap > 0 && baseline.Heap > 0 {
 			enough := slices.MaxFunc([]Need{need, baseline}, func(a, b Need) int { return cmp.Compare(a.Heap, b.Heap) })
 			costs := c.costs(b.sides[i+1].runs[0][enough.size], b.sides[0].runs[0][enough.size])
