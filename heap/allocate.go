@@ -18,13 +18,16 @@ const maxClock units.Bytes = 1 << 60
 type Demand struct {
 	// Eden is 1 if a new eden region is needed.
 	Eden int
-	// Large is the arraylet leaves or the adjacent humongous regions.
+	// Large is the arraylet leaves, the adjacent humongous regions, or the regions of a larger page.
 	Large int
 }
 
 // Demand returns the free regions that a thread needs to allocate an object now.
 func (h *Heap) Demand(thread Thread, size units.Bytes) Demand {
 	var demand Demand
+	if size > h.largeAbove && h.layout.Pages.on() {
+		return Demand{Large: h.pageDemand(h.footprint(min(size, maxClock)))}
+	}
 	if size > h.largeAbove {
 		size, demand.Large = h.shapeOfLarge(min(size, maxClock))
 		if h.layout.Humongous {
@@ -38,7 +41,7 @@ func (h *Heap) Demand(thread Thread, size units.Bytes) Demand {
 }
 
 // Shape returns the space that an object takes among others in a region, and the whole regions that
-// it takes besides. The layout must not be Humongous.
+// it takes besides. The layout must have arraylets.
 func (h *Heap) Shape(size units.Bytes) (footprint units.Bytes, leaves int) {
 	if size > h.largeAbove {
 		size, leaves = h.shapeOfLarge(min(size, maxClock))
@@ -117,12 +120,18 @@ func (h *Heap) allocateSlowly(thread Thread, size units.Bytes, slots int) (Ref, 
 	}
 	var id handle
 	var o *object
-	if size > h.largeAbove {
-		if !h.CanMeet(h.Demand(thread, size)) {
-			return Null, ErrFull
-		}
+	switch {
+	case size <= h.largeAbove:
+		id, o = h.placeInEden(thread, size)
+	case !h.CanMeet(h.Demand(thread, size)):
+	case !h.layout.Pages.on():
 		id, o = h.placeLarge(thread, size)
-	} else if id, o = h.placeInEden(thread, size); o == nil {
+	case size > maxPaged:
+		return Null, errTooLargeForAPage
+	default:
+		id, o = h.placeOnPage(size)
+	}
+	if o == nil {
 		return Null, ErrFull
 	}
 	return h.admit(id, o, size, slots), nil

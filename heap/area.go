@@ -58,6 +58,9 @@ func (h *Heap) closeEden(spare func(region.ID) bool) {
 		}
 	}
 	h.eden = slices.DeleteFunc(h.eden, leaves)
+	if leaves(h.mediumPage) {
+		h.mediumPage = region.None
+	}
 	for i := range h.areas {
 		area := &h.areas[i]
 		if leaves(area.current) {
@@ -185,7 +188,7 @@ func (h *Heap) takeEden(thread Thread) (region.Extent, bool) {
 func (h *Heap) mutatorRequest(thread Thread, kind region.Kind) region.Request {
 	return region.Request{
 		Role:       region.Role{Kind: kind, Context: h.ContextOf(thread)},
-		Node:       numa.Node(h.areaOf(thread)),
+		Node:       numa.Node(h.areaOf(thread) % h.nodes),
 		FromTop:    h.layout.FreeOrder == YoungFromTop,
 		Exhaustive: h.layout.Contexts > 0,
 	}

@@ -2,6 +2,7 @@ package heap
 
 import (
 	"github.com/regionsim/regionsim/internal/base/bitset"
+	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -42,5 +43,12 @@ func (h *Heap) Census() []units.Bytes {
 			}
 		}
 	}
-	return live
+	if !h.layout.Pages.on() {
+		return live
+	}
+	shares := make([]units.Bytes, len(live))
+	for id := range h.regions.InUse() {
+		shares[id] = h.shareOf(id, func(page region.ID) units.Bytes { return live[page] })
+	}
+	return shares
 }

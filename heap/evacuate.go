@@ -57,6 +57,8 @@ const (
 	notInSet evacuationMode = iota
 	copyOut
 	markInPlace
+	// markOnly is markInPlace in a region that keeps its kind, and stays in use even if it is left empty.
+	markOnly
 )
 
 // evacuator is the state of one evacuation.
@@ -88,8 +90,13 @@ func (h *Heap) Evacuate(copied, inPlace []region.ID, copier Copier) Evacuation {
 			h.spaces[id].evacuation = markInPlace
 		}
 	}
-	h.closeEden(func(id region.ID) bool { return h.spaces[id].evacuation == notInSet })
 	h.checkSet(set)
+	return h.collectSet(set, copier)
+}
+
+// collectSet needs the regions of the set to have their modes.
+func (h *Heap) collectSet(set []region.ID, copier Copier) Evacuation {
+	h.closeEden(func(id region.ID) bool { return h.spaces[id].evacuation == notInSet })
 	e := evacuator{Heap: h, copier: copier, runCopier: oneByOne{copier}, cutOff: map[handle]handle{}}
 	if runs, ok := copier.(RunCopier); ok {
 		e.runCopier = runs
@@ -137,6 +144,9 @@ func (e *evacuator) trace(set []region.ID, scans []rootScan) {
 			e.scanRoots(&scans[i], e.dueBelow(scans[i].in))
 		}
 		e.scanCards(cards[len(cards)*stripe/rootStripes : len(cards)*(stripe+1)/rootStripes])
+	}
+	if len(set) > 0 && e.spaces[set[0]].evacuation == markOnly {
+		e.scanUnremembered()
 	}
 	e.visitOwned()
 	e.moving = false
@@ -362,12 +372,13 @@ func (e *evacuator) clean(scan *rootScan) {
 			e.reclaim(id, o)
 		}
 	}
+	staysInUse := len(kept) > 0 || s.evacuation == markOnly
 	s.objects, s.occupied, s.evacuation = kept, e.tally.bytes[in], notInSet
 	e.result.Moves = e.tally.flush(e.result.Moves, in)
-	if len(kept) == 0 {
-		e.release(in)
-	} else {
+	if staysInUse {
 		e.result.Retained = append(e.result.Retained, in)
+	} else {
+		e.release(in)
 	}
 }
 

@@ -46,8 +46,10 @@ type Heap struct {
 	// sharedRoots counts the roots of objects that more than one thread holds.
 	sharedRoots map[threadRoot]int64
 
+	nodes         int
 	areas         []allocationArea
 	eden          []region.ID // in the order taken
+	mediumPage    region.ID
 	largeAbove    units.Bytes
 	makeRoom      func(Thread, units.Bytes) error
 	alignmentMask units.Bytes
@@ -97,6 +99,9 @@ func New(config Config, machine numa.Config, layout Layout) (*Heap, error) {
 	if layout.Contexts < 0 || layout.Contexts > numa.MaxNodes+1 {
 		return nil, fmt.Errorf("%w: %d allocation contexts", ErrInvalid, layout.Contexts)
 	}
+	if layout.Pages.on() && (layout.Humongous || layout.oneStretch() || layout.Contexts > 0) {
+		return nil, fmt.Errorf("%w: pages go with neither humongous objects, holes, direction nor contexts", ErrInvalid)
+	}
 	config.SurvivorAlignment = max(config.SurvivorAlignment, config.ObjectAlignment)
 	if !layout.Resizes {
 		config.InitialSize = 0
@@ -108,6 +113,8 @@ func New(config Config, machine numa.Config, layout Layout) (*Heap, error) {
 		spaces:        make([]space, count),
 		large:         map[handle]*largeObject{},
 		sharedRoots:   map[threadRoot]int64{},
+		nodes:         max(1, machine.Nodes, layout.Contexts),
+		mediumPage:    region.None,
 		largeAbove:    config.RegionSize - config.ObjectAlignment,
 		alignmentMask: config.ObjectAlignment - 1,
 		tally:         moveTally{bytes: make([]units.Bytes, count)},
@@ -122,6 +129,9 @@ func New(config Config, machine numa.Config, layout Layout) (*Heap, error) {
 	areas := min(machine.Nodes, numa.MaxNodes)
 	if layout.Contexts > 0 {
 		areas = layout.Contexts - 1
+	}
+	if layout.Pages.on() {
+		h.largeAbove, areas = config.RegionSize/objectsInAPage, layout.Pages.Areas
 	}
 	if layout.oneStretch() {
 		areas = 1

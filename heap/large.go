@@ -87,9 +87,9 @@ func (h *Heap) attachRegion(id region.ID, owner handle, large *largeObject, occu
 }
 
 // tracedSize is the work of marking a row where it is. No collector reads the primitive
-// elements of a humongous array.
+// elements of a humongous array, or of one too large for a small page.
 func (h *Heap) tracedSize(o *object) units.Bytes {
-	if o.is(flagLarge) && h.layout.Humongous {
+	if o.is(flagLarge) && h.layout.Humongous || h.layout.Pages.on() && units.Bytes(o.size) > h.largeAbove {
 		return referenceSize * units.Bytes(len(h.slots.of(o)))
 	}
 	return h.spanOf(o)

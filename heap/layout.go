@@ -13,6 +13,8 @@ type Layout struct {
 	// Humongous puts an object over half a region in adjacent regions of its own. Otherwise an
 	// object too large for a region is an arraylet.
 	Humongous bool
+	// Pages is the other way to hold large objects, and needs [InEden].
+	Pages Pages
 	// FreeLists makes a sweep list the holes it leaves, for [Heap.Claim].
 	FreeLists bool
 	// Contexts is the number of allocation contexts, or 0 to have one eden for each node.

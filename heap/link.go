@@ -86,7 +86,7 @@ func (h *Heap) AllocateChain(thread Thread, cohort Chain) (first Linkable, err e
 		}
 		o := h.objects.at(handle(ref))
 		o.hold, o.thread = holdUntil(cohort.Death), uint16(thread)
-		if left--; !o.is(flagLarge) {
+		if left--; cohort.Size <= h.largeAbove {
 			left -= h.lengthen(thread, o, left)
 		}
 		if first == 0 {

@@ -66,7 +66,7 @@ func (h *Heap) remember(holder handle, from *object, slot int, to *object) {
 
 func (h *Heap) rememberAcross(holder handle, from *object, slot int, into region.ID) {
 	kind := h.regions.Role(from.region).Kind
-	if h.spaces[from.region].evacuation != notInSet {
+	if mode := h.spaces[from.region].evacuation; mode != notInSet && mode != markOnly {
 		kind = region.Old // as a young region will be, if anything stays in it
 	}
 	if h.layout.Barrier.skips(kind) {

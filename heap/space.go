@@ -26,6 +26,7 @@ type space struct {
 	owner            handle // of a leaf or a humongous tail
 	ordinal          int    // its place among its owner's regions
 	runsHeld         bool   // for the next evacuation
+	page             pageParts
 	evacuation       evacuationMode
 	// firstStripe and lastStripe are when the latest evacuation copied into a survivor region.
 	firstStripe, lastStripe uint8
@@ -52,7 +53,13 @@ type Usage struct {
 // Usage returns how full a region is.
 func (h *Heap) Usage(id region.ID) Usage {
 	s := h.lookAt(id)
-	return Usage{Used: s.claimed - s.room(), ObjectBytes: s.occupied}
+	if s.page.place == 0 && len(s.page.rest) == 0 {
+		return Usage{Used: s.claimed - s.room(), ObjectBytes: s.occupied}
+	}
+	return Usage{
+		Used:        h.shareOf(id, func(page region.ID) units.Bytes { return h.spaces[page].claimed - h.spaces[page].room() }),
+		ObjectBytes: h.shareOf(id, func(page region.ID) units.Bytes { return h.spaces[page].occupied }),
+	}
 }
 
 // Used returns the whole heap's occupancy.
@@ -114,9 +121,12 @@ func (h *Heap) dropRowless(s *space) {
 	s.rowless, s.rowlessFootprint = Totals{}, 0
 }
 
-// release frees a region that has no object left.
+// release frees a region that has no object left, and the rest of its page.
 func (h *Heap) release(id region.ID) {
 	s := &h.spaces[id]
+	for _, rest := range s.page.rest {
+		h.release(rest)
+	}
 	h.recycleList(s.objects)
 	h.unclaimAll(s)
 	*s = space{remembered: rememberedSet{cards: s.remembered.cards[:0]}}

@@ -26,6 +26,8 @@ func (e *evacuator) fill(s *space, bytes units.Bytes) {
 func (e *evacuator) dueBelow(in region.ID) units.Bytes {
 	s := &e.spaces[in]
 	switch {
+	case s.evacuation == markOnly || len(s.page.rest) > 0:
+		return e.capacity(s)
 	case e.regions.Role(in).Kind != region.Survivor:
 		return e.config.RegionSize / rootStripes * units.Bytes(e.stripe+1)
 	case e.stripe >= s.lastStripe:

@@ -29,6 +29,7 @@ func (v *verifier) checkRegions() {
 		case kind.HoldsObjects():
 			extents = v.checkObjects(in, &held, extents[:0])
 			v.checkOverlap(in, extents)
+			v.checkPage(in)
 		case len(s.objects) > 0:
 			v.fail(Accounting, in, "%v region %d lists %d objects", kind, in, len(s.objects))
 		case kind == region.HumongousTail || kind == region.Leaf:
@@ -97,8 +98,8 @@ func (v *verifier) checkOverlap(in region.ID, extents []region.Extent) {
 		}
 		end = max(end, extent.End)
 	}
-	if end > s.top || s.top > v.config.RegionSize {
-		v.fail(Overlap, in, "region %d of %d bytes is filled to byte %d but has its top at %d", in, v.config.RegionSize, end, s.top)
+	if end > s.top || s.top > v.capacity(s) {
+		v.fail(Overlap, in, "region %d of %d bytes is filled to byte %d but has its top at %d", in, v.capacity(s), end, s.top)
 	}
 }
 

@@ -50,6 +50,10 @@ type CostModel struct {
 	// MarkingCPUs is the processors that G1's concurrent marking gets, each at MarkRate. It is below 1
 	// on a machine whose processors are all busy. Zero is 1.
 	MarkingCPUs float64 `yaml:"marking_cpus"`
+	// MarkRoots is what each of ZGC's young markings costs besides its objects: stacks, classes and compiled code.
+	// WeakRoots is the same for an old collection: weak roots, class unloading and remapping.
+	MarkRoots units.Millis `yaml:"mark_roots_ms"`
+	WeakRoots units.Millis `yaml:"weak_roots_ms"`
 	// Startup is the time that the mutator loses to class loading and compiling. Half of it is gone
 	// when StartupSize has been allocated.
 	Startup     units.Millis `yaml:"startup_ms"`
@@ -169,6 +173,8 @@ func (c CostModel) check(check *setting.Checker) {
 	setting.Between(check, "cost.refill_ns", c.RefillNanos, 0, longest)
 	setting.Between(check, "cost.touch_rate", c.TouchRate, 0, fastest)
 	setting.Between(check, "cost.marking_cpus", c.MarkingCPUs, 0, MaxWorkers)
+	setting.Between(check, "cost.mark_roots_ms", c.MarkRoots, 0, longest)
+	setting.Between(check, "cost.weak_roots_ms", c.WeakRoots, 0, longest)
 	setting.Between(check, "cost.startup_ms", c.Startup, 0, setting.MaxMillis)
 	check.Size("cost.startup_size", c.StartupSize)
 	setting.Between(check, "cost.jitter_percent", c.JitterPercent, 0, 100)

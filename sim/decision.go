@@ -22,20 +22,37 @@ type Decision struct {
 // Decide is for a [Collector]: it records a decision in the pause.
 func (p *Pause) Decide(d Decision) { p.Decisions = append(p.Decisions, d) }
 
+// Why is the explanation that a policy gives with its answer.
+type Why struct {
+	// Reason is a clause that can follow "because". A decision without one ends the run.
+	Reason string
+	// Inputs are the figures that the policy looked at, if it cares to show them.
+	Inputs []Quantity
+}
+
+// Decision returns the record of a choice that was made for this reason.
+func (w Why) Decision(choice Quantity) Decision {
+	return Decision{Choice: choice, Reason: w.Reason, Inputs: w.Inputs}
+}
+
 // String returns a line such as "young size: 12 regions, because it is fixed (free: 80 regions)".
 func (d Decision) String() string {
-	text := d.Choice.String()
-	if d.Reason != "" {
-		text += ", because " + d.Reason
+	if d.Reason == "" {
+		return d.Choice.String() + d.Grounds()
 	}
+	return d.Choice.String() + ", because " + d.Grounds()
+}
+
+// Grounds returns the reason, and then the inputs in brackets.
+func (d Decision) Grounds() string {
 	if len(d.Inputs) == 0 {
-		return text
+		return d.Reason
 	}
 	inputs := make([]string, len(d.Inputs))
 	for i, input := range d.Inputs {
 		inputs[i] = input.String()
 	}
-	return text + " (" + strings.Join(inputs, "; ") + ")"
+	return d.Reason + " (" + strings.Join(inputs, "; ") + ")"
 }
 
 // Quantity is a named figure in a [Decision].

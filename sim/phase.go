@@ -44,6 +44,7 @@ type Phase struct {
 	// The collector fills in the rest.
 
 	CollectionSet []collectionset.Choice
+	Moves         []heap.Move
 	Copied        Copied
 	Decisions     []Decision
 	// Completes is the kind of cycle that ends with the phase, or empty.

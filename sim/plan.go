@@ -42,12 +42,17 @@ func (p *Pause) AddEvacuation(e heap.Evacuation, regions int) {
 	p.Work.MarkedBytes += e.InPlace.Bytes
 	p.Work.Cards += e.Cards
 	p.Work.Regions += regions
+	p.AddDeadSurvivors(e)
+	p.EvacuationFailed = p.EvacuationFailed || e.Failed
+	p.Moves = append(p.Moves, e.Moves...)
+}
+
+// AddDeadSurvivors is the part of [Pause.AddEvacuation] for a marking that a phase pays for.
+func (p *Pause) AddDeadSurvivors(e heap.Evacuation) {
 	p.DeadSurvivors += e.Dead
 	if e.HeldBy != nil {
 		p.heldBy = append(p.heldBy, e.HeldBy)
 	}
-	p.EvacuationFailed = p.EvacuationFailed || e.Failed
-	p.Moves = append(p.Moves, e.Moves...)
 }
 
 // SetPLABs is for a [Collector] that copies through buffers, after [Pause.AddEvacuation]. It reports the

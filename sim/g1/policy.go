@@ -25,12 +25,7 @@ type HeapView struct {
 }
 
 // Why is the explanation that comes with a decision.
-type Why struct {
-	// Reason is a clause that can follow "because". A decision without one ends the run.
-	Reason string
-	// Inputs are the figures that the policy looked at, if it cares to show them.
-	Inputs []sim.Quantity
-}
+type Why = sim.Why
 
 // YoungPolicy sizes eden: before the first allocation, and after each young, mixed or full pause.
 type YoungPolicy interface {
