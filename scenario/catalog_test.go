@@ -107,7 +107,7 @@ func TestAnAddedCollectorHasJVMFlagsAndWarnings(t *testing.T) {
 	require.NoError(t, s.ApplyJVMFlags("-XX:+UseG1GC"))
 	assert.NoError(t, s.Validate())
 	assert.ErrorContains(t, s.ApplyJVMFlags("-XX:G1ReservePercent=51"), "0 to 50")
-	assert.ErrorContains(t, s.ApplyJVMFlags("-XX:+UseZGC"), "Stranger (-XX:+UseStrangerGC)")
+	assert.ErrorContains(t, s.ApplyJVMFlags("-XX:+UseShenandoahGC"), "Stranger (-XX:+UseStrangerGC)")
 }
 
 func TestWhatACollectorCannotDoIsWarnedOf(t *testing.T) {

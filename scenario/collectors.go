@@ -8,6 +8,7 @@ import (
 	"github.com/regionsim/regionsim/sim/parallel"
 	"github.com/regionsim/regionsim/sim/semispace"
 	"github.com/regionsim/regionsim/sim/serial"
+	"github.com/regionsim/regionsim/sim/zgc"
 )
 
 // builtinCollectors is in the order of menus and of the manual. A line here is all that a new
@@ -17,6 +18,7 @@ var builtinCollectors = []collector.Definition{
 	g1.Definition(),
 	serial.Definition(),
 	parallel.Definition(),
+	zgc.Definition(),
 	semispace.Definition(),
 	marksweep.Definition(),
 }

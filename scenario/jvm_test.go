@@ -26,6 +26,7 @@ func TestTheJVMsDefaultsAreOurs(t *testing.T) {
 		-XX:+G1EagerReclaimHumongousObjects`: {
 			"collector": "g1", "parallel.dead_percent": "5", "parallel.survivor_ratio": "8", // Parallel's own defaults differ
 			"g1.class_sharing": "true", "dynamic_workers": "true", "parallel.pause_target_ms": "200",
+			"zgc.max_tenuring_threshold": "15",
 		},
 
 		`-Xgcpolicy:balanced -Xmx256m -Xgc:targetPausetime=200,dnssExpectedTimeRatioMinimum=2,dnssExpectedTimeRatioMaximum=5

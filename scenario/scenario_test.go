@@ -133,7 +133,7 @@ func TestBadInputNamesItsLine(t *testing.T) {
 		"collector: ballanced\n":                                    "did you mean balanced?",
 		"future: 1\nversion: 2\n":                                   "s.yaml:2: this scenario is of version 2, which is newer",
 		"version: one\n":                                            "write version: 1",
-		"seed: 1\njvm_flags: -XX:+UseZGC\n":                         "s.yaml:2: -XX:+UseZGC: ZGC is not simulated",
+		"seed: 1\njvm_flags: -XX:+UseShenandoahGC\n":                "s.yaml:2: -XX:+UseShenandoahGC: Shenandoah is not simulated",
 		"workload: {script: {collect: young}}\n":                    "takes a list",
 		"description: caf\xe9\n":                                    "s.yaml:1: this line is not UTF-8",
 		"# nothing\n":                                               "there is nothing in it",

@@ -91,6 +91,8 @@ var sharedSettings = []collector.Setting{
 	{Key: "cost.barrier_ns", Help: "The cost of each store through the write barrier. It counts in `gc_cpu_ms` only."},
 	{Key: "cost.load_barrier_percent", Help: "What ZGC's load barrier adds to the program's time. The default is " +
 		"its authors' figure: no workload has loads to count."},
+	{Key: "cost.mark_roots_ms", Help: "What each of ZGC's young markings costs besides its objects."},
+	{Key: "cost.weak_roots_ms", Help: "The same for an old collection: weak roots, class unloading and remapping."},
 	{Key: "cost.refill_ns", Help: "The cost of each new PLAB, and of each object that is placed outside one, under G1 and Parallel."},
 	{Key: "cost.touch_rate", Help: "Bytes a second at which a worker of G1, Serial or Parallel gets pages that were never used. 0 makes them free."},
 	{Key: "cost.marking_cpus", Help: "The processors that G1's concurrent marking gets, each at `cost.mark_rate`. It is below 1 on a busy machine."},

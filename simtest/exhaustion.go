@@ -19,6 +19,9 @@ func (t *trial) auditOutOfMemory(request units.Bytes, cause error) error {
 	if errors.Is(cause, sim.ErrOverheadLimit) && e.last != nil {
 		return nil // the limit ends a run that still has room
 	}
+	if t.subject.definition.Concurrent && (e.last == nil || !e.collectsAll(e.last)) {
+		return t.auditStalledOut(request)
+	}
 	return e.audit()
 }
 

@@ -10,7 +10,7 @@ import (
 )
 
 // Model is the naive reference: a graph of Go pointers that follows a simulator through a program,
-// and knows only what is reachable. After every pause it requires the heap to hold all of that
+// and knows only what is reachable. After every pause, and any phase that reclaims, it requires the heap to hold all of that
 // with the same references, and after a global or full collection to hold nothing else.
 type Model struct {
 	graph     graph
@@ -24,6 +24,8 @@ type Model struct {
 	// reachable holder to an object that the latest pause had found unreachable.
 	done    Program
 	revived int
+	// reclaimed is the simulator's count when the two were last compared.
+	reclaimed int64
 }
 
 // NewModel returns a model that observes a simulator, under any collector. The simulator must be
@@ -48,6 +50,15 @@ func (m *Model) Apply(op Op) error {
 		return nil
 	}
 	m.done = append(m.done, op)
+	if err := m.perform(op); err != nil || m.simulator.Reclaimed() == m.reclaimed {
+		return err
+	}
+	f := findings{when: "after work beside the program"}
+	m.compareHeap(&f, false)
+	return f.err()
+}
+
+func (m *Model) perform(op Op) error {
 	s, n, value := m.simulator, m.graph.find(op.Object), m.graph.find(op.Value)
 	var err error
 	switch op.Kind {
@@ -122,16 +133,23 @@ func refOf(n *node) heap.Ref {
 const slotsPerCard = 128
 
 func (m *Model) compare(p *sim.Pause) error {
-	m.admitArrivals()
-	m.live = m.graph.trace()
 	f := findings{when: fmt.Sprintf("after pause %d (%s)", p.ID, p.Kind)}
 	var cards int64
 	for _, n := range m.graph.nodes {
-		m.compareNode(&f, n)
 		cards += int64(len(n.slots)+slotsPerCard-1) / slotsPerCard
 	}
 	f.require(p.Work.Cards <= cards, invariantModel,
 		"it scanned %d cards, but all slots together lie on %d", p.Work.Cards, cards)
+	m.compareHeap(&f, m.collectsAll(p))
+	return f.err()
+}
+
+func (m *Model) compareHeap(f *findings, collectedAll bool) {
+	m.admitArrivals()
+	m.live, m.reclaimed = m.graph.trace(), m.simulator.Reclaimed()
+	for _, n := range m.graph.nodes {
+		m.compareNode(f, n)
+	}
 	m.graph.forget(func(n *node) bool { return !m.simulator.Holds(n.ref) })
 
 	allocated, held := totalsOf(m.simulator.Summary())
@@ -139,9 +157,8 @@ func (m *Model) compare(p *sim.Pause) error {
 	f.require(allocated == m.graph.allocated, invariantModel,
 		"the heap has allocated %+v, but the program %+v", allocated, m.graph.allocated)
 	holdsGarbage := held.Objects > live.Objects && held.Bytes > live.Bytes
-	f.require(held == live || holdsGarbage && !m.collectsAll(p), invariantModel,
+	f.require(held == live || holdsGarbage && !collectedAll, invariantModel,
 		"the heap holds %+v, and %+v is reachable", held, live)
-	return f.err()
 }
 
 func totalsOf(s sim.Summary) (allocated, held heap.Totals) {

@@ -27,6 +27,7 @@ func auditPause(p, previous *sim.Pause, s subject, live []heap.Cohort) error {
 	a.require(slices.Contains(s.definition.PauseKinds(), p.Kind), invariantEvents,
 		"the definition's Kinds lack its kind")
 	a.checkTime(previous)
+	s.checkInterval(&a.findings, p.Since, previous, p.Start)
 	before := a.checkSnapshot("before", p.Before, p.UsedBefore, p.RegionsBefore)
 	after := a.checkSnapshot("after", p.After, p.UsedAfter, p.RegionsAfter)
 	a.checkCensus(before, after, live)
@@ -82,7 +83,7 @@ func (a *pauseAudit) checkCensus(before, after sim.RegionState, live []heap.Coho
 		"objects grew from %d to %d bytes", before.ObjectBytes, after.ObjectBytes)
 	var reachable units.Bytes
 	for _, c := range live {
-		if !a.layout.Humongous && a.isLarge(c.Size) {
+		if !a.layout.Humongous && a.layout.Pages.Areas == 0 && a.isLarge(c.Size) {
 			return // the model does not know an arraylet's shape
 		}
 		reachable += units.Bytes(c.Count) * footprint(a.geometry, c.Size)

@@ -27,8 +27,9 @@ var rarePaths = map[string][]string{
 	},
 	"g1": {
 		"evacuation-failure", "eager-reclaim", "survivor-overflow", "undone-cycle",
-		"revival-in-marking", "garbage-first", "retained",
+		"revival-in-marking", "garbage-first", "retained", "cancelled-phase",
 	},
+	"zgc":      {"stall", "in-place", "promotion-in-place", "revival", "warmup", "allocation-rate", "high-usage", "timer"},
 	"serial":   {"evacuation-failure", "survivor-overflow", "revival"},
 	"parallel": {"evacuation-failure", "survivor-overflow", "revival"},
 }

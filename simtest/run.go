@@ -66,8 +66,11 @@ func (s subject) collectsAll(p *sim.Pause) bool {
 	return s.definition.Kind(p.Kind).Has(collector.WholeHeap)
 }
 
-// isLarge reports whether an object is humongous or an arraylet.
+// isLarge reports whether an object is humongous, an arraylet, or too large for a small page.
 func (s subject) isLarge(size units.Bytes) bool {
+	if s.layout.Pages.Areas > 0 {
+		return size > s.geometry.RegionSize/8
+	}
 	if s.layout.Humongous {
 		return size > s.geometry.RegionSize/2
 	}
@@ -118,7 +121,7 @@ func (t *trial) observe(p *sim.Pause) error {
 	if err := t.model.compare(p); err != nil {
 		return err
 	}
-	t.coverage.countPause(p)
+	t.coverage.countPause(p, previous)
 	t.coverage.count("revival", t.model.revived > t.revivals)
 	t.coverage.count("revival-in-marking", t.model.revived > t.revivals && t.marking)
 	t.revivals, t.marking = t.model.revived, marksAfter(p, t.marking)
@@ -182,10 +185,12 @@ func (t *trial) auditSummary() error {
 	allocated, held := totalsOf(summary)
 	agree(f, invariantModel, "allocated", allocated, t.model.graph.allocated)
 	// The settings may have ignored the final collection, or made a concurrent cycle of it.
-	if n := len(t.pauses); n > 0 && t.model.collectsAll(t.pauses[n-1]) && !t.settings.DisableExplicitGC {
+	collectedAll := t.subject.definition.Concurrent || t.lastPause() != nil && t.model.collectsAll(t.lastPause())
+	if collectedAll && !t.settings.DisableExplicitGC {
 		agree(f, invariantModel, "left at the end", held, t.model.Live())
 	}
 	agree(f, invariantEvents, "out of memory", summary.Outcome == sim.OutOfMemory, t.exhausted)
+	t.auditIntervals(f, summary)
 	var paused units.Millis
 	kinds, failures := map[sim.PauseKind]int{}, 0
 	for _, p := range t.pauses {

@@ -55,6 +55,9 @@ func (sp space) drawShared(t *rapid.T, name scenario.Collector) scenario.Scenari
 		often(t, "initial size", &s.Heap.InitialSize, s.Heap.Size/4, 2*s.Heap.RegionSize, s.Heap.Size/2)
 	}
 	drawMachine(t, &s.Config)
+	if s.Definition().Concurrent {
+		often(t, "processors", &s.Machine.Processors, 1, 2, 16)
+	}
 	s, _ = sp.held.apply(s) // base has taken them already
 	return s
 }

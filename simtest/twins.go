@@ -145,6 +145,10 @@ func (h history) difference(other history) string {
 
 func withoutDetail(p sim.Pause) *sim.Pause {
 	p.Before, p.After, p.Moves, p.FloatingGarbage = nil, nil, nil, 0
+	p.Since.Phases = slices.Clone(p.Since.Phases)
+	for i := range p.Since.Phases {
+		p.Since.Phases[i].Moves = nil
+	}
 	if p.Balanced != nil {
 		figures := *p.Balanced
 		figures.RememberedSets = nil

@@ -32,6 +32,7 @@ func Pause(definition collector.Definition, config sim.Config, p *sim.Pause) Exp
 	} else {
 		s.tell()
 	}
+	s.stalls()
 	s.nepotism()
 	s.placement()
 	s.SayIf(p.FloatingGarbage > 0, "The heap still holds %s of garbage that no collection has freed yet.",
@@ -39,11 +40,24 @@ func Pause(definition collector.Definition, config sim.Config, p *sim.Pause) Exp
 	return Explanation{Headline: s.headline(), Sentences: s.Sentences}
 }
 
+// stalls tells of those that have ended since the previous pause.
+func (s *generic) stalls() {
+	var waited units.Millis
+	for _, stall := range s.Since.Stalls {
+		waited += stall.Duration
+	}
+	s.SayIf(waited > 0, "The program found no free memory, and stood still for %s until the collector freed some (%s).",
+		prose.Duration(waited), prose.Count(len(s.Since.Stalls), "allocation stall"))
+}
+
 // nepotism tells of copied garbage. A recording with pointers knows it, and who held it. For another workload
 // the census can see it, with snapshots, and it is told once it is a tenth of what was copied.
 func (s *generic) nepotism() {
-	const told = "Of what it copied, %s was already dead: " +
-		"dead objects in regions that were not collected still led to it (nepotism)."
+	told := "Of what it copied, %s was already dead: "
+	if s.kind.Has(collector.Marks) {
+		told = "Of what the marking will keep, %s is already dead: "
+	}
+	told += "dead objects in regions that were not collected still led to it (nepotism)."
 	if len(s.HeldBy) > 0 {
 		s.Say(told, s.DeadSurvivors.Rounded())
 		s.Say("The most, %s, was held by %s.", s.HeldBy[0].Bytes.Rounded(), s.HeldBy[0].Site)

@@ -16,6 +16,7 @@ type generic struct {
 }
 
 func (s *generic) tell() {
+	s.phases()
 	s.why()
 	s.chosen()
 	s.work()
@@ -27,6 +28,17 @@ func (s *generic) tell() {
 		s.SayDecision(decision)
 	}
 	s.heapSize()
+}
+
+func (s *generic) phases() {
+	for _, phase := range s.Since.Phases {
+		s.Say("The phase %q ran beside the program for %s: it marked %s, moved %s and found %s dead.", phase.Kind,
+			prose.Duration(phase.Duration), phase.Work.MarkedBytes.Rounded(), phase.Work.CopiedBytes.Rounded(),
+			phase.Reclaimed.Rounded())
+		for _, decision := range phase.Decisions {
+			s.SayDecision(decision)
+		}
+	}
 }
 
 func (s *generic) heapSize() {
@@ -81,7 +93,8 @@ func (s *generic) work() {
 	did("promoted", s.Copied.Promoted, " to the old generation")
 	did("copied", s.Copied.OldMoved, " to old regions")
 	did("slid", s.Copied.Compacted, " together")
-	s.SayIf(s.ConcurrentMarked > 0, "Since the last pause, %s was marked while the program ran.",
+	s.SayIf(s.ConcurrentMarked > 0 && len(s.Since.Phases) == 0,
+		"Since the last pause, %s was marked while the program ran.",
 		s.ConcurrentMarked.Rounded())
 	if len(done) == 0 {
 		s.Say("Nothing was marked or copied, and %s.", s.FreeRegions())

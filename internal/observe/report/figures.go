@@ -55,9 +55,11 @@ var figures = slices.Concat([]Figure{
 		"Pauses that ran out of room to copy into. OpenJ9 calls them aborts."},
 	{"survivor_bytes", "Copied to survivor regions", size, WholeRun,
 		"Copied to survivor space, or anywhere by a collector that has no old generation."},
-	{"promoted_bytes", "promoted", size, WholeRun, "Copied to the old generation in young pauses."},
+	{"promoted_bytes", "promoted", size, WholeRun, "Copied to the old generation in young pauses. " +
+		"Under ZGC, also what is alive in pages that became old where they lay."},
 	{"old_moved_bytes", "old moved", size, WholeRun,
-		"Copied to the old generation in pauses that also collected a part of it, such as mixed pauses."},
+		"Copied to the old generation in pauses that also collected a part of it, such as mixed pauses, " +
+			"or by ZGC's old collections."},
 	{"total_pause_ms", "Total pause time", millis, WholeRun, "All pauses together, by the scenario's cost model."},
 	{"mark_cons", "Mark/cons (bytes traced per byte allocated)", count, AfterWarmup,
 		"Bytes marked or copied over bytes allocated."},

@@ -61,7 +61,8 @@ func Abridged(p sim.Pause) *sim.Pause {
 	p.CollectionSet, p.NUMA, p.Decisions = nil, nil, nil
 	p.Since.Phases = slices.Clone(p.Since.Phases)
 	for i := range p.Since.Phases {
-		p.Since.Phases[i].CollectionSet, p.Since.Phases[i].Decisions = nil, nil
+		phase := &p.Since.Phases[i]
+		phase.CollectionSet, phase.Moves, phase.Decisions = nil, nil, nil
 	}
 	if p.Balanced != nil {
 		figures := *p.Balanced

@@ -143,7 +143,7 @@ func (s Summary) copiedText() string {
 	switch {
 	case !s.Has("survivor_bytes") && !s.Has("promoted_bytes"):
 		return s.say("copied_bytes", "%s in all", s.CopiedBytes.Rounded())
-	case has(collector.Promotes) || s.PromotedBytes > 0:
+	case has(collector.Promotes) || s.PromotedBytes > 0 || s.MinorCycles > 0:
 		return join(", ", s.say("survivor_bytes", "%s to survivor regions", survivors),
 			s.say("promoted_bytes", "%s promoted", s.PromotedBytes.Rounded()), s.oldMovedText(), compacted)
 	case has(collector.Evacuates) || s.SurvivorBytes+s.OldMovedBytes > 0:
@@ -163,7 +163,7 @@ func (s Summary) oldMovedText() string {
 	case len(movers) > 0:
 		return s.say("old_moved_bytes", "%s to old in %s pauses", s.OldMovedBytes.Rounded(), prose.List(movers))
 	case s.OldMovedBytes > 0:
-		return s.say("old_moved_bytes", "%s to old", s.OldMovedBytes.Rounded())
+		return s.say("old_moved_bytes", "%s within the old generation", s.OldMovedBytes.Rounded())
 	}
 	return ""
 }
