@@ -50,9 +50,9 @@ func TestARunSaysWhetherItsSelectorWasClairvoyant(t *testing.T) {
 			t.Fatal(err)
 		}
 		measured, err := run.Measure(context.Background())
-		if err != nil || s.Clairvoyant() != want.before || measured.Summary.Clairvoyant != want.after {
+		if err != nil || s.Clairvoyant() != want.before || measured.Clairvoyant != want.after {
 			t.Errorf("%s: clairvoyant is %v before the run and %v after it, want %+v (error: %v)",
-				name, s.Clairvoyant(), measured.Summary.Clairvoyant, want, err)
+				name, s.Clairvoyant(), measured.Clairvoyant, want, err)
 		}
 	}
 }

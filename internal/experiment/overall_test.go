@@ -132,11 +132,11 @@ func TestShortNames(t *testing.T) {
 
 func TestHeapRanges(t *testing.T) {
 	for text, want := range map[string]string{
-		"2x..4x":       "2x 2.18x 2.38x 2.59x 2.83x 3.08x 3.36x 3.67x 4x",
-		" 64M .. 128m": "64m 70m 76m 83m 91m 99m 108m 117m 128m",
-		"2x..2.02x":    "2x 2.01x 2.02x",
-		"2x..2x":       "2x",
-		"2x..3x:0.5x":  "2x 2.5x 3x",
+		"2x..4x":      "2x 2.18x 2.38x 2.59x 2.83x 3.08x 3.36x 3.67x 4x",
+		"64M .. 128m": "64m 70m 76m 83m 91m 99m 108m 117m 128m",
+		"2x..2.02x":   "2x 2.01x 2.02x",
+		"2x..2x":      "2x",
+		"2x..3x:0.5x": "2x 2.5x 3x",
 	} {
 		axis, err := ParseHeapRange(text)
 		require.NoError(t, err, text)

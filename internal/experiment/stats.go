@@ -76,7 +76,8 @@ func crossedMean(table [][]float64) Estimate {
 	centre, residue := stat.Mean(bySize, nil), 0.0
 	for i, row := range table {
 		for j, value := range row {
-			residue += math.Pow(value-bySize[i]-bySeed[j]+centre, 2)
+			unexplained := value - bySize[i] - bySeed[j] + centre
+			residue += unexplained * unexplained
 		}
 	}
 	// The mean squares of the analysis of variance.

@@ -12,8 +12,8 @@ const (
 	warmupCycles = 3
 	// A proactive cycle needs the heap to have grown by a tenth, or proactiveAfter to have passed. It then waits for
 	// proactiveWait times its own cost, which keeps such cycles to 2% of the time.
-	proactiveAfter units.Millis = 300_000
-	proactiveWait               = 49
+	proactiveAfter = units.Millis(300_000)
+	proactiveWait  = 49
 	// smallShare of the soft maximum is too little young memory to collect, and too little free memory to wait.
 	smallShare = 0.05
 	// timeShare is how much of the time until memory runs out a minor cycle may take. Less would start it sooner.

@@ -198,7 +198,8 @@ func (p *Parser) readStall(line string) bool {
 		Duration: units.Millis(number(m[3])), Thread: strings.Clone(m[2]), After: run.newest,
 		Relocation: m[1] == "relocation",
 	}
-	if end, timed := unifiedStamp(line[:strings.Index(line, m[0])]).Time(); timed {
+	decorations, _, _ := strings.Cut(line, m[0])
+	if end, timed := unifiedStamp(decorations).Time(); timed {
 		stall.Start, stall.Timed = end-stall.Duration, true
 	}
 	run.stalls = append(run.stalls, stall)
