@@ -26,7 +26,7 @@ func resultsAddOn(*app, *cobra.Command) hooks {
 				if !hasXlog(s.scenario.Definition()) {
 					return needsCollector(s.scenario, "--format xlog is HotSpot's log", hasXlog)
 				}
-				rows = report.NewXlog(s.results, s.run.ReportOptions(), s.run.Simulator.Config())
+				rows = report.NewXlog(s.results, s.run.Simulator, s.run.ReportOptions(), s.run.Simulator.Config())
 			case formatVerboseGC:
 				if !hasTables(s.scenario.Definition()) {
 					return needsCollector(s.scenario, "--format verbosegc is OpenJ9's log", hasTables)

@@ -35,11 +35,12 @@ type Collection struct {
 	// The heap and the generation as the collection started and ended.
 	HeapUsedBefore, HeapUsedAfter units.Bytes
 	UsedBefore, UsedAfter         units.Bytes
-	Committed                     units.Bytes
+	// Fullest is the most that the heap used meanwhile.
+	Fullest, Committed, SoftMax units.Bytes
 
-	// Live is what its marking found, and LiveByAge a young collection's by the age of its pages.
+	// Live is what its marking found. Ages has a young collection's candidates, from eden on.
 	Live      units.Bytes
-	LiveByAge []units.Bytes
+	Ages      []AgeGroup
 	Threshold region.Age
 
 	// Pages were candidates. Of those, Empty were freed, Selected were relocated, and InPlace of the last had no
@@ -49,6 +50,13 @@ type Collection struct {
 	Compacted, Promoted, PromotedInPlace units.Bytes
 	// Reclaimed is the pages that left the generation, less what was compacted and promoted.
 	Reclaimed units.Bytes
+}
+
+// AgeGroup is the pages of one age.
+type AgeGroup struct {
+	Size, Live units.Bytes
+	// Pages and Selected are indexed by [heap.PageClass].
+	Pages, Selected [heap.LargePage + 1]int
 }
 
 // CollectionOf returns the Own of a pause or a phase, or nil if that is not ZGC's.
@@ -75,7 +83,20 @@ type collection struct {
 	inPhases, inWorkers units.Millis
 }
 
-func (n *collection) own() *Collection { return new(n.Collection) }
+func (n *collection) own() *Collection {
+	own := n.Collection
+	own.Ages = slices.Clone(own.Ages)
+	return &own
+}
+
+// notePeak is for when the heap has taken a page, or is about to.
+func (c *collector) notePeak(taking units.Bytes) {
+	for _, n := range [...]*collection{c.young.current, c.old.current} {
+		if n != nil {
+			n.Fullest = max(n.Fullest, min(c.sizes.max, c.used()+taking))
+		}
+	}
+}
 
 func (c *collector) generation(g Generation) *generation {
 	if g == Old {
@@ -90,6 +111,7 @@ func (c *collector) newCollection(of *cycle, g Generation, p *sim.Pause) *collec
 		Cycle: of.id, Major: of == c.major, Cause: of.order.Cause, Generation: g, Precleaned: of.precleans,
 		Workers: of.order.YoungWorkers, OldWorkers: of.order.OldWorkers,
 		Start: c.vm.Now(), HeapUsedBefore: c.used(), UsedBefore: c.usedBy(g),
+		Fullest: c.used(), SoftMax: c.sizes.softMax,
 	}}
 	set := c.regions.OfKind(region.Eden, region.Survivor)
 	if g == Old {
@@ -131,7 +153,7 @@ func (c *collector) startYoung(of *cycle, promotesAll bool) error {
 func (c *collector) startOld() error {
 	n := c.old.marked
 	c.old.current, c.old.marked = n, nil
-	n.Start, n.HeapUsedBefore = c.vm.Now(), c.used()
+	n.Start, n.HeapUsedBefore, n.Fullest = c.vm.Now(), c.used(), c.used()
 	return c.mark(n, 0)
 }
 
@@ -142,8 +164,16 @@ func (c *collector) mark(n *collection, roots units.Millis) error {
 
 func (c *collector) endMarking(n *collection) error {
 	n.takenInMarking = c.taken - n.takenBefore
+	if n.Generation == Young {
+		n.Ages = make([]AgeGroup, oldestAge+1)
+	}
 	for _, page := range n.candidates {
 		n.Live += page.ObjectBytes
+		if n.Generation == Young {
+			group := &n.Ages[c.regions.Role(page.Region).Age]
+			group.Size, group.Live = group.Size+page.Size, group.Live+page.ObjectBytes
+			group.Pages[page.Class]++
+		}
 	}
 	if err := c.pause(n, MarkEnd, func(*sim.Pause) {}); err != nil {
 		return err

@@ -57,7 +57,9 @@ func (c *collector) selectPages(n *collection, p *sim.Phase) error {
 			Region: id, Reason: collectionset.ReasonGarbageFirst, Age: age,
 			Score: 1 - float64(page.ObjectBytes)/float64(page.Size),
 		})
-		selected[id] = true
+		if selected[id] = true; n.Generation == Young {
+			n.Ages[age].Selected[page.Class]++
+		}
 	}
 	n.Selected, n.relocation.targets = len(selected), map[destination]region.ID{}
 	p.Decide(selection.decision())
@@ -148,6 +150,7 @@ func (c *collector) newTarget(n *collection, to destination, source region.ID) r
 		c.heap.AssignPage(source, to.role)
 		n.InPlace++
 	}
+	c.notePeak(0)
 	n.relocation.targets[to] = target
 	return target
 }

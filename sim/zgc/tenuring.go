@@ -62,9 +62,9 @@ func (t tenuring) threshold() (region.Age, Why) {
 }
 
 func (c *collector) setThreshold(n *collection, p *sim.Phase) {
-	n.LiveByAge = make([]units.Bytes, oldestAge+1)
-	for _, page := range n.candidates {
-		n.LiveByAge[c.regions.Role(page.Region).Age] += page.ObjectBytes
+	live := make([]units.Bytes, len(n.Ages))
+	for age, group := range n.Ages {
+		live[age] = group.Live
 	}
 	why := Why{Reason: "this collection empties the young generation for the old one that follows"}
 	switch {
@@ -73,7 +73,7 @@ func (c *collector) setThreshold(n *collection, p *sim.Phase) {
 		n.Threshold, why.Reason = region.Age(c.config.TenuringThreshold), "it is fixed"
 	default:
 		n.Threshold, why = tenuring{
-			live: n.LiveByAge, allocated: n.takenInMarking, garbage: c.young.garbage,
+			live: live, allocated: n.takenInMarking, garbage: c.young.garbage,
 			softMax: c.sizes.softMax, most: c.sizes.maxThreshold,
 		}.threshold()
 	}

@@ -72,7 +72,8 @@ func (c *collector) MakeRoom(thread heap.Thread, size units.Bytes) error {
 	taking := c.bytes(demand.Eden + demand.Large)
 	c.taken += taking
 	c.rate.add(taking, c.vm.Now())
-	if err := c.direct(taking); err != nil || c.provide(thread, size) {
+	err := c.direct(taking)
+	if c.notePeak(taking); err != nil || c.provide(thread, size) {
 		return err
 	}
 	return c.MakeRoom(thread, size) // A mark start has closed the page that had room.

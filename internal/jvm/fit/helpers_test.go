@@ -42,7 +42,7 @@ func simulatedLog(t *testing.T, yaml string) (*gclog.Log, scenario.Measurement) 
 	var text bytes.Buffer
 	var writer report.PauseWriter
 	if s.Definition().JVM.HotSpot() {
-		writer = report.NewXlog(&text, run.ReportOptions(), run.Simulator.Config())
+		writer = report.NewXlog(&text, run.Simulator, run.ReportOptions(), run.Simulator.Config())
 	} else {
 		writer = verbosegc.New(&text, run.Simulator, run.ReportOptions())
 	}

@@ -1,6 +1,9 @@
 package gclog
 
-import "github.com/regionsim/regionsim/sim"
+import (
+	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/sim/zgc"
+)
 
 // Collector is one whose log can be read.
 type Collector struct {
@@ -45,7 +48,7 @@ var (
 	}
 	ZGC = &Collector{
 		Name: "zgc", Title: "ZGC", product: "JDK", timeNeeds: "time stamps",
-		Kinds:      []sim.PauseKind{MarkStart, MarkEnd, RelocateStart},
+		Kinds:      []sim.PauseKind{zgc.MarkStart, zgc.MarkEnd, zgc.RelocateStart},
 		agesAdvice: "Pauses, the bytes allocated and copied, and survival by age need -Xlog:gc*.",
 	}
 	Serial = generational("serial", "Serial",

@@ -6,16 +6,8 @@ import (
 
 	"github.com/regionsim/regionsim/internal/observe/report"
 	"github.com/regionsim/regionsim/region"
-	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/survivor"
 	"github.com/regionsim/regionsim/units"
-)
-
-// ZGC's pauses.
-const (
-	MarkStart     sim.PauseKind = "mark-start"
-	MarkEnd       sim.PauseKind = "mark-end"
-	RelocateStart sim.PauseKind = "relocate-start"
 )
 
 // ZPage is the size of ZGC's small pages, of which every other page's is a multiple (ZGranuleSize).

@@ -114,7 +114,7 @@ func (fullDisk) Write([]byte) (int, error) { return 0, errFull }
 func TestAFailedWriteEndsTheRun(t *testing.T) {
 	for _, writer := range []PauseWriter{
 		NewJSONL(fullDisk{}, Options{}), NewCSV(fullDisk{}, Options{}),
-		NewXlog(fullDisk{}, Options{Collector: g1.Definition()}, sim.DefaultConfig()),
+		NewXlog(fullDisk{}, shortRun{}, Options{Collector: g1.Definition()}, sim.DefaultConfig()),
 	} {
 		assert.ErrorIs(t, writer.Observe(youngPause), errFull)
 	}

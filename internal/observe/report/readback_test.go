@@ -55,7 +55,8 @@ func TestAnXlogReadsBackToItsRun(t *testing.T) {
 		run := runOf(t, yaml)
 		var text bytes.Buffer
 		var committed []units.Bytes
-		run.Simulator.Observe(report.NewXlog(&text, run.ReportOptions(), run.Simulator.Config()).Observe, 0)
+		writer := report.NewXlog(&text, run.Simulator, run.ReportOptions(), run.Simulator.Config())
+		run.Simulator.Observe(writer.Observe, 0)
 		run.Simulator.Observe(func(p *sim.Pause) error { committed = append(committed, p.CommittedAfter); return nil }, 0)
 		want, err := run.Execute(t.Context())
 		require.NoError(t, err, yaml)
@@ -132,5 +133,56 @@ workload: {phases: [{allocate: 4m, populations: [{size: 64, lifetime: 100k}]}]}`
 	require.NoError(t, err)
 	for _, figure := range measured.Figures {
 		assert.True(t, !figure.AfterWarmup || figure.Name == "measured_ms", figure.Name)
+	}
+}
+
+func TestAnXlogOfZGCReadsBackToItsRun(t *testing.T) {
+	const yaml = `
+version: 1
+jvm_flags: -XX:+UseZGC -Xms16m -Xmx%dm -XX:SoftMaxHeapSize=48m -XX:ActiveProcessorCount=2
+cost: {allocation_rate: %dm}
+workload:
+  collect_every: %dm
+  global_every: %d
+  threads: 2
+  phases:
+    - allocate: 400m
+      populations:
+        - {share: 60, size: 1k, lifetime: 0}
+        - {share: 20, size: 300k, lifetime: 1m}
+        - {share: 20, size: 2k, lifetime: %dm}
+`
+	reached := map[string]bool{}
+	for _, c := range [][]any{{64, 50, 0, 0, 100}, {128, 8000, 0, 0, 200}, {64, 500, 0, 0, 900}, {128, 200, 30, 3, 60}} {
+		run := runOf(t, fmt.Sprintf(yaml, c...))
+		var text bytes.Buffer
+		writer := report.NewXlog(&text, run.Simulator, run.ReportOptions(), run.Simulator.Config())
+		run.Simulator.Observe(writer.Observe, 0)
+		want, err := run.Execute(t.Context())
+		require.NoError(t, err, c)
+		require.NoError(t, writer.Close())
+		for _, words := range []string{"Allocation Stall (", "Out Of Memory", "(Promote All)", "Aborted", "WhiteBox"} {
+			reached[words] = reached[words] || strings.Contains(text.String(), words)
+		}
+
+		file, err := textio.NewReader("gc.log", &text)
+		require.NoError(t, err)
+		log, err := logfile.Read(file)
+		require.NoError(t, err, c)
+		require.Empty(t, log.Warnings, c)
+		got := log.Summary()
+		assert.Equal(t, want.Pauses, got.Pauses, c)
+		assert.Equal(t, []int{want.MinorCycles, want.MajorCycles, want.AllocationStalls},
+			[]int{got.MinorCycles, got.MajorCycles, got.AllocationStalls}, c)
+		assert.InDelta(t, float64(want.StallTime), float64(got.StallTime), 0.001*float64(want.AllocationStalls), c)
+		assert.Equal(t, []units.Bytes{want.SurvivorBytes, want.OldMovedBytes, 48 * units.MiB},
+			[]units.Bytes{*got.Survived, *got.OldMoved, got.SoftMaxHeap}, c)
+		if got.UnfinishedCycles == 0 { // An aborted one does not log the pages that it promoted.
+			assert.Equal(t, want.PromotedBytes, *got.Promoted, c)
+		}
+		assert.Equal(t, want.Outcome == sim.OutOfMemory, log.RanOutOfMemory(), c)
+	}
+	for words, seen := range reached {
+		assert.True(t, seen, "no case has %q", words)
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/regionsim/regionsim/collector"
 	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/sim/zgc"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -34,6 +35,7 @@ type xlogWriter struct {
 	out        *bufio.Writer
 	definition collector.Definition
 	config     sim.Config
+	run        Run
 
 	// now and id decorate the next line. HotSpot pads each decorator to the widest so far.
 	now                   units.Millis
@@ -44,13 +46,21 @@ type xlogWriter struct {
 	// A concurrent cycle has an id of its own, which its remark and cleanup share.
 	cycleID    int
 	cycleStart units.Millis
+	// zCycles are ZGC's that have started and not ended, oldest first.
+	zCycles []*zgc.Collection
 }
 
 // NewXlog returns a writer of HotSpot's unified log, worded as the JDK in the resolved settings
-// words it. The collector must be one of HotSpot's.
-func NewXlog(w io.Writer, options Options, config sim.Config) PauseWriter {
-	x := &xlogWriter{out: bufio.NewWriter(w), definition: options.Collector, config: config, id: noID, cycleID: noID}
-	x.log(logGC, "Using %s", x.definition.Title)
+// words it. The collector must be one of HotSpot's. Closing it logs what the run did after its last pause.
+func NewXlog(w io.Writer, run Run, options Options, config sim.Config) PauseWriter {
+	x := &xlogWriter{
+		out: bufio.NewWriter(w), definition: options.Collector, config: config, run: run, id: noID, cycleID: noID,
+	}
+	name, heap := x.definition.Title, "Heap "
+	if x.isZGC() {
+		name, heap = "The Z Garbage Collector", ""
+	}
+	x.log(logGC, "Using %s", name)
 	x.log(logInit, "Version: %d (simulated by regionsim)", config.JDK)
 	if m := options.Machine; m != nil {
 		x.log(logInit, "CPUs: %[1]d total, %[1]d available", m.Processors)
@@ -64,16 +74,21 @@ func NewXlog(w io.Writer, options Options, config sim.Config) PauseWriter {
 		x.log(logInit, "Heap Region Size: %s", exactSize(config.Heap.RegionSize))
 	}
 	initial := cmp.Or(initialSize(config.Heap), config.Heap.Size)
-	x.log(logInit, "Heap Min Capacity: %s", exactSize(initial))
-	x.log(logInit, "Heap Initial Capacity: %s", exactSize(initial))
-	x.log(logInit, "Heap Max Capacity: %s", exactSize(config.Heap.Size))
-	if !x.isSerial() {
+	x.log(logInit, "%sMin Capacity: %s", heap, exactSize(initial))
+	x.log(logInit, "%sInitial Capacity: %s", heap, exactSize(initial))
+	x.log(logInit, "%sMax Capacity: %s", heap, exactSize(config.Heap.Size))
+	if !x.isSerial() && !x.isZGC() {
 		x.log(logInit, "Parallel Workers: %d", config.Workers)
 	}
 	return x
 }
 
-func (x *xlogWriter) Close() error { return x.out.Flush() }
+func (x *xlogWriter) Close() error {
+	if x.isZGC() {
+		x.endZGC()
+	}
+	return x.out.Flush()
+}
 
 func (x *xlogWriter) Observe(p *sim.Pause) error {
 	switch {
@@ -81,6 +96,8 @@ func (x *xlogWriter) Observe(p *sim.Pause) error {
 		return fmt.Errorf("HotSpot's log has no form for a %s pause", p.Kind)
 	case x.isG1():
 		x.logG1(p)
+	case x.isZGC():
+		x.logZGC(p)
 	default:
 		x.logPause(p)
 	}

@@ -25,7 +25,7 @@ func logged(t *testing.T, jdk int, pauses ...*sim.Pause) string {
 		p.CommittedAfter, p.Workers = config.Heap.Size, config.Workers
 	}
 	return written(t, func(w io.Writer, _ Options) PauseWriter {
-		return NewXlog(w, Options{Collector: g1.Definition()}, config)
+		return NewXlog(w, shortRun{}, Options{Collector: g1.Definition()}, config)
 	}, Options{}, pauses...)
 }
 
@@ -156,6 +156,6 @@ func TestNUMALinesAreHotSpots(t *testing.T) {
 }
 
 func TestXlogRefusesBalanced(t *testing.T) {
-	assert.ErrorContains(t, NewXlog(io.Discard, Options{Collector: balanced.Definition()},
+	assert.ErrorContains(t, NewXlog(io.Discard, shortRun{}, Options{Collector: balanced.Definition()},
 		sim.DefaultConfig()).Observe(partialPause), "no form for a partial pause")
 }

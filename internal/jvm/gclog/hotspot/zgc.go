@@ -6,6 +6,7 @@ import (
 	"github.com/regionsim/regionsim/internal/base/lazy"
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
 	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/sim/zgc"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -150,7 +151,7 @@ func (p *Parser) readZPause(decorators string, id int, old bool, message string)
 		pause.Start, pause.Timed = end-pause.Duration, true
 	}
 	c := p.cycleNumbered(id, false)
-	if open := c.collection(old); kind == gclog.MarkStart {
+	if open := c.collection(old); kind == zgc.MarkStart {
 		open.Start, open.Timed = pause.Start, pause.Timed
 	}
 	c.pauses = append(c.pauses, pause)

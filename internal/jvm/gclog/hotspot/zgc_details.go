@@ -64,13 +64,16 @@ var zDetails = []struct {
 		l.PromotedInPlace, l.Promoted = truncated(m[atRelocateStart]), truncated(m[atRelocateEnd])
 	}, true},
 	{"compacted:", zRow, func(l zLine, m []string) { l.Compacted, l.Sized = truncated(m[atRelocateEnd]), true }, true},
-	{"exact bytes", lazy.Regexp(`: ` + exact + ` compacted, ` + exact + ` promoted`), func(l zLine, m []string) {
-		l.Compacted, l.Promoted = whole(m[1]), whole(m[2]) // only a simulated log has this line
-		l.PromotedInPlace = min(l.PromotedInPlace, l.Promoted)
+	{"exact bytes", zExactLine, func(l zLine, m []string) {
+		l.Live, l.Compacted, l.Promoted = whole(m[1]), whole(m[2]), whole(m[3])
+		l.PromotedInPlace = min(whole(m[4]), l.Promoted)
 	}, false},
 	{"young generation", zGenerationLine, zLine.setGeneration, false},
 	{"old generation", zGenerationLine, zLine.setGeneration, false},
 }
+
+// zExactLine is only in a simulated log.
+var zExactLine = lazy.Regexp(`: ` + exact + ` live, ` + exact + ` compacted, ` + exact + ` promoted \(` + exact)
 
 // zGenerationLine is a collection's first line, or its last.
 var zGenerationLine = lazy.Regexp(`^\w+ generation(?: \(([a-z ]+)\))?(?:$| (\d|aborted))`)

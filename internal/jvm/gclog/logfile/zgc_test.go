@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/regionsim/regionsim/internal/dev/tsv"
-	"github.com/regionsim/regionsim/internal/jvm/gclog"
 	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/sim/zgc"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -86,7 +86,7 @@ func TestWhatAPlainLogOfZGCDoesNotShowIsAbsent(t *testing.T) {
 func TestZGCOnJDK21(t *testing.T) {
 	s := summaryOf(t, zgcLogs+"jdk21.log.gz")
 	assert.Equal(t, []int{12, 4, 25}, []int{s.MinorCycles, s.MajorCycles, s.AllocationStalls})
-	assert.Equal(t, 63, s.Pauses[gclog.MarkStart]+s.Pauses[gclog.MarkEnd]+s.Pauses[gclog.RelocateStart])
+	assert.Equal(t, 63, s.Pauses[zgc.MarkStart]+s.Pauses[zgc.MarkEnd]+s.Pauses[zgc.RelocateStart])
 	assert.Equal(t, []any{"21.0.10", 64 * units.MiB, sim.Outcome("")}, []any{s.JDK, s.MaxHeap, s.Outcome})
 }
 
