@@ -42,9 +42,9 @@ func (j *journalReader) readGraph(length int64) error {
 
 // finishGraph gives the recording its pointers. Those of only a part of the run would pass for all there
 // were, so it then gets none.
-func (j *journalReader) finishGraph(kept []bool) {
+func (j *journalReader) finishGraph(fates []holders.Fate) {
 	r := &j.recording
-	graph := j.graph.Finish(kept)
+	graph := j.graph.Finish(fates)
 	switch {
 	case graph.Stopped != "":
 		r.PointersLost = graph.Stopped

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/regionsim/regionsim/internal/jvm/record/holders"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -23,24 +24,29 @@ func thinning(samples int) units.Bytes {
 	return units.Bytes(min(max(1, samples/enoughRows), mostThinning))
 }
 
-// thin keeps the samples that an interval so many times as large might have given, and reports which those are.
-func (r *Recording) thin(factor units.Bytes) (kept []bool) {
+// thin keeps the samples that an interval so many times as large might have given, and says what became of each.
+func (r *Recording) thin(factor units.Bytes) []holders.Fate {
+	fates := make([]holders.Fate, len(r.samples))
+	for row, s := range r.samples {
+		if fates[row] = (holders.Fate{Kept: factor == 1, Gone: holders.Never}); s.died != 0 {
+			fates[row].Gone = holders.Row(r.checkpoints[s.died-1])
+		}
+	}
 	if factor == 1 {
-		return slices.Repeat([]bool{true}, len(r.samples))
+		return fates
 	}
 	wide := r.interval * factor
-	kept = make([]bool, len(r.samples))
 	// A sample is kept whenever the chances so far pass a whole number.
 	owed := 0.5
 	for _, row := range r.byFate() {
 		size := r.samples[row].size
 		if owed += float64(count(size, r.interval)) / float64(count(size, wide)); owed >= 1 {
-			kept[row], owed = true, owed-1
+			fates[row].Kept, owed = true, owed-1
 		}
 	}
-	r.keep(kept)
+	r.keep(fates)
 	r.interval = wide
-	return kept
+	return fates
 }
 
 // byFate orders the rows by the checkpoints that followed their deaths and their births, and then by site and size.
@@ -58,10 +64,10 @@ func (r *Recording) byFate() []int32 {
 }
 
 // keep drops the other samples. Checkpoints and calls of System.gc() keep their places among those that stay.
-func (r *Recording) keep(kept []bool) {
-	before, samples := make([]int, len(kept)+1), r.samples[:0]
+func (r *Recording) keep(fates []holders.Fate) {
+	before, samples := make([]int, len(fates)+1), r.samples[:0]
 	for row, s := range r.samples {
-		if kept[row] {
+		if fates[row].Kept {
 			samples = append(samples, s)
 		}
 		before[row+1] = len(samples)

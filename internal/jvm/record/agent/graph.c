@@ -9,8 +9,8 @@
 enum Entry {
   CLASS,     /* a name; classes are numbered from 0 */
   OBJECT,    /* see put_object */
-  SURVIVORS, /* the samples that have just left eden alive, each plus one, and then 0 */
-  WRITE,     /* a card's name, the birth of an object on it, and the birth of a new object that it refers to */
+  SURVIVORS, /* the latest sample; those that have just left eden alive, each plus one, and then 0 */
+  WRITE,     /* a card's name, the birth of an object on it, and the birth of an object that it refers to */
   WALKED,    /* it ends a collection's entries */
   ABANDONED  /* a Mishap; it takes the place of a collection's entries, and is the last */
 };

@@ -1,4 +1,5 @@
-/* Writes to old objects. A pointer to a much younger object was written when that was born, or later.
+/* The pointers that dirty cards. One to a much younger object was written when that was born, or later. One to
+ * a somewhat older object counts when survivor space overflows: the target was copied early, and its holder is promoted.
  *
  * A pause pays for cards, and not for writes, so it is cards that are sampled. Objects share a card if they did
  * when they left eden. Checkpoints pack them closer later, but a real old generation keeps its holes for long.
@@ -7,6 +8,9 @@
 
 /* CARD_RATE is the cards that a sampled one stands for, as in package holders. */
 #define CARD_RATE 16
+
+/* MOST_MOMENTS is the age, in units of same_time, from which a target is taken to be old before its holder is. */
+#define MOST_MOMENTS 128
 
 /* Returns a random name for a card, or 0 if it is not sampled. */
 static uint32_t sampled_card(uint64_t group, size_t offset) {
@@ -22,6 +26,7 @@ static void choose_card(Node *node) {
 
 static void put_survivors(void) {
   put_number(SURVIVORS);
+  put_number(now);
   for (size_t i = 0; i < survivors.count; i++) {
     Node *node = &nodes.items[survivors.items[i]];
     choose_card(node);
@@ -30,10 +35,17 @@ static void put_survivors(void) {
   put_number(0);
 }
 
+/* Each pointer is told once, by the first collection that finds both ends. */
+static int may_dirty_card(uint32_t holder_born, uint32_t target_born) {
+  if (target_born >= holder_born) return target_born >= last_collection && target_born - holder_born >= same_time;
+  uint32_t age = holder_born - target_born;
+  return holder_born >= last_collection && age >= same_time && age < MOST_MOMENTS * same_time;
+}
+
 static void put_writes_in(Slots slots, uint32_t card, uint32_t born) {
   for (char *address; card && (address = next_target(&slots));) {
     Node *target = find_node(&old, address);
-    if (!target || target->born < last_collection || target->born < born + same_time) continue;
+    if (!target || !may_dirty_card(born, target->born)) continue;
     put_number(WRITE);
     put_number(card);
     put_number(born);

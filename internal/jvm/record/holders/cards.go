@@ -11,69 +11,84 @@ const (
 	agentCardRate = 16
 	// mostCardRate is the most that a reader takes.
 	mostCardRate = 1 << 16
+	// standInReach is the survivors on either side of an object's birth among which a sample is sought for it.
+	standInReach = 32
+	// mostOlder is the older targets that a card keeps. One in survivor space is enough to dirty it.
+	mostOlder = 4
 )
 
-// cardSample gathers the writes to the sampled cards. A card's name is random, and lasts as long as the card.
+// cardSample gathers the pointers on the sampled cards. A card's name is random, and lasts as long as the card.
 type cardSample struct {
 	byName map[uint64]*watchedCard
-	// survivors has, for each collection, the samples that left eden alive in it, in order.
-	survivors [][]Row
+	// survivors is the samples that left eden alive, and now the moment of the latest collection.
+	survivors []Row
+	now       Row
 }
 
 type watchedCard struct {
-	born   Row
-	writes []write
+	// first is the oldest of its objects that refer to another.
+	first   sighting
+	targets []sighting
 }
 
-// write is a reference to an object that was born at a row, and left eden alive in a collection.
-type write struct {
-	target     Row
-	collection int32
-}
+// sighting is an object that a collection found alive.
+type sighting struct{ born, seen Row }
 
 func (s *cardSample) readSurvivors(in *numbers) {
-	var survivors []Row
+	s.now = Row(in.small())
 	for next := in.small(); next != 0; next = in.small() {
-		survivors = append(survivors, Row(next-1))
+		s.survivors = append(s.survivors, Row(next-1))
 	}
-	slices.Sort(survivors)
-	s.survivors = append(s.survivors, survivors)
 }
 
 func (s *cardSample) write(name uint64, born, target Row) {
-	if len(s.survivors) == 0 {
-		return
-	}
-	if s.byName[name] == nil {
-		s.byName[name] = &watchedCard{born: born}
-	}
 	card := s.byName[name]
-	card.born, card.writes = min(card.born, born), append(card.writes, write{target, int32(len(s.survivors) - 1)})
+	if card == nil {
+		card = &watchedCard{first: sighting{born, s.now}}
+		s.byName[name] = card
+	}
+	card.first.born, card.targets = min(card.first.born, born), append(card.targets, sighting{target, s.now})
 }
 
-// standIns gives each write the next sample that left eden alive with its target.
-func (s *cardSample) standIns(card *watchedCard) (rows []Row) {
-	for _, w := range card.writes {
-		survivors := s.survivors[w.collection]
-		i, _ := slices.BinarySearch(survivors, w.target)
-		if i = min(i, len(survivors)-1); i >= 0 && survivors[i] > card.born {
-			rows = append(rows, survivors[i])
+// standIn returns a sample that was born at about the time of an object, and lived until that was seen.
+func (s *cardSample) standIn(o sighting, fates []Fate) (Row, bool) {
+	next, _ := slices.BinarySearch(s.survivors, o.born)
+	for distance := range standInReach {
+		for _, i := range [...]int{next + distance, next - 1 - distance} {
+			if i >= 0 && i < len(s.survivors) && s.survivors[i] <= o.seen && fates[s.survivors[i]].Gone > o.seen+1 {
+				return s.survivors[i], true
+			}
+		}
+	}
+	return 0, false
+}
+
+// cardOf puts samples in the place of a card and its targets. Of older targets it keeps the latest few.
+func (s *cardSample) cardOf(watched *watchedCard, fates []Fate, sameTime Row) Card {
+	born, found := s.standIn(watched.first, fates)
+	if !found {
+		born = watched.first.born
+	}
+	var rows []Row
+	for _, target := range watched.targets {
+		if row, found := s.standIn(target, fates); found && row != born {
+			rows = append(rows, row)
 		}
 	}
 	slices.Sort(rows)
-	return rows
+	rows = spaced(rows, sameTime)
+	older, _ := slices.BinarySearch(rows, born)
+	return Card{Born: born, Writes: rows[max(0, older-mostOlder):]}
 }
 
 // thinned returns the cards, with writes of the samples that are kept. It halves the sample of cards until those
 // fit a budget.
-func (s *cardSample) thinned(kept selection, sameTime Row, budget int) (cards []Card, rate int) {
-	for i, survivors := range s.survivors {
-		s.survivors[i] = kept.filter(survivors)
-	}
+func (s *cardSample) thinned(kept selection, fates []Fate, sameTime Row, budget int) (cards []Card, rate int) {
+	s.survivors = distinct(kept.filter(s.survivors))
 	names := slices.Sorted(maps.Keys(s.byName))
 	all := make([]Card, len(names))
 	for i, name := range names {
-		all[i] = Card{Born: s.byName[name].born, Writes: spaced(s.standIns(s.byName[name]), sameTime)}
+		all[i] = s.cardOf(s.byName[name], fates, sameTime)
 	}
 	for step := uint64(1); ; step *= 2 {
 		cards = cards[:0]

@@ -7,7 +7,11 @@
 // and become one holder. A large structure keeps its other pointers too.
 package holders
 
-import "github.com/regionsim/regionsim/units"
+import (
+	"math"
+
+	"github.com/regionsim/regionsim/units"
+)
 
 // Row is a sample's number, and also the moment of its birth.
 type Row int32
@@ -25,12 +29,24 @@ type Holder struct {
 	Rows    []Row
 }
 
-// Card is a sampled card, into which the program wrote references to much younger objects.
+// Card is a sampled card that refers to objects of other ages. Samples stand in for it and for them: each was born at
+// about the same time, and lived as long as the object is known to have.
 type Card struct {
 	Born Row
-	// Writes has, for each write, a sample of about its time that lived as long as the object written did.
+	// Writes are the targets.
 	Writes []Row
 }
+
+// Fate is what became of a sample.
+type Fate struct {
+	// Kept says that the recording has a row for it.
+	Kept bool
+	// Gone is the samples before the checkpoint that found it dead, or [Never].
+	Gone Row
+}
+
+// Never is later than any row.
+const Never Row = math.MaxInt32
 
 // Graph is the pointers of a recording.
 type Graph struct {
@@ -78,8 +94,8 @@ func NewBuilder(interval units.Bytes) *Builder {
 }
 
 // Finish returns the graph for a recording that keeps some of the samples, which are numbered anew.
-func (b *Builder) Finish(kept []bool) Graph {
-	g, rows := b.graph, selectRows(kept)
+func (b *Builder) Finish(fates []Fate) Graph {
+	g, rows := b.graph, selectRows(fates)
 	if rows.count() == 0 {
 		return g
 	}
@@ -88,11 +104,11 @@ func (b *Builder) Finish(kept []bool) Graph {
 	if tree.size() > budget {
 		tree = tree.mainPaths()
 	}
-	for within := 2 * b.sameTime; len(tree) > budget && within < Row(len(kept)); within *= 2 {
+	for within := 2 * b.sameTime; len(tree) > budget && within < Row(len(fates)); within *= 2 {
 		tree = tree.coarsened(within)
 	}
-	g.Holders = split(tree.holders(b.leastStructure * rows.count() / len(kept)))
-	g.Cards, g.CardRate = b.cards.thinned(rows, b.sameTime, max(leastBudget, rows.count()/rowsPerWrite))
+	g.Holders = split(tree.holders(b.leastStructure * rows.count() / len(fates)))
+	g.Cards, g.CardRate = b.cards.thinned(rows, fates, b.sameTime, max(leastBudget, rows.count()/rowsPerWrite))
 	rows.renumber(&g)
 	return g
 }

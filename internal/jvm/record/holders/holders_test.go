@@ -52,8 +52,10 @@ func build(t require.TestingT, rows int, pieces ...[]byte) Graph {
 	for _, piece := range pieces {
 		require.NoError(t, b.Read(piece))
 	}
-	return b.Finish(slices.Repeat([]bool{true}, rows))
+	return b.Finish(lasting(rows))
 }
+
+func lasting(rows int) []Fate { return slices.Repeat([]Fate{{Kept: true, Gone: Never}}, rows) }
 
 func to(targets ...uint64) []uint64 { return targets }
 
@@ -106,7 +108,7 @@ func TestPointersFollowTheSamplesThatAreKept(t *testing.T) {
 	b := NewBuilder(interval)
 	require.NoError(t, b.Read(slices.Concat(
 		encode(classEntry, 1, 'C'),
-		encode(survivorsEntry, 1002, 1011, 0, writeEntry, 1, 25, 990),
+		encode(survivorsEntry, 2500, 31, 1002, 1011, 0, writeEntry, 1, 25, 990),
 		collection(
 			seen{born: 105, last: 2005, targets: to(1, 2)},
 			seen{born: 2000, sample: true},
@@ -115,13 +117,13 @@ func TestPointersFollowTheSamplesThatAreKept(t *testing.T) {
 			seen{born: 2002, sample: true},
 		),
 	)))
-	kept := make([]bool, 3000)
-	for row := range kept {
-		kept[row] = row%10 == 0
+	fates := lasting(3000)
+	for row := range fates {
+		fates[row].Kept = row%10 == 0
 	}
-	g := b.Finish(kept)
+	g := b.Finish(fates)
 	assert.Equal(t, []Holder{{Born: 10, Last: 200, Rows: []Row{200}}}, g.Holders)
-	assert.Equal(t, []Card{{Born: 2, Writes: []Row{101}}}, g.Cards)
+	assert.Equal(t, []Card{{Born: 3, Writes: []Row{101}}}, g.Cards)
 }
 
 func TestAHolderOfVeryManyIsSplit(t *testing.T) {
@@ -159,7 +161,7 @@ func TestOnlyALargeStructureKeepsItsCycleAndItsPointersAmongEquals(t *testing.T)
 }
 
 func TestCardsTakeTheNextSurvivingSampleAndAreThinnedToTheirBudget(t *testing.T) {
-	survivors := encode(survivorsEntry, 1001, 1101, 2001, 0)
+	survivors := encode(survivorsEntry, 2500, 6, 1001, 1101, 2001, 0)
 	g := build(t, 10_000, survivors, encode(writeEntry, 1, 5, 990, writeEntry, 1, 5, 1050, writeEntry, 1, 5, 1500))
 	assert.Equal(t, []Card{{Born: 5, Writes: []Row{1000, 2000}}}, g.Cards, "the second write finds the card dirty")
 	assert.Equal(t, agentCardRate, g.CardRate)
@@ -171,6 +173,19 @@ func TestCardsTakeTheNextSurvivingSampleAndAreThinnedToTheirBudget(t *testing.T)
 	g = build(t, 3000, survivors, writes)
 	assert.Len(t, g.Cards, leastBudget)
 	assert.Equal(t, 4*agentCardRate, g.CardRate)
+}
+
+func TestACardKeepsItsLatestOlderTargetsAsSamplesThatStillLived(t *testing.T) {
+	b := NewBuilder(interval)
+	require.NoError(t, b.Read(encode(survivorsEntry, 4999, 501, 1001, 2001, 3001, 3101, 4001, 0)))
+	require.NoError(t, b.Read(encode(survivorsEntry, 6999, 6011, 0)))
+	for _, target := range []uint64{500, 1000, 2000, 3000, 4000} {
+		require.NoError(t, b.Read(encode(writeEntry, 1, 6000, target)))
+	}
+	fates := lasting(8000)
+	fates[3000].Gone, fates[2000].Gone = 7000, 7500
+	fates[1000].Gone = 7001
+	assert.Equal(t, []Card{{Born: 6010, Writes: []Row{500, 1000, 2000, 4000}}}, b.Finish(fates).Cards)
 }
 
 func TestManyHoldersAreMergedOverLongerTimes(t *testing.T) {

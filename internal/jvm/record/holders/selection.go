@@ -6,10 +6,10 @@ import "slices"
 // their total.
 type selection []Row
 
-func selectRows(kept []bool) selection {
-	s := make(selection, len(kept)+1)
-	for row, isKept := range kept {
-		if s[row+1] = s[row]; isKept {
+func selectRows(fates []Fate) selection {
+	s := make(selection, len(fates)+1)
+	for row, fate := range fates {
+		if s[row+1] = s[row]; fate.Kept {
 			s[row+1]++
 		}
 	}
