@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/regionsim/regionsim/collector"
+	"github.com/regionsim/regionsim/internal/observe/report"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/sim/semispace"
@@ -44,4 +45,18 @@ func TestCalibratedCostsStayWholeUnderAnotherCollector(t *testing.T) {
 	calibrated := s.Cost
 	require.NoError(t, s.Set("collector", "slow"))
 	assert.Equal(t, calibrated, s.Cost)
+}
+
+func TestASummarySaysWhereItsTimesComeFrom(t *testing.T) {
+	for want, change := range map[report.CostSource]func(*scenario.Scenario) error{
+		report.DefaultCosts:    func(s *scenario.Scenario) error { return s.ApplyJVMFlags("-XX:+UseSerialGC -XX:+AlwaysPreTouch") },
+		report.CustomCosts:     func(s *scenario.Scenario) error { return s.Set("cost.card_ns", "1") },
+		report.CalibratedCosts: func(s *scenario.Scenario) error { return s.Set("cost.calibrated", "true") },
+	} {
+		s := read(t, tinyWork)
+		require.NoError(t, change(&s))
+		run, err := s.NewRun()
+		require.NoError(t, err)
+		assert.Equal(t, want, run.ReportOptions().Costs)
+	}
 }
