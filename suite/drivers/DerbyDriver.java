@@ -7,6 +7,8 @@ public class DerbyDriver {
 
     public static void main(String[] args) throws Exception {
         System.setProperty("derby.stream.error.method", "java.io.OutputStream.nullOutputStream");
+        // Derby would size its sorts by the free memory, and so do other work in another heap.
+        System.setProperty("derby.storage.sortBufferMax", "20000");
         Random r = new Random(27);
         String[] words = Common.vocabulary(r, 5_000);
         Connection c = DriverManager.getConnection("jdbc:derby:memory:shop;create=true");
