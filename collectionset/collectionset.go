@@ -5,10 +5,7 @@
 package collectionset
 
 import (
-	"math/rand/v2"
-
 	"github.com/regionsim/regionsim/region"
-	"github.com/regionsim/regionsim/units"
 )
 
 // Selector chooses the regions that a partial collection takes besides the nursery.
@@ -26,76 +23,6 @@ func (f SelectorFunc) Select(view View) []Choice {
 		return nil
 	}
 	return f(view)
-}
-
-// View is what a selector may know. It is a copy: a selector may sort it, and changes to it reach
-// nothing else. It is valid until Select returns.
-type View struct {
-	// Candidates are the regions that may be chosen, from the lowest address up: older than the
-	// nursery, younger than the maximum age, and with a complete remembered set.
-	Candidates []Candidate
-	// RegionSize is the size of every region.
-	RegionSize units.Bytes
-	// Nursery is the number of regions that are in the collection set already.
-	Nursery int
-	// Budget is the number of regions to spend on a good return.
-	Budget int
-	// CoreSampleBudget is the number of regions to spend on measuring groups that were not chosen.
-	CoreSampleBudget int
-	// MinGain is the share of a region, from 0 to 1, below which copying it does not pay.
-	MinGain float64
-	// TrueLive returns the bytes of a region that are really reachable. The first call in a pause
-	// traces the whole heap, which no real collector could afford.
-	TrueLive func(region.ID) units.Bytes
-	// TrueHeapLive is the same for the whole heap.
-	TrueHeapLive func() units.Bytes
-	// Rand is seeded from the run's seed.
-	Rand *rand.Rand
-
-	// Regions is the size of the whole heap. Free of them are free as the pause starts, and Eden of
-	// them were allocated since the last one.
-	Regions, Free, Eden int
-	// Marking says where the global mark phase stands.
-	Marking Marking
-	// Cards returns a region's remembered cards. Each call counts them afresh.
-	Cards func(region.ID) int
-	// Price returns what it costs to collect a region of which the given bytes survive: the cost
-	// model's time for one worker, as gc_cpu_ms counts it. It includes the region's cards, and takes
-	// the survivors to be objects of the heap's average size.
-	Price func(id region.ID, live units.Bytes) units.Millis
-	// GlobalPrice returns, likewise, what it costs to find the garbage that no selector takes, when
-	// the given bytes of the heap are alive: a global mark phase and its sweep, or under [MarkingOff]
-	// a global collection.
-	GlobalPrice func(live units.Bytes) units.Millis
-}
-
-// Marking is the state of the global mark phase.
-type Marking string
-
-// The states.
-const (
-	// MarkingIdle is the time between two phases.
-	MarkingIdle Marking = "idle"
-	// MarkingRunning is a phase under way. It will find what was dead when it began.
-	MarkingRunning Marking = "running"
-	// MarkingSwept is the first partial collection after a phase, when ObjectBytes is at its most exact.
-	MarkingSwept Marking = "swept"
-	// MarkingOff leaves old garbage to global collections.
-	MarkingOff Marking = "off"
-)
-
-// Candidate is a region that may be chosen. Regions of one Context and Age form a compact group.
-type Candidate struct {
-	Region  region.ID
-	Context region.Context
-	Age     region.Age
-	// ObjectBytes is the size of its objects that are not known to be dead.
-	ObjectBytes units.Bytes
-	// ProjectedLive is the bytes that the group's history expects to be alive.
-	ProjectedLive units.Bytes
-	// SurvivalRate is the share of its group that survived lately, from 0 to 1. It is 1 until the
-	// group has been collected once.
-	SurvivalRate float64
 }
 
 // Choose returns the choice of c for a reason, with the number behind it.
@@ -137,9 +64,11 @@ const (
 	ReasonOldestFirst Reason = "oldest-first"
 	// ReasonRandom was drawn by lot.
 	ReasonRandom Reason = "random"
-	// ReasonOracle is scored by the share of the region that really is garbage.
+	// ReasonPayback is scored by the share of its group's space that is expected back.
+	ReasonPayback Reason = "payback"
+	// ReasonOracle is scored by the share of its group's space that really comes back.
 	ReasonOracle Reason = "oracle"
-	// ReasonGlobal is any region of a global or full collection.
+	// ReasonGlobal is any region of a global or full collection, or of a sweep.
 	ReasonGlobal Reason = "global"
 )
 

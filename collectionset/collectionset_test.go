@@ -89,18 +89,12 @@ func TestProjectedSurvivalStopsAtTheLeastGain(t *testing.T) {
 }
 
 func TestYardsticksSpendBothBudgets(t *testing.T) {
-	candidates := slices.Concat(group(2, 3, 1), group(7, 1, 1))
-	for i := range candidates {
-		candidates[i].ObjectBytes = 1000
-	}
-	live := map[region.ID]units.Bytes{200: 900, 201: 100, 202: 500, 700: 1000}
 	view := collectionset.View{
-		Candidates: candidates, RegionSize: 1000, Budget: 1, CoreSampleBudget: 1,
-		TrueLive: func(id region.ID) units.Bytes { return live[id] }, Rand: rand.New(rand.NewPCG(1, 1)),
+		Candidates: slices.Concat(group(2, 3, 1), group(7, 1, 1)), Budget: 1, CoreSampleBudget: 1,
+		Rand: rand.New(rand.NewPCG(1, 1)),
 	}
 	require.Empty(t, collectionset.NurseryOnly{}.Select(view))
 	require.Equal(t, []region.ID{700, 200}, regions(collectionset.OldestFirst{}.Select(view)))
-	require.Equal(t, []region.ID{201, 202}, regions(collectionset.Oracle{}.Select(view)))
 	drawn := map[region.ID]bool{}
 	for range 50 {
 		pair := regions(collectionset.Random{}.Select(view))
@@ -108,26 +102,6 @@ func TestYardsticksSpendBothBudgets(t *testing.T) {
 		drawn[pair[0]] = true
 	}
 	require.Len(t, drawn, 4)
-}
-
-func TestTheOracleTakesOnlyWhatCostsLessThanMarkingForIt(t *testing.T) {
-	candidates := group(2, 3, 1)
-	for i := range candidates {
-		candidates[i].ObjectBytes = 1000
-	}
-	live := map[region.ID]units.Bytes{200: 900, 201: 100, 202: 500}
-	// A byte costs as much to copy as to mark, and ten regions' worth is alive.
-	view := collectionset.View{
-		Candidates: candidates, RegionSize: 1000, Budget: 3, Nursery: 5,
-		TrueLive:     func(id region.ID) units.Bytes { return live[id] },
-		TrueHeapLive: func() units.Bytes { return 10_000 },
-		Price:        func(_ region.ID, live units.Bytes) units.Millis { return units.Millis(live) },
-		GlobalPrice:  func(live units.Bytes) units.Millis { return units.Millis(live) },
-	}
-	for size, paying := range map[int][]region.ID{16: {201, 202, 200}, 20: {201, 202}, 40: {201}, 200: nil} {
-		view.Regions = size
-		require.Equal(t, paying, regions(collectionset.Oracle{}.Select(view)), "in a heap of %d regions", size)
-	}
 }
 
 func TestHistoryDecaysByTheShareCollected(t *testing.T) {

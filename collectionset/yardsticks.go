@@ -38,36 +38,3 @@ func (Random) Select(view View) []Choice {
 	}
 	return choices
 }
-
-// Oracle spends both budgets on the regions with the most true garbage, and takes only those that
-// pay: a region must cost less to collect than its garbage would cost to find by marking the whole heap.
-// It knows the present and not the future, so waiting can be better still.
-//
-// It needs the view's TrueLive. In a view without prices, a region pays if it has MinGain of garbage.
-type Oracle struct{}
-
-// Select implements [Selector].
-func (Oracle) Select(view View) []Choice {
-	if view.TrueLive == nil {
-		return nil
-	}
-	garbage := func(c Candidate) float64 {
-		return float64(c.ObjectBytes-view.TrueLive(c.Region)) / float64(view.RegionSize)
-	}
-	if view.Price == nil || view.GlobalPrice == nil || view.TrueHeapLive == nil {
-		return best(view.Candidates, view.wholeBudget(), view.MinGain, ReasonOracle, garbage)
-	}
-	worth := view.worthOfRegion()
-	paying := slices.DeleteFunc(slices.Clone(view.Candidates), func(c Candidate) bool {
-		return float64(view.Price(c.Region, view.TrueLive(c.Region))) >= garbage(c)*worth
-	})
-	return best(paying, view.wholeBudget(), 0, ReasonOracle, garbage)
-}
-
-// worthOfRegion returns the milliseconds that a region's worth of garbage saves. Left alone, garbage fills
-// what the live objects, eden and the room for its survivors leave of the heap, and then all must be marked.
-func (v View) worthOfRegion() float64 {
-	live := v.TrueHeapLive()
-	room := float64(v.Regions-v.Nursery) - float64(live)/float64(v.RegionSize)
-	return float64(v.GlobalPrice(live)) / max(1, room)
-}

@@ -26,6 +26,16 @@ type Policy struct {
 	recipe recipe[any]
 }
 
+// Hindsight is a clairvoyant policy that has several ways to decide. A scenario's run first plays its
+// workload once for each, and then has the policy take the way with the least GC work. A script is not
+// rehearsed, and neither is a simulator that is driven by hand: the policy then keeps the way that it has.
+type Hindsight interface {
+	// Ways returns how many there are.
+	Ways() int
+	// Take picks one of them, from 0, before the run begins.
+	Take(way int)
+}
+
 // DefinePolicy returns a policy whose settings are the struct C, by its yaml tags. P must fit the
 // slot that it is added to. Every run calls build for a P of its own, so a policy may keep state.
 // The shared settings are as they were written: a region size may still be 0.
@@ -106,4 +116,10 @@ func (s Slot) Fill(collector string, config any, policy Policy, shared sim.Confi
 	}
 	s.field(config).Set(reflect.ValueOf(made))
 	return nil
+}
+
+// Hindsight returns the policy that a config has in the slot, if it has hindsight, and otherwise nil.
+func (s Slot) Hindsight(config any) Hindsight {
+	policy, _ := reflect.TypeAssert[Hindsight](s.field(config))
+	return policy
 }

@@ -50,7 +50,7 @@ func (m Measurement) Figure(name string) (Figure, bool) {
 func (r *Run) Measure(ctx context.Context) (Measurement, error) {
 	_, err := r.Execute(ctx)
 	summary := r.meter.Summary(r.Simulator)
-	summary.Clairvoyant = summary.Clairvoyant || r.scenario.Clairvoyant()
+	summary.Clairvoyant = summary.Clairvoyant || r.scenario.Clairvoyant() || r.rehearsals.policy != nil
 	m := Measurement{Summary: summary.Summary, Report: summary}
 	for _, column := range summary.Columns() {
 		if !column.Known {

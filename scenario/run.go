@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/regionsim/regionsim/collector"
 	"github.com/regionsim/regionsim/internal/base/suggest"
 	"github.com/regionsim/regionsim/internal/observe/report"
 	"github.com/regionsim/regionsim/sim"
@@ -21,9 +22,10 @@ type Run struct {
 	// Simulator has an empty heap until [Run.Execute]. Attach observers to it before that.
 	Simulator *sim.Simulator
 
-	scenario Scenario
-	workload workload.Workload
-	meter    *report.Meter
+	scenario   Scenario
+	workload   workload.Workload
+	meter      *report.Meter
+	rehearsals rehearsals
 }
 
 // Validate returns the error that [Scenario.NewRun] would.
@@ -41,7 +43,7 @@ func (s Scenario) NewRun() (*Run, error) {
 	if err := s.derive(); err != nil {
 		return nil, err
 	}
-	simulator, err := s.NewSimulator()
+	simulator, hindsight, err := s.newSimulator()
 	if err != nil {
 		return nil, err
 	}
@@ -53,6 +55,10 @@ func (s Scenario) NewRun() (*Run, error) {
 		return nil, err
 	}
 	r := &Run{Simulator: simulator, scenario: s, workload: w}
+	// What a script may do next depends on what has been reclaimed, so it is written for one course of a run.
+	if s.Workload.Script == nil {
+		r.rehearsals.policy = hindsight
+	}
 	// The meter is the first observer, so it also counts a pause at which another stops the run.
 	r.meter = report.Attach(simulator, r.ReportOptions())
 	return r, nil
@@ -83,25 +89,34 @@ func (s Scenario) checkReporting() error {
 
 // NewSimulator builds the heap and the collector alone, for a caller that brings its own workload.
 func (s Scenario) NewSimulator() (*sim.Simulator, error) {
+	simulator, _, err := s.newSimulator()
+	return simulator, err
+}
+
+// newSimulator also returns the first of its policies that has hindsight, or nil.
+func (s Scenario) newSimulator() (_ *sim.Simulator, hindsight collector.Hindsight, _ error) {
 	if err := cmp.Or(s.derive(), s.checkJVM(), s.checkPolicyNames()); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	definition := s.definitionOf(s.Collector)
 	if definition == nil {
 		fix := suggest.Fix(string(s.Collector), s.collectorNames())
-		return nil, s.refuse(collectorKey, "%.40q is not known; %s", s.Collector, fix)
+		return nil, nil, s.refuse(collectorKey, "%.40q is not known; %s", s.Collector, fix)
 	}
 	config := s.block(definition.Name, definition.NewConfig)
 	for slot, policy := range s.chosenPolicies() {
 		if err := slot.Fill(definition.Name, config, policy, s.Config, s.policyConfig(policy)); err != nil {
-			return nil, s.locate("", err)
+			return nil, nil, s.locate("", err)
+		}
+		if hindsight == nil {
+			hindsight = slot.Hindsight(config)
 		}
 	}
 	if s.Processors = s.Machine.Processors; s.jvm.machine != nil {
 		s.Processors = s.jvm.machine.Processors
 	}
 	simulator, err := definition.New(s.Config, config)
-	return simulator, s.locate("", err)
+	return simulator, hindsight, s.locate("", err)
 }
 
 func (s Scenario) newWorkload() (workload.Workload, error) {
@@ -158,8 +173,9 @@ func (w Workload) checkReplay(format trace.Format) error {
 }
 
 // Execute runs the workload, and then the final collection if the scenario has one. Running out of
-// memory is an outcome in the summary, not an error.
+// memory is an outcome in the summary, not an error. A policy with [collector.Hindsight] rehearses first.
 func (r *Run) Execute(ctx context.Context) (sim.Summary, error) {
+	r.rehearse(ctx)
 	var w sim.Workload = r.workload
 	if r.scenario.FinalGC {
 		w = thenCollect{w}
@@ -170,11 +186,12 @@ func (r *Run) Execute(ctx context.Context) (sim.Summary, error) {
 
 // Progress returns the share of the workload that has run, from 0 to 1, or 0 if its length is not
 // known. It may be called from any goroutine.
-func (r *Run) Progress() float64 { return r.workload.Progress() }
+func (r *Run) Progress() float64 { return r.rehearsals.progress(r.workload.Progress()) }
 
 // Warnings returns what [Run.Execute] met that was odd but not fatal, such as zombie references.
 func (r *Run) Warnings() []string {
-	return slices.Concat(r.workload.Warnings(), r.Simulator.Warnings(), r.scenario.fittedWarnings(r.Simulator.Summary()))
+	fitted := r.scenario.fittedWarnings(r.Simulator.Summary())
+	return slices.Concat(r.workload.Warnings(), r.Simulator.Warnings(), r.rehearsals.warnings, fitted)
 }
 
 // thenCollect is a workload followed by a global collection.

@@ -10,7 +10,7 @@ var patterns = []func(*writer){
 	(*writer).churn, (*writer).churn, (*writer).churn, (*writer).churn,
 	(*writer).cohorts, (*writer).list, (*writer).list, (*writer).array, (*writer).large, (*writer).popular,
 	(*writer).rewire, (*writer).move, (*writer).share, (*writer).drop, (*writer).revive,
-	(*writer).mislay, (*writer).collect,
+	(*writer).mislay, (*writer).collect, (*writer).linger,
 }
 
 // churn brings the next pause closer, with garbage that is dead at once or nearly.
@@ -161,4 +161,14 @@ func (w *writer) collect() {
 		op.Scope = sim.CollectGlobal
 	}
 	w.emit(op)
+}
+
+// linger asks for so many collections in a row that regions grow very old. It is seldom, since it is slow.
+func (w *writer) linger() {
+	if !w.oneIn(40) {
+		return
+	}
+	for range 32 << w.rand.IntN(4) {
+		w.emit(Op{Kind: Collect, Scope: sim.CollectYoung})
+	}
 }

@@ -100,6 +100,9 @@ func (a *pauseAudit) checkCollectionSet() {
 			a.add(invariantSelection, "region %d was chosen twice", id)
 		case !r.Kind.HoldsObjects() || choice.Reason == "":
 			a.add(invariantSelection, "%v region %d was chosen for the reason %q", r.Kind, id, choice.Reason)
+		case math.IsNaN(choice.Score):
+			a.add(invariantSelection, "region %d was chosen for the reason %q with a score of NaN, which has no order",
+				id, choice.Reason)
 		case evacuates && r.Tracking != heap.Complete:
 			a.add(invariantSelection, "region %d was collected though its remembered set was %v", id, r.Tracking)
 		}

@@ -24,6 +24,7 @@ var rarePaths = map[string][]string{
 		"evacuation-failure", "no-evacuation", "overflow", "stable", "rebuild",
 		"arraylet-release", "revival-in-marking",
 		"rate-of-return", "projected-survival", "core-sample", "defragmentation", "oldest-first", "random", "oracle",
+		"payback",
 	},
 	"g1": {
 		"evacuation-failure", "eager-reclaim", "survivor-overflow", "undone-cycle",

@@ -155,10 +155,7 @@ func withoutDetail(p sim.Pause) *sim.Pause {
 		figures.RememberedBefore, figures.RememberedAfter = sim.RememberedTotals{}, sim.RememberedTotals{}
 		p.Balanced = &figures
 	}
-	p.CollectionSet, p.Decisions = slices.Clone(p.CollectionSet), slices.Clone(p.Decisions)
-	for i := range p.CollectionSet {
-		clearNaN(&p.CollectionSet[i].Score)
-	}
+	p.Decisions = slices.Clone(p.Decisions)
 	for i := range p.Decisions {
 		d := &p.Decisions[i]
 		d.Inputs = slices.Clone(d.Inputs)

@@ -73,17 +73,19 @@ type collector struct {
 	histories  []collectionset.History   // by compact group
 	notes      []regionNotes             // by region
 	candidates []collectionset.Candidate // reused by each view
-	taxation   taxation
-	rates      rates
-	timing     timing
-	eden       edenSizer
-	sizer      heapSizer
-	resizing   resizing
-	mark       globalMark
-	pace       pace
-	excessive  excessiveGC
-	deepest    int // the greatest depth given to a region so far
-	hadLeaves  bool
+	// collected is what the last partial collection found, and swept what the latest sweep since then did.
+	collected, swept []collectionset.Result
+	taxation         taxation
+	rates            rates
+	timing           timing
+	eden             edenSizer
+	sizer            heapSizer
+	resizing         resizing
+	mark             globalMark
+	pace             pace
+	excessive        excessiveGC
+	deepest          int // the greatest depth given to a region so far
+	hadLeaves        bool
 }
 
 // regionNotes is what the collector remembers about an object region.
@@ -93,6 +95,8 @@ type regionNotes struct {
 	// projectionError is how far the projection was off at the region's last sweep.
 	projectionError units.Bytes
 	defragment      bool
+	// untraced is the partial collections since one of them, or a sweep, last told its objects from garbage.
+	untraced int
 	// depth orders the regions of a group by how far into linked structures their objects lie. It is
 	// 0 for one that began as eden.
 	depth int

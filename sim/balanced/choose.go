@@ -2,6 +2,7 @@ package balanced
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/regionsim/regionsim/collectionset"
 	"github.com/regionsim/regionsim/heap"
@@ -13,7 +14,7 @@ import (
 func (c *collector) choose(p *sim.Pause) ([]collectionset.Choice, error) {
 	report := p.Balanced
 	var set []collectionset.Choice
-	candidates := c.candidates[:0]
+	candidates, leaves := c.candidates[:0], c.leafBytes(c.leafOwners())
 	for id, role := range c.regions.InUse() {
 		switch {
 		case !role.Kind.HoldsObjects() || role.Age == c.config.MaxAge:
@@ -26,6 +27,7 @@ func (c *collector) choose(p *sim.Pause) ([]collectionset.Choice, error) {
 				Region: id, Context: role.Context, Age: role.Age,
 				ObjectBytes: c.used(id), ProjectedLive: c.notes[id].projected,
 				SurvivalRate: c.histories[c.group(role)].SurvivalRate,
+				LeafBytes:    leaves[id], Untraced: c.notes[id].untraced,
 			})
 		}
 	}
@@ -34,7 +36,13 @@ func (c *collector) choose(p *sim.Pause) ([]collectionset.Choice, error) {
 		return set, nil
 	}
 	report.Budget, report.CoreSampleBudget = c.config.Budget.For(len(set)), c.config.CoreSampleBudget.For(len(set))
-	chosen := c.config.Selector.Select(c.view(len(set), p))
+	var clauses []string
+	view := c.view(set, p)
+	view.Because = func(clause string) { clauses = append(clauses, clause) }
+	chosen := c.config.Selector.Select(view)
+	if len(clauses) > 0 {
+		p.Decide(sim.Decision{Choice: regionCount(decidedSelection, len(chosen)), Reason: strings.Join(clauses, "; ")})
+	}
 	return append(set, chosen...), c.checkChoices(chosen)
 }
 

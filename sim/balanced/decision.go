@@ -7,10 +7,11 @@ import (
 
 // The names of Balanced's decisions.
 const (
-	decidedEden    = "eden size"
-	decidedHeap    = "heap size"
-	decidedKickoff = "wait before the next global mark phase"
-	decidedPace    = "bytes to defragment for each byte used up"
+	decidedSelection = "older regions to collect"
+	decidedEden      = "eden size"
+	decidedHeap      = "heap size"
+	decidedKickoff   = "wait before the next global mark phase"
+	decidedPace      = "bytes to defragment for each byte used up"
 )
 
 func regionCount[N int | float64](name string, regions N) sim.Quantity {

@@ -35,15 +35,16 @@ func Definition() spec.Definition {
 func selectorSlot() spec.Slot {
 	random := stateless("random", collectionset.Random{})
 	random.Seeded = true
-	oracle := stateless("oracle", collectionset.Oracle{})
-	oracle.Clairvoyant = true
+	bound := spec.NamePolicy("oracle", func() collectionset.Selector { return &oracle{} })
+	bound.Clairvoyant = true
 	slot := spec.DefineSlot("selector", "rate-of-return", func(c *Config) *collectionset.Selector { return &c.Selector },
 		stateless("rate-of-return", collectionset.RateOfReturn{}),
 		stateless("projected-survival", collectionset.ProjectedSurvival{}),
+		spec.NamePolicy("payback", func() collectionset.Selector { return &collectionset.Payback{} }),
 		stateless("nursery-only", collectionset.NurseryOnly{}),
 		stateless("oldest-first", collectionset.OldestFirst{}),
 		random,
-		oracle,
+		bound,
 	)
 	slot.Help = "The policy that picks regions older than the nursery."
 	slot.Control.Label = "Selector"

@@ -72,10 +72,13 @@ func (s *teller) selection() {
 	selected := slices.ContainsFunc(batches, func(chosen story.Batch) bool {
 		return chosen[0].Reason != collectionset.ReasonCoreSample && chosen[0].Reason != collectionset.ReasonDefragmentation
 	})
+	why, reasoned := s.decision(decidedSelection)
 	switch {
 	case selected || b.Candidates == 0 && b.DynamicSelection:
 	case !b.DynamicSelection:
 		s.Say("Dynamic selection is off, so no older region is chosen for its return.")
+	case reasoned:
+		s.Say("The selector had %s and took none, because %s.", prose.Count(b.Candidates, "older candidate"), why.Reason)
 	case b.Budget == 0:
 		s.Say("The budget for older regions is a share of the nursery and came to less than one, so the selector could take none.")
 	default:
@@ -84,6 +87,7 @@ func (s *teller) selection() {
 	for _, chosen := range batches {
 		s.chosen(chosen)
 	}
+	s.SayIf(selected && reasoned, "The selector chose so because %s.", why.Reason)
 	s.SayIf(len(s.CollectionSet) == 0, "No region was collected.")
 	s.SayIf(b.Uncollectable > 0, "%s could not be chosen: without a complete remembered set, the collector cannot find every reference into a region.",
 		story.Regions(b.Uncollectable))
@@ -103,8 +107,10 @@ func (s *teller) chosen(chosen story.Batch) {
 		s.Say("The selector took the oldest candidates: %s.", chosen.Ages())
 	case collectionset.ReasonRandom:
 		s.Say("The selector drew %s by lot.", chosen.Ages())
+	case collectionset.ReasonPayback:
+		s.Say("The selector took %s, and expected to get %s of that space back.", chosen.Ages(), chosen.Scores())
 	case collectionset.ReasonOracle:
-		s.Say("The oracle took %s that it knew to be %s garbage.", chosen.Ages(), chosen.Scores())
+		s.Say("The oracle took %s, knowing that it would get %s of that space back.", chosen.Ages(), chosen.Scores())
 	default:
 		s.Say("The selector took %s, giving the reason %q.", chosen.Ages(), reason)
 	}

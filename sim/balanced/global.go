@@ -18,8 +18,10 @@ func (c *collector) global(cause sim.Cause) error {
 			p.Balanced.Rebuilt += count(c.heap.Tracking(id) != heap.Complete)
 		}
 		ledger.noteSet(p.CollectionSet)
+		results := c.startResults(p.CollectionSet)
 
 		compaction := c.vm.MarkCompact(p, sim.FullCollection{Kind: region.Aged, Groups: func(left []region.ID) [][]region.ID {
+			c.swept = results(c.used)
 			ledger.noteSweep(swept)
 			for _, id := range left {
 				c.notes[id].defragment = false

@@ -3,6 +3,7 @@ package balanced
 import (
 	"math"
 
+	"github.com/regionsim/regionsim/collectionset"
 	"github.com/regionsim/regionsim/region"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
@@ -149,16 +150,20 @@ func (c *collector) planKickoff(p *sim.Pause) {
 // sweepAfterMark reclaims what a finished phase left unmarked, at the start of the next partial collection.
 func (c *collector) sweepAfterMark(p *sim.Pause, l *ledger) {
 	var swept []member
+	var regions []collectionset.Choice
 	for id, role := range c.regions.InUse() {
 		if role.Kind == region.Aged {
 			swept = append(swept, l.memberOf(id))
+			regions = append(regions, collectionset.Choice{Region: id, Reason: collectionset.ReasonGlobal})
 		}
 	}
 	var before, after units.Bytes
 	for _, m := range swept {
 		before += m.used
 	}
+	results := c.startResults(c.label(regions))
 	c.heap.Sweep()
+	c.swept = results(c.used)
 	l.noteSweep(swept)
 	l.noteEmptied()
 	for _, m := range swept {

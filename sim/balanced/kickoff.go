@@ -3,13 +3,14 @@ package balanced
 import (
 	"math"
 
+	"github.com/regionsim/regionsim/collectionset"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
 )
 
 const (
 	// unbounded stands for an intermission or a forecast with no end in sight.
-	unbounded = -1
+	unbounded = collectionset.NotInSight
 	// horizon is the most partial collections that a forecast looks ahead.
 	horizon = 1 << 30
 )

@@ -158,8 +158,8 @@ func (n *regionNotes) correct(live units.Bytes) {
 	n.projected, n.projectionError = live, max(n.projected-live, live-n.projected)
 }
 
-// noteEvacuation measures the traced regions by what moved out of them or stayed.
-func (l *ledger) noteEvacuation(traced []collectionset.Choice, moves []heap.Move) {
+// noteEvacuation measures the traced regions by what moved out of them or stayed, and returns that.
+func (l *ledger) noteEvacuation(traced []collectionset.Choice, moves []heap.Move) func(region.ID) units.Bytes {
 	survived := make(map[region.ID]units.Bytes, len(traced))
 	for _, move := range moves {
 		survived[move.From] += move.Bytes
@@ -171,7 +171,8 @@ func (l *ledger) noteEvacuation(traced []collectionset.Choice, moves []heap.Move
 	for i, choice := range traced {
 		members[i] = l.set[choice.Region]
 	}
-	l.measure(members, func(id region.ID) units.Bytes { return survived[id] })
+	survivorsOf := func(id region.ID) units.Bytes { return survived[id] }
+	l.measure(members, survivorsOf)
 	for _, m := range members {
 		if l.regions.Role(m.id).Kind == region.Free {
 			l.notes[m.id] = regionNotes{}
@@ -184,6 +185,7 @@ func (l *ledger) noteEvacuation(traced []collectionset.Choice, moves []heap.Move
 			l.notes[move.To].projected += move.Bytes
 		}
 	}
+	return survivorsOf
 }
 
 // noteCompaction measures the regions that were only compacted, and carries every compacted

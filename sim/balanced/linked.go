@@ -3,19 +3,21 @@ package balanced
 import (
 	"slices"
 
-	"github.com/regionsim/regionsim/collectionset"
 	"github.com/regionsim/regionsim/region"
 )
 
-// holdLinkedCohorts does for chained cohorts what their references would.
+// heldByChains returns the regions of a set in which chained cohorts survive even if they are dead.
 //
 // Copy-forward goes breadth first, so every linked structure starts in the first region that its compact
 // group fills, and runs on through the deeper ones. A dead structure is found only as far as the set has
 // all those regions in order: the first one left out keeps the rest alive through its remembered cards.
-func (c *collector) holdLinkedCohorts(traced []collectionset.Choice) {
+func (c *collector) heldByChains(set []region.ID) (held []region.ID) {
+	if !c.heap.RunsAreInterleaved() {
+		return nil
+	}
 	inSet := make([]bool, c.regions.Len())
-	for _, choice := range traced {
-		inSet[choice.Region] = true
+	for _, id := range set {
+		inSet[id] = true
 	}
 	firstLeftOut := map[int]int{}
 	for id, role := range c.regions.InUse() {
@@ -26,12 +28,13 @@ func (c *collector) holdLinkedCohorts(traced []collectionset.Choice) {
 			firstLeftOut[c.group(role)] = c.notes[id].depth
 		}
 	}
-	for _, choice := range traced {
-		role := c.regions.Role(choice.Region)
-		if first, found := firstLeftOut[c.group(role)]; found && role.Kind == region.Aged && first <= c.notes[choice.Region].depth {
-			c.heap.HoldRuns(choice.Region)
+	for _, id := range set {
+		role := c.regions.Role(id)
+		if first, found := firstLeftOut[c.group(role)]; found && role.Kind == region.Aged && first <= c.notes[id].depth {
+			held = append(held, id)
 		}
 	}
+	return held
 }
 
 // depthsOf returns the depths of the regions to be copied, in order, for each compact group. One that

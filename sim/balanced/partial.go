@@ -30,9 +30,10 @@ func (c *collector) partial(cause sim.Cause) error {
 		p.CollectionSet = c.label(slices.Concat(traced, compactOnly))
 		ledger.noteSet(p.CollectionSet)
 
+		results := c.startResults(p.CollectionSet[:len(traced)])
 		forwarded := c.copyForward(p, traced, compactOnly)
 		ledger.splitCopyForward(traced, forwarded.Evacuation)
-		ledger.noteEvacuation(traced, forwarded.Moves)
+		c.collected, c.swept = results(ledger.noteEvacuation(traced, forwarded.Moves)), nil
 		compaction := c.heap.Compact(c.byGroup(append(forwarded.Retained, regionsOf(compactOnly)...)))
 		p.AddCompaction(compaction)
 		p.Work.Regions += len(compactOnly)
@@ -98,8 +99,8 @@ func (c *collector) copyForward(p *sim.Pause, set, compactOnly []collectionset.C
 		group := c.group(region.Role{Context: context, Age: age})
 		return units.Bytes(float64(collected[group]) * c.histories[group].SurvivalRate)
 	}
-	if c.heap.RunsAreInterleaved() {
-		c.holdLinkedCohorts(set)
+	for _, id := range c.heldByChains(regionsOf(set)) {
+		c.heap.HoldRuns(id)
 	}
 	depths := c.depthsOf(orders.Set)
 	forwarded := c.forwarder.Evacuate(orders)
@@ -135,6 +136,7 @@ func (c *collector) age(p *sim.Pause) {
 			matured += min(used, max(0, float64(c.slack(id))-float64(used*c.rates.discardRatio())))
 		}
 		c.setAge(id, role, role.Age+1)
+		c.notes[id].untraced += count(role.Kind == region.Aged)
 	}
 	c.rates.maturedWork = average(c.rates.maturedWork, matured, slowly)
 	c.stabilize(p)

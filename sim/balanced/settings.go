@@ -56,7 +56,7 @@ var selectionSettings = []spec.Setting{
 		Help:    "The oldest age that every partial collection takes.",
 		Control: spec.Control{Label: "Nursery age", Values: "1 2 3 4 5"},
 	}, {
-		Key: "max_age", Range: spec.Between(1, oldestAge), Often: "5 3 8 4 14 2 1", Tune: "4 8 14 24",
+		Key: "max_age", Range: spec.Between(1, oldestAge), Often: "5 3 8 255 4 14 40 2 1", Tune: "4 8 14 24",
 		Flags:   spec.Flags("-Xgc:tarokRegionMaxAge"),
 		Help:    "The age at which regions stop aging and selectors stop seeing them.",
 		Control: spec.Control{Label: "Maximum age", Values: "2 3 4 6 8 10 12 16 20 24"},

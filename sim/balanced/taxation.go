@@ -25,6 +25,13 @@ func (t *taxation) advance(config GlobalMarkConfig) (mark bool, parts int) {
 	}
 }
 
+// partialsBeforeMark returns the partial collections that are scheduled after the present point and before
+// the first mark point that is not skipped.
+func (t *taxation) partialsBeforeMark(config GlobalMarkConfig, skipped int) int {
+	round := config.RatioPartial + config.RatioMark // one mark point, and then partial collections
+	return (round-t.points%round)%round + min(skipped, horizon)*(round-1)
+}
+
 // skipToAfterPartial makes an unscheduled partial collection count as the one that was coming.
 func (t *taxation) skipToAfterPartial(config GlobalMarkConfig) {
 	if t.markNext {

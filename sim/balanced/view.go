@@ -1,6 +1,8 @@
 package balanced
 
 import (
+	"slices"
+
 	"github.com/regionsim/regionsim/collectionset"
 	"github.com/regionsim/regionsim/heap"
 	"github.com/regionsim/regionsim/region"
@@ -9,17 +11,63 @@ import (
 )
 
 // view is what the selector may know. Costly fields are computed only when called.
-func (c *collector) view(nursery int, p *sim.Pause) collectionset.View {
+func (c *collector) view(nursery []collectionset.Choice, p *sim.Pause) collectionset.View {
 	report, census := p.Balanced, &lazyCensus{heap: c.heap, pause: p}
 	return collectionset.View{
-		Candidates: c.candidates, RegionSize: c.regions.Size(), Nursery: nursery,
+		Candidates: c.candidates, MaxAge: c.config.MaxAge, RegionSize: c.regions.Size(), Nursery: len(nursery),
 		Budget: report.Budget, CoreSampleBudget: report.CoreSampleBudget,
-		MinGain:  c.config.FragmentationTargetPercent / 100,
-		TrueLive: census.ofRegion, TrueHeapLive: census.ofHeap, Rand: c.rand,
-		Regions: c.regions.Committed(), Free: c.free(), Eden: c.regions.Count(region.Eden),
-		Marking: c.markingState(report),
-		Cards:   c.heap.Cards, Price: c.regionPrice, GlobalPrice: c.globalPrice,
+		MinGain: c.config.FragmentationTargetPercent / 100, Rand: c.rand,
+		Clock: p.Clock, Time: p.Start,
+
+		Regions: c.regions.Committed(), Free: c.free(), Eden: c.regions.Count(region.Eden), IdealEden: c.eden.ideal,
+		SurvivorRoom: c.rates.survivorRegions, Consumption: c.rates.consumption,
+		Marking: c.markingState(report), UntilMark: c.untilMark(), UntilFull: c.mark.partialsLeft,
+
+		Last: c.collected, LastPause: c.timing.latestPause, NurserySurvival: nurserySurvival(c.collected),
+		Swept: c.swept,
+		Cards: c.heap.Cards, Price: c.regionPrice, GlobalPrice: c.globalPrice,
+
+		TrueLive: census.ofRegion, TrueHeapLive: census.ofHeap,
+		TrueSurvivors: func(chosen []region.ID) map[region.ID]collectionset.Survivors {
+			p.Clairvoyant = true
+			return c.trueSurvivors(regionsOf(nursery), chosen)
+		},
 	}
+}
+
+// untilMark turns the intermission, which counts mark points, into partial collections.
+func (c *collector) untilMark() int {
+	switch config := c.config.GlobalMark; {
+	case !config.Enabled:
+		return c.mark.partialsLeft
+	case c.mark.running:
+		return 0
+	case c.mark.intermission == unbounded:
+		return collectionset.NotInSight
+	default:
+		return c.taxation.partialsBeforeMark(config, c.mark.intermission)
+	}
+}
+
+// trueSurvivors passes over what is no candidate.
+func (c *collector) trueSurvivors(nursery, chosen []region.ID) map[region.ID]collectionset.Survivors {
+	chosen = slices.DeleteFunc(slices.Clone(chosen), func(id region.ID) bool { return c.ruleAgainst(id) != "" })
+	set := slices.Concat(nursery, chosen)
+	kept := c.heap.Survivors(set, c.heldByChains(set))
+	leaves := map[region.ID]units.Bytes{}
+	for leaf, owner := range c.leafOwners() {
+		leaves[owner] += kept[leaf].Bytes
+	}
+	survivors := make(map[region.ID]collectionset.Survivors, len(chosen))
+	for _, id := range chosen {
+		work := sim.Work{
+			Regions: 1, Cards: int64(c.heap.Cards(id)), CopiedBytes: kept[id].Bytes, CopiedObjects: kept[id].Objects,
+		}
+		survivors[id] = collectionset.Survivors{
+			ObjectBytes: kept[id].Bytes, LeafBytes: leaves[id], Price: c.workTime(work),
+		}
+	}
+	return survivors
 }
 
 func (c *collector) markingState(report *sim.BalancedPause) collectionset.Marking {

@@ -84,3 +84,87 @@ func TestTheViewFollowsTheHeapAndItsMarking(t *testing.T) {
 		require.Subset(t, want, states)
 	}
 }
+
+func TestTheViewTellsWhatTheLastCollectionAndTheLastSweepFound(t *testing.T) {
+	var view collectionset.View
+	take := false
+	r := copyingRig(t, selecting(func(v collectionset.View) (choices []collectionset.Choice) {
+		view = v
+		for _, c := range v.Candidates {
+			if take {
+				choices = append(choices, c.Choose("test", 7))
+			}
+		}
+		return choices
+	}))
+	require.Equal(t, 1.0, view.NurserySurvival)
+	kept := r.keepMany(perRegion / 2)
+	array := r.keep(2*regionSize, 0)
+	r.allocate(regionSize, 0)
+	first := r.partial()
+	require.Equal(t, []float64{float64(first.Clock), float64(first.Start)},
+		[]float64{float64(view.Clock), float64(view.Time)})
+	r.partial()
+	require.Equal(t, first.Duration, view.LastPause)
+	require.InDelta(t, 2.5/3.5, view.NurserySurvival, 0.01)
+
+	r.partial()
+	r.dropEvery(2, kept)
+	r.drop(array)
+	take = true
+	r.partial()
+	old := view.Candidates[0]
+	require.Equal(t, []int{3, 2}, []int{int(old.Age), old.Untraced})
+	require.Equal(t, 2*regionSize, old.LeafBytes)
+	take = false
+	r.partial()
+	require.Equal(t, []collectionset.Result{{
+		Choice:   collectionset.Choice{Region: old.Region, Reason: "test", Score: 7, Age: 3},
+		Untraced: 2, Before: old.ObjectBytes + old.LeafBytes, After: regionSize / 4,
+	}}, view.Last)
+	require.Equal(t, 1, view.Candidates[0].Untraced)
+	require.Empty(t, view.Swept)
+
+	r.drop(kept[1])
+	r.global()
+	r.partial()
+	require.Len(t, view.Swept, 1)
+	require.Equal(t, objectSize, view.Swept[0].Before-view.Swept[0].After)
+	r.partial()
+	require.Empty(t, view.Swept)
+}
+
+func TestTheViewCountsDownToAGlobalMarkPhase(t *testing.T) {
+	for _, ratio := range []int{1, 3} {
+		var forecasts []int
+		r := newRig(t, selecting(func(v collectionset.View) []collectionset.Choice {
+			forecasts = append(forecasts, v.UntilMark)
+			return nil
+		}), func(_ *sim.Config, c *balanced.Config) {
+			c.GlobalMark.Enabled, c.GlobalMark.Intermission, c.GlobalMark.RatioPartial = true, 3, ratio
+		})
+		for len(r.pauses) == 0 || !r.pauses[len(r.pauses)-1].CycleStarted {
+			r.allocate(regionSize, 0)
+		}
+		require.Len(t, forecasts, 3*ratio)
+		for i, forecast := range forecasts {
+			require.Equal(t, len(forecasts)-1-i, forecast, "at a ratio of %d:1, of %v", ratio, forecasts)
+		}
+	}
+}
+
+func TestASelectorsReasonsAreADecisionAndAreExplained(t *testing.T) {
+	r := copyingRig(t, selecting(func(v collectionset.View) []collectionset.Choice {
+		v.Because("it is too early")
+		v.Because("nothing has died")
+		return nil
+	}))
+	r.keepMany(1)
+	r.partial()
+	r.partial()
+	p := r.partial()
+	require.Equal(t, "older regions to collect: 0 regions, because it is too early; nothing has died",
+		p.Decisions[0].String())
+	require.Contains(t, balanced.Definition().Explain(r.Config(), p),
+		"The selector had 1 older candidate and took none, because it is too early; nothing has died.")
+}

@@ -31,8 +31,11 @@ func Choice(c collectionset.Choice) string {
 		return fmt.Sprintf("At age %d it is among the oldest candidates.", c.Age)
 	case collectionset.ReasonRandom:
 		return "It was drawn by lot."
+	case collectionset.ReasonPayback:
+		return fmt.Sprintf("Age %d should give back %s of its space, which saves more than copying the rest costs.",
+			c.Age, score)
 	case collectionset.ReasonOracle:
-		return fmt.Sprintf("The oracle knows that %s of this region is garbage.", score)
+		return fmt.Sprintf("The oracle knows that what it takes of age %d gives back %s of its space.", c.Age, score)
 	case collectionset.ReasonGlobal:
 		return "A collection of the whole heap takes every region."
 	}

@@ -60,6 +60,7 @@ var (
 		collectionset.ReasonNursery:           'n',
 		collectionset.ReasonRateOfReturn:      'r',
 		collectionset.ReasonProjectedSurvival: 'p',
+		collectionset.ReasonPayback:           'b',
 		collectionset.ReasonCoreSample:        'c',
 		collectionset.ReasonDefragmentation:   'd',
 		collectionset.ReasonGarbageFirst:      'g',
