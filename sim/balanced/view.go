@@ -64,7 +64,7 @@ func (c *collector) trueSurvivors(nursery, chosen []region.ID) map[region.ID]col
 			Regions: 1, Cards: int64(c.heap.Cards(id)), CopiedBytes: kept[id].Bytes, CopiedObjects: kept[id].Objects,
 		}
 		survivors[id] = collectionset.Survivors{
-			ObjectBytes: kept[id].Bytes, LeafBytes: leaves[id], Price: c.workTime(work),
+			ObjectBytes: kept[id].Bytes, LeafBytes: leaves[id], Price: c.vm.WorkTime(work),
 		}
 	}
 	return survivors
@@ -114,7 +114,7 @@ func (c *lazyCensus) ofHeap() (total units.Bytes) {
 func (c *collector) regionPrice(id region.ID, live units.Bytes) units.Millis {
 	work := c.copying(live)
 	work.Regions, work.Cards = 1, int64(c.heap.Cards(id))
-	return c.workTime(work)
+	return c.vm.WorkTime(work)
 }
 
 func (c *collector) globalPrice(live units.Bytes) units.Millis {
@@ -123,7 +123,7 @@ func (c *collector) globalPrice(live units.Bytes) units.Millis {
 		work = c.copying(live)
 	}
 	work.MarkedBytes, work.Regions = live, c.regions.Committed()
-	return c.workTime(work)
+	return c.vm.WorkTime(work)
 }
 
 // copying is the work of moving some bytes, in objects of the heap's average size.
@@ -131,10 +131,4 @@ func (c *collector) copying(bytes units.Bytes) sim.Work {
 	held := c.heap.Held()
 	objects := float64(bytes) * float64(held.Objects) / float64(max(1, held.Bytes))
 	return sim.Work{CopiedBytes: bytes, CopiedObjects: int64(objects)}
-}
-
-// workTime is what some work adds to a pause of one worker.
-func (c *collector) workTime(work sim.Work) units.Millis {
-	cost := c.vm.Config().Cost
-	return cost.PauseTime(work, 1) - cost.Pause
 }

@@ -119,7 +119,7 @@ func TestEachReasonHasItsOwnSentence(t *testing.T) {
 		collectionset.ReasonNursery, collectionset.ReasonRateOfReturn, collectionset.ReasonProjectedSurvival,
 		collectionset.ReasonCoreSample, collectionset.ReasonDefragmentation, collectionset.ReasonGarbageFirst,
 		collectionset.ReasonRetained, collectionset.ReasonOldestFirst, collectionset.ReasonRandom,
-		collectionset.ReasonOracle, collectionset.ReasonGlobal,
+		collectionset.ReasonPayback, collectionset.ReasonOracle, collectionset.ReasonGlobal,
 	} {
 		sentence := explain.Choice(collectionset.Choice{Reason: reason, Age: 4, Score: 0.62})
 		assert.False(t, seen[sentence] || strings.Contains(sentence, "gave the reason"), sentence)
