@@ -54,28 +54,30 @@ func burstsOf(intervals logged.Intervals, survival []float64) bursts {
 }
 
 // shape turns an even phase into a cycle of a burst and a lull. A batch takes the place of
-// temporaries, so the other populations keep their bytes.
+// the objects that die soonest, so the other populations keep their bytes.
 func (b bursts) shape(p filePhase, size units.Bytes) filePhase {
 	if b.period == 0 || p.Collect != "" || float64(p.Allocate) < b.period {
 		return p
 	}
-	p.Repeat = int(math.Round(float64(p.Allocate) / b.period))
-	cycle := p.Allocate / units.Bytes(p.Repeat)
+	cycles := int(math.Round(float64(p.Allocate) / b.period))
+	cycle := p.Allocate / units.Bytes(cycles)
 	batch := population{Name: "batch", Count: max(1, int64(b.batch/float64(size))), Size: size, Lifetime: "phase"}
-	even := slices.Clone(p.Populations)
-	dying := slices.IndexFunc(even, func(pop population) bool {
-		return pop.Name == temporaryName || pop.Name == transientName
-	})
-	share := b.batch / float64(cycle)
-	if dying < 0 || even[dying].Share <= share || b.held >= float64(cycle) {
+	even, share := slices.Clone(p.Populations), b.batch/float64(cycle)
+	for i, pop := range even {
+		if pop.Name == temporaryName || pop.Name == transientName {
+			taken := min(share, pop.Share)
+			even[i].Share, share = pop.Share-taken, share-taken
+		}
+	}
+	even = slices.DeleteFunc(even, func(pop population) bool { return pop.Share == 0 && pop.Count == 0 })
+	if share > 0 || len(even) == 0 || b.held >= float64(cycle) {
 		return p
 	}
-	even[dying].Share -= share
 	held := units.Bytes(b.held).AlignUp(units.KiB)
 	p.Phases = []filePhase{
 		{Name: "burst", Allocate: held, Populations: append([]population{batch}, even...)},
 		{Name: "lull", Allocate: max(1, cycle-held).AlignUp(units.KiB), Populations: even},
 	}
-	p.Populations = nil
+	p.Repeat, p.Populations = cycles, nil
 	return p
 }

@@ -115,3 +115,19 @@ func TestARowPassesWithinItsToleranceOrOneOffButNeverForNone(t *testing.T) {
 	}
 	assert.False(t, counts("", 1, 1).unless("unknown").passed())
 }
+
+func TestBatchesTakeThePlaceOfWhatDiesSoonest(t *testing.T) {
+	b := bursts{period: 100e6, batch: 10e6, held: 20e6}
+	phase := func(temporary, transient float64) filePhase {
+		return filePhase{Allocate: 300e6, Populations: []population{
+			{Name: temporaryName, Share: temporary}, {Name: transientName, Share: transient},
+			{Name: "resident", Share: 1 - temporary - transient},
+		}}
+	}
+	shaped := b.shape(phase(0.04, 0.9), 1000)
+	assert.Equal(t, 3, shaped.Repeat)
+	lull := shaped.Phases[1].Populations
+	assert.Equal(t, transientName, lull[0].Name)
+	assert.InDelta(t, 0.84, lull[0].Share, 1e-9)
+	assert.Equal(t, phase(0.04, 0.04), b.shape(phase(0.04, 0.04), 1000), "with no room for a batch, it stays even")
+}

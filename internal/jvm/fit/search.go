@@ -77,6 +77,11 @@ func (m *model) misfit(t trial) float64 {
 	if s.held() > 0 && r.held() > 0 {
 		misfit += distance(s.held(), r.held())
 	}
+	for _, live := range m.liveRows(t.workload) { // Within its tolerance, a sample's garbage may explain the difference.
+		if !live.passed() {
+			misfit += distance(units.Bytes(live.simulated), units.Bytes(live.logged))
+		}
+	}
 	if m.basis > gclog.FromHeap {
 		misfit += m.apart(s.copied(), r.copied())
 	}
