@@ -166,14 +166,14 @@ func featuresOf(d collector.Definition) []string {
 	return features
 }
 
-// placeOnly is a semispace whose copier knows nothing of runs, as one written for an earlier release.
+// placeOnly copies the whole heap when a quarter is free, so it often fails. Its copier knows nothing of runs.
 type placeOnly struct {
 	vm *sim.VM
 	to region.Extent
 }
 
 func (c *placeOnly) MakeRoom(thread heap.Thread, size units.Bytes) error {
-	if regions := c.vm.Heap().Regions(); 2*regions.Count(region.Free) < regions.Len() {
+	if regions := c.vm.Heap().Regions(); 4*regions.Count(region.Free) < regions.Len() {
 		if err := c.collect(sim.CauseEdenFull); err != nil {
 			return err
 		}

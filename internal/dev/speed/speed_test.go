@@ -105,6 +105,21 @@ func BenchmarkH2(b *testing.B) {
 	atMost(b, 1, costs[4].seconds/jvm, "minheap-g1/JVM")
 }
 
+// BenchmarkZGC sets the replay of each of the suite's recordings under ZGC against that under G1.
+func BenchmarkZGC(b *testing.B) {
+	recordings, err := filepath.Glob(filepath.Join(corpus.Root(b), "suite", "*.csv.gz"))
+	require.NoError(b, err)
+	for _, recording := range recordings {
+		b.Run(strings.TrimSuffix(filepath.Base(recording), ".csv.gz"), func(b *testing.B) {
+			costs := race(b,
+				regionsim("run --jdk 25 --heap 256m --collector g1", recording),
+				regionsim("run --jdk 25 --heap 256m --collector zgc", recording),
+			)
+			atMost(b, 2, costs[1].seconds/costs[0].seconds, "ZGC/G1")
+		})
+	}
+}
+
 // BenchmarkTrace sets the replay of a large GarCoSim trace against merely hashing its file.
 func BenchmarkTrace(b *testing.B) {
 	trace := generated(b, func(w io.Writer) { _, _ = gentrace.Write(w, gentrace.Server) })
