@@ -17,7 +17,6 @@ type Object struct {
 	// Name is what [Heap.Name] was given, and Nth counts the objects of that name from 1.
 	Name string
 	Nth  int64
-	Age  region.Age
 	// Root is whether the program holds it, and Marked whether the marking under way has reached it.
 	Root, Marked bool
 	// References is the slots that are not null.
@@ -89,7 +88,7 @@ func (h *Heap) Unlisted(id region.ID) units.Bytes { return h.lookAt(id).rowlessF
 func (h *Heap) describe(id handle, places []int) Object {
 	o := h.objects.at(id)
 	listed := Object{
-		Address: o.address(), Size: h.footprintOf(o), Count: o.count(), Age: o.age(),
+		Address: o.address(), Size: h.footprintOf(o), Count: o.count(),
 		Root: o.isRoot(h.allocated.Bytes), Marked: o.is(flagMarked),
 	}
 	if o.is(flagLarge) {

@@ -2,6 +2,7 @@ package synthetic
 
 import (
 	"math/rand/v2"
+	"strings"
 
 	"github.com/regionsim/regionsim/heap"
 	"github.com/regionsim/regionsim/units"
@@ -11,6 +12,7 @@ import (
 type source struct {
 	run              *run
 	name             string
+	container        string      // the name of the queue's header, or the table, that holds its objects
 	pinned           heap.Thread // negative for none
 	random           *rand.PCG
 	sizes, lifetimes *sampler
@@ -39,7 +41,7 @@ func (r *run) newSource(p *population) *source {
 		s.inRuns = oneSize && oneLifetime && (lifetime == 0 || lifetime >= forever)
 		return s
 	}
-	s.structure = p.shape.start()
+	s.structure, s.container = p.shape.start(), strings.TrimSpace(p.name+" "+containerOf(p.shape))
 	if p.name != "" && outlivesPhase(p.shape) {
 		if r.structures[p.name] == nil {
 			r.structures[p.name] = s.structure
@@ -115,12 +117,14 @@ func (s *source) addRun(until units.Bytes, count int64) int64 {
 }
 
 // object allocates one of the population's objects, unrooted.
-func (s *source) object(slots int) (heap.Ref, error) { return s.sized(s.sizes.draw(s.random), slots) }
+func (s *source) object(slots int) (heap.Ref, error) {
+	return s.sized(s.name, s.sizes.draw(s.random), slots)
+}
 
-func (s *source) sized(size units.Bytes, slots int) (heap.Ref, error) {
+func (s *source) sized(name string, size units.Bytes, slots int) (heap.Ref, error) {
 	s.run.clock += size
 	ref, err := s.run.sim.Allocate(s.thread, size, slots)
-	s.run.sim.Name(ref, s.name)
+	s.run.sim.Name(ref, name)
 	return ref, err
 }
 

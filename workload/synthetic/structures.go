@@ -36,6 +36,13 @@ func outlivesPhase(s shape) bool {
 	return false
 }
 
+func containerOf(s shape) string {
+	if _, isQueue := s.(Queue); isQueue {
+		return "queue"
+	}
+	return "table"
+}
+
 // building is what lists, trees and arrays share: one root, and a lifetime that starts at the end.
 type building struct {
 	top   root
@@ -126,7 +133,7 @@ type array struct {
 func (a Array) start() structure { return &array{Array: a} }
 
 func (s *source) table(slots int) (root, error) {
-	return s.root(s.sized(arrayHeader+referenceSize*units.Bytes(slots), slots))
+	return s.root(s.sized(s.container, arrayHeader+referenceSize*units.Bytes(slots), slots))
 }
 
 // fill stores a new object without slots.
@@ -181,7 +188,7 @@ func (q Queue) start() structure { return &queue{Queue: q} }
 
 func (q *queue) grow(s *source) (bool, error) {
 	if q.expired(s) {
-		top, err := s.root(s.sized(queueHeader, 2))
+		top, err := s.root(s.sized(s.container, queueHeader, 2))
 		q.renew(s, top)
 		return false, err
 	}
