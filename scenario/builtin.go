@@ -23,8 +23,9 @@ func isBuiltinTrace(path string) bool { return strings.HasPrefix(path, builtinPr
 // puts it in order.
 func builtinPaths() (names, paths []string) {
 	programs, _ := fs.Glob(builtinFiles, "builtin/*.yaml")
+	class, _ := fs.Glob(builtinFiles, "builtin/class/*.yaml")
 	lessons, _ := fs.Glob(builtinFiles, "builtin/lessons/*.yaml")
-	paths = slices.Concat(programs, lessons)
+	paths = slices.Concat(programs, class, lessons)
 	for _, file := range paths {
 		names = append(names, strings.TrimLeft(strings.TrimSuffix(path.Base(file), ".yaml"), "0123456789-"))
 	}

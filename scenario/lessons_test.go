@@ -28,6 +28,11 @@ var lessonEffects = map[string]struct {
 	measure          func(lessonRun) float64
 	appears, removed float64
 }{
+	"garbage":      {func(r lessonRun) float64 { return float64(r.Allocations - r.FinalObjects) }, 3, 2},
+	"holes":        {freeBytesAtOutOfMemory, 1024, 0},
+	"copying":      {func(r lessonRun) float64 { return r.copied() / float64(r.BytesAllocated) }, 4.0 / 7, 4.0 / 16},
+	"barrier":      {func(r lessonRun) float64 { return float64(r.pauses[1].Work.Cards) }, 1, 0},
+	"regions":      {middleAgedGarbageCollected, 0.8, 0},
 	"generations":  {allocatedPerByteCopied, 10, 2},
 	"aging":        {middleAgedGarbageCollected, 0.9, 0},
 	"promotion":    {promotedEarlyShare, 0.1, 0},
@@ -189,6 +194,13 @@ func pausesAtSmallestOldPLAB(r lessonRun) float64 {
 // paddingShare is a share of what was placed in survivor regions.
 func paddingShare(r lessonRun) float64 {
 	return r.sum(func(p *sim.Pause) units.Bytes { return p.PLABs().Padding }) / float64(r.SurvivorBytes)
+}
+
+func freeBytesAtOutOfMemory(r lessonRun) float64 {
+	if r.Outcome != sim.OutOfMemory {
+		return 0
+	}
+	return float64(r.pauses[0].CommittedAfter - r.FinalBytes)
 }
 
 func freeShareAtOutOfMemory(r lessonRun) float64 {

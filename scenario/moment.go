@@ -14,6 +14,8 @@ type Moment struct {
 	After units.Bytes `yaml:"after"`
 	// Phase is the picture of that pause to show.
 	Phase PausePhase `yaml:"phase"`
+	// Reveals is the picture that shows the answer, if that is another.
+	Reveals PausePhase `yaml:"reveals"`
 }
 
 // Event is something that may happen in a pause.
@@ -50,7 +52,13 @@ func (PausePhase) Choices() []string { return []string{"before", "chosen", "afte
 // Panel names one of the page's tables or charts.
 type Panel string
 
-// Choices lists the tables, and then the charts.
+// ObjectsPanel is the picture of objects and pointers.
+const ObjectsPanel Panel = "objects"
+
+// Choices lists the tables, then the charts, and then that picture.
 func (Panel) Choices() []string {
-	return []string{"tgc", "plabs", "ages", "numa", "flows", "occupancy", "pause-times", "copying", "by-age", "locality"}
+	return []string{
+		"tgc", "plabs", "ages", "numa", "flows", "occupancy", "pause-times", "copying", "by-age", "locality",
+		string(ObjectsPanel),
+	}
 }

@@ -109,26 +109,6 @@ type Workload struct {
 	Synthetic *synthetic.Description `yaml:",inline"`
 }
 
-// Lesson makes a scenario fit for a class.
-type Lesson struct {
-	Title    string `yaml:"title"`
-	Question string `yaml:"question"`
-	Story    string `yaml:"story"`
-	LookFor  string `yaml:"look_for"`
-	Change   Change `yaml:"change"`
-	// OpensOn is the pause that the page shows first, and OpensAt the least number that it may have.
-	OpensOn Moment `yaml:"opens_on"`
-	OpensAt int    `yaml:"opens_at"`
-	// Panel is the table or chart that the page puts beside the map.
-	Panel Panel `yaml:"panel"`
-}
-
-// Change is the one setting that changes a lesson's outcome, as [Scenario.Set] takes it.
-type Change struct {
-	Key   string `yaml:"key"`
-	Value string `yaml:"value"`
-}
-
 // Default returns Balanced on a 256m heap, with no workload.
 func Default() Scenario {
 	return Scenario{

@@ -26,7 +26,7 @@ func TestSiteIsSmallAndHoldsATeachersFiles(t *testing.T) {
 	page, err := os.ReadFile(filepath.Join(dir, "index.html"))
 	require.NoError(t, err)
 	for _, text := range []string{
-		`"title":"1. Mine"`, "# my note", `"trace":"traces/0/tiny.trace"`, `"title":"2. Why generations work"`,
+		`"title":"1. Mine"`, "# my note", `"trace":"traces/0/tiny.trace"`, `"title":"1. What garbage is"`,
 	} {
 		assert.True(t, strings.Contains(string(page), text), text)
 	}

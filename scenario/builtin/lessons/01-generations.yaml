@@ -1,16 +1,22 @@
 version: 1
 description: Most objects die young, so collecting only the young is cheap.
 lesson:
+  course: A second course
   title: Why generations work
   question: Why is it so cheap to collect only the young?
   story: >-
-    A server loads its data once, then makes short-lived objects for each request. A copying
-    collector pays for what is alive and nothing for what is dead. By the time eden is full,
-    almost all of it is dead.
+    A server loads its data once, then makes short-lived objects for each request. G1 collects eden
+    every time it fills.
   look_for: >-
-    eden, striped with dead objects. One pause frees all of it, copies next to nothing, and
-    never touches the old regions.
+    how much of eden is striped with dead objects, and what the pause does with the old regions.
+  guesses: [Eden is small, Little of eden is alive, The old does the work]
+  correct: 2
+  answer: >-
+    A copying collector pays for what is alive and nothing for what is dead. By the time eden is
+    full, almost all of it is dead, so the pause copies next to nothing. If requests live longer,
+    the same pause is dear.
   change: {key: workload.phases.serve.populations.request.lifetime, value: 3m}
+  compares: [copied_bytes, gc_cpu_ms]
   opens_on: {kind: young, after: 16m} # the first pauses still copy the data that was loaded
 collector: g1
 workers: 1

@@ -1,17 +1,25 @@
 version: 1
 description: One dead node in an old region keeps a whole linked queue alive.
 lesson:
+  course: A second course
   title: Nepotism
   question: Why does the collector copy objects that are dead?
   story: >-
     Jobs pass through a short linked queue, and one that leaves still points to the next. All is
-    well until System.gc() makes the queue old. A young pause must take every old object to be
-    alive, so one dead old job saves all that follow it.
+    well until System.gc() makes the queue old.
   look_for: >-
-    survivor and old regions that are striped as soon as they are filled, after the first full
-    pause. The collector has copied garbage.
-  change: {key: workload.phases.serve.populations.job.queue.unlink, value: true}
-  opens_on: {kind: young, with: dead-copied, after: 16m, phase: after}
+    the chain of jobs in eden, and where it starts. Under Regions, survivor and old regions are
+    striped as soon as they fill.
+  guesses: [A root still holds them, A dead old job leads to them, They share a region with live ones]
+  correct: 2
+  answer: >-
+    A young pause must take every old object to be alive. The last job that turned old is long dead,
+    but its remembered pointer saves the next job, which saves the next, and so on through all of
+    eden.
+  change: {key: workload.phases.serve.populations.job.queue.unlink, value: true, label: Unlink a job that leaves}
+  compares: [copied_bytes, gc_cpu_ms]
+  opens_on: {kind: young, with: dead-copied, after: 16m, phase: chosen}
+  panel: objects
 collector: g1
 workers: 1
 heap: {size: 16m, region_size: 128k}

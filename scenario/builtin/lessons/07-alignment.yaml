@@ -1,15 +1,21 @@
 version: 1
 description: Aligning small survivors to cache lines more than doubles their size.
 lesson:
+  course: A second course
   title: What survivor alignment costs
   question: What does it cost to give each survivor its own cache line?
   story: >-
     Threads slow each other down when their objects share a cache line, so JDK 11 could start
     each survivor on a new one. These objects have 24 bytes, and a line has 64.
   look_for: >-
-    survivor regions that are more than half padding, and so many of them that survivor space
-    overflows into old regions.
+    the chequered part of the survivor regions, and what the pause sends to old regions.
+  guesses: [A few percent, About a third more, More than double the space]
+  correct: 3
+  answer: >-
+    Each survivor of 24 bytes takes 64, so more than half of survivor space is padding. It
+    overflows, and objects that are about to die are promoted.
   change: {key: heap.survivor_alignment, value: 0}
+  compares: [alignment_padding_bytes, promoted_bytes]
   opens_on: {kind: young, with: survivor-overflow, phase: after}
 collector: g1
 jdk: 11

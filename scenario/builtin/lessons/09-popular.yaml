@@ -1,16 +1,23 @@
 version: 1
 description: A popular object overflows a remembered set, and its region cannot be collected.
 lesson:
+  course: A second course
   title: The popular object
   question: Why is a region that is nearly all garbage never collected?
   story: >-
-    To move a region's objects, the collector must know who points to them. It keeps a list for
-    each region, the remembered set. Every order points to one shared catalogue, so that list
-    outgrows its limit and is dropped.
+    To move a region's objects, the collector must know who points to them. It keeps a list for each
+    region, the remembered set. Here every order points to one shared catalogue.
   look_for: >-
     the region with a folded top right corner. It grows old, full of garbage, while every other
     region is collected.
+  guesses: [It is too young, Its list grew too long, Its last object is too large]
+  correct: 2
+  answer: >-
+    The list for the catalogue's region outgrows its limit, and is dropped. The collector then
+    cannot find the pointers to update, so it cannot move the catalogue, and the garbage beside it
+    stays.
   change: {key: balanced.remembered_set.limit, value: 4096}
+  compares: [overflowed_sets, floating_garbage_peak_bytes]
   opens_on: {kind: partial, after: 12m, phase: chosen}
 collector: balanced
 workers: 1

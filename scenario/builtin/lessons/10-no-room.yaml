@@ -1,15 +1,21 @@
 version: 1
 description: A burst of live data leaves a pause with no room to copy into.
 lesson:
+  course: A second course
   title: Running out of room to copy
   question: What if the survivors have nowhere to go?
   story: >-
     Copying needs free regions. Usually a few are enough, because most of eden is dead. But now
     and then this program builds a report, and most of eden is alive when the pause comes.
   look_for: >-
-    the pauses marked with a triangle. The free regions run out, and the remaining eden regions
-    turn old where they stand, garbage and all.
+    the pauses marked with a triangle, and what becomes of eden when the free regions run out.
+  guesses: [Memory runs out, They stay where they are, They are dropped]
+  correct: 2
+  answer: >-
+    They stay where they are, and their eden regions turn old, garbage and all. The pause frees
+    little, so a full collection tends to follow.
   change: {key: heap.size, value: 24m}
+  compares: [evacuation_failures, pause_max_ms]
   opens_on: {kind: young, with: no-room, phase: after}
 collector: g1
 workers: 1

@@ -1,16 +1,22 @@
 version: 1
 description: Copying needs twice the room, so it suffers first when the heap tightens.
 lesson:
+  course: A second course
   title: Copying against mark-sweep
   question: Which collector suffers first as the heap tightens?
   story: >-
-    Both collectors trace everything alive in every pause, so their cost depends on how much a
-    pause wins back. Semispace keeps half of the heap empty to copy into. Mark-sweep moves
-    nothing, and can fill it all.
+    Semispace copies what is alive, and mark-sweep leaves it in place. Both trace all of it in every
+    pause, so their cost depends on how much a pause wins back.
   look_for: >-
-    the empty half, and how little each pause frees. Then move Heap: at 32 MiB both are
-    cheap, and at 6 MiB only mark-sweep survives.
+    the empty half, and how little each pause frees.
+  guesses: [Semispace, Mark-sweep, Both alike]
+  correct: 1
+  answer: >-
+    Semispace keeps half of the heap empty to copy into, so each pause wins back little and the next
+    comes soon. Mark-sweep can fill it all.
+  then: move Heap. At 32 MiB both are cheap, and at 6 MiB only mark-sweep survives.
   change: {key: collector, value: mark-sweep}
+  compares: [pause_count, gc_cpu_ms]
   opens_on: {kind: full, after: 4200k} # the first pause ends the loading
 collector: semispace
 workers: 1

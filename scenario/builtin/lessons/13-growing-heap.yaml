@@ -1,16 +1,21 @@
 version: 1
 description: G1 grows a small heap when pauses take too much of the time.
 lesson:
+  course: A second course
   title: Why a heap grows
   question: Why does a heap grow while much of it is free?
   story: >-
-    This program keeps under 1 MiB alive, and its heap starts at 4 MiB. But a small heap fills
-    soon, so pauses come often. When they take more than their share of the time, G1 spends
-    memory to make them rarer.
+    This program keeps under 1 MiB alive. Its heap starts at 4 MiB, and G1 may grow it to 32.
   look_for: >-
-    pauses 4 and 8, after which there are more regions. Under Occupancy the dashed line steps up
-    while the live data stays flat.
+    a pause after which there are more regions. Under Occupancy the dashed line steps up while the
+    live data stays flat.
+  guesses: [The program leaks, Pauses come too often, The free space is in holes]
+  correct: 2
+  answer: >-
+    A small heap fills soon, so pauses come often. When they take more than their share of the time,
+    G1 spends memory to make them rarer.
   change: {key: heap.initial_size, value: 0}
+  compares: [peak_committed_bytes, pause_count]
   opens_on: {kind: young, with: heap-growth, phase: after}
   panel: occupancy
 collector: g1
