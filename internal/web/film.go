@@ -36,6 +36,8 @@ type frame struct {
 	Detail []byte `json:"detail,omitempty"`
 	// Plain takes its place in a run that is compressed as a whole.
 	Plain json.RawMessage `json:"plain,omitempty"`
+	// Objects is set if the heap held few enough of them.
+	Objects *closeUp `json:"objects,omitempty"`
 
 	// landmark marks a frame that thinning spares.
 	landmark bool
@@ -176,7 +178,7 @@ func (f *film) finish(wanted ...shot) ([]frame, error) {
 	return f.frames, nil
 }
 
-func (f *film) deflate(d detail) (packed []byte, err error) {
+func (f *film) deflate(d any) (packed []byte, err error) {
 	if f.deflater == nil {
 		if f.deflater, err = flate.NewWriter(nil, flate.BestSpeed); err != nil {
 			return nil, err

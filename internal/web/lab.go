@@ -102,7 +102,7 @@ type Lab struct {
 // NewLab returns a lab whose page opens on the first of the scenarios.
 func NewLab(scenarios []scenario.Scenario) (*Lab, error) {
 	l := &Lab{MaxTime: maxRunTime, MaxPauses: maxRunPauses, Edition: rand.Text()}
-	lessons := 0
+	lessons := map[string]int{} // so far in each course
 	for _, each := range scenarios {
 		path := each.Name
 		each.Name = l.freeName(filepath.Base(each.Name))
@@ -118,8 +118,8 @@ func NewLab(scenarios []scenario.Scenario) (*Lab, error) {
 		}
 		entry := listing{Name: each.Name, Title: source.about.Name, About: source.about}
 		if each.Lesson != nil && each.Lesson.Title != "" {
-			lessons++
-			entry.Lesson, entry.Title = true, fmt.Sprintf("%d. %s", lessons, each.Lesson.Title)
+			lessons[each.Lesson.Course]++
+			entry.Lesson, entry.Title = true, fmt.Sprintf("%d. %s", lessons[each.Lesson.Course], each.Lesson.Title)
 			if source.about.Name != each.Name {
 				entry.Title += " (" + source.about.Name + ")"
 			}

@@ -104,7 +104,11 @@ func TestEveryOptionOfALessonIsValid(t *testing.T) {
 }
 
 func TestTheHeapSliderRunsMostLessonsOutOfMemory(t *testing.T) {
-	lab, failed := newTestLab(t, lessonNames(t)...), 0
+	hidesTheSlider := func(name string) bool {
+		offered := builtin(t, name).Lesson.Controls
+		return len(offered) > 0 && !slices.Contains(offered, heapSizeKey)
+	}
+	lab, failed := newTestLab(t, slices.DeleteFunc(lessonNames(t), hidesTheSlider)...), 0
 	for _, source := range lab.sources {
 		heap := source.controls[slices.IndexFunc(source.controls, func(c control) bool { return c.Key == heapSizeKey })]
 		if ask(t, lab, source.scenario.Name, map[string]string{heapSizeKey: heap.values[0]}).Run.OutOfMemory {

@@ -7,6 +7,7 @@
 package web
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -87,11 +88,12 @@ type Recorder struct {
 	meter   *report.Meter
 	history tgc.History
 	// maxAge is the age at which regions stop aging, or the greatest so far where that is not known.
-	maxAge region.Age
-	series series
-	film   film
-	filler filler
-	opener opener
+	maxAge   region.Age
+	series   series
+	film     film
+	filler   filler
+	opener   opener
+	closeUps *closeUps
 	// longest and last get a frame however the film is thinned.
 	longest, last shot
 }
@@ -114,6 +116,7 @@ func Record(s scenario.Scenario, ready *scenario.Run) (*Recorder, error) {
 			definition: definition, config: config, stride: 1, budget: filmBudget, tables: map[scenario.Panel]bool{},
 		},
 	}
+	r.closeUps = recordCloseUps(simulator, s.Lesson, r.film.deflate)
 	simulator.Observe(r.observe, sim.Snapshots|sim.Census)
 	return r, nil
 }
@@ -160,7 +163,7 @@ func (r *Recorder) finish(notices []string) (*run, error) {
 	s, summary := r.scenario, r.meter.Summary(r.simulator)
 	opening := r.opener.finish(r.last, summary.Outcome == sim.OutOfMemory)
 	frames, err := r.film.finish(r.longest, r.last, r.opener.best)
-	if err != nil {
+	if err := errors.Join(err, r.closeUps.attach(frames)); err != nil {
 		return nil, err
 	}
 	definition := s.Definition()
@@ -172,7 +175,7 @@ func (r *Recorder) finish(notices []string) (*run, error) {
 		Nodes: r.config.NUMA.Nodes, MaxAge: r.maxAge,
 		Allocated: summary.BytesAllocated, Pauses: summary.PauseCount, OutOfMemory: summary.Outcome == sim.OutOfMemory,
 		Notices: NoticesOf(slices.Concat(notices, r.thinningNotices(len(frames), summary.PauseCount))),
-		Totals:  totalsOf(summary, shownFigures), Points: orEmpty(r.series.points), Frames: orEmpty(frames),
+		Totals:  totalsOf(summary, figuresFor(s.Lesson)), Points: orEmpty(r.series.points), Frames: orEmpty(frames),
 	}
 	result.TableNames = orEmpty(slices.Sorted(maps.Keys(r.film.tables)))
 	if len(frames) == 0 {

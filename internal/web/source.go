@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -45,12 +46,13 @@ func newSource(s scenario.Scenario) (*source, error) {
 		}
 		c.Own = own
 		if c.Key == change.Key {
+			c.Label = cmp.Or(s.Lesson.Change.Label, c.Label)
 			controls[i] = c.offering(own, change.Value)
 		} else {
 			controls[i] = c.offering(own)
 		}
 	}
-	result.controls = controls
+	result.controls, result.warnings = controls, append(result.warnings, lessonWarnings(s.Lesson, controls)...)
 	return result, nil
 }
 

@@ -25,7 +25,7 @@ const kindOrder = Object.keys(kindLooks);
 const nodeColours = ["old", "eden", "young", "large"];
 
 /**
- * @param {Region} region one that is not free, unless it is coloured by node
+ * @param {Pick<Region, "kind" | "age" | "node">} region one that is not free, unless it is coloured by node
  * @param {Colouring} colouring
  * @param {Run} run
  * @returns {Look}

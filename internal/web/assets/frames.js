@@ -13,6 +13,7 @@ const trackings = ["complete", "overflowed", "stable", "rebuilding"];
  * @returns {Promise<Detail>}
  */
 export async function unpack({ detail = "", plain }, run) {
+  /** @type {Packed} */
   const packed = plain ?? (await inflate(detail));
   const before = regionsOf(packed.before);
   const after = before.slice();
@@ -28,10 +29,9 @@ export async function unpack({ detail = "", plain }, run) {
 }
 
 /**
- * @param {string} base64
- * @returns {Promise<Packed>}
+ * @param {string} base64 deflated JSON
  */
-function inflate(base64) {
+export function inflate(base64) {
   const deflated = Uint8Array.from(atob(base64), (char) => char.charCodeAt(0));
   return new Response(new Response(deflated).body?.pipeThrough(new DecompressionStream("deflate-raw"))).json();
 }

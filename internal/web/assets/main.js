@@ -1,6 +1,7 @@
 // Starts the page as a report of one run, as a served page, or as the static site.
 
 import { Address } from "#address";
+import { followCourse } from "#course";
 import { byId, el } from "#dom";
 import { onDrop, Opener } from "#drop";
 import { Editor } from "#editor";
@@ -41,8 +42,8 @@ function siteLab(size) {
 }
 
 if (run) startReport(run);
-else if (simulatorBytes) siteLab(simulatorBytes);
-else servedLab();
+else if (simulatorBytes) followCourse(siteLab(simulatorBytes));
+else followCourse(servedLab());
 address.follow();
 
 byId("skip", HTMLButtonElement).addEventListener("click", () => stage.focusMap());

@@ -50,7 +50,10 @@ export class SourceMenu {
 
   #list() {
     /** @param {Source} source */
-    const heading = ({ own, lesson }) => (own ? "Yours, kept in this browser" : lesson ? "Lessons" : "Recordings and scenarios");
+    const heading = ({ own, lesson, about }) => {
+      if (own) return "Yours, kept in this browser";
+      return lesson ? about.lesson?.course || "Lessons" : "Recordings and scenarios";
+    };
     const lessonsFirst = this.sources.toSorted((a, b) => Number(b.lesson) - Number(a.lesson));
     fill(this.#element, ...[...new Set(lessonsFirst.map(heading))].map((label) => el("optgroup", { label },
       ...this.sources.filter((source) => heading(source) === label).map(({ name, title }) => el("option", { value: name }, title)),

@@ -6,6 +6,7 @@ import { bytes, counted, largest, millis } from "#format";
 import { unpack } from "#frames";
 import { Legend } from "#legend";
 import { HeapMap } from "#map";
+import { ObjectMap } from "#objects";
 import { overview } from "#overview";
 import { panelsOf } from "#panels";
 import { regionsOfRow } from "#rows";
@@ -15,13 +16,18 @@ import { tgcTable } from "#tgc";
 /** @import {Colouring, Detail, Frame, Phase, Run} from "#types" */
 /** @import {Scene} from "#scene" */
 /** @typedef {{runs: Run[], glossary: Record<string, string>, goTo: (pause: number) => void}} Surroundings */
-/** @typedef {{clock?: number, phase: Phase, colouring: Colouring}} Position with a clock while another run pauses */
+/** @typedef {{clock?: number, phase: Phase, substep: number, colouring: Colouring}} Position with a clock while another run pauses */
 
 // Laying out the tables costs as much as the map, so they wait for a scrub to rest.
 const panelDelayMillis = 60;
 
 export class Pane {
-  map = new HeapMap();
+  #regions = new HeapMap();
+  #objects = new ObjectMap();
+  /** The picture on show. @type {HeapMap | ObjectMap} */
+  map = this.#regions;
+  /** Whether objects and pointers take the place of the regions, in each pause that has them. */
+  byObjects = false;
   /** A small copy of the map, for a TGC table that is far from the large one. */
   #inset = new HeapMap();
   #insetCaption = el("figcaption", { class: "note" });
@@ -73,6 +79,15 @@ export class Pane {
     );
   }
 
+  #choosePicture() {
+    const [earlier, drawn] = [this.map, this.byObjects && this.#frame?.objects !== undefined];
+    this.map = drawn ? this.#objects : this.#regions;
+    this.screen.classList.toggle("by-objects", this.byObjects);
+    if (this.map === earlier) return;
+    earlier.canvas.replaceWith(this.map.canvas);
+    this.#heap.lastElementChild?.replaceWith(drawn ? this.#objects.legend : this.#legend.element);
+  }
+
   /** Draws what depends on the window and the theme, but not on the position. */
   layOut() {
     this.#story.style.minHeight = "";
@@ -109,7 +124,7 @@ export class Pane {
    */
   async load(frame) {
     if (frame === this.#frame && this.#detail) return;
-    const detail = await unpack(frame ?? { detail: this.run.end }, this.run);
+    const [detail] = await Promise.all([unpack(frame ?? { detail: this.run.end }, this.run), this.#objects.load(frame)]);
     [this.#frame, this.#detail] = [frame, detail];
   }
 
@@ -117,6 +132,7 @@ export class Pane {
   show({ clock, ...position }) {
     const [run, frame, detail] = [this.run, this.#frame, this.#detail];
     if (!detail) return;
+    this.#choosePicture();
     for (const chart of this.charts) chart.mark(clock ?? frame?.clock ?? run.allocated);
     const scene = (this.#scene = { run, detail, ...position, ...(frame ? {} : { phase: "before" }) });
     if (frame) this.#showHeading(frame, clock ?? frame.clock);
@@ -138,8 +154,10 @@ export class Pane {
     const row = regionsOfRow(scene.detail, this.#row);
     const { phase } = scene;
     const moment = this.#frame ? `${phase[0].toUpperCase()}${phase.slice(1)}` : "At the end";
-    const text = row ? `${counted(row.lit.size, "region")} ${row.what}.` : caption(scene);
-    const name = row ? `${this.#row} lights ` : `${moment}: `;
+    const excuse = this.byObjects ? " This pause touched no object, or there are too many to draw." : "";
+    const told = this.map === this.#objects ? this.#objects.caption(scene) : { moment, text: caption(scene) + excuse };
+    const text = row ? `${counted(row.lit.size, "region")} ${row.what}.` : told.text;
+    const name = row ? `${this.#row} lights ` : `${told.moment}: `;
     // A finger is still on the row, which must not move from under it.
     this.#caption.style.height = row ? `${this.#caption.getBoundingClientRect().height}px` : "";
     for (const each of [this.#caption, this.#insetCaption]) fill(each, el("strong", {}, name), text);

@@ -13,6 +13,7 @@ export const phases = ["before", "chosen", "after"];
 
 // Playing shows every phase at a reading pace, or skims whole pauses.
 const stepMillis = 1100;
+const sentenceMillis = 2800;
 const skimMillis = 120;
 
 export class Player {
@@ -21,6 +22,9 @@ export class Player {
   index = 0;
   /** @type {Phase} */
   phase = "before";
+  /** Whether the picture is of objects, which divides the phase "chosen" into substeps. */
+  byObjects = false;
+  substep = 0;
   #timer = 0;
   #timeline = byId("timeline", HTMLInputElement);
   #fast = byId("fast", HTMLInputElement);
@@ -56,9 +60,10 @@ export class Player {
   }
 
   /** @param {number} index */
-  go(index, phase = this.phase) {
+  go(index, phase = this.phase, substep = 0) {
     this.index = Math.max(0, Math.min(index, this.stops.length - 1));
     this.phase = phase;
+    this.substep = Math.max(0, Math.min(substep, this.#substeps(phase) - 1));
     const reading = `${bytes(this.stop?.clock ?? 0)} allocated`;
     this.#timeline.value = `${this.index}`;
     this.#timeline.ariaValueText = reading;
@@ -68,12 +73,21 @@ export class Player {
   }
 
   /**
-   * Moves by phases: before, chosen, after, and on to the next pause.
+   * Moves by substeps and phases: before, chosen, after, and on to the next pause.
    * @param {number} by
    */
   step(by) {
+    const substep = this.substep + by;
+    if (substep >= 0 && substep < this.#substeps(this.phase)) return this.go(this.index, this.phase, substep);
     const to = this.index * phases.length + phases.indexOf(this.phase) + by;
-    if (to >= 0 && to < this.stops.length * phases.length) this.go(Math.floor(to / phases.length), phases[to % phases.length]);
+    if (to < 0 || to >= this.stops.length * phases.length) return;
+    this.go(Math.floor(to / phases.length), phases[to % phases.length], by < 0 ? Infinity : 0);
+  }
+
+  /** @param {Phase} phase */
+  #substeps(phase) {
+    const frames = this.byObjects && phase === "chosen" ? this.stop?.frames : undefined;
+    return Math.max(1, largest(frames ?? [], (frame) => frame?.objects?.steps ?? 0));
   }
 
   /**
@@ -81,9 +95,9 @@ export class Player {
    * @param {number} side
    * @param {number} id
    */
-  goToPause(side, id, phase = this.phase) {
+  goToPause(side, id, phase = this.phase, substep = 0) {
     const index = this.stops.findIndex((stop) => stop.pausing[side] && (stop.frames[side]?.id ?? 0) >= id);
-    this.go(index < 0 ? this.stops.length - 1 : index, phase);
+    this.go(index < 0 ? this.stops.length - 1 : index, phase, substep);
   }
 
   /**
@@ -148,7 +162,7 @@ export class Player {
     else if (this.#fast.checked) this.go(this.index + 1);
     else this.step(1);
     if (this.#atEnd) this.#setPlaying(false);
-    else this.#timer = setTimeout(() => this.#advance(), this.#fast.checked ? skimMillis : stepMillis);
+    else this.#timer = setTimeout(() => this.#advance(), this.#fast.checked ? skimMillis : this.byObjects ? sentenceMillis : stepMillis);
   }
 
   /** @param {KeyboardEvent} event */

@@ -5,7 +5,7 @@ import { bytes, counted, percent, sum } from "#format";
 
 /** @import {Colouring, Detail, Phase, Region, Run} from "#types" */
 /** Lit, if it is given, is the regions that stand out in place of the chosen ones.
- * @typedef {{run: Run, detail: Detail, phase: Phase, colouring: Colouring, lit?: Set<number>}} Scene */
+ * @typedef {{run: Run, detail: Detail, phase: Phase, substep?: number, colouring: Colouring, lit?: Set<number>}} Scene */
 
 /** @param {Scene} scene */
 export function regionsShown({ detail, phase }) {

@@ -1,7 +1,8 @@
 // Keeps the panes in step with the player, and the address in step with both.
 
 import { byId, el, fill, hideTip, keepingFocus, onChoice } from "#dom";
-import { foldIntro } from "#intro";
+import { largest } from "#format";
+import { foldIntro, isAsking } from "#intro";
 import { Pane } from "#pane";
 import { phases, Player } from "#player";
 import { stopsOf } from "#stops";
@@ -18,6 +19,7 @@ export class Stage {
   #player = new Player(() => this.#move());
   #element = byId("stage", HTMLElement);
   #colouring = byId("colouring", HTMLSelectElement);
+  #objects = byId("objects", HTMLButtonElement);
   #rendering = false;
   #stale = false;
 
@@ -30,6 +32,12 @@ export class Stage {
     this.address = address;
     address.keep({ write: (link) => this.#writePosition(link) });
     onChoice(this.#colouring, () => this.#move());
+    this.#objects.addEventListener("click", () => {
+      this.#showObjects(!this.#player.byObjects);
+      this.#layOut();
+      this.#player.go(this.#drawable(this.#player.index));
+    });
+    addEventListener("reveal", () => this.#reveal());
     followTheme(byId("theme", HTMLButtonElement), () => this.redraw());
     // Whatever stands above or beside the stage takes room from the map, as a smaller window does.
     addEventListener("toggle", () => this.redraw(), { capture: true });
@@ -51,9 +59,10 @@ export class Stage {
       new Pane(run, { runs, glossary: this.glossary, goTo: (pause) => player.goToPause(side, pause) }),
     );
     this.#offerColourings(runs, link ? link.get("colour") : this.#colouring.value);
+    this.#showObjects(link ? (link.get("picture") ?? this.#usualPicture) === "objects" : player.byObjects);
     player.load(stopsOf(runs));
     if (link) this.#goTo(link);
-    else if (earlier?.opening && this.#opening >= 0) player.go(this.#opening);
+    else if (earlier?.opening && this.#opening >= 0) player.go(this.#opening, player.phase, player.substep);
     else player.seek(earlier);
   }
 
@@ -71,6 +80,32 @@ export class Stage {
     return this.#player.stops.findIndex((stop) => stop.opening);
   }
 
+  get #openingPhase() {
+    return this.#panes[0]?.run.opening?.phase ?? "before";
+  }
+
+  get #atOpening() {
+    const { index, phase, substep } = this.#player;
+    return index === this.#drawable(this.#opening) && phase === this.#openingPhase && substep === 0;
+  }
+
+  get #usualPicture() {
+    return this.#panes[0]?.run.lesson?.panel === "objects" ? "objects" : "regions";
+  }
+
+  /**
+   * Turns to the picture of objects, if it is wanted and some pause has one, or else to the map of regions.
+   * @param {boolean} wanted
+   */
+  #showObjects(wanted) {
+    const offered = this.#panes.some(({ run }) => run.frames.some((frame) => frame.objects));
+    const shown = (this.#player.byObjects = wanted && offered);
+    this.#objects.hidden = !offered;
+    this.#objects.ariaPressed = `${shown}`;
+    fill(byId("chosen", HTMLElement), shown ? "Steps" : "Chosen");
+    for (const pane of this.#panes) pane.byObjects = shown;
+  }
+
   /**
    * Goes to the pause that an address names, or else to the one that the lesson opens on.
    * @param {URLSearchParams} link
@@ -78,17 +113,44 @@ export class Stage {
   #goTo(link) {
     const phase = phases.find((each) => each === link.get("phase"));
     const side = pauseParameters.slice(0, this.#panes.length).findIndex((parameter) => link.has(parameter));
-    if (side >= 0) this.#player.goToPause(side, Number(link.get(pauseParameters[side])) || 0, phase ?? "before");
-    else this.#player.go(this.#opening, phase ?? this.#panes[0]?.run.opening?.phase ?? "before");
+    const number = (/** @type {string} */ parameter) => Math.trunc(Number(link.get(parameter))) || 0;
+    if (side >= 0) return this.#player.goToPause(side, number(pauseParameters[side]), phase ?? "before", number("step") - 1);
+    if (phase) return this.#player.go(this.#opening, phase);
+    if (isAsking() && this.#panes.length === 1) return this.#player.go(this.#drawable(this.#opening), this.#openingPhase);
+    return this.#goToAnswer();
+  }
+
+  #goToAnswer() {
+    const index = this.#drawable(this.#opening);
+    const telling = largest(this.#player.stops[index]?.frames ?? [], (frame) => frame?.objects?.telling ?? 0);
+    this.#player.go(index, this.#panes[0]?.run.lesson?.reveals || this.#openingPhase, telling);
+  }
+
+  /** A reader who has stepped on already keeps that place. */
+  #reveal() {
+    if (this.#atOpening) this.#goToAnswer();
+  }
+
+  /**
+   * Returns the first stop from an index on that has the picture on show, or else the last that has.
+   * @param {number} index
+   */
+  #drawable(index) {
+    const { stops, byObjects } = this.#player;
+    const drawn = stops.flatMap((stop, i) => (byObjects && stop.frames.some((frame) => frame?.objects) ? [i] : []));
+    return drawn.find((i) => i >= index) ?? drawn.at(-1) ?? index;
   }
 
   /** @param {URLSearchParams} link */
   #writePosition(link) {
-    const { stop, phase } = this.#player;
+    const { stop, phase, substep, byObjects } = this.#player;
+    const picture = byObjects ? "objects" : "regions";
+    if (!this.#objects.hidden && picture !== this.#usualPicture) link.set("picture", picture);
     if (stop) {
       const side = stop.pausing.indexOf(true);
       link.set(pauseParameters[side], `${stop.frames[side]?.id}`);
       link.set("phase", phase);
+      if (substep > 0) link.set("step", `${substep + 1}`);
     }
     if (this.#colouring.selectedIndex > 0) link.set("colour", this.#colouring.value);
   }
@@ -126,12 +188,14 @@ export class Stage {
     try {
       while (this.#stale) {
         this.#stale = false;
-        const [panes, { stop, phase }] = [this.#panes, this.#player];
+        const [panes, { stop, phase, substep }] = [this.#panes, this.#player];
         await Promise.all(panes.map((pane, i) => pane.load(stop?.frames[i])));
         if (panes !== this.#panes) continue;
         this.#mount();
+        this.#element.classList.toggle("at-opening", this.#atOpening);
         const colouring = /** @type {Colouring} */ (this.#colouring.value);
-        panes.forEach((pane, i) => pane.show({ clock: stop?.pausing[i] ? undefined : stop?.clock, phase, colouring }));
+        const position = { phase, substep, colouring };
+        panes.forEach((pane, i) => pane.show({ clock: stop?.pausing[i] ? undefined : stop?.clock, ...position }));
         // The maps take the room that the text of both panes has left.
         const room = Math.min(...panes.map((pane) => pane.roomForMap()));
         for (const pane of panes) pane.drawMap(room);

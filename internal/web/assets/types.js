@@ -88,7 +88,10 @@
  * @property {string} [fit] how well a fitted scenario matches its log
  */
 
-/** @typedef {{question: string, story: string, lookFor: string, key: string, value: string, panel: string}} Lesson */
+/**
+ * @typedef {Record<"course" | "question" | "story" | "lookFor" | "answer" | "then" | "key" | "value" | "panel", string>
+ *   & Record<"guesses" | "controls" | "compares", string[]> & {correct: number, reveals: Phase | ""}} Lesson
+ */
 /** @typedef {{name: string, label: string, help: string, text: string, value: number}} Total */
 /** @typedef {{value: string, label: string}} Option */
 /** @typedef {{key: string, label: string, help: string, menu: boolean, options: Option[], value: string, own: string}} Control */
@@ -124,6 +127,7 @@
  * @property {number[]} [ages] a percentage for each age, or -1 where the age is empty
  * @property {string} [detail] a deflated {@link Packed}, in base64
  * @property {Packed} [plain] takes its place in a run that was made in advance
+ * @property {import("#objects-types").CloseUp} [objects]
  */
 
 /**

@@ -115,3 +115,30 @@ func (a *Act) ByCard(s Step) bool {
 func (a *Act) Nepotism(s Step) bool {
 	return (s.Kind == Copy || s.Kind == Mark) && a.ByCard(s) && a.Boxes[s.Holder].Dead && a.Boxes[s.Box].Dead
 }
+
+// Telling returns the step that says most about a pause, counting through all its acts. That is the first at
+// which a dead object keeps another, or else the write barrier's first, or else the one that shows the garbage.
+func Telling(acts []Act) int {
+	best, weight, position := 0, 0, 0
+	for _, act := range acts {
+		for _, s := range act.Steps {
+			if w := act.weightOf(s); w > weight {
+				best, weight = position, w
+			}
+			position++
+		}
+	}
+	return best
+}
+
+func (a *Act) weightOf(s Step) int {
+	switch {
+	case a.Nepotism(s):
+		return 3
+	case s.Kind == Barrier:
+		return 2
+	case s.Kind == Condemn:
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,42 @@
+// What leads a class on: the next lesson, the keys of a lesson, and the sentence that sums up a comparison.
+
+import { byId, fill } from "#dom";
+import { verdictOf } from "#verdict";
+
+/** @import {Lab} from "#lab" */
+
+/** The button that each key presses. @type {Record<string, string | undefined>} */
+const buttonsByKey = { r: "reveal", b: "experiment", n: "next-lesson" };
+
+/** @param {Lab} lab */
+export function followCourse(lab) {
+  const next = byId("next-lesson", HTMLButtonElement);
+  const update = () => {
+    const lesson = nextLesson(lab);
+    next.hidden = !lesson;
+    next.title = `Next lesson: ${lesson?.title} (N)`;
+    const [a, b] = lab.runs;
+    fill(byId("verdict", HTMLElement), b && verdictOf(a, b));
+  };
+  for (const event of ["source", "show", "mistake"]) lab.addEventListener(event, update);
+  next.addEventListener("click", () => {
+    const lesson = nextLesson(lab);
+    if (lesson) lab.pick(lesson);
+  });
+  document.addEventListener("keydown", ({ key, target, altKey, ctrlKey, metaKey }) => {
+    if (altKey || ctrlKey || metaKey || target instanceof HTMLTextAreaElement || target instanceof HTMLSelectElement) return;
+    const id = buttonsByKey[key.toLowerCase()];
+    if (id) document.getElementById(id)?.click();
+  });
+}
+
+/**
+ * One course leads on to the next. A copy that the user has edited goes on from the lesson that it was.
+ * @param {Lab} lab
+ */
+function nextLesson({ menu, source }) {
+  const lessons = menu.sources.filter(({ lesson, own }) => lesson && !own);
+  const place = lessons.findIndex((each) => each.name === source.name);
+  const like = lessons.findIndex((each) => each.about.lesson?.question === source.about.lesson?.question);
+  return place < 0 && like < 0 ? undefined : lessons.at((place < 0 ? like : place) + 1);
+}
