@@ -129,6 +129,8 @@ func TestRunsGiveTheSameEventsAsSingleObjects(t *testing.T) {
 				})
 				for _, p := range pauses {
 					noteFeatures(reached, p)
+					// ZGC commits memory between its pauses.
+					reached["growth"] = reached["growth"] || p.CommittedAfter > pauses[0].CommittedBefore
 				}
 			})
 			for _, feature := range featuresOf(definition) {
@@ -145,7 +147,6 @@ func noteFeatures(reached map[string]bool, p *sim.Pause) {
 		"compaction":   p.Copied.Compacted > 0,
 		"padding":      p.SurvivorPLAB != nil && p.SurvivorPLAB.Padding > 0,
 		"nodes":        p.NUMA != nil,
-		"growth":       p.CommittedAfter > p.CommittedBefore,
 	} {
 		reached[feature] = reached[feature] || has
 	}
