@@ -94,7 +94,8 @@ func (h *Heap) OnDemand(makeRoom func(Thread, units.Bytes) error) { h.makeRoom =
 // it needs, or returns [ErrFull].
 func (h *Heap) Allocate(thread Thread, size units.Bytes, slots int) (Ref, error) {
 	in, footprint := h.areas[h.areaOf(thread)].current, h.footprint(size)
-	if in == region.None || uint64(size-1) >= uint64(h.largeAbove) || uint(thread) >= MaxThreads || uint(slots) > MaxSlots ||
+	if in == region.None || uint64(size-1) >= uint64(h.largeAbove) ||
+		uint(thread) >= MaxThreads || uint(slots) > MaxSlots ||
 		h.slots.held+slots > maxSlotsHeld || h.objects.inUse >= MaxObjects {
 		return h.allocateSlowly(thread, size, slots)
 	}

@@ -61,7 +61,8 @@ func (c Config) Validate() error {
 	check.That(c.Size/c.RegionSize >= minRegions, "heap.size",
 		"%v holds fewer than %d regions of %v; raise it or lower heap.region_size", c.Size, minRegions, c.RegionSize)
 	check.That(c.Size/c.RegionSize <= region.MaxCount, "heap.size",
-		"%v makes more than the limit of %d regions of %v; lower it or raise heap.region_size", c.Size, region.MaxCount, c.RegionSize)
+		"%v makes more than the limit of %d regions of %v; lower it or raise heap.region_size",
+		c.Size, region.MaxCount, c.RegionSize)
 	check.That(c.InitialSize >= 0, "heap.initial_size", "%d is negative; 0 is a heap of a fixed size", c.InitialSize)
 	return check.Err()
 }

@@ -41,7 +41,9 @@ type rootScan struct {
 // it. It stops at the first object at or above an offset.
 func (e *evacuator) copyRuns(scan *rootScan, below units.Bytes) {
 	run := *e.objects.at(scan.list[scan.at])
-	survivor := Survivor{Size: e.footprintOf(&run), Age: run.age(), From: scan.in, Referrer: e.ContextOf(Thread(run.thread))}
+	survivor := Survivor{
+		Size: e.footprintOf(&run), Age: run.age(), From: scan.in, Referrer: e.ContextOf(Thread(run.thread)),
+	}
 	for due := e.countDue(scan, &run, below); due > 0; {
 		to, placed := e.runCopier.PlaceRun(survivor, due)
 		placed = min(max(1, placed), due)

@@ -57,11 +57,13 @@ func (v *verifier) checkUnseen(id handle, kind region.Kind) {
 		switch into := v.objects.at(target).region; {
 		case target == 0 || v.spaces[into].evacuation == notInSet:
 		case v.layout.Barrier.skips(kind):
-			v.fail(Remembering, into, "the collection set leaves out %v region %d, whose reference into region %d the barrier did not "+
-				"remember; collect that region too, or set the layout's Barrier to RememberAll", kind, from.region, into)
+			v.fail(Remembering, into,
+				"the collection set leaves out %v region %d, whose reference into region %d the barrier did not "+
+					"remember; collect that region too, or set the layout's Barrier to RememberAll", kind, from.region, into)
 		case v.Tracking(into) != Complete:
-			v.fail(Remembering, into, "the collection set has region %d, whose remembered set is %v and so may lack the reference "+
-				"from region %d", into, v.Tracking(into), from.region)
+			v.fail(Remembering, into,
+				"the collection set has region %d, whose remembered set is %v and so may lack the reference "+
+					"from region %d", into, v.Tracking(into), from.region)
 		}
 	}
 }

@@ -47,7 +47,8 @@ func (v *verifier) checkRegions() {
 		v.fail(Accounting, region.None, "the regions have %d bytes in use, but the heap counts %d", used, v.Used())
 	}
 	if held != v.held || rows != v.objects.inUse {
-		v.fail(Accounting, region.None, "the regions hold %d objects of %d bytes in %d rows, but the heap counts %d of %d in %d",
+		v.fail(Accounting, region.None,
+			"the regions hold %d objects of %d bytes in %d rows, but the heap counts %d of %d in %d",
 			held.Objects, held.Bytes, rows, v.held.Objects, v.held.Bytes, v.objects.inUse)
 	}
 }
@@ -64,7 +65,8 @@ func (v *verifier) checkObjects(in region.ID, held *Totals, extents []region.Ext
 		}
 		start, size := units.Bytes(o.offset), units.Bytes(o.size)
 		if start%v.config.ObjectAlignment != 0 {
-			v.fail(Alignment, in, "%s starts at byte %d of region %d, which is no multiple of %d", name(id), start, in, v.config.ObjectAlignment)
+			v.fail(Alignment, in, "%s starts at byte %d of region %d, which is no multiple of %d",
+				name(id), start, in, v.config.ObjectAlignment)
 		}
 		extents = append(extents, region.Extent{Region: in, Start: start, End: start + v.spanOf(o)})
 		occupied += v.spanOf(o)
@@ -121,7 +123,8 @@ func (v *verifier) checkLarge(id handle) units.Bytes {
 func (v *verifier) checkOwned(in region.ID) {
 	owner := v.spaces[in].owner
 	large := v.large[owner]
-	if large == nil || !v.objects.at(owner).inUse() || v.spaces[in].ordinal >= len(large.rest) || large.rest[v.spaces[in].ordinal] != in {
+	if large == nil || !v.objects.at(owner).inUse() ||
+		v.spaces[in].ordinal >= len(large.rest) || large.rest[v.spaces[in].ordinal] != in {
 		v.fail(Accounting, in, "%v region %d has leaked: no object owns it", v.regions.Role(in).Kind, in)
 	}
 }

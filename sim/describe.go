@@ -21,7 +21,9 @@ func (vm *VM) describeBefore(p *Pause) {
 	}
 	if machine := vm.config.NUMA; machine.Nodes > 1 {
 		p.NUMA = &NUMAStats{
-			Threads:         vm.CountThreads(machine.Nodes, func(t heap.Thread) int { return int(machine.NodeOfThread(int(t))) }),
+			Threads: vm.CountThreads(machine.Nodes, func(t heap.Thread) int {
+				return int(machine.NodeOfThread(int(t)))
+			}),
 			Workers:         make([]int, machine.Nodes),
 			EdenBefore:      vm.countByNode(region.Eden),
 			SurvivorsBefore: vm.countByNode(region.Survivor),
@@ -46,7 +48,9 @@ func (vm *VM) describeAfter(p *Pause) {
 		for len(p.Before) < len(p.After) { // the pause added regions to the table
 			p.Before = append(p.Before, RegionState{Uncommitted: true})
 		}
-		slices.SortStableFunc(p.Moves, func(a, b heap.Move) int { return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To)) })
+		slices.SortStableFunc(p.Moves, func(a, b heap.Move) int {
+			return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To))
+		})
 	} else {
 		p.Moves = nil
 	}

@@ -95,7 +95,8 @@ func (s *Simulator) Collect(scope Scope) error {
 		}
 		return s.Collect(CollectGlobal)
 	}
-	return fmt.Errorf("%w: collect %q; use %s, %s or %s", heap.ErrInvalid, scope, CollectYoung, CollectGlobal, CollectConcurrent)
+	return fmt.Errorf("%w: collect %q; use %s, %s or %s",
+		heap.ErrInvalid, scope, CollectYoung, CollectGlobal, CollectConcurrent)
 }
 
 // Request is [Simulator.Collect] as a program asks for it. A global collection is then System.gc(),

@@ -56,7 +56,8 @@ func (vm *VM) watchOverhead(p *Pause) {
 	freePercent := 100 * (1 - float64(vm.heap.Used())/float64(vm.config.Heap.Size))
 	o.end, o.paused = vm.Now(), vm.summary.TotalPause
 	o.overHalf = extendStreak(o.overHalf, gcPercent > thrashingPercent)
-	o.overLimit = extendStreak(o.overLimit, limit.GCPercent > 0 && gcPercent > limit.GCPercent && freePercent < limit.FreePercent)
+	over := limit.GCPercent > 0 && gcPercent > limit.GCPercent && freePercent < limit.FreePercent
+	o.overLimit = extendStreak(o.overLimit, over)
 	o.thrashed = o.thrashed || o.overHalf >= overheadStreak
 }
 
@@ -103,8 +104,9 @@ func (s *Simulator) overheadWarnings() []string {
 	case o.gaveUp != "":
 		return []string{"GC overhead limit exceeded: " + o.gaveUp + ", so the run ended as out of memory"}
 	case o.thrashed:
-		return []string{fmt.Sprintf("the heap is thrashing: pauses took most of the time through %d or more collections of the whole "+
-			"heap in a row; give it more room, or end such a run with overhead_limit.gc_percent=%d", overheadStreak, thrashingPercent)}
+		return []string{fmt.Sprintf("the heap is thrashing: pauses took most of the time through %d or more "+
+			"collections of the whole heap in a row; give it more room, or end such a run with "+
+			"overhead_limit.gc_percent=%d", overheadStreak, thrashingPercent)}
 	}
 	return nil
 }

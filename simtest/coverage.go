@@ -10,7 +10,8 @@ import (
 )
 
 // Coverage counts what runs have been through, so that a test can require that it was not vacuous.
-// The keys are the kinds of pause ("mixed") and of phase ("mark"), the reasons for choosing a region ("core-sample"), and:
+// The keys are the kinds of pause ("mixed") and of phase ("mark"), the reasons for choosing a region
+// ("core-sample"), and:
 //
 //	case, pause           every run, and every pause
 //	out-of-memory         a run that ended so
@@ -42,7 +43,8 @@ func (c Coverage) countPause(p, previous *sim.Pause) {
 	c[string(p.Kind)]++
 	c.count("evacuation-failure", p.EvacuationFailed)
 	c.count("heap-growth", p.CommittedAfter > cmp.Or(previous, p).CommittedAfter || p.CommittedAfter > p.CommittedBefore)
-	c.count("heap-shrinkage", p.CommittedAfter < cmp.Or(previous, p).CommittedAfter || p.CommittedAfter < p.CommittedBefore)
+	c.count("heap-shrinkage",
+		p.CommittedAfter < cmp.Or(previous, p).CommittedAfter || p.CommittedAfter < p.CommittedBefore)
 	c.count("stall", len(p.Since.Stalls) > 0)
 	for _, phase := range p.Since.Phases {
 		c[string(phase.Kind)]++

@@ -10,8 +10,8 @@ import (
 )
 
 // Model is the naive reference: a graph of Go pointers that follows a simulator through a program,
-// and knows only what is reachable. After every pause, and any phase that reclaims, it requires the heap to hold all of that
-// with the same references, and after a global or full collection to hold nothing else.
+// and knows only what is reachable. After every pause, and any phase that reclaims, it requires the heap to hold
+// all of that with the same references, and after a global or full collection to hold nothing else.
 type Model struct {
 	graph     graph
 	simulator *sim.Simulator

@@ -170,12 +170,14 @@ func (c *collector) learnSurvival(p *sim.Pause, before stock) {
 // predictBase returns the time of a pause with no eden: its fixed part, its cards and its survivor regions.
 func (c *collector) predictBase() units.Millis {
 	a := &c.analytics
-	return units.Millis(a.constant.predict()+a.cards.predict()) + a.predictCopy(c.young.survivorCopy, c.regions.Count(region.Survivor))
+	survivors := a.predictCopy(c.young.survivorCopy, c.regions.Count(region.Survivor))
+	return units.Millis(a.constant.predict()+a.cards.predict()) + survivors
 }
 
 func (c *collector) predictYoungPause() units.Millis {
 	eden := c.regions.Count(region.Eden)
-	return c.predictBase() + c.analytics.predictCopy(units.Bytes(c.analytics.edenSurvival(eden)*float64(c.regions.Size())), eden)
+	surviving := units.Bytes(c.analytics.edenSurvival(eden) * float64(c.regions.Size()))
+	return c.predictBase() + c.analytics.predictCopy(surviving, eden)
 }
 
 func (c *collector) predictOldRegion(live units.Bytes, cards int) units.Millis {

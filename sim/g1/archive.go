@@ -32,7 +32,8 @@ const compressedHeap = 32 * units.GiB
 // regions returns how many the archive takes at the start. It takes none in a scale model, and none
 // if the heap's objects are laid out otherwise than its own.
 func (a archive) regions(geometry heap.Config) int {
-	if geometry.RegionSize < minRegionSize || geometry.ObjectAlignment != units.Word || a.pinned && geometry.Size >= compressedHeap {
+	if geometry.RegionSize < minRegionSize || geometry.ObjectAlignment != units.Word ||
+		a.pinned && geometry.Size >= compressedHeap {
 		return 0
 	}
 	count := 0
@@ -53,7 +54,8 @@ func (c *collector) mapArchive() {
 	}
 }
 
-// releaseArchive lets a full collection pack an archive that is not pinned, so that it keeps only the regions that it fills.
+// releaseArchive lets a full collection pack an archive that is not pinned, so that it keeps only the regions
+// that it fills.
 func (c *collector) releaseArchive() {
 	held := c.regions.OfKind(region.Archive)
 	if c.rules.archive.pinned || len(held) == 0 {

@@ -75,7 +75,8 @@ type Config struct {
 	// default for the region size (G1EagerReclaimRemSetThreshold).
 	EagerReclaimLimit int `yaml:"eager_reclaim_limit"`
 
-	// ExplicitGCConcurrent answers System.gc() with a marking cycle, and not a full collection (ExplicitGCInvokesConcurrent).
+	// ExplicitGCConcurrent answers System.gc() with a marking cycle, and not a full collection
+	// (ExplicitGCInvokesConcurrent).
 	ExplicitGCConcurrent bool `yaml:"explicit_gc_concurrent"`
 	// ClassSharing gives up the regions in which the JDK's class-sharing archive keeps its objects (-Xshare).
 	ClassSharing bool `yaml:"class_sharing"`

@@ -134,7 +134,8 @@ func (c *collector) takeCandidates() ([]collectionset.Choice, error) {
 	}
 	trial := c.candidates
 	d := c.config.MixedPolicy.ChooseOld(MixedView{
-		HeapView: c.heapView(), Candidates: c.candidates.Waiting(), Available: available, HotSpotCount: len(trial.Take(spent)),
+		HeapView: c.heapView(), Candidates: c.candidates.Waiting(), Available: available,
+		HotSpotCount: len(trial.Take(spent)),
 	})
 	if err := c.candidates.Remove(d.Choices); err != nil {
 		return nil, fmt.Errorf("g1.%s: %w", mixedKey, err)
@@ -162,7 +163,8 @@ func (c *collector) consultTenuring(orders *survivor.Tenuring) error {
 		return err
 	}
 	orders.Threshold, orders.SurvivorLimit = d.Threshold, min(d.SurvivorLimit, c.free()+c.uncommitted())
-	if err := c.record(tenuringKey, sim.Quantity{Name: decidedTenuring, Value: float64(d.Threshold)}, d.Why, ""); err != nil {
+	threshold := sim.Quantity{Name: decidedTenuring, Value: float64(d.Threshold)}
+	if err := c.record(tenuringKey, threshold, d.Why, ""); err != nil {
 		return err
 	}
 	limit := sim.Decision{Choice: regionCount(decidedSurvivors, orders.SurvivorLimit)}

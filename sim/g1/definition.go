@@ -26,7 +26,8 @@ func Definition() spec.Definition {
 			func(c *Config) *MixedPolicy { return &c.MixedPolicy }),
 		slot(tenuringKey, "Tenuring policy", "The policy that sets the tenuring threshold and the size of survivor space.",
 			func(c *Config) *TenuringPolicy { return &c.TenuringPolicy }),
-		slot(pretenuringKey, "Pretenuring policy", "The policy that picks the allocation sites whose objects start in old regions. HotSpot picks none.",
+		slot(pretenuringKey, "Pretenuring policy",
+			"The policy that picks the allocation sites whose objects start in old regions. HotSpot picks none.",
 			func(c *Config) *PretenuringPolicy { return &c.PretenuringPolicy }, sitesPolicy()),
 	}
 	d.JVM = spec.JVM{Flag: "-XX:+UseG1GC", Defaults: map[string]string{"g1.class_sharing": "true"}}

@@ -186,8 +186,9 @@ func (c *collector) Warnings() []string {
 	if 2*c.cutShort <= c.pauses {
 		return nil
 	}
-	return []string{fmt.Sprintf("eden has fewer regions than the %d NUMA nodes, so %s came with it mostly empty, when a thread's node had none; "+
-		"give the young generation more regions than there are nodes", c.vm.Config().NUMA.Nodes, prose.Count(c.cutShort, "pause"))}
+	return []string{fmt.Sprintf("eden has fewer regions than the %d NUMA nodes, so %s came with it mostly "+
+		"empty, when a thread's node had none; give the young generation more regions than there are nodes",
+		c.vm.Config().NUMA.Nodes, prose.Count(c.cutShort, "pause"))}
 }
 
 // needsPreventivePause reports whether taking more regions would leave too few for the survivors.

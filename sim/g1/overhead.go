@@ -24,7 +24,8 @@ func (c *collector) countOverhead() {
 	}
 }
 
-// giveUp fails an allocation for overhead. HotSpot runs both full collections first, and ignores the room that they make.
+// giveUp fails an allocation for overhead. HotSpot runs both full collections first, and ignores the room
+// that they make.
 func (c *collector) giveUp(request units.Bytes) error {
 	for _, cause := range []sim.Cause{sim.CauseAllocationFailure, sim.CauseLastResort} {
 		if err := c.full(cause, request); err != nil {
@@ -32,6 +33,7 @@ func (c *collector) giveUp(request units.Bytes) error {
 		}
 	}
 	c.overLimit = 0
-	return c.vm.GiveUp(fmt.Sprintf("%d times in a row, pauses had taken %d%% of the time or more and left under %d%% of the heap free",
+	return c.vm.GiveUp(fmt.Sprintf(
+		"%d times in a row, pauses had taken %d%% of the time or more and left under %d%% of the heap free",
 		overheadStreak, c.config.GCTimeLimitPercent, c.config.HeapFreeLimitPercent))
 }

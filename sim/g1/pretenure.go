@@ -77,9 +77,11 @@ func (p *pretenurer) Warnings() []string {
 	warnings := p.collector.Warnings()
 	switch {
 	case len(p.verdicts) == 0:
-		return append(warnings, "g1.pretenuring_policy had no effect: the workload names no allocation sites; a new recording from regionsim record does")
+		return append(warnings, "g1.pretenuring_policy had no effect: the workload names no allocation sites; "+
+			"a new recording from regionsim record does")
 	case !p.chosen:
-		return append(warnings, "g1.pretenuring_policy had no effect: it chose none of the workload's sites, which regionsim profile lists")
+		return append(warnings, "g1.pretenuring_policy had no effect: it chose none of the workload's sites, "+
+			"which regionsim profile lists")
 	}
 	return warnings
 }
@@ -106,7 +108,9 @@ func sitesPolicy() spec.Policy {
 			return matchingSites{pattern}, nil
 		})
 	policy.Settings = []spec.Setting{{
-		Key: "match", Help: "A regular expression. The pretenuring policy `sites` allocates in old regions at every site whose name has a match.",
+		Key: "match",
+		Help: "A regular expression. The pretenuring policy `sites` allocates in old regions at every site " +
+			"whose name has a match.",
 	}}
 	return policy
 }

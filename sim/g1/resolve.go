@@ -36,7 +36,8 @@ func (c Config) Warnings(shared sim.Config) []string {
 	if young <= shared.Heap.Size {
 		return nil
 	}
-	return []string{fmt.Sprintf("a young generation of %s is larger than the heap of %s; as in the JVM, eden takes whatever is free",
+	return []string{fmt.Sprintf(
+		"a young generation of %s is larger than the heap of %s; as in the JVM, eden takes whatever is free",
 		young.Rounded(), shared.Heap.Size.Rounded())}
 }
 
@@ -47,8 +48,9 @@ func (c Config) checkSizes(check *setting.Checker) {
 	check.Size("g1.min_heap_size", c.MinHeapSize)
 	setting.NotAbove(check, "g1.min_free_percent", c.MinFreePercent, "g1.max_free_percent", c.MaxFreePercent)
 	setting.NotAbove(check, "g1.min_young_percent", c.MinYoungPercent, "g1.max_young_percent", c.MaxYoungPercent)
-	check.That(c.PauseInterval == 0 || c.PauseInterval > c.PauseTarget && c.PauseInterval <= 2*setting.MaxMillis, "g1.pause_interval_ms",
-		"%v must be above g1.pause_target_ms, which is %v, and at most %d", c.PauseInterval, c.PauseTarget, 2*setting.MaxMillis)
+	check.That(c.PauseInterval == 0 || c.PauseInterval > c.PauseTarget && c.PauseInterval <= 2*setting.MaxMillis,
+		"g1.pause_interval_ms", "%v must be above g1.pause_target_ms, which is %v, and at most %d",
+		c.PauseInterval, c.PauseTarget, 2*setting.MaxMillis)
 }
 
 func (c Config) checkPLAB(check *setting.Checker, shared sim.Config) {

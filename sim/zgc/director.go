@@ -97,7 +97,8 @@ func (c *collector) consultDirector(view DirectorView) (Order, error) {
 	order := c.config.Director.Direct(view)
 	switch {
 	case order.Cycle != "" && order.Cycle != sim.CollectYoung && order.Cycle != sim.CollectGlobal:
-		return order, refuse("director", "it ordered a %q cycle; use %q or %q", order.Cycle, sim.CollectYoung, sim.CollectGlobal)
+		return order, refuse("director", "it ordered a %q cycle; use %q or %q",
+			order.Cycle, sim.CollectYoung, sim.CollectGlobal)
 	case order.Cycle != "" && order.Reason == "":
 		return order, refuse("director", "it gave no reason")
 	case min(order.YoungWorkers, order.OldWorkers) < 0 || order.YoungWorkers > view.Young.MaxWorkers ||

@@ -118,7 +118,8 @@ func (v DirectorView) forecasts() []forecast {
 	const usual, spike = "at the program's usual rate", "if the program's rate spiked"
 	margin := float64(oneInAThousand * v.Rate.Deviation)
 	if !v.Config.DynamicWorkers {
-		f := forecast{assumes: spike, rate: float64(v.Config.SpikeTolerance*v.Rate.Mean) + margin, workers: v.Young.MaxWorkers}
+		spiked := float64(v.Config.SpikeTolerance*v.Rate.Mean) + margin
+		f := forecast{assumes: spike, rate: spiked, workers: v.Young.MaxWorkers}
 		f.left, f.length = timeToFill(v.free(v.SoftMax), f.rate), v.Young.Serial+v.Young.Parallel/units.Millis(f.workers)
 		f.late = f.length >= f.left
 		return []forecast{f}

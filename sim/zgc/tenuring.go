@@ -49,7 +49,8 @@ func (t tenuring) threshold() (region.Age, Why) {
 	residency := math.Log(max(1, float64(t.softMax)/float64(total))) / math.Log(base)
 	wanted := region.Age(min(max(1, math.Round(decay*residency)), float64(oldestAge+1)))
 
-	why := Why{Reason: "objects stay young for longer the faster they die with age, and the more room they leave", Inputs: []sim.Quantity{
+	const reason = "objects stay young for longer the faster they die with age, and the more room they leave"
+	why := Why{Reason: reason, Inputs: []sim.Quantity{
 		{Name: "decay", Value: decay}, {Name: "residency", Value: residency}, sim.InBytes("alive", total),
 	}}
 	switch {

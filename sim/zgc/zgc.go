@@ -85,7 +85,8 @@ func (c *collector) provide(thread heap.Thread, size units.Bytes) bool {
 	if c.heap.CanMeet(demand) {
 		return true
 	}
-	if missing := demand.Eden + demand.Large + c.heap.Withheld() - c.regions.Count(region.Free); missing <= c.uncommitted() {
+	missing := demand.Eden + demand.Large + c.heap.Withheld() - c.regions.Count(region.Free)
+	if missing <= c.uncommitted() {
 		c.regions.Commit(missing)
 	} else {
 		c.regions.Commit(c.uncommitted()) // A smaller medium page may do.
