@@ -29,7 +29,9 @@ export class SettingsForm {
     const settings = byId("settings", HTMLDetailsElement);
     const button = byId("show-settings", HTMLButtonElement);
     // On a phone the settings lie over the page, so they start folded.
-    settings.open = matchMedia("(min-width: 900px)").matches;
+    const wide = matchMedia("(min-width: 900px)");
+    settings.open = wide.matches;
+    wide.addEventListener("change", () => (settings.open = wide.matches));
     button.addEventListener("click", () => (settings.open = !settings.open));
     settings.addEventListener("toggle", () => (button.ariaExpanded = `${settings.open}`));
   }

@@ -48,7 +48,7 @@ export class Simulator {
   async ask(source, question, signal) {
     const path = question.want ? undefined : preparedPath(source, question.settings);
     // On a slow line the first picture must not share it with the simulator.
-    if (path) return this.#fetchAnswer(path).finally(() => this.#enqueue(async () => ({})).catch(() => {}));
+    if (path) return this.#fetchAnswer(path).finally(() => this.#preload());
     const { name, text } = source;
     source.files ??= this.hold(source.trace ? [await fetchFile(source.trace)] : []);
     const { files } = source;
@@ -73,6 +73,11 @@ export class Simulator {
   hold(files) {
     for (const file of files) this.#files.set(file.name, file);
     return [...this.#files.values()];
+  }
+
+  /** Starts to load the simulator. If that fails, the first job that needs it tries again and reports. */
+  #preload() {
+    this.#enqueue(async () => ({})).catch(() => {});
   }
 
   /** @param {string} path */
