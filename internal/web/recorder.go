@@ -161,6 +161,7 @@ func (r *Recorder) noteAges(p *sim.Pause) {
 // finish returns the run so far, with the given notices ahead of the recorder's own.
 func (r *Recorder) finish(notices []string) (*run, error) {
 	s, summary := r.scenario, r.meter.Summary(r.simulator)
+	r.series.addInterval(r.simulator.SincePause(), summary.PauseCount)
 	opening := r.opener.finish(r.last, summary.Outcome == sim.OutOfMemory)
 	frames, err := r.film.finish(r.longest, r.last, r.opener.best)
 	if err := errors.Join(err, r.closeUps.attach(frames)); err != nil {

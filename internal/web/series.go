@@ -40,6 +40,7 @@ type series struct {
 }
 
 func (s *series) add(p *sim.Pause) {
+	s.addInterval(p.Since, p.ID)
 	if p.ID/s.stride == maxPoints {
 		for i := range maxPoints / 2 {
 			s.points[i] = longer(s.points[2*i], s.points[2*i+1])
@@ -51,6 +52,24 @@ func (s *series) add(p *sim.Pause) {
 	} else {
 		s.points = append(s.points, pointOf(s.definition, p))
 	}
+}
+
+// addInterval is for what came before the pause next. What its phases copied goes to the pause that began it.
+func (s *series) addInterval(since sim.Interval, next int) {
+	if len(s.points) == 0 || s.points[len(s.points)-1].ID != next-1 {
+		return
+	}
+	for _, phase := range since.Phases {
+		if phase.Work.CopiedBytes > 0 { // A phase may also promote objects where they lie.
+			s.points[len(s.points)-1].addCopies(phase.Copied)
+		}
+	}
+}
+
+func (p *point) addCopies(copied sim.Copied) {
+	p.Survived += copied.Survivor
+	p.Promoted += copied.Promoted + copied.OldMoved
+	p.Compacted += copied.Compacted
 }
 
 func longer(a, b point) point {
@@ -69,8 +88,9 @@ func pointOf(definition collector.Definition, p *sim.Pause) point {
 		result.Live += p.After[i].Live
 	}
 	plabs := p.PLABs()
-	result.Survived, result.Promoted = p.Copied.Survivor-plabs.Padding, p.Copied.Promoted+p.Copied.OldMoved
-	result.Compacted, result.Wasted = p.Copied.Compacted, plabs.Waste()+plabs.Padding
+	result.addCopies(p.Copied)
+	result.Survived -= plabs.Padding
+	result.Wasted = plabs.Waste() + plabs.Padding
 	if p.NUMA != nil {
 		result.Local = int(math.Round(p.NUMA.Placement.Total().Percent()))
 	}
