@@ -7,12 +7,12 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
-func testAccessibility(t *testing.T, open opener) {
+func testAccessibility(t *testing.T, in browser) {
 	axe, err := os.ReadFile("../node_modules/axe-core/axe.min.js")
 	if err != nil {
 		t.Skip("no browser audit: run npm ci in internal/web")
 	}
-	page := open("tgc-table", "no-room", "numa")
+	page := openerOf(in, t, static)("tgc-table", "no-room", "numa")
 	evaluate[bool](page, string(axe)+"; true")
 	audit := func(state string) {
 		for range 2 {

@@ -1,18 +1,14 @@
 package browser
 
 import (
-	"context"
 	"fmt"
 	"strings"
 	"testing"
 
-	"github.com/chromedp/cdproto/input"
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/regionsim/regionsim/internal/dev/long"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -21,46 +17,6 @@ const (
 	edenSlider = `[id="set-balanced.eden_size"]`
 	focused    = `document.activeElement.id + " " + document.activeElement.className + " " + document.activeElement.innerText`
 )
-
-// opener opens a page with controls that offers the sources, and waits for the first one.
-type opener func(sources ...string) tab
-
-func openerOf(chromium context.Context, t testing.TB, start host) opener {
-	return func(sources ...string) tab {
-		page := openTab(chromium, t, start(t, sources...))
-		page.shows(".caption", "Before:")
-		return page
-	}
-}
-
-func TestServedPageAndSite(t *testing.T) {
-	long.Only(t)
-	for name, start := range map[string]host{"served": served, "site": static} {
-		t.Run(name, func(t *testing.T) {
-			chromium := startChromium(t)
-			for _, test := range []struct {
-				name string
-				run  func(*testing.T, opener)
-			}{
-				{"a slider reruns the lesson until memory runs out", testSlider},
-				{"old figures are marked, and a download has the controls' settings", testOldFigures},
-				{"a long run holds up neither the player, a download nor the next setting", testLongRun},
-				{"menu, controls and figures agree when a source is slow or fails", testChangeOfSource},
-				{"two configurations share one clock and keep the pause", testCompare},
-				{"totals are the command's", testTotals},
-				{"text, caption and map agree", testAgreement},
-				{"Back returns to the earlier lesson and pause", testBack},
-				{"the keyboard keeps its place", testKeyboard},
-				{"rows of the TGC table light their regions", testRows},
-				{"two files of one name are told apart, and warnings are shown", testNamesakes},
-				{"every lesson fits a phone and a projector", testEveryLesson},
-				{"an audit finds nothing serious in either theme", testAccessibility},
-			} {
-				t.Run(test.name, func(t *testing.T) { test.run(t, openerOf(chromium, t, start)) })
-			}
-		})
-	}
-}
 
 func testSlider(t *testing.T, open opener) {
 	page := open("generations")
@@ -83,7 +39,7 @@ func testOldFigures(t *testing.T, open opener) {
 	page.press(heapSlider, kb.Home)
 	page.eventually("location.hash", "a.heap.size=2m")
 	page.press(edenSlider, kb.End)
-	page.shows("#problem", "These settings cannot run: Eden")
+	page.shows("#problem", "These settings cannot run. Eden")
 	page.shows("#outdated", "Old figures")
 	page.eventually(`getComputedStyle(document.querySelector("#stage")).opacity`, "0.4")
 	eden, err := page.download("aging_heap.size-2m_balanced.eden_size-4m.yaml").Get("balanced.eden_size")
@@ -133,7 +89,7 @@ func testCompare(t *testing.T, open opener) {
 	page := open("humongous")
 	page.press("", kb.End)
 	page.shows(heading, last)
-	page.click("#experiment")
+	page.tryChange()
 	page.shows(".pane:first-child .facts", "out of memory")
 	page.shows(".pane:nth-child(2) .facts", "Collector: Balanced")
 	assert.Contains(t, page.text(heading), last)
@@ -144,7 +100,7 @@ func testCompare(t *testing.T, open opener) {
 
 	page.eventually("location.hash", "pause-b=")
 	shown := evaluate[string](page, `document.querySelector(".pane:nth-child(2) h2").firstChild.data`)
-	page.do(chromedp.Reload())
+	page.reload()
 	page.shows(".pane:nth-child(2) h2", shown)
 	page.click("#compare")
 	page.eventually(`document.querySelectorAll(".pane").length`, "1")
@@ -165,13 +121,14 @@ func testTotals(t *testing.T, open opener) {
 func testAgreement(t *testing.T, open opener) {
 	page := open("generations", "alignment", "no-room", "humongous", "nepotism", "plab-stuck", "numa")
 	page.visit("source=alignment&pause=0&phase=after")
+	page.reveal()
 	copied := page.number(".story", `copied (\S+) KiB to survivor`) + page.number(".story", `(\S+) KiB to old`)
 	assert.InDelta(t, copied, page.number(".caption", `(\S+) KiB moved`), 1)
 
 	page.visit("source=no-room&pause=4&phase=after")
+	page.reveal()
 	page.shows(".story", "garbage and all")
-	garbage := page.number(".story", `left in place hold (\S+) MiB`) + page.number(".story",
-		`still holds (\S+) KiB`)/1024
+	garbage := page.number(".story", `still holds (\S+) MiB`)
 	assert.InDelta(t, garbage, page.number(".caption", `(\S+) MiB dead left`), 0.02)
 
 	page.visit("source=humongous&pause=999&phase=chosen")
@@ -191,20 +148,21 @@ func testAgreement(t *testing.T, open opener) {
 		"source=numa&pause=999":     "had to come from another NUMA node",
 	} {
 		page.visit(fragment)
+		page.reveal()
 		assert.Contains(t, page.text(".story"), effect)
 	}
 }
 
 func testBack(_ *testing.T, open opener) {
 	page := open("generations", "aging")
-	page.press("", kb.ArrowRight+kb.ArrowRight+kb.ArrowRight)
-	page.shows(heading, "Pause 5:")
+	page.press("", kb.Home+kb.ArrowRight+kb.ArrowRight+kb.ArrowRight)
+	page.shows(heading, "Pause 1:")
 	page.choose("#source", "aging")
 	page.shows("#title", "middle age")
 	page.eventually("location.hash", "source=aging")
 	evaluate[bool](page, "history.back(), true")
 	page.shows("#title", "so cheap")
-	page.shows(heading, "Pause 5: young")
+	page.shows(heading, "Pause 1: young")
 	page.eventually(`document.querySelector("#source").value`, "generations")
 }
 
@@ -215,22 +173,25 @@ func testKeyboard(t *testing.T, open opener) {
 
 	page.press("#source", kb.ArrowDown)
 	page.shows(".facts", "Balanced")
+	page.press("#forward", kb.Home)
+	page.shows(heading, "Pause 0:")
+	page.settle()
 	page.press(".tgc tr:nth-child(5)", kb.ArrowRight+kb.ArrowRight+kb.ArrowRight)
 	page.shows(heading, "Pause 1:")
-	page.eventually("location.hash", "pause=1") // by now the table has been built anew
-	assert.Contains(t, evaluate[string](page, focused), "ROR")
+	page.eventually("location.hash", "pause=1&")
+	page.eventually(focused, "ROR")
 
 	page.press("#source", kb.ArrowUp)
 	page.shows("#title", "so cheap")
 	page.press("", kb.ArrowDown+kb.ArrowDown)
 	page.shows("#title", "nowhere to go")
 	page.shows(".facts", "12 MiB heap")
-	page.press("#forward", "T")
+	page.press("#forward", kb.Home+"T")
 	page.shows(heading, "no room to copy")
 
 	const theme = "document.documentElement.dataset.theme"
 	page.click("#theme")
-	page.do(chromedp.Reload())
+	page.reload()
 	page.eventually(theme, "dark")
 	page.click("#theme")
 	page.eventually(theme, "light")
@@ -239,12 +200,11 @@ func testKeyboard(t *testing.T, open opener) {
 func testRows(t *testing.T, open opener) {
 	page := open("tgc-table")
 	plain := evaluate[string](page, picture)
-	x, y := page.at(".beside tr:nth-child(2)", 0.5, 0.5)
-	page.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, x, y))
-	page.shows(".caption", "RegCnt: Regions of this age")
+	page.hover(page.at(".named tr:nth-child(2)", 0.5, 0.5))
+	page.shows(".meanings .shown", "RegCnt: Regions of this age")
 	assert.NotEqual(t, plain, evaluate[string](page, picture))
 
-	page.press(".beside tr:nth-child(2)", "")
+	page.press(".named tr:nth-child(2)", "")
 	checked := 0
 	for range 15 {
 		page.press("", kb.ArrowDown)
@@ -252,7 +212,7 @@ func testRows(t *testing.T, open opener) {
 		case "RgCtB", "RgLfB", "RgCtA", "RgLfA", "RgOv", "RcRgB", "RcLfB":
 			sum := evaluate[int](page,
 				`[...document.querySelectorAll(":focus td")].reduce((sum, cell) => sum + Number(cell.innerText), 0)`)
-			assert.Contains(t, page.text(".caption"), fmt.Sprintf("Lit: %d region", sum), label)
+			assert.Contains(t, page.text(".caption"), fmt.Sprintf("%s lights %d region", label, sum), label)
 			assert.Positive(t, sum, label)
 			checked++
 		}
@@ -273,25 +233,3 @@ func testNamesakes(t *testing.T, open opener) {
 	page.download("app-2.yaml")
 }
 
-func testEveryLesson(t *testing.T, open opener) {
-	names := lessons(t)
-	page := open(names...)
-	edge := func(selector, side string) float64 {
-		return evaluate[float64](page,
-			fmt.Sprintf(`document.querySelector(%q).getBoundingClientRect().%s`, selector, side))
-	}
-	for _, name := range names {
-		lesson := builtin(t, name).Lesson
-		page.do(chromedp.EmulateViewport(1280, 720))
-		page.visit("source=" + name + "&pause=5&phase=after")
-		page.shows("#title", lesson.Question)
-		page.click("#experiment")
-		page.shows(".pane:nth-child(2) .side", "B")
-		page.eventually(`document.querySelector(".story").getBoundingClientRect().bottom <= document.querySelector("#player").getBoundingClientRect().top`, "true")
-
-		page.do(chromedp.EmulateViewport(375, 740))
-		assert.Zero(t,
-			evaluate[int](page, "document.documentElement.scrollWidth - document.documentElement.clientWidth"), name)
-		assert.Less(t, edge(".pane:nth-child(2) .heap", "top")-edge(".heap", "bottom"), 20.0, name)
-	}
-}

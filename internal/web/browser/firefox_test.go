@@ -13,76 +13,80 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/regionsim/regionsim/internal/dev/long"
-	"github.com/regionsim/regionsim/units"
 )
 
-func TestFirefox(t *testing.T) {
-	long.Only(t)
-	downloads := t.TempDir()
-	f := startFirefox(t, downloads)
-	for _, address := range []string{reportURL(t, builtin(t, "generations")), static(t, "generations")} {
-		f.call("WebDriver:Navigate", fmt.Sprintf(`{"url": %q}`, address))
-		f.shows(".caption", "Before:")
-		f.press("#forward", rightArrow)
-		f.shows(".caption", "Chosen: 32 regions")
-		f.click("#forward")
-		f.shows(".caption", "32 regions freed")
-	}
-	f.press(heapSlider, rightArrow)
-	f.shows(".facts", "20 MiB heap")
-	f.click("#download")
-	assert.Equal(t, 20*units.MiB,
-		awaitScenario(t, filepath.Join(downloads, "generations_heap.size-20m.yaml")).Heap.Size)
-}
+const firefoxPreferences = `user_pref("marionette.port", 0);
+user_pref("browser.download.folderList", 2);
+user_pref("browser.download.dir", %q);
+user_pref("browser.download.alwaysOpenPanel", false);
+user_pref("dom.w3c_touch_events.enabled", 1);
+user_pref("toolkit.legacyUserProfileCustomizations.stylesheets", true);
+`
 
-// rightArrow is WebDriver's code for that key.
-const rightArrow = `\ue014`
+// firefoxChrome lets the window be as narrow as a phone.
+const firefoxChrome = `:root { min-width: 0 !important; } #navigator-toolbox { display: none !important; }`
 
-// firefox is driven by its own protocol, Marionette, since Debian has no driver for it.
+// firefox is driven by its own protocol, Marionette, since Debian has no driver for it. All tests share
+// its one tab.
 type firefox struct {
-	t       *testing.T
+	t       testing.TB
 	conn    net.Conn
 	replies *bufio.Reader
+	folder  string
 }
 
-func startFirefox(t *testing.T, downloads string) firefox {
+// startFirefox starts a headless browser for the test, or skips the test.
+func startFirefox(t testing.TB) browser {
 	path, err := exec.LookPath("firefox-esr")
 	if err != nil {
 		t.Skip("no browser: this test needs firefox-esr on PATH")
 	}
-	// Its helpers may still be writing here when the test ends, which t.TempDir would take amiss.
-	profile, err := os.MkdirTemp("", "firefox") //nolint:usetesting // see above
-	require.NoError(t, err)
-	t.Cleanup(func() { _ = os.RemoveAll(profile) })
-	preferences := fmt.Sprintf(`user_pref("marionette.port", 0); user_pref("browser.download.folderList", 2); user_pref("browser.download.dir", %q);`, downloads)
-	require.NoError(t, os.WriteFile(filepath.Join(profile, "user.js"), []byte(preferences), 0o600))
+	f := firefox{t: t, folder: t.TempDir()}
+	profile := firefoxProfile(t, f.folder)
 	cmd := exec.CommandContext(t.Context(), path, "--headless", "--marionette", "--no-remote", "--profile", profile)
 	cmd.Env = append(os.Environ(), "HOME="+profile)
 	require.NoError(t, cmd.Start())
 	t.Cleanup(func() { _ = cmd.Wait() })
 
-	f := firefox{t: t}
 	require.EventuallyWithT(t, func(t *assert.CollectT) {
 		port, err := os.ReadFile(filepath.Join(profile, "MarionetteActivePort"))
 		require.NoError(t, err)
 		f.conn, err = net.Dial("tcp", "127.0.0.1:"+strings.TrimSpace(string(port)))
 		require.NoError(t, err)
-	}, patience, 100*time.Millisecond)
+	}, 2*patience, 100*time.Millisecond)
 	t.Cleanup(func() { _ = f.conn.Close() })
-	require.NoError(t, f.conn.SetDeadline(time.Now().Add(5*patience)))
 	f.replies = bufio.NewReader(f.conn)
 	f.read() // its greeting
-	f.call("WebDriver:NewSession", "{}")
-	f.call("WebDriver:SetWindowRect", `{"width": 1280, "height": 900}`)
-	return f
+	f.must("WebDriver:NewSession", "{}")
+	return func(t testing.TB) driver {
+		own := f
+		own.t = t
+		own.resize(1280, 720)
+		t.Cleanup(func() { own.navigate("about:blank") })
+		return own
+	}
+}
+
+func firefoxProfile(t testing.TB, downloads string) string {
+	// Its helpers may still be writing here when the test ends, which t.TempDir would take amiss.
+	profile, err := os.MkdirTemp("", "firefox") //nolint:usetesting // see above
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = os.RemoveAll(profile) })
+	require.NoError(t, os.Mkdir(filepath.Join(profile, "chrome"), 0o700))
+	for name, text := range map[string]string{
+		"user.js": fmt.Sprintf(firefoxPreferences, downloads), "chrome/userChrome.css": firefoxChrome,
+	} {
+		require.NoError(t, os.WriteFile(filepath.Join(profile, name), []byte(text), 0o600))
+	}
+	return profile
 }
 
 // read returns the next message, which is sent as LENGTH:JSON.
 func (f firefox) read() []byte {
+	require.NoError(f.t, f.conn.SetDeadline(time.Now().Add(2*patience)))
 	var length int
 	_, err := fmt.Fscanf(f.replies, "%d:", &length)
 	require.NoError(f.t, err)
@@ -92,50 +96,96 @@ func (f firefox) read() []byte {
 	return message
 }
 
-func (f firefox) call(command, parameters string) json.RawMessage {
+func (f firefox) call(command, parameters string) (json.RawMessage, error) {
 	f.t.Helper()
 	message := fmt.Sprintf("[0, 0, %q, %s]", command, parameters)
 	_, err := fmt.Fprintf(f.conn, "%d:%s", len(message), message)
 	require.NoError(f.t, err)
 	var reply [4]json.RawMessage // type, id, error, result
 	require.NoError(f.t, json.Unmarshal(f.read(), &reply))
-	require.Equal(f.t, "null", string(reply[2]), command)
-	return reply[3]
-}
-
-func (f firefox) find(selector string) string {
-	f.t.Helper()
-	var found struct {
-		Value struct {
-			ID string `json:"element-6066-11e4-a52e-4f735466cecf"`
-		}
+	if string(reply[2]) != "null" {
+		return nil, fmt.Errorf("%s: %.300s", command, reply[2])
 	}
-	require.NoError(f.t, json.Unmarshal(f.call("WebDriver:FindElement",
-		fmt.Sprintf(`{"using": "css selector", "value": %q}`, selector)), &found))
-	return found.Value.ID
+	return reply[3], nil
 }
 
-func (f firefox) click(selector string) {
+func (f firefox) must(command, parameters string) {
 	f.t.Helper()
-	f.call("WebDriver:ElementClick", fmt.Sprintf(`{"id": %q}`, f.find(selector)))
+	_, err := f.call(command, parameters)
+	require.NoError(f.t, err)
 }
 
-func (f firefox) press(selector, key string) {
-	f.t.Helper()
-	f.call("WebDriver:ExecuteScript",
-		fmt.Sprintf(`{"script": "document.querySelector(arguments[0]).focus()", "args": [%q]}`, selector))
-	f.call("WebDriver:PerformActions", fmt.Sprintf(
-		`{"actions": [{"type": "key", "id": "keys", "actions": [{"type": "keyDown", "value": "%s"}, {"type": "keyUp", "value": "%[1]s"}]}]}`, key))
-}
-
-func (f firefox) shows(selector, text string) {
-	f.t.Helper()
-	script := fmt.Sprintf(`{"script": "return document.querySelector(arguments[0])?.innerText", "args": [%q]}`,
-		selector)
-	var got string
-	for deadline := time.Now().Add(patience); !strings.Contains(got, text) &&
-		time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
-		got = strings.ReplaceAll(string(f.call("WebDriver:ExecuteScript", script)), "\u00a0", " ")
+func (f firefox) run(script string) (json.RawMessage, error) {
+	quoted, err := json.Marshal(script)
+	require.NoError(f.t, err)
+	reply, err := f.call("WebDriver:ExecuteScript", fmt.Sprintf(`{"script": "return eval(arguments[0])", "args": [%s]}`, quoted))
+	if err != nil {
+		return nil, err
 	}
-	require.Contains(f.t, got, text)
+	var result struct{ Value json.RawMessage }
+	err = json.Unmarshal(reply, &result)
+	return result.Value, err
+}
+
+// load replaces the page. Marionette has no console to read, so each page collects its own errors.
+func (f firefox) load(command, parameters string) {
+	f.t.Helper()
+	thrown, err := f.run(`window.thrown ?? ""`)
+	require.NoError(f.t, err)
+	assert.JSONEq(f.t, `""`, string(thrown), "the page threw an error")
+	f.must(command, parameters)
+	_, err = f.run(`for (const type of ["error", "unhandledrejection"]) {
+		window.addEventListener(type, ({message, reason}) => (window.thrown = String(message ?? reason)));
+	}`)
+	require.NoError(f.t, err)
+}
+
+func (f firefox) navigate(url string) { f.load("WebDriver:Navigate", fmt.Sprintf(`{"url": %q}`, url)) }
+
+func (f firefox) reload() { f.load("WebDriver:Refresh", "{}") }
+
+func (f firefox) downloads() string { return f.folder }
+
+func (f firefox) resize(width, height int) {
+	f.must("WebDriver:SetWindowRect", fmt.Sprintf(`{"width": %d, "height": %d}`, width, height))
+	tab{f, f.t}.eventually(`innerWidth + "x" + innerHeight`, fmt.Sprintf("%dx%d", width, height))
+}
+
+// webDriverKeys turns the keys of package kb into WebDriver's.
+var webDriverKeys = strings.NewReplacer(
+	kb.Backspace, "\ue003", kb.Tab, "\ue004", kb.Enter, "\ue006", kb.Escape, "\ue00c", kb.PageUp, "\ue00e",
+	kb.PageDown, "\ue00f", kb.End, "\ue010", kb.Home, "\ue011", kb.ArrowLeft, "\ue012", kb.ArrowUp, "\ue013",
+	kb.ArrowRight, "\ue014", kb.ArrowDown, "\ue015",
+)
+
+func (f firefox) keys(keys string) {
+	var actions []string
+	for _, key := range webDriverKeys.Replace(keys) {
+		actions = append(actions,
+			fmt.Sprintf(`{"type": "keyDown", "value": "\u%04x"}, {"type": "keyUp", "value": "\u%04[1]x"}`, key))
+	}
+	f.perform(`"type": "key", "id": "keys"`, actions...)
+}
+
+const (
+	mouse       = `"type": "pointer", "id": "mouse"`
+	finger      = `"type": "pointer", "id": "finger", "parameters": {"pointerType": "touch"}`
+	pointerDown = `{"type": "pointerDown", "button": 0}`
+	pointerUp   = `{"type": "pointerUp", "button": 0}`
+)
+
+func moveTo(at point) string {
+	return fmt.Sprintf(`{"type": "pointerMove", "duration": 0, "x": %.0f, "y": %.0f}`, at.X, at.Y)
+}
+
+func (f firefox) hover(at point) { f.perform(mouse, moveTo(at)) }
+
+func (f firefox) drag(from, to point) { f.perform(mouse, moveTo(from), pointerDown, moveTo(to), pointerUp) }
+
+func (f firefox) touch(at point) { f.perform(finger, moveTo(at), pointerDown, pointerUp) }
+
+func (f firefox) perform(source string, actions ...string) {
+	f.t.Helper()
+	f.must("WebDriver:PerformActions",
+		fmt.Sprintf(`{"actions": [{%s, "actions": [%s]}]}`, source, strings.Join(actions, ", ")))
 }

@@ -1,7 +1,6 @@
 package browser
 
 import (
-	"context"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
@@ -13,36 +12,17 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/regionsim/regionsim/internal/dev/long"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/units"
 )
 
-func TestSite(t *testing.T) {
-	long.Only(t)
-	chromium := startChromium(t)
-	for _, test := range []struct {
-		name string
-		run  func(context.Context, *testing.T)
-	}{
-		{"the first lesson shows before the simulator has loaded", testFirstLesson},
-		{"a new setting stops the worker's run", testWorkerIsStopped},
-		{"it gives the command's pauses", testSamePauses},
-		{"dropped files run and go nowhere", testDrop},
-		{"a lesson can be edited, with errors at their line", testEditor},
-	} {
-		t.Run(test.name, func(t *testing.T) { test.run(chromium, t) })
-	}
-}
-
-func testFirstLesson(chromium context.Context, t *testing.T) {
+func testFirstLesson(t *testing.T, in browser) {
 	files, release := siteOf(t, "generations"), make(chan struct{})
-	page := openTab(chromium, t, listen(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	page := openTab(in, t, listen(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if strings.Contains(r.URL.Path, ".wasm") {
 			select {
 			case <-release:
@@ -51,12 +31,12 @@ func testFirstLesson(chromium context.Context, t *testing.T) {
 		}
 		files.ServeHTTP(w, r)
 	}))+sitePath)
-	page.shows(".caption", "Before:")
-	page.press("", kb.ArrowRight)
+	page.shows(heading, ": young")
+	page.press("", kb.Home+kb.ArrowRight)
 	page.shows(".caption", "Chosen:")
 	page.press(heapSlider, kb.ArrowRight)
-	page.do(chromedp.EmulateViewport(390, 740))
-	page.eventually(`document.querySelector(".busy").checkVisibility({visibilityProperty: true})`, "true")
+	page.resize(390, 740)
+	page.shows("#loading", "Loading the simulator")
 	close(release)
 	page.shows(".facts", "20 MiB heap")
 }
@@ -74,8 +54,8 @@ func (p tab) watchWorkers() {
 	} true`)
 }
 
-func testWorkerIsStopped(chromium context.Context, t *testing.T) {
-	page := openerOf(chromium, t, static)(fileOf(t, "endless.yaml", endless))
+func testWorkerIsStopped(t *testing.T, in browser) {
+	page := openerOf(in, t, static)(fileOf(t, "endless.yaml", endless))
 	page.watchWorkers()
 	page.press(heapSlider, kb.End)
 	page.eventually("jobs", "1")
@@ -84,7 +64,7 @@ func testWorkerIsStopped(chromium context.Context, t *testing.T) {
 	assert.Equal(t, 1, evaluate[int](page, "runs.length"), "the endless run went on to its time limit")
 }
 
-func testSamePauses(chromium context.Context, t *testing.T) {
+func testSamePauses(t *testing.T, in browser) {
 	type point struct {
 		Clock, Before, After units.Bytes
 		MS                   float64
@@ -94,7 +74,7 @@ func testSamePauses(chromium context.Context, t *testing.T) {
 	own := fileOf(t, "own.yaml",
 		fmt.Sprintf("{heap: {size: 1m, region_size: 8k}, final_gc: true, workload: {trace: %q}}", trace))
 	sources := append(lessons(t), "h2", own)
-	page := openerOf(chromium, t, static)(sources...)
+	page := openerOf(in, t, static)(sources...)
 	page.watchWorkers()
 	compare := func(source, collector string) {
 		s := load(t, source)[0]
@@ -132,10 +112,10 @@ func (p tab) drop(paths ...string) {
 	} true`, encoded))
 }
 
-func testDrop(chromium context.Context, t *testing.T) {
+func testDrop(t *testing.T, in browser) {
 	var requests sync.Map
 	files := siteOf(t, "generations")
-	page := openTab(chromium, t, listen(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	page := openTab(in, t, listen(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		requests.Store(r.Method+" "+strings.TrimPrefix(r.URL.Path, sitePath), true)
 		files.ServeHTTP(w, r)
 	}))+sitePath)
@@ -147,8 +127,9 @@ func testDrop(chromium context.Context, t *testing.T) {
 	withTrace := fileOf(t, "shop.yaml",
 		"{heap: {size: 1m, region_size: 8k}, final_gc: true, workload: {trace: traces/shop.trace}}")
 	page.drop(withTrace)
-	page.shows("#problem", "shop.yaml did not open")
-	page.drop(shopTrace, withTrace)
+	page.shows("#mistake", "needs the file shop.trace")
+	page.drop(shopTrace)
+	page.click("#edit")
 	page.shows(".facts", "1 MiB heap")
 	page.press(heapSlider, kb.End) // a trace is read again for each run
 	page.shows(".facts", "4 MiB heap")
@@ -166,12 +147,12 @@ func testDrop(chromium context.Context, t *testing.T) {
 	page.shows(".facts", "Serial")
 
 	for request := range requests.Range {
-		assert.Contains(t, []string{"GET ", "GET simulator.wasm.gz", "GET worker.js", "GET wasm_exec.js"}, request)
+		assert.Regexp(t, `^GET (|simulator.wasm.gz|worker.js|wasm_exec.js|runs/0a.json.gz)$`, request)
 	}
 }
 
-func testEditor(chromium context.Context, t *testing.T) {
-	page := openerOf(chromium, t, static)("generations")
+func testEditor(t *testing.T, in browser) {
+	page := openerOf(in, t, static)("generations")
 	page.click("#edit")
 	text := evaluate[string](page, `document.querySelector("#text").value`)
 	line := 1 + slices.Index(strings.Split(text, "\n"), "heap: {size: 16m, region_size: 128k}")
@@ -192,7 +173,7 @@ func testEditor(chromium context.Context, t *testing.T) {
 	page.click("#apply")
 	page.shows(".facts", "24 MiB heap")
 	assert.Empty(t, page.text("#mistake"))
-	assert.Equal(t, 24*units.MiB, page.download("generations-edited.yaml").Heap.Size)
+	assert.Contains(t, page.save("#save", "generations-edited.yaml"), "size: 24m")
 }
 
 // BenchmarkSlider moves each lesson's Heap slider to each of its stops on the static site, and
