@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/regionsim/regionsim/internal/base/prose"
@@ -37,6 +38,8 @@ func (a *app) calibrate(ctx context.Context, s *scenario.Scenario, paths []strin
 		a.warn("--calibrate: %s", warning)
 	}
 	s.Cost = c.Cost
+	// A log that names no collector has only pauses, as Serial's has.
+	s.Cost.CalibratedFor = cmp.Or(logged.EnvironmentOf(log).Collector, gclog.Serial.Name)
 	return &calibrated{c, log}, nil
 }
 

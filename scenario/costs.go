@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"reflect"
+	"slices"
 
 	"github.com/regionsim/regionsim/internal/observe/report"
 	"github.com/regionsim/regionsim/sim"
@@ -33,6 +34,36 @@ func (s *Scenario) deriveCosts() {
 	}
 }
 
+// Costs returns those that a run has. They are the scenario's, unless they were calibrated for the other kind of
+// collector: the pauses of G1 say nothing of ZGC's work beside the program, nor the reverse. Then the log gives only
+// the program's pace, and the rest are the collector's defaults or what a flag has set.
+func (s Scenario) Costs() sim.CostModel {
+	if !s.calibratedForOtherKind() {
+		return s.Cost
+	}
+	costs := s.collectorsCosts()
+	costs.AllocationRate, costs.Startup, costs.StartupSize = s.Cost.AllocationRate, s.Cost.Startup, s.Cost.StartupSize
+	own, given := reflect.ValueOf(&costs).Elem(), reflect.ValueOf(s.Cost)
+	for i := range own.NumField() {
+		key := "cost." + own.Type().Field(i).Tag.Get("yaml")
+		file, flag := s.Origin(key)
+		if s.isSet(key) && (file == "" || flag != "" || slices.Contains(concurrentCosts, key)) {
+			own.Field(i).Set(given.Field(i))
+		}
+	}
+	costs.Calibrated, costs.CalibratedFor = true, string(s.Collector)
+	return costs
+}
+
+// concurrentCosts mean nothing to a collector that works in pauses, so a file that has them beside such a
+// collector's calibration has them for the other kind.
+var concurrentCosts = []string{"cost.load_barrier_percent", "cost.mark_roots_ms", "cost.weak_roots_ms"}
+
+func (s Scenario) calibratedForOtherKind() bool {
+	logged, own := s.definitionOf(Collector(s.Cost.CalibratedFor)), s.definitionOf(s.Collector)
+	return s.Cost.Calibrated && logged != nil && own != nil && logged.Concurrent != own.Concurrent
+}
+
 // costSource says where a run's times come from. AlwaysPreTouch makes fresh pages free, which is no cost of
 // the user's own.
 func (s Scenario) costSource() report.CostSource {
@@ -41,6 +72,8 @@ func (s Scenario) costSource() report.CostSource {
 		defaults.TouchRate = 0
 	}
 	switch {
+	case s.calibratedForOtherKind():
+		return report.PacedCosts
 	case s.Cost.Calibrated:
 		return report.CalibratedCosts
 	case reflect.DeepEqual(s.Cost, defaults):

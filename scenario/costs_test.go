@@ -11,6 +11,8 @@ import (
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/sim/semispace"
+	"github.com/regionsim/regionsim/sim/zgc"
+	"github.com/regionsim/regionsim/units"
 )
 
 // withSlowCollector returns a scenario that can name a collector with default costs of its own.
@@ -59,4 +61,29 @@ func TestASummarySaysWhereItsTimesComeFrom(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, want, run.ReportOptions().Costs)
 	}
+}
+
+func TestOnlyThePaceCarriesOverToAnotherKindOfCollector(t *testing.T) {
+	s := read(t, "collector: g1\ncost: {calibrated: true, allocation_rate: 5m, pause_ms: 3, mark_roots_ms: 9}\n"+tinyWork)
+	require.NoError(t, s.Set("cost.object_ns", "7"))
+	calibrated := s.Cost
+
+	want := sim.DefaultConfig().Cost
+	zgc.Costs(&want)
+	want.Calibrated, want.CalibratedFor = true, "zgc"
+	want.AllocationRate, want.MarkRoots, want.ObjectNanos = 5*units.MiB, 9, 7
+	require.NoError(t, s.Set("collector", "zgc"))
+	assert.Equal(t, want, s.Costs())
+
+	text, err := s.YAML()
+	require.NoError(t, err)
+	assert.Equal(t, want.Pause, read(t, string(text)).Costs().Pause, "the file still says whose costs it has")
+
+	require.NoError(t, s.Set("collector", "parallel"))
+	assert.Equal(t, calibrated, s.Costs())
+}
+
+func TestCostsAreCalibratedForACollectorThatExists(t *testing.T) {
+	_, err := read(t, "cost: {calibrated: true, calibrated_for: zcg}\n"+tinyWork).NewRun()
+	assert.ErrorContains(t, err, `"zcg" is not known`)
 }

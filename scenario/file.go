@@ -34,6 +34,9 @@ func (c Catalog) parse(name, dir, text string) (Scenario, error) {
 		s.Workload.Trace = filepath.Join(dir, path)
 	}
 	err = s.applyJVMFlags(read.JVMFlags, nil, file)
+	if s.Cost.Calibrated && s.Cost.CalibratedFor == "" {
+		s.Cost.CalibratedFor = string(s.Collector)
+	}
 	return s, err
 }
 

@@ -103,6 +103,11 @@ func (s Scenario) newSimulator() (_ *sim.Simulator, hindsight collector.Hindsigh
 		fix := suggest.Fix(string(s.Collector), s.collectorNames())
 		return nil, nil, s.refuse(collectorKey, "%.40q is not known; %s", s.Collector, fix)
 	}
+	if logged := s.Cost.CalibratedFor; logged != "" && s.definitionOf(Collector(logged)) == nil {
+		fix := suggest.Fix(logged, s.collectorNames())
+		return nil, nil, s.refuse("cost.calibrated_for", "%.40q is not known; %s", logged, fix)
+	}
+	s.Cost = s.Costs()
 	config := s.block(definition.Name, definition.NewConfig)
 	for slot, policy := range s.chosenPolicies() {
 		if err := slot.Fill(definition.Name, config, policy, s.Config, s.policyConfig(policy)); err != nil {

@@ -79,6 +79,8 @@ var sharedSettings = []collector.Setting{
 
 	{Key: "cost.calibrated", Help: "The costs come from a real log. The summary says so, and the collector's own " +
 		"default costs do not apply."},
+	{Key: "cost.calibrated_for", Help: "The collector that wrote that log; by default the file's own. Between ZGC " +
+		"and a collector that works in pauses, only the program's pace carries over, and the other costs are defaults."},
 	{Key: "cost.allocation_rate", Help: "Bytes a second that the mutator allocates."},
 	{Key: "cost.mark_rate", Help: "Bytes a second that one worker marks."},
 	{Key: "cost.copy_rate", Help: "Bytes a second that one worker copies."},

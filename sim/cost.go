@@ -17,6 +17,8 @@ import (
 type CostModel struct {
 	// Calibrated says that the costs were drawn from a real log.
 	Calibrated bool `yaml:"calibrated"`
+	// CalibratedFor is the collector that wrote that log. Empty is the one that runs.
+	CalibratedFor string `yaml:"calibrated_for"`
 	// AllocationRate is how fast the mutator allocates, all threads together.
 	AllocationRate units.Bytes `yaml:"allocation_rate"`
 	// MarkRate is how fast one worker marks.

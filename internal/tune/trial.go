@@ -62,6 +62,7 @@ func (t trial) apply(s scenario.Scenario, young []string, costError float64) (sc
 			}
 		}
 	}
+	s.Cost = s.Costs()
 	cost, factor := &s.Cost, math.Pow(1+costError, t.slower)
 	cost.Pause, cost.Region = cost.Pause*units.Millis(factor), cost.Region*units.Millis(factor)
 	cost.ObjectNanos *= factor

@@ -43,7 +43,7 @@ func (f file) yaml() []byte {
 	if f.Fitted != nil {
 		s.evidence(f.Fitted)
 	}
-	s.costs(f.Cost)
+	s.costs(f.Cost, f.Collector.Name)
 	s.line("\n# Shares are percent of the bytes, and lifetimes are bytes allocated. Sizes are stand-ins, since a")
 	s.line("# log does not count objects.")
 	s.line("workload:")
@@ -71,11 +71,12 @@ func (s *sheet) evidence(f *scenario.Fitted) {
 	}
 }
 
-func (s *sheet) costs(c sim.CostModel) {
+func (s *sheet) costs(c sim.CostModel, collector string) {
 	rate := func(b units.Bytes) units.Bytes { return roundSize(float64(b)) }
 	s.line("\n# From the log's own times. Rates are bytes a second, for one worker where they mark or copy.")
 	s.line("cost:")
 	s.line("  calibrated: true")
+	s.line("  calibrated_for: %s", collector)
 	s.line("  allocation_rate: %s", rate(c.AllocationRate))
 	s.line("  mark_rate: %s", rate(c.MarkRate))
 	s.line("  copy_rate: %s", rate(c.CopyRate))

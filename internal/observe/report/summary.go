@@ -99,11 +99,13 @@ type Summary struct {
 // CostSource says where the costs behind a run's times come from.
 type CostSource string
 
-// Custom costs are the defaults with some set by hand.
+// Custom costs are the defaults with some set by hand. Paced ones are the defaults with the program's pace from
+// the log of another kind of collector.
 const (
 	DefaultCosts    CostSource = "default"
 	CalibratedCosts CostSource = "calibrated"
 	CustomCosts     CostSource = "custom"
+	PacedCosts      CostSource = "paced"
 )
 
 // Machine is the computer by which a JVM's ergonomics chose what its command line left unsaid.

@@ -37,6 +37,7 @@ var costTexts = map[CostSource]string{
 	DefaultCosts:    "from default costs, not calibrated on a log",
 	CalibratedCosts: "from costs calibrated on a log",
 	CustomCosts:     "from costs of which some were set by hand",
+	PacedCosts:      "from default costs, at the program's pace in another collector's log",
 }
 
 // textLine is left out if it has no text.
