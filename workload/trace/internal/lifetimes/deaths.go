@@ -47,24 +47,31 @@ func sortIntoKinds(rows *rowList, hasSites bool) []kind {
 		}
 		return make([]kind, sizeKinds)
 	}
-	keyOf := func(r *row) int64 { return int64(r.site)*sizeKinds + int64(sizeKind(r.size)) }
-	samples, numbers := map[int64]int32{}, map[int64]int32{}
+	// At first every pair of a site and a size is a kind.
+	type pair struct{ samples, kind int32 }
+	var pairs []pair
+	numbers := map[int64]int32{}
 	for r := range rows.all() {
-		samples[keyOf(r)]++
-	}
-	for r := range rows.all() {
-		key := keyOf(r)
+		key := int64(r.site)*sizeKinds + int64(sizeKind(r.size))
 		number, known := numbers[key]
 		if !known {
-			number = int32(sizeKind(r.size))
-			if samples[key] >= leastKind {
-				number = int32(sizeKinds + len(numbers))
-			}
-			numbers[key] = number
+			number = int32(len(pairs))
+			numbers[key], pairs = number, append(pairs, pair{kind: int32(sizeKind(r.size))})
 		}
 		r.kind = number
+		pairs[number].samples++
 	}
-	return make([]kind, sizeKinds+len(numbers))
+	kinds := int32(sizeKinds)
+	for i, p := range pairs {
+		if p.samples >= leastKind {
+			pairs[i].kind = kinds
+			kinds++
+		}
+	}
+	for r := range rows.all() {
+		r.kind = pairs[r.kind].kind
+	}
+	return make([]kind, kinds)
 }
 
 // deathEstimator places deaths between the checkpoints.

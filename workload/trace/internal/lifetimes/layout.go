@@ -102,11 +102,14 @@ func (r *Recording) In(layout Layout, literal bool) *Recording {
 func (r *Recording) derive(v variant) *Recording {
 	other := *r
 	other.layout, other.others = v.layout, nil
-	other.cohorts, other.midway = slices.Clone(r.cohorts), slices.Clone(r.midway)
-	for i, s := range r.shapes {
-		// HotSpot packs fields into every gap, so only their total matters.
-		primitives := max(0, r.cohorts[i].Size-r.layout.overhead(s)-units.Bytes(s.padding))
-		if v.layout != r.layout {
+	other.cohorts, other.midway = slices.Clone(r.cohorts), nil
+	if !v.linked {
+		other.midway = slices.Clone(r.midway)
+	}
+	if v.layout != r.layout {
+		for i, s := range r.shapes {
+			// HotSpot packs fields into every gap, so only their total matters.
+			primitives := max(0, r.cohorts[i].Size-r.layout.overhead(s)-units.Bytes(s.padding))
 			other.cohorts[i].Size = (v.layout.overhead(s) + primitives).AlignUp(v.layout.Alignment)
 		}
 	}
@@ -150,7 +153,9 @@ func (r *Recording) retime(births []units.Bytes, holders []int32) {
 	clocks := newClockMap(births, r.births)
 	for i, born := range r.births[1:] {
 		r.cohorts[i].Death = max(born, clocks.at(r.cohorts[i].Death))
-		r.midway[i] = max(born, clocks.at(r.midway[i]))
+	}
+	for i, death := range r.midway {
+		r.midway[i] = max(r.births[i+1], clocks.at(death))
 	}
 }
 
@@ -177,6 +182,17 @@ func newClockMap(from, to []units.Bytes) *clockMap {
 	return m
 }
 
+// rowOf returns the row that is being born at a moment of the first clock, or the number of rows after its end.
+func (m *clockMap) rowOf(moment units.Bytes) int {
+	if rows := len(m.from) - 1; moment >= m.from[rows] {
+		return rows
+	}
+	at := max(0, moment) >> m.shift
+	first, last := int(m.rowAt[at]), int(m.rowAt[at+1])
+	later, _ := slices.BinarySearch(m.from[first+1:last+1], moment+1)
+	return first + later
+}
+
 // at keeps the order of moments, and a moment after a row's birth stays after it.
 func (m *clockMap) at(moment units.Bytes) units.Bytes {
 	rows := len(m.from) - 1
@@ -186,9 +202,7 @@ func (m *clockMap) at(moment units.Bytes) units.Bytes {
 	if moment >= m.from[rows] {
 		return m.to[rows] + moment - m.from[rows]
 	}
-	first, last := int(m.rowAt[moment>>m.shift]), int(m.rowAt[moment>>m.shift+1])
-	later, _ := slices.BinarySearch(m.from[first+1:last+1], moment+1)
-	row := first + later
+	row := m.rowOf(moment)
 	high, low := bits.Mul64(uint64(moment-m.from[row]), uint64(m.to[row+1]-m.to[row]))
 	within, rest := bits.Div64(high, low, uint64(m.from[row+1]-m.from[row]))
 	return m.to[row] + units.Bytes(within+min(rest, 1))

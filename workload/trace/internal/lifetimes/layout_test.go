@@ -88,7 +88,7 @@ func TestWhatIsAliveAtEachExplicitCollectionIsWhatWasRecorded(t *testing.T) {
 		}
 		recording, err := read(text)
 		require.NoError(t, err)
-		r := recording.In(rapid.SampledFrom([]Layout{usualLayout, widestLayout, compactLayout}).Draw(t, "layout"), false)
+		r := recording.In(rapid.SampledFrom([]Layout{usualLayout, widestLayout, compactLayout}).Draw(t, "layout"), true)
 		require.Len(t, r.cohorts, len(rows))
 		for step := 1; step <= steps; step++ {
 			for row, midway := range r.midway[:step*perStep] {

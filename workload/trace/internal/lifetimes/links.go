@@ -51,18 +51,22 @@ type links struct {
 type linker struct {
 	*Recording
 	made    links
+	rows    *clockMap
 	chainOf []int32 // by row: its object plus one
 	// owned is by object. The first holder to refer to one, among those with lower numbers, owns it.
-	owned map[int32]bool
+	owned []bool
 }
 
 // link also moves the deaths of cohorts, since nothing dies before an object that refers to it.
 func (r *Recording) link(lines *pointerLines) *links {
 	count := len(lines.holders) + len(lines.cards)
-	l := linker{Recording: r, chainOf: make([]int32, len(r.cohorts)), owned: map[int32]bool{}}
-	l.made = links{holders: make([]heap.Holder, count), objects: int32(count)}
+	l := linker{Recording: r, rows: newClockMap(r.births, r.births), chainOf: make([]int32, len(r.cohorts))}
+	l.owned = make([]bool, count+len(r.cohorts))
+	l.made = links{holders: make([]heap.Holder, count), objects: int32(count), events: make([]event, 0, 2*lines.links)}
 	known := knownLives(lines.holders)
-	for i, last := range r.likelyLives(lines.holders, known) {
+	likely := r.likelyLives(lines.holders, known)
+	r.outliveHolders(lines.holders, likely)
+	for i, last := range likely {
 		l.addHolder(int32(i), known[i], last, lines.holders)
 	}
 	for i, c := range lines.cards {
@@ -115,7 +119,6 @@ func (l *linker) addHolder(number int32, known, last rowNumber, all []holderLine
 		l.add(event{max(h.born, all[target].born), l.linkTo(number, target), number, int32(len(h.rows) + i), target})
 	}
 	for slot, row := range h.rows {
-		l.cohorts[row].Death = max(l.cohorts[row].Death, death)
 		chain := l.chain(row)
 		l.add(event{max(h.born, row), l.linkTo(number, chain), number, int32(slot), chain})
 	}
@@ -130,8 +133,9 @@ func (l *linker) linkTo(holder, target int32) action {
 }
 
 // addCard makes links that end when their targets die, as the program must have written over them by then.
+// The card lives until the last is made, and as long as the row that it was born with.
 func (l *linker) addCard(number int32, c cardLine) {
-	death := l.births[max(c.born, slices.Max(c.rows))+1]
+	death := max(l.cohorts[c.born].Death, l.births[max(c.born, slices.Max(c.rows))+1])
 	l.made.holders[number] = heap.Holder{
 		Size: holderSize, Slots: min(len(c.rows), cardSlots), Death: death, Cards: c.rate, Tag: untagged,
 	}
@@ -140,7 +144,7 @@ func (l *linker) addCard(number int32, c cardLine) {
 		made, slot := max(c.born, row), int32(i%cardSlots)
 		l.add(event{made, makeLink, number, slot, l.chain(row)})
 		// The last row to be complete while the target lives. A pause in the next may find it dead.
-		after, _ := slices.BinarySearch(l.births, l.cohorts[row].Death)
+		after := l.rows.rowOf(l.cohorts[row].Death-1) + 1
 		end := max(made, rowNumber(after-2))
 		overwritten := i+cardSlots < len(c.rows) && c.rows[i+cardSlots] <= end
 		if after < len(l.births) && !overwritten {

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/regionsim/regionsim/heap"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/sim/g1"
 	"github.com/regionsim/regionsim/units"
@@ -67,6 +68,14 @@ func TestASampledCardCountsForItsRateAndHoldsNothingDead(t *testing.T) {
 	}
 }
 
+func TestACardLivesAsLongAsTheRowThatItWasBornWith(t *testing.T) {
+	recording, err := read(linked(10, map[int]bool{2: true, 5: true}, "# card: 5 16 2\n# card: 6 16 2\n"))
+	require.NoError(t, err)
+	r := recording.In(usualLayout, false)
+	assert.Equal(t, heap.Never, r.links.holders[0].Death)
+	assert.Equal(t, r.births[7], r.links.holders[1].Death)
+}
+
 func TestNothingDiesBeforeItsHolder(t *testing.T) {
 	recording, err := read(linked(10, nil, "# holder 0: 0 7 1 h1\n# holder 1: 1 2 1 3 h0\n# holder 2: 2 2 1 5\n"))
 	require.NoError(t, err)
@@ -86,6 +95,23 @@ func TestAHolderDiesWithTheFirstSampleThatItLeadsTo(t *testing.T) {
 	lines := recording.pointers.holders
 	assert.Equal(t, []rowNumber{0, 2, 3}, knownLives(lines))
 	assert.Equal(t, []rowNumber{3, 3, 3}, recording.likelyLives(lines, knownLives(lines)), "the last one's sample outlives it")
+}
+
+func TestLivesThatAHolderLengthensAreTakenFromOthers(t *testing.T) {
+	var text strings.Builder
+	for row := range 10 {
+		fmt.Fprintf(&text, "%d,10240,1024,1,0,%d,0,0,0\n", 1024*row, row/3)
+	}
+	recording, err := read(shapedHeader + text.String() + "# holder 0: 0 5 0 0 1 2 3\n")
+	require.NoError(t, err)
+	const held = 6 * 1024
+	for row, death := range []units.Bytes{held - 1000, held + 1000, held + 3000, held + 1000} {
+		recording.cohorts[row].Death = death
+	}
+	recording.outliveHolders(recording.pointers.holders, []rowNumber{5})
+	for row, death := range []units.Bytes{held, held + 750, held + 2250, held + 1000} {
+		assert.Equal(t, death, recording.cohorts[row].Death, "row %d; the last is of another site", row)
+	}
 }
 
 func TestFaultyPointerLinesAreRefused(t *testing.T) {
@@ -127,15 +153,20 @@ func TestAnyGraphPlaysSoundly(t *testing.T) {
 			const rows = 150
 			row, holders := rapid.IntRange(0, rows-1), rapid.IntRange(1, 12).Draw(rt, "holders")
 			var lines strings.Builder
+			const immortal = 7
+			lasting := 32
 			for h := range holders {
 				born := row.Draw(rt, "born")
+				if born == immortal {
+					lasting++ // its card
+				}
 				fmt.Fprintf(&lines, "# holder %d: %d %d 1", h, born, max(born, row.Draw(rt, "last")))
 				for range rapid.IntRange(0, 3).Draw(rt, "targets") {
 					fmt.Fprintf(&lines, " %d h%d", row.Draw(rt, "row"), rapid.IntRange(0, holders-1).Draw(rt, "holder"))
 				}
 				fmt.Fprintf(&lines, "\n# card: %d 4 %d %d\n", born, row.Draw(rt, "written"), row.Draw(rt, "written"))
 			}
-			recording, err := read(linked(rows, map[int]bool{7: true}, lines.String()))
+			recording, err := read(linked(rows, map[int]bool{immortal: true}, lines.String()))
 			require.NoError(rt, err)
 			layout := rapid.SampledFrom([]Layout{usualLayout, widestLayout}).Draw(rt, "layout")
 			replay := &Replay{
@@ -143,7 +174,7 @@ func TestAnyGraphPlaysSoundly(t *testing.T) {
 			}
 			summary := r.Run(t, replay)
 			require.Equal(rt, 2*replay.length, summary.BytesAllocated)
-			require.EqualValues(rt, 32, summary.FinalObjects)
+			require.EqualValues(rt, lasting, summary.FinalObjects)
 		})
 	})
 }

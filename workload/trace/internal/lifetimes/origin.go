@@ -28,7 +28,10 @@ type siteNames map[int32]sim.Site
 // add takes a comment's key and value, and ignores any that names no site.
 func (names siteNames) add(key, value string) {
 	digits, isSite := strings.CutPrefix(key, "site ")
-	if number, err := strconv.ParseInt(digits, 10, 32); isSite && err == nil && len(names) < maxSites {
+	if !isSite {
+		return
+	}
+	if number, err := strconv.ParseInt(digits, 10, 32); err == nil && len(names) < maxSites {
 		names[int32(number)] = sim.Site(strings.Map(printable, value))
 	}
 }
@@ -71,6 +74,13 @@ func (r *Recording) siteOf(cohort int) sim.Site {
 		return ""
 	}
 	return r.sites[r.origins[cohort].site]
+}
+
+func (r *Recording) siteNumber(cohort int) int32 {
+	if r.sites == nil {
+		return 0
+	}
+	return r.origins[cohort].site
 }
 
 func (r *Recording) threadOf(cohort int) heap.Thread {

@@ -50,10 +50,13 @@ type pointerLines struct {
 	// measured is set if the recorder looked for pointers, whether or not it found any.
 	measured bool
 	holders  []holderLine
-	// places gives a holder's index by its number.
-	places map[int32]int32
-	cards  []cardLine
-	links  int
+	cards    []cardLine
+	// links counts the lines and the numbers on them.
+	links int
+	// words is the present line's. The lines' lists are cut from the other two, as most are very short.
+	words       []string
+	holderSpace []int32
+	rowSpace    []rowNumber
 }
 
 // add takes a comment's key and value, and ignores any that is not about pointers.
@@ -65,7 +68,8 @@ func (p *pointerLines) add(key, value string, line int) error {
 	if !isHolder && key != "card" {
 		return nil
 	}
-	words := strings.Fields(value)
+	p.words = slices.AppendSeq(p.words[:0], strings.FieldsSeq(value))
+	words := p.words
 	if p.links += 1 + len(words); p.links > maxLinks {
 		return fmt.Errorf("the recording has more than the limit of %d holders, cards and links", maxLinks)
 	}
@@ -98,28 +102,34 @@ func (p *pointerLines) addHolder(name string, words []string, line int) error {
 	h := holderLine{line: line, number: number}
 	h.born, h.last = w.row("the holder's birth", words[0]), w.row("its last row", words[1])
 	h.site = w.number("its site", words[2])
+	p.holderSpace, p.rowSpace = spaceFor(p.holderSpace, len(words)), spaceFor(p.rowSpace, len(words))
 	for _, word := range words[3:] {
-		if other, isHolder := strings.CutPrefix(strings.ToLower(word), "h"); isHolder {
-			h.holders = append(h.holders, w.number("a target", other))
+		if word[0] == 'h' || word[0] == 'H' {
+			p.holderSpace = append(p.holderSpace, w.number("a target", word[1:]))
 		} else {
-			h.rows = append(h.rows, w.row("a target", word))
+			p.rowSpace = append(p.rowSpace, w.row("a target", word))
 		}
 	}
-	switch _, repeated := p.places[number]; {
+	h.holders, h.rows = slices.Clip(p.holderSpace), slices.Clip(p.rowSpace)
+	switch {
 	case w.err != nil:
 		return w.err
-	case repeated:
-		return fmt.Errorf("holder %d has two lines", number)
 	case h.last < h.born:
 		return fmt.Errorf("the holder was last alive at row %d, before its birth at row %d", h.last, h.born)
 	case h.site >= maxSites:
 		return fmt.Errorf("sites are numbered up to the limit of %d", maxSites-1)
-	case p.places == nil:
-		p.places = map[int32]int32{}
 	}
-	p.places[number] = int32(len(p.holders))
 	p.holders = append(p.holders, h)
 	return nil
+}
+
+// spaceFor returns an empty list with room for so many numbers, after the last one if that has left enough.
+func spaceFor[T any](last []T, numbers int) []T {
+	const block = 4096
+	if cap(last)-len(last) >= numbers {
+		return last[len(last):]
+	}
+	return make([]T, 0, max(numbers, block))
 }
 
 func (p *pointerLines) addCard(words []string, line int) error {
@@ -128,8 +138,8 @@ func (p *pointerLines) addCard(words []string, line int) error {
 			"was written")
 	}
 	var w wordReader
-	c := cardLine{line: line, born: w.row("the card's birth", words[0]),
-		rate: w.number("the number of cards", words[1])}
+	c := cardLine{line: line, rows: make([]rowNumber, 0, len(words)-2)}
+	c.born, c.rate = w.row("the card's birth", words[0]), w.number("the number of cards", words[1])
 	for _, word := range words[2:] {
 		c.rows = append(c.rows, w.row("a row that was written", word))
 	}
@@ -154,29 +164,39 @@ func (p *pointerLines) resolve(rows int) (line int, err error) {
 		return nil
 	}
 	// A spreadsheet may have sorted the lines.
-	slices.SortFunc(p.holders, func(a, b holderLine) int { return cmp.Compare(a.number, b.number) })
+	slices.SortFunc(p.holders, func(a, b holderLine) int {
+		return cmp.Or(cmp.Compare(a.number, b.number), cmp.Compare(a.line, b.line))
+	})
 	for i, h := range p.holders {
-		p.places[h.number] = int32(i)
-	}
-	for _, h := range p.holders {
-		if err := errors.Join(check(h.last), check(h.rows...)); err != nil {
+		if i > 0 && h.number == p.holders[i-1].number {
+			return h.line, fmt.Errorf("holder %d has two lines", h.number)
+		}
+		if err := cmp.Or(check(h.last), check(h.rows...)); err != nil {
 			return h.line, err
 		}
 		for i, number := range h.holders {
-			place, known := p.places[number]
+			place, known := p.placeOf(number)
 			if !known {
 				return h.line, fmt.Errorf("there is no line for holder %d; the recording is cut off, or lines are "+
 					"missing", number)
 			}
-			h.holders[i] = place
+			h.holders[i] = int32(place)
 		}
 	}
 	for _, c := range p.cards {
-		if err := errors.Join(check(c.born), check(c.rows...)); err != nil {
+		if err := cmp.Or(check(c.born), check(c.rows...)); err != nil {
 			return c.line, err
 		}
 	}
 	return 0, nil
+}
+
+// placeOf finds a holder among the sorted lines.
+func (p *pointerLines) placeOf(number int32) (place int, known bool) {
+	if int(number) < len(p.holders) && p.holders[number].number == number { // as the recorder numbers them
+		return int(number), true
+	}
+	return slices.BinarySearchFunc(p.holders, number, func(h holderLine, n int32) int { return cmp.Compare(h.number, n) })
 }
 
 // births returns how many holders and cards are born with each row, or nil if there are none.

@@ -39,7 +39,7 @@ type Recording struct {
 	checkpoints []rowNumber
 	// explicit has, for each System.gc(), the cohort that follows it.
 	explicit []int
-	// midway has each cohort's death if nothing is inferred.
+	// midway has each cohort's death if nothing is inferred. It is nil in a recording that has links.
 	midway []units.Bytes
 	// pointers are as the file has them. links are nil but in a recording that [Recording.In] has made with them.
 	pointers *pointerLines
