@@ -159,13 +159,23 @@ func (h *Heap) takeIncomingCards(set []region.ID) (cards []card, distinct int) {
 	for _, id := range set {
 		remembered := &h.spaces[id].remembered
 		for _, c := range remembered.cards {
-			if holder := h.objects.at(c.holder); holder.generation == c.generation && h.spaces[holder.region].evacuation == notInSet {
+			if h.leadsIntoSet(c) {
 				h.incoming = append(h.incoming, c)
 			}
 		}
 		remembered.empty()
 	}
 	return h.mergeCards(h.incoming)
+}
+
+// leadsIntoSet reports whether a card of a region in the set is to be scanned. A chain's row that was cut has passed
+// its reference on to another row, so it may have a card that none of its objects would have.
+func (h *Heap) leadsIntoSet(c card) bool {
+	holder := h.objects.at(c.holder)
+	if holder.generation != c.generation || h.spaces[holder.region].evacuation != notInSet {
+		return false
+	}
+	return holder.slotCount != chained || h.spaces[h.objects.at(holder.slot[0]).region].evacuation != notInSet
 }
 
 // visitLoneRoots goes first where runs are linked structures, which a breadth-first copy reaches later.
