@@ -140,6 +140,10 @@ func (e *evacuator) trace(set []region.ID, scans []rootScan) {
 		if e.stripe = uint8(stripe); stripe == stacksAt {
 			e.scanStacks()
 		}
+		if stripe == 0 && e.layout.Order == CardsFirst {
+			e.scanCards(cards)
+			cards = nil
+		}
 		for i := range scans {
 			e.scanRoots(&scans[i], e.dueBelow(scans[i].in))
 		}

@@ -6,8 +6,8 @@ type Layout struct {
 	Allocation Allocation
 	// FreeOrder says which free region is handed out next.
 	FreeOrder FreeOrder
-	// Stacks says when an evacuation copies what the threads are working on.
-	Stacks StackOrder
+	// Order says whether an evacuation starts with the threads' stacks or with the cards.
+	Order ScanOrder
 	// Barrier says which references the write barrier remembers.
 	Barrier Barrier
 	// Humongous puts an object over half a region in adjacent regions of its own. Otherwise an

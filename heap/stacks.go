@@ -6,26 +6,27 @@ import (
 	"github.com/regionsim/regionsim/units"
 )
 
-// StackOrder says when an evacuation scans the threads' stacks. It matters once survivor space overflows:
-// what is copied late is promoted, and a promoted object keeps all that it comes to refer to.
-type StackOrder uint8
+// ScanOrder says where an evacuation starts. It matters once survivor space overflows: what is copied late is
+// promoted, and a promoted object keeps all that it comes to refer to.
+type ScanOrder uint8
 
 // The orders.
 const (
 	// StacksFirst is that of Serial, G1 and Balanced.
-	StacksFirst StackOrder = iota
-	// StacksAnyTime is Parallel's, whose workers start with the cards and take the stacks as they get free.
-	StacksAnyTime
+	StacksFirst ScanOrder = iota
+	// CardsFirst is Parallel's. What dead old objects hold then takes survivor space before the living can. The
+	// first worker to run out of cards takes the stacks, which may be before another has got far with its own.
+	CardsFirst
 )
 
-// stackStripe returns the stripe before which the present evacuation scans the stacks. Under [StacksAnyTime]
-// it steps through them all, in an order that jumps about.
+// stackStripe returns the stripe before which the present evacuation scans the stacks. Under [CardsFirst] that
+// is a race, which the stacks win in one pause of three and otherwise lose by more or less.
 func (h *Heap) stackStripe() int {
-	const step = 5
-	if h.layout.Stacks == StacksFirst {
+	const outcomes = 3
+	if h.layout.Order == StacksFirst {
 		return 0
 	}
-	h.stackTurn = (h.stackTurn + step) % rootStripes
+	h.stackTurn = (h.stackTurn + 1) % outcomes
 	return h.stackTurn
 }
 

@@ -123,8 +123,8 @@ func New(shared sim.Config, config Config) (*sim.Simulator, error) {
 	modern := shared.JDK >= 25
 	start := config.start(bounds)
 	rules := generations.Rules{
-		Stacks: heap.StacksAnyTime,
-		Name:   name, Bounds: bounds, Start: start, OldGrain: bounds.Grain,
+		Order: heap.CardsFirst,
+		Name:  name, Bounds: bounds, Start: start, OldGrain: bounds.Grain,
 		Policy: newPolicy(config, bounds, start, shared.JDK),
 		Allocation: generations.Allocation{
 			Oversize:              func(size, eden units.Bytes) bool { return size >= eden/2 },

@@ -19,8 +19,8 @@ type Rules struct {
 	// Start is the first layout.
 	Start  Layout
 	Policy Policy
-	// Stacks is when a scavenge comes to the threads' stacks.
-	Stacks heap.StackOrder
+	// Order is where a scavenge starts.
+	Order heap.ScanOrder
 	// OldGrain is the alignment of the old generation's size, and LeastGrowth what it grows by at least
 	// when an object does not fit.
 	OldGrain, LeastGrowth units.Bytes
@@ -54,7 +54,7 @@ func New(shared sim.Config, rules Rules) (*sim.Simulator, error) {
 	shared.Heap.Size, shared.Heap.InitialSize = most, initial
 	return sim.New(shared, sim.Plan{
 		Name: rules.Name, Kinds: []sim.PauseKind{sim.Young, sim.Full},
-		Layout: heap.Layout{Allocation: heap.Directed, Stacks: rules.Stacks, Resizes: !rules.Bounds.fixed()},
+		Layout: heap.Layout{Allocation: heap.Directed, Order: rules.Order, Resizes: !rules.Bounds.fixed()},
 		New:    func(vm *sim.VM) (sim.Collector, error) { return newPlan(vm, rules), nil },
 	})
 }
