@@ -49,7 +49,9 @@ type withSlots struct {
 }
 
 func (w *withSlots) allocate(size units.Bytes, slots int, death units.Bytes) (heap.Ref, error) {
-	w.leases = slices.DeleteFunc(w.leases, func(l lease) bool { return l.death <= w.Clock() && w.RemoveRoot(0, l.ref) == nil })
+	w.leases = slices.DeleteFunc(w.leases, func(l lease) bool {
+		return l.death <= w.Clock() && w.RemoveRoot(0, l.ref) == nil
+	})
 	ref, err := w.Allocate(0, size, slots)
 	if err != nil || death <= w.Clock() {
 		return ref, err
@@ -128,10 +130,16 @@ type outcome struct {
 	Moves   []heap.Move
 	Garbage units.Bytes
 	Regions map[region.Kind]int
+	// Phases are those that ran beside the program since the pause before.
+	Phases []outcome
 }
 
 func outcomeOf(p *sim.Pause) outcome {
-	return outcome{p.Kind, p.Clock, p.Copied, p.Work.Cards, p.Moves, p.FloatingGarbage, p.RegionsAfter}
+	o := outcome{p.Kind, p.Clock, p.Copied, p.Work.Cards, p.Moves, p.FloatingGarbage, p.RegionsAfter, nil}
+	for _, phase := range p.Since.Phases {
+		o.Phases = append(o.Phases, outcome{Copied: phase.Copied, Cards: phase.Work.Cards, Moves: phase.Moves})
+	}
+	return o
 }
 
 func TestLinksGiveTheSamePausesAsRealSlots(t *testing.T) {
@@ -150,14 +158,19 @@ func TestLinksGiveTheSamePausesAsRealSlots(t *testing.T) {
 					return run.Simulator
 				}
 				program, fast, plain := steps.Draw(t, "program"), build(), build()
-				got, want := playLinked(t, fast, &withLinks{Simulator: fast}, program), playLinked(t, plain, &withSlots{Simulator: plain}, program)
+				got := playLinked(t, fast, &withLinks{Simulator: fast}, program)
+				want := playLinked(t, plain, &withSlots{Simulator: plain}, program)
 				for i, p := range want {
 					require.Greater(t, len(got), i)
-					if p.Kind == sim.MarkIncrement { // Its budget ends within a row, so from here on they differ by a little.
+					// An increment's budget ends within a row, so from here on they differ by a little.
+					if p.Kind == sim.MarkIncrement {
 						break
 					}
 					require.Equal(t, outcomeOf(p), outcomeOf(got[i]), "pause %d", i)
 					dead, cards = dead+got[i].DeadSurvivors, cards+p.Work.Cards
+					for _, phase := range p.Since.Phases {
+						cards += phase.Work.Cards
+					}
 				}
 				generational = fast.Layout().Barrier != heap.NoBarrier
 			})
