@@ -136,6 +136,7 @@ func TestTheDirectorsRules(t *testing.T) {
 		"uneven rate":             {func(v *view) { v.Rate.Deviation = 0.6 }, minor, CauseAllocationRate},
 		"no spikes":               {func(v *view) { late(v); v.Config.SpikeTolerance = 1 }, none, ""},
 		"soft maximum":            {func(v *view) { v.SoftMax = 505 }, minor, CauseAllocationRate},
+		"a spike may pass it":     {func(v *view) { v.SoftMax = 600 }, none, ""},
 		"fixed workers":           {func(v *view) { late(v); v.Config.DynamicWorkers = false }, none, ""},
 		"fixed workers, later":    {func(v *view) { v.Used, v.Config.DynamicWorkers = 791, false }, minor, CauseAllocationRate},
 		"intervals only":          {func(v *view) { late(v); v.Config.IntervalsOnly = true }, none, ""},
