@@ -45,7 +45,7 @@ func (a *app) calibrate(ctx context.Context, s *scenario.Scenario, paths []strin
 
 // compareWorkers speaks up if the user has chosen other workers than the log's, or a collector that has one.
 func (a *app) compareWorkers(c *calibrated, s scenario.Scenario) {
-	if c == nil {
+	if c == nil || c.log.Collector == gclog.ZGC || s.Definition().Concurrent { // whose pauses have no work to share
 		return
 	}
 	simulated := s.Workers

@@ -61,7 +61,7 @@ type CostModel struct {
 	Startup     units.Millis `yaml:"startup_ms"`
 	StartupSize units.Bytes  `yaml:"startup_size"`
 	// JitterPercent is how much real pauses vary about the cost of their work, as a standard deviation.
-	// Simulated pauses do not, but G1 pads its forecasts as if they did.
+	// Simulated pauses do not, but G1 pads its forecasts as if they did, and so does ZGC those of its cycles.
 	JitterPercent float64 `yaml:"jitter_percent"`
 	// Outliers are the rare pauses that take far longer than their work explains.
 	Outliers []Outlier `yaml:"outliers"`

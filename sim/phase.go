@@ -104,7 +104,7 @@ func (vm *VM) step(j *job) error {
 	regions, held := vm.heap.Regions(), vm.heap.Held().Bytes
 	free := regions.Count(region.Free)
 	work := vm.Measure(func() { j.more = j.task.Step(j.Phase) })
-	j.Work.add(work)
+	j.Work.Add(work)
 	j.Reclaimed += held - vm.heap.Held().Bytes
 	j.left = max(0, vm.config.Cost.WorkTime(j.Work)+j.Overhead-j.CPU)
 	j.withheld = max(0, regions.Count(region.Free)-free)
@@ -173,7 +173,8 @@ func workOf(l heap.Ledger) Work {
 	}
 }
 
-func (w *Work) add(more Work) {
+// Add takes in the objects, references and cards of more work.
+func (w *Work) Add(more Work) {
 	w.CopiedBytes += more.CopiedBytes
 	w.CopiedObjects += more.CopiedObjects
 	w.MarkedBytes += more.MarkedBytes

@@ -214,7 +214,7 @@ func (c *collector) startRelocation(n *collection) error {
 		n.End, n.HeapUsedAfter, n.UsedAfter, n.Committed = c.vm.Now(), c.used(), c.usedBy(n.Generation), c.heap.Committed()
 		n.Reclaimed = max(0, n.relocation.freed-n.Compacted-n.Promoted)
 		*CollectionOf(n.phase.Own) = n.Collection
-		c.generation(n.Generation).learn(n)
+		c.generation(n.Generation).learn(n, c.vm.Config().Cost.JitterPercent/100)
 		return c.collectionEnded(n)
 	})
 }

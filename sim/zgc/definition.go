@@ -52,12 +52,13 @@ func Definition() spec.Definition {
 	return d
 }
 
-// Costs gives a cost model ZGC's defaults, as a scenario does. They are round figures from the logs of JDK 25 on a
-// small machine. Every access of its workers goes through a barrier, so an object costs more than in a pause.
+// Costs gives a cost model ZGC's defaults, as a scenario does. They are the geometric means of what calibration
+// finds in the roomy logs of H2, a stream and a cache, on JDK 25 and two processors. Every access of its workers goes
+// through a barrier, so an object costs more than in a pause.
 func Costs(c *sim.CostModel) {
-	c.Pause, c.Region, c.MarkRoots, c.WeakRoots = 0.02, 0.002, 2, 8
-	c.MarkRate, c.MarkObjectNanos, c.ReferenceNanos = 64*units.GiB, 100, 15
-	c.CopyRate, c.ObjectNanos, c.TouchRate = 2*units.GiB, 55, 0
+	c.Pause, c.Region, c.MarkRoots, c.WeakRoots, c.JitterPercent = 0.02, 0.002, 2, 8, 15
+	c.MarkRate, c.MarkObjectNanos, c.ReferenceNanos, c.CardNanos = 32*units.GiB, 200, 30, 200
+	c.CopyRate, c.ObjectNanos, c.TouchRate = units.GiB, 110, 0
 }
 
 func fraction(names ...string) []spec.Flag {

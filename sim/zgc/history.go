@@ -14,6 +14,9 @@ const (
 	// rateWindow is the samples over which a rate is taken, and the rates that are averaged (ZStatMutatorAllocRate).
 	// A shorter one would follow a burst sooner.
 	rateWindow = 100
+	// bootTime is about what a JVM takes from setting up its heap to its program's first byte. It is part of the
+	// first rate. Without it, one early medium page would look like a spike for the next hundred samples.
+	bootTime units.Millis = 60
 	// newWeight is that of the latest collection in an average (ZStatCycle's alpha).
 	newWeight = 0.7
 	// oneInAThousand is the deviations that a normal variable passes so seldom, either way (one_in_1000).
@@ -79,14 +82,17 @@ type average struct {
 	started        bool
 }
 
-func (a *average) add(sample float64) {
+// add takes a sample that a real machine would have scattered, with a deviation of the given share of it. That adds
+// what it would on average to the square of the distance from the mean, which has a part of the scatter too.
+func (a *average) add(sample, jitter float64) {
 	if !a.started {
 		*a = average{mean: sample, started: true}
 		return
 	}
 	d := sample - a.mean
 	a.mean += float64(newWeight * d)
-	a.variance = (1 - newWeight) * (a.variance + float64(newWeight*d*d))
+	scatter := float64(jitter * sample * jitter * sample * 2 / (2 - newWeight))
+	a.variance = (1 - newWeight) * (a.variance + float64(newWeight*(float64(d*d)+scatter)))
 }
 
 // padded is a value that one sample in a thousand is further from the mean than.
@@ -107,7 +113,7 @@ type generation struct {
 	workers                      float64
 }
 
-func (g *generation) learn(n *collection) {
+func (g *generation) learn(n *collection, jitter float64) {
 	g.current, g.end, g.heapUsedAfter = nil, n.End, n.HeapUsedAfter
 	g.live, g.garbage, g.workers = n.Live, n.UsedBefore-n.Live, float64(n.Workers)
 	if n.inPhases > 0 {
@@ -116,7 +122,7 @@ func (g *generation) learn(n *collection) {
 	if n.Precleaned && n.Generation == Young { // Neither is like the next minor cycle.
 		return
 	}
-	g.serial.add(float64(max(0, n.End-n.Start-n.inPhases)))
-	g.parallel.add(float64(n.inWorkers))
-	g.reclaimed.add(float64(n.Reclaimed))
+	g.serial.add(float64(max(0, n.End-n.Start-n.inPhases)), 0)
+	g.parallel.add(float64(n.inWorkers), jitter)
+	g.reclaimed.add(float64(n.Reclaimed), 0)
 }

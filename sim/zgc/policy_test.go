@@ -2,6 +2,7 @@ package zgc
 
 import (
 	"math"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -95,9 +96,22 @@ func TestTheAllocationRate(t *testing.T) {
 	assert.InDelta(t, 5, m.rate.Mean, 1e-9, "the old samples have left both windows")
 
 	var a average
-	a.add(10)
-	a.add(20)
+	a.add(10, 0)
+	a.add(20, 0)
 	assert.InDelta(t, 17+oneInAThousand*math.Sqrt(21), float64(a.padded()), 1e-9)
+}
+
+func TestEqualTimesArePaddedAsScatteredOnesWouldBe(t *testing.T) {
+	const samples, jitter = 20_000, 0.2
+	random := rand.New(rand.NewPCG(1, 2))
+	var simulated, scattered average
+	var variance float64
+	for range samples {
+		simulated.add(100, jitter)
+		scattered.add(100*(1+jitter*random.NormFloat64()), 0)
+		variance += scattered.variance / samples
+	}
+	assert.InEpsilon(t, variance, simulated.variance, 0.05)
 }
 
 // calm is a warm heap of 1,000 in which no rule fires: 600 is free, and the program takes 1 in a millisecond.

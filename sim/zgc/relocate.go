@@ -10,9 +10,9 @@ import (
 	"github.com/regionsim/regionsim/units"
 )
 
-// rememberingShare is the cost of remembering the fields of an object that is promoted where it lies, against that
+// RememberingShare is the cost of remembering the fields of an object that is promoted where it lies, against that
 // of marking it. The scan goes in address order and follows no reference.
-const rememberingShare = 0.5
+const RememberingShare = 0.5
 
 // relocation is a collection's relocation set, and how far it has got.
 type relocation struct {
@@ -74,7 +74,7 @@ func (c *collector) selectPages(n *collection, p *sim.Phase) error {
 	}
 	p.Copied.Promoted = n.PromotedInPlace
 	if n.PromotedInPlace > 0 {
-		p.Overhead = c.vm.Config().Cost.WorkTime(n.marking) * rememberingShare * units.Millis(n.PromotedInPlace) / units.Millis(n.Live)
+		p.Overhead = c.vm.Config().Cost.WorkTime(n.marking) * RememberingShare * units.Millis(n.PromotedInPlace) / units.Millis(n.Live)
 	}
 	return nil
 }

@@ -29,8 +29,7 @@ func New(shared sim.Config, config Config) (*sim.Simulator, error) {
 		New: func(vm *sim.VM) (sim.Collector, error) {
 			c := &collector{vm: vm, heap: vm.Heap(), regions: vm.Heap().Regions(), config: config, sizes: sizes}
 			c.rate.every = (sizes.softMax / samplesInAHeap).AlignUp(sizes.page)
-			// The first page is taken at time 0. A JVM has been starting up until then, so its first rate is not infinite.
-			c.rate.sampled = -shared.Cost.MutatorTime(sizes.page)
+			c.rate.sampled = -min(bootTime, shared.Cost.MutatorTime(largestMediumPage*sizes.page))
 			return c, nil
 		},
 	})

@@ -23,14 +23,14 @@ func asLogged(size units.Bytes) units.Bytes {
 	return size/units.MiB*units.MiB + units.MiB/2
 }
 
-// drivenRun is what a log would say of a run in which the program starts every cycle.
-type drivenRun struct {
+// zgcRun is what a log would say of a run.
+type zgcRun struct {
 	minors, majors          int
 	survivor, promoted, old units.Bytes
 	summary                 sim.Summary
 }
 
-func (r *drivenRun) add(since sim.Interval) {
+func (r *zgcRun) add(since sim.Interval) {
 	for _, phase := range since.Phases {
 		c := zgc.CollectionOf(phase.Own)
 		switch {
@@ -48,7 +48,7 @@ func (r *drivenRun) add(since sim.Interval) {
 	}
 }
 
-func replayDriven(t *testing.T, s scenario.Scenario, measured tsv.Row) (result drivenRun) {
+func replayDriven(t *testing.T, s scenario.Scenario, measured tsv.Row) zgcRun {
 	require.NoError(t, s.Set("jdk", "25"))
 	require.NoError(t, s.ApplyJVMFlags(measured["flags"]))
 	s.Workload.Literal = true // as the JVM played it
@@ -56,6 +56,10 @@ func replayDriven(t *testing.T, s scenario.Scenario, measured tsv.Row) (result d
 	if measured["config"] == "every32" {
 		s.Workload.CollectEvery, s.Workload.GlobalEvery = 32*units.MiB, 16
 	}
+	return runZGC(t, s)
+}
+
+func runZGC(t *testing.T, s scenario.Scenario) (result zgcRun) {
 	run, err := s.NewRun()
 	require.NoError(t, err)
 	run.Simulator.Observe(func(p *sim.Pause) error {

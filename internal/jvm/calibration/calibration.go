@@ -5,6 +5,7 @@
 //   - the scatter of the others: the mean square of successive differences (pausecost.go)
 //   - the rate of marking: bytes over time, in cycles and in full collections (markrate.go)
 //   - the slow start, and the costs of objects and of fresh pages, which need a recording too (recording.go)
+//   - ZGC's phases, from the processor time that they had (zgc.go, sharing.go)
 package calibration
 
 import (
@@ -36,6 +37,9 @@ const fastest = units.TiB
 // Of draws the costs from the log's longest run, which has the given intervals.
 func Of(log *gclog.Log, intervals logged.Intervals) Calibration {
 	run, defaults := log.Longest(), sim.DefaultConfig().Cost
+	if log.Collector == gclog.ZGC {
+		return ofZGC(&run, logged.StalledThreads(run))
+	}
 	c := Calibration{Workers: logged.Workers(run)}
 	young := typical(intervals)
 	if len(young) < logged.FewestPauses {
@@ -60,10 +64,12 @@ func Of(log *gclog.Log, intervals logged.Intervals) Calibration {
 	c.Cost.BarrierNanos, c.Cost.RefillNanos = defaults.BarrierNanos, defaults.RefillNanos
 	if c.Cost.AllocationRate = min(gclog.AllocationRate(run.Pauses), fastest); c.Cost.AllocationRate == 0 {
 		c.Cost.AllocationRate = defaults.AllocationRate
-		c.warn("the log has no times, so the allocation rate is the default; log with the uptime decorator")
+		c.warn(untimedWarning)
 	}
 	return c
 }
+
+const untimedWarning = "the log has no times, so the allocation rate is the default; log with the uptime decorator"
 
 func (c *Calibration) warn(warning string) { c.Warnings = append(c.Warnings, warning) }
 

@@ -97,15 +97,20 @@ func (t timings) regress(idle []float64) costLine {
 // jitter returns how much a pause's error differs from that of the pause before, as a standard
 // deviation in percent. A slow drift is left out, since G1's averages follow it.
 func (p pricer) jitter(cost sim.CostModel, young logged.Intervals) float64 {
-	var squares, last float64
+	ratios := make([]float64, len(young))
 	for i, in := range young {
-		ratio := float64(in.Duration) / max(float64(p.price(cost, in)), 1e-3)
-		if i > 0 {
-			squares += (ratio - last) * (ratio - last) / 2
-		}
-		last = ratio
+		ratios[i] = float64(in.Duration) / max(float64(p.price(cost, in)), 1e-3)
 	}
-	return min(100, 100*math.Sqrt(squares/float64(len(young)-1)))
+	return scatterOf(ratios)
+}
+
+// scatterOf returns a deviation in percent, from the differences between neighbours.
+func scatterOf(ratios []float64) float64 {
+	var squares float64
+	for i, ratio := range ratios[1:] {
+		squares += (ratio - ratios[i]) * (ratio - ratios[i]) / 2
+	}
+	return min(100, 100*math.Sqrt(squares/float64(len(ratios)-1)))
 }
 
 // typical returns the young pauses that did nothing but copy, or all of them if those are too few.

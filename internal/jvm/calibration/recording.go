@@ -30,6 +30,9 @@ func For(ctx context.Context, s scenario.Scenario, log *gclog.Log) (Calibration,
 	if err != nil {
 		return Calibration{}, err
 	}
+	if log.Collector == gclog.ZGC {
+		return forZGC(ctx, s, log)
+	}
 	c := Of(log, intervals)
 	if len(c.Cost.Outliers) == 1 { // That is one slow pause, which says nothing of how often another run has any.
 		lone := c.Cost.Outliers[0]
@@ -145,9 +148,8 @@ func youngWork(
 var errEnough = errors.New("the trial has seen enough")
 
 // fitStartup splits the mutator's time into a steady rate and a slow start, if the log begins with its
-// JVM and shows the uptime. It tries each size for the start, and keeps the one that fits best.
+// JVM and shows the uptime.
 func (c *Calibration) fitStartup(run gclog.Run) {
-	const longestStart = 3600e3 // ms; a later first stamp is no uptime
 	first := &run.Pauses[0]
 	if !run.FromStart || !first.Timed || first.Start > longestStart || len(run.Pauses) < 2*logged.FewestPauses {
 		return
@@ -157,6 +159,15 @@ func (c *Calibration) fitStartup(run gclog.Run) {
 		p := &run.Pauses[i]
 		clocks, times = append(clocks, clocks[i-1]+float64(p.Allocated)), append(times, times[i-1]+float64(p.Mutator))
 	}
+	c.fitPace(clocks, times)
+}
+
+// longestStart is in milliseconds. A later first stamp is no uptime.
+const longestStart = 3600e3
+
+// fitPace takes the mutator's time at some points of its allocation. It tries each size for the start, and keeps
+// the one that fits best.
+func (c *Calibration) fitPace(clocks, times []float64) {
 	total, least := clocks[len(clocks)-1], math.Inf(1)
 	for size := float64(4 * units.MiB); size < total/8; size *= math.Sqrt2 {
 		perByte, lost, misfit := fitStart(clocks, times, size)

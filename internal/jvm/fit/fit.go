@@ -82,6 +82,9 @@ func modelOf(log *gclog.Log) (*model, error) {
 		return nil, logged.Errorf(log, "the log is of %s, and does not say which collector; add its first file, "+
 			"or log with %s", log.Collector.Title, logged.DetailsFlag(log))
 	}
+	if log.Collector == gclog.ZGC {
+		return nil, logged.Errorf(log, "a log of ZGC cannot be fitted; give it to --calibrate with a recording")
+	}
 	intervals, err := logged.IntervalsOf(log)
 	if err != nil {
 		return nil, err

@@ -67,6 +67,8 @@ type JVM struct {
 	// each has all of its generation's.
 	ConcurrentWorkers int
 	FixedWorkers      bool
+	// Ready is when ZGC had set up its heap, which takes the longer the more of it is committed at once.
+	Ready units.Millis
 	// PreTouch is set if the JVM touched the pages of its heap as it committed them.
 	PreTouch bool
 	// PauseTarget is MaxGCPauseMillis, which a unified log shows only in passing.

@@ -32,6 +32,10 @@ type Intervals []Interval
 // IntervalsOf ends an interval at each young, mixed or partial pause. In a run with too few young
 // pauses to go by, such as one whose program asks for every collection, full collections end one too.
 func IntervalsOf(log *gclog.Log) (Intervals, error) {
+	if log.Collector == gclog.ZGC {
+		edens, err := EdensOf(log)
+		return zgcIntervals(edens), err
+	}
 	intervals := cut(log, (*gclog.Pause).Evacuates)
 	if len(intervals.Young()) < FewestPauses {
 		intervals = cut(log, collects)

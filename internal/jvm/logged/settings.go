@@ -59,6 +59,8 @@ func SettingsOf(log *gclog.Log, intervals Intervals) Settings {
 		return g1Of(run, intervals)
 	case gclog.Balanced:
 		return balancedOf(run, intervals)
+	case gclog.ZGC:
+		return zgcOf(run)
 	case gclog.Serial:
 		return serialOf(run, intervals)
 	default:
@@ -77,7 +79,7 @@ func EnvironmentOf(log *gclog.Log) scenario.Environment {
 	if NamesCollector(log) {
 		env.Collector = log.Collector.Name
 	}
-	if NamesCollector(log) && log.Collector != gclog.Serial {
+	if NamesCollector(log) && log.Collector != gclog.Serial && log.Collector != gclog.ZGC {
 		env.Workers = Workers(run)
 	}
 	return env

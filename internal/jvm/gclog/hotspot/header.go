@@ -103,6 +103,9 @@ func (p *Parser) readHeader(line, original string) {
 		if m := matchIf(line, header.hint, header.pattern); m != nil {
 			header.set(p.starting(), m[1])
 			if header.pattern() == usingLine() {
+				if strings.Contains(m[1], "z garbage") {
+					p.jvm.Ready, _ = unifiedStamp(line).Time()
+				}
 				p.restarted = true
 				p.dropUnified()
 			}

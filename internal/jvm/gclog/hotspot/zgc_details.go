@@ -127,7 +127,8 @@ func (l zLine) setAge(m []string) {
 	}
 }
 
-// setEden takes off the unused ends of the pages that the mark start closed: half of one of each class.
+// setEden takes off the unused ends of the pages that the mark start closed: half of one of each class. A
+// lone medium page is more often there for a single object, which fills at most an eighth of it.
 func (l zLine) setEden(total, small, medium, large units.Bytes) {
 	const largestMedium = 32 * units.MiB
 	var unused units.Bytes
@@ -135,7 +136,10 @@ func (l zLine) setEden(total, small, medium, large units.Bytes) {
 		unused = gclog.ZPage / 2
 	}
 	if medium > 0 { // The log does not tell the size of these from that of the large ones.
-		unused += min(max(0, total-small*gclog.ZPage)/(medium+large), largestMedium) / 2
+		page := min(max(0, total-small*gclog.ZPage)/(medium+large), largestMedium)
+		if unused += page / 2; medium == 1 {
+			unused += page * 3 / 8
+		}
 	}
 	l.Eden = max(l.Ages[0], total-unused)
 }
