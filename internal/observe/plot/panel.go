@@ -31,7 +31,8 @@ func (p Panel) build(names []string, width vg.Length) (*plot.Plot, error) {
 			return nil, err
 		}
 	}
-	chart.Title.Text, chart.X.Label.Text, chart.Y.Label.Text = shorten(p.Title, width*0.75), p.XLabel, p.YLabel
+	chart.Title.Text, chart.X.Label.Text = shorten(p.Title, width*0.75), p.XLabel
+	chart.Y.Label.Text = " " // keeps room for drawYLabel
 	chart.Title.TextStyle.Font.Size, chart.Title.Padding = 10, 3
 	for _, axis := range []*plot.Axis{&chart.X, &chart.Y} {
 		axis.Label.TextStyle.Font.Size, axis.Label.Padding = 9, 2
@@ -43,21 +44,36 @@ func (p Panel) build(names []string, width vg.Length) (*plot.Plot, error) {
 	if p.LogY {
 		chart.Y.Scale, chart.Y.Tick.Marker = plot.LogScale{}, plot.TickerFunc(decadeTicks)
 	}
-	p.addRules(chart)
+	p.addRules(chart, names)
 	return chart, nil
 }
 
-// addRules draws the line at a ratio of 1 and the dividers, once the axes are settled.
-func (p Panel) addRules(chart *plot.Plot) {
-	rule := func(from, to plotter.XY) {
-		chart.Add(&plotter.Line{XYs: plotter.XYs{from, to}, LineStyle: draw.LineStyle{Color: neutral, Width: 0.5}})
+// drawYLabel centres the label beside the data. The library would lay it out around the mean of the axis's ends,
+// which on a logarithmic axis is near the top, and leave a gap above the panel for it.
+func (p Panel) drawYLabel(chart *plot.Plot, cell draw.Canvas) {
+	style := chart.Y.Label.TextStyle
+	style.Rotation, style.YAlign = math.Pi/2, draw.YTop
+	data := chart.DataCanvas(cell)
+	cell.FillText(style, vg.Point{X: cell.Min.X, Y: data.Center().Y}, p.YLabel)
+}
+
+// addRules draws the line at a ratio of 1, the dividers and the thresholds, once the axes are settled.
+func (p Panel) addRules(chart *plot.Plot, names []string) {
+	plain := draw.LineStyle{Color: neutral, Width: 0.5}
+	upright := func(x float64, style draw.LineStyle) {
+		chart.Add(&plotter.Line{XYs: plotter.XYs{{X: x, Y: chart.Y.Min}, {X: x, Y: chart.Y.Max}}, LineStyle: style})
 	}
 	if p.Ratios && chart.X.Min < chart.X.Max {
-		rule(plotter.XY{X: chart.X.Min, Y: 1}, plotter.XY{X: chart.X.Max, Y: 1})
+		chart.Add(&plotter.Line{XYs: plotter.XYs{{X: chart.X.Min, Y: 1}, {X: chart.X.Max, Y: 1}}, LineStyle: plain})
 	}
 	for _, category := range p.Dividers {
-		x := float64(category) - 0.5
-		rule(plotter.XY{X: x, Y: chart.Y.Min}, plotter.XY{X: x, Y: chart.Y.Max})
+		upright(float64(category)-0.5, plain)
+	}
+	for _, line := range p.Lines {
+		if line.Threshold != 0 {
+			ink := penFor(slices.Index(names, line.Name)).line.Color
+			upright(line.Threshold, draw.LineStyle{Color: ink, Width: 0.7, Dashes: []vg.Length{1, 2}})
+		}
 	}
 }
 
@@ -170,15 +186,21 @@ func roundTicks(low, high float64) []plot.Tick {
 	return ticks
 }
 
-// decadeTicks labels the powers of ten in plain digits.
+// decadeTicks labels the powers of ten in plain digits, and twice and five times each if they are few.
 func decadeTicks(low, high float64) []plot.Tick {
 	if high < 20*low {
 		return roundTicks(low, high)
 	}
-	ticks := plot.LogTicks{}.Ticks(low, high)
-	for i, tick := range ticks {
-		if tick.Label != "" {
-			ticks[i].Label = strconv.FormatFloat(tick.Value, 'f', -1, 32)
+	var ticks []plot.Tick
+	for exponent := math.Floor(math.Log10(low)); exponent <= math.Log10(high); exponent++ {
+		for digit := 1.0; digit < 10; digit++ {
+			tick := plot.Tick{Value: digit * math.Pow(10, exponent)}
+			if digit == 1 || high < 300*low && (digit == 2 || digit == 5) {
+				tick.Label = strconv.FormatFloat(tick.Value, 'f', -1, 32)
+			}
+			if low <= tick.Value && tick.Value <= high { // one outside would still be given room
+				ticks = append(ticks, tick)
+			}
 		}
 	}
 	return ticks

@@ -67,6 +67,8 @@ type Line struct {
 	Points []Point
 	// Faint draws the line lighter than the legend shows it, to lay it over another of the same name.
 	Faint bool
+	// Threshold, unless it is 0, is an X at which an upright dotted rule is drawn in the line's colour.
+	Threshold float64
 }
 
 // Point is a value with the interval from Low to High, which is drawn if Low is below High.
@@ -136,8 +138,10 @@ func (f Figure) Write(w io.Writer, format Format) error {
 	foot.draw(canvas)
 	tiles := draw.Tiles{Rows: rows, Cols: columns, PadX: 2 * margin, PadY: 2 * margin}
 	cells := plot.Align(grid, tiles, draw.Crop(canvas, 0, 0, foot.height(), 0))
-	for i := range f.Panels {
-		grid[i/columns][i%columns].Draw(cells[i/columns][i%columns])
+	for i, panel := range f.Panels {
+		chart, cell := grid[i/columns][i%columns], cells[i/columns][i%columns]
+		chart.Draw(cell)
+		panel.drawYLabel(chart, cell)
 	}
 	_, err := page.WriteTo(w)
 	return err
