@@ -93,7 +93,14 @@ func (f *compareFlags) run(ctx context.Context, args []string) error {
 	if len(args) > 1 {
 		return picture.draw(chart.Suite(comparison, picture.figures))
 	}
-	return picture.drawExperiment(ctx, e, table, f.parallelism())
+	if usual {
+		picture.figures = table.WithoutIdle(picture.figures)
+	}
+	figure, err := chart.Experiment(ctx, e, table, picture.figures, f.parallelism())
+	if err != nil {
+		return err
+	}
+	return picture.draw(chart.WithNeeds(figure, comparison))
 }
 
 func (f *compareFlags) write(w io.Writer, comparison experiment.Comparison) error {
@@ -107,11 +114,11 @@ func (f *compareFlags) write(w io.Writer, comparison experiment.Comparison) erro
 }
 
 // startPicture is [chartFlags.start] with the figures that suit the comparison, where none are asked for:
-// over a range of heaps those of the text, and for several programs the first of them.
+// over a range of heaps or with a concurrent collector those of the text, and for several programs the first of them.
 func (f *compareFlags) startPicture(e *experiment.Experiment, q experiment.Question, suite bool) (*picture, error) {
 	asked := len(f.chart.figures) > 0
 	if !suite {
-		if !asked && q.Brief {
+		if !asked && (q.Brief || e.Concurrent()) {
 			curve, _ := e.Given(experiment.BMU) // a fitted scenario may have none
 			f.chart.figures = slices.Concat(q.Figures, curve)
 		}

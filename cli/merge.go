@@ -20,13 +20,10 @@ experiment or model, merge says which and writes nothing.`,
 	}
 	output := cmd.Flags().StringP("output", "o", "", "write the CSV to `FILE` (default: standard output)")
 	guardOutput(cmd, "output", outfile.Sweep)
-	chart := a.addChartFlags(cmd, "a panel of --plot for each of these columns (default "+defaultCost+")")
+	chart := a.addChartFlags(cmd, "a panel of --plot for each of these columns (default "+plottedUsage)
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
 		if err := chart.requirePlot(); err != nil {
 			return err
-		}
-		if len(chart.figures) == 0 {
-			chart.figures = figureList{defaultCost}
 		}
 		picture, err := chart.create(paths)
 		if err != nil {

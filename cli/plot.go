@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"io"
 	"slices"
 	"strings"
@@ -14,8 +13,8 @@ import (
 	"github.com/regionsim/regionsim/internal/observe/plot"
 )
 
-// defaultCost is the figure that a plot shows unless told otherwise. It leaves out the warm-up.
-const defaultCost = "gc_percent"
+// plottedUsage ends the usage of --figure where it is only for --plot.
+const plottedUsage = "gc_percent, and with ZGC also gc_cpu_ms and longest_stop_ms)"
 
 // chartFlags are --plot and --figure.
 type chartFlags struct {
@@ -69,7 +68,7 @@ func (f *chartFlags) start(e *experiment.Experiment, inputs []string) (*picture,
 	}
 	if len(f.figures) == 0 {
 		var err error
-		if f.figures, err = e.Given(defaultCost, experiment.BMU); err != nil {
+		if f.figures, err = e.Given(append(experiment.Plotted(e.Concurrent()), experiment.BMU)...); err != nil {
 			return nil, err
 		}
 	}
@@ -104,20 +103,12 @@ func (p *picture) discard() {
 	}
 }
 
-func (p *picture) drawExperiment(ctx context.Context, e *experiment.Experiment, t *experiment.Table, jobs int) error {
-	if p == nil {
-		return nil
-	}
-	figure, err := chart.Experiment(ctx, e, t, p.figures, jobs)
-	if err != nil {
-		return err
-	}
-	return p.draw(figure)
-}
-
 func (p *picture) drawTable(t *experiment.Table) error {
 	if p == nil {
 		return nil
+	}
+	if len(p.figures) == 0 {
+		p.figures = experiment.Plotted(t.Concurrent())
 	}
 	figure, err := chart.Sweep(t, p.figures)
 	if err != nil {

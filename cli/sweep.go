@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/regionsim/regionsim/internal/experiment"
+	"github.com/regionsim/regionsim/internal/observe/chart"
 )
 
 type sweepFlags struct {
@@ -37,7 +38,7 @@ each program, with the settings that are not varied.`,
 	cmd.Flags().StringVar(&f.shard, "shard", "1/1", "do only part `I/N` of the runs, for merge to join")
 	addFormats(cmd, "csv, the only one", formatCSV)
 	f.chart = a.addChartFlags(cmd,
-		"a panel of --plot for each of these columns; mmu and bmu draw utilisation curves (default "+defaultCost+",bmu)")
+		"a panel of --plot for each of these columns; mmu and bmu draw utilisation curves (default bmu, "+plottedUsage)
 	f.scenario = a.addScenarioFlags(cmd)
 	cmd.Flags().Lookup("heap").Usage += rangeUsage
 	cmd.RunE = func(cmd *cobra.Command, args []string) error { return f.run(cmd.Context(), args) }
@@ -73,8 +74,12 @@ func (f *sweepFlags) run(ctx context.Context, args []string) error {
 		f.app.warn("%s, so all %d seeds will give the same figures.%s", e.NoSeed(), e.Seeds(), e.PerturbationHint())
 	}
 	table, err := f.sweep(ctx, e, shard, f.app.resultsWith(picture))
+	if err != nil || picture == nil {
+		return err
+	}
+	figure, err := chart.Experiment(ctx, e, table, picture.figures, f.parallelism())
 	if err != nil {
 		return err
 	}
-	return picture.drawExperiment(ctx, e, table, f.parallelism())
+	return picture.draw(figure)
 }

@@ -94,6 +94,10 @@ func (e *Experiment) surveyChoices() error {
 			return err
 		}
 		e.addedCode = e.addedCode || s.UsesAddedCode()
+		if s.Definition().Concurrent {
+			e.concurrent = true
+			e.notePace(s)
+		}
 		idle = slices.DeleteFunc(idle, s.Uses)
 		if !slices.Contains(collectors, string(s.Collector)) {
 			collectors = append(collectors, string(s.Collector))

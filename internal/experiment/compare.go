@@ -77,30 +77,6 @@ const (
 	BaselineFails Verdict = "baseline out of memory"
 )
 
-// UsualFigures returns those that are compared unless others are asked for. A brief comparison has the
-// costs that trade against the heap size.
-func (e *Experiment) UsualFigures(brief bool) ([]string, error) {
-	pauses := "total_pause_ms"
-	if e.first().Warmup > 0 {
-		pauses = "measured_pause_ms"
-	}
-	if brief {
-		return e.Given("gc_cpu_ms", pauses, "longest_stop_ms", stallColumn, "mean_footprint_bytes")
-	}
-	return e.Given(pauses, "mark_cons", "pause_p99_ms", "pause_max_ms", stallColumn, "peak_footprint_bytes")
-}
-
-// WithoutIdle returns the figures, less the stalls if there are none to speak of: no run stalled, and
-// it is not collectors that are compared.
-func (t *Table) WithoutIdle(figures []string) []string {
-	column := slices.Index(t.figures(), stallColumn)
-	given := slices.ContainsFunc(t.finished(), func(run int) bool {
-		stalls := t.row(run).figure(column)
-		return stalls > 0 || stalls == 0 && t.keys()[0] == collectorKey
-	})
-	return slices.DeleteFunc(slices.Clone(figures), func(name string) bool { return name == stallColumn && !given })
-}
-
 // Compare answers a question from the experiment's finished table.
 func (e *Experiment) Compare(t *Table, q Question) (Comparison, error) {
 	c, err := compare(t, q)
@@ -109,6 +85,9 @@ func (e *Experiment) Compare(t *Table, q Question) (Comparison, error) {
 	}
 	if note := e.scopeNote(c); note != "" {
 		c.Notes = slices.Insert(c.Notes, 0, note)
+	}
+	if e.paceNote != "" {
+		c.Notes = slices.Insert(c.Notes, 0, e.paceNote)
 	}
 	return c, nil
 }
@@ -128,7 +107,7 @@ func compare(t *Table, q Question) (Comparison, error) {
 	if err := c.addOverall(); err != nil {
 		return c, err
 	}
-	c.addNeeds()
+	c.addNeeds(c.Key == collectorKey || t.Concurrent())
 	c.addNotes(all)
 	return c, nil
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/regionsim/regionsim/internal/base/prose"
+	"github.com/regionsim/regionsim/scenario"
 )
 
 // ClairvoyantNote explains the mark that [Marked] adds.
@@ -70,6 +71,16 @@ func (e *Experiment) PerturbationHint() string {
 		return ""
 	}
 	return " For intervals, add --set workload.perturb=true."
+}
+
+// notePace is for a concurrent collector, which races the program. It says so if the program's speed is a guess.
+func (e *Experiment) notePace(s scenario.Scenario) {
+	if file, flag := s.Origin(paceKey); file+flag != "" || s.Cost.Calibrated || slices.Contains(e.keys(), paceKey) {
+		return
+	}
+	e.paceNote = fmt.Sprintf("Whether %s keeps up depends on how fast the program allocates, which is taken to be %s "+
+		"a second, and on the processors. --calibrate takes both from a GC log of any collector. Or set %s and "+
+		"machine.processors.", s.Definition().Title, s.Cost.AllocationRate.Rounded(), paceKey)
 }
 
 func (c *Comparison) addNotes(all []configuration) {

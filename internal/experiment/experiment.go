@@ -30,6 +30,7 @@ const (
 
 	jvmFlagsKey    = "jvm_flags"
 	collectorKey   = "collector"
+	paceKey        = "cost.allocation_rate"
 	workloadPrefix = "workload."
 	traceKey       = workloadPrefix + "trace"
 	perturbKey     = workloadPrefix + "perturb"
@@ -71,6 +72,8 @@ type Experiment struct {
 
 	traceKeys               []string // the varied keys that choose a trace
 	census, numa, addedCode bool     // in any configuration
+	concurrent              bool     // see Concurrent
+	paceNote                string   // see notePace
 }
 
 func badInput(format string, args ...any) error { return textio.Errorf("", 0, format, args...) }

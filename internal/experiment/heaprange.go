@@ -7,6 +7,8 @@ import (
 	"math/big"
 	"slices"
 	"strings"
+
+	"github.com/regionsim/regionsim/units"
 )
 
 // The sizes that stand for a range of heaps. More of them narrow a comparison's interval, and take longer.
@@ -51,6 +53,9 @@ func (s span) geometric() []string {
 		rounded := quantity{big.NewRat(int64(math.Round(100*min(at, maxMultiple))), 100), Multiple}
 		if s.first.unit == Size {
 			grain := math.Exp2(math.Floor(math.Log2(at)) - 6) // under 2% of the size
+			if at >= float64(32*units.MiB) {
+				grain = max(grain, float64(units.MiB))
+			}
 			rounded = quantity{big.NewRat(int64(math.Round(at/grain)*grain), 1), Size}
 		}
 		if rounded.value.Cmp(s.first.value) > 0 && rounded.value.Cmp(s.last.value) < 0 {

@@ -21,6 +21,8 @@ type Need struct {
 	Clairvoyant bool   `json:"clairvoyant"`
 	// Heap is 0 if even the largest size is too small.
 	Heap units.Bytes `json:"heap_bytes,omitempty"`
+	// Multiple is Heap as a multiple of the minimum heap, if the sizes were given so.
+	Multiple float64 `json:"heap_multiple,omitempty"`
 	// TooSmall is the largest size with a shortage, or 0 if none has one.
 	TooSmall units.Bytes `json:"too_small_bytes,omitempty"`
 	Shortage Shortage    `json:"shortage,omitempty"`
@@ -84,10 +86,13 @@ func (m matrix) need(bySize []configuration) Need {
 		}
 		need.Heap, need.size = m.heap(bySize[size]), size
 	}
+	if multiples, unit := (Axis{HeapKey, m.sizes}).Numbers(); unit == Multiple && multiples != nil && need.Heap > 0 {
+		need.Multiple = multiples[need.size]
+	}
 	return need
 }
 
-func (c *Comparison) addNeeds() {
+func (c *Comparison) addNeeds(betweenCollectors bool) {
 	m := c.matrix
 	if len(m.sizes) == 1 || m.column(heapColumn) < 0 {
 		return
@@ -102,15 +107,15 @@ func (c *Comparison) addNeeds() {
 		}
 	}
 	// Between collectors, that neither is short of room is an answer too.
-	if c.Key != collectorKey && !slices.ContainsFunc(c.Needs, func(n Need) bool { return n.Shortage != "" }) {
+	if !betweenCollectors && !slices.ContainsFunc(c.Needs, func(n Need) bool { return n.Shortage != "" }) {
 		c.Needs = nil
 	}
 }
 
 func (n Need) name() string { return Marked(n.Value, n.Clairvoyant) }
 
-// amount spells the need, with the side on which the sizes that were run leave it open.
-func (n Need) amount() string {
+// Amount spells the need, with the side on which the sizes that were run leave it open.
+func (n Need) Amount() string {
 	switch {
 	case n.Heap == 0:
 		return "over " + n.TooSmall.Rounded()
@@ -156,7 +161,7 @@ func (c Comparison) answer(b block, needs []Need) []string {
 }
 
 func (n Need) sentence(times string) string {
-	text := n.name() + " needs " + n.amount() + " of heap"
+	text := n.name() + " needs " + n.Amount() + " of heap"
 	if times != "" {
 		text += ", which is " + times + " as much"
 	}

@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -19,6 +20,9 @@ type Overall struct {
 	BaselineOutOfMemory int `json:"baseline_out_of_memory"`
 	// BySize has the ratio in each heap size, or nil where a program has none.
 	BySize []*float64 `json:"ratio_by_heap_size"`
+
+	// elsewhere is the verdict on the heaps in which both sides completed.
+	elsewhere Verdict
 }
 
 // Group names some of the programs.
@@ -127,8 +131,9 @@ func (m matrix) overall(d duel, programs []int) Overall {
 		o.Ratio = crossedMean(logs).exp()
 		o.Verdict = judge(*o.Ratio, 1)
 	} else if gaps := m.tabulate(d, programs, differences); gaps != nil {
-		o.Verdict = judge(crossedMean(gaps), 0)
+		o.Verdict = cmp.Or(unanimous(slices.Concat(gaps...)), judge(crossedMean(gaps), 0))
 	}
+	o.elsewhere = o.Verdict
 	// No saving in the heaps that both sides complete in makes up for a failure in another.
 	switch {
 	case rivalAlone:
@@ -142,6 +147,26 @@ func (m matrix) overall(d duel, programs []int) Overall {
 		o.BySize = append(o.BySize, d.ratioIn(size, programs))
 	}
 	return o
+}
+
+// signTestPairs is the fewest differences whose all having one sign is chance less than 5 times in 100.
+const signTestPairs = 6
+
+// unanimous returns the verdict of a sign test in which no pair dissents, or "". Stalls need it: they are 0 in most
+// heaps and huge in a few, so that Student's interval holds 0 even against a collector that never stalls.
+func unanimous(gaps []float64) Verdict {
+	// Averaging over programs leaves a rounding error where there is no difference.
+	noise := 1e-9 * max(slices.Max(gaps), -slices.Min(gaps))
+	gaps = slices.DeleteFunc(gaps, func(gap float64) bool { return math.Abs(gap) <= noise })
+	switch {
+	case len(gaps) < signTestPairs:
+		return ""
+	case slices.Min(gaps) > 0:
+		return Higher
+	case slices.Max(gaps) < 0:
+		return Lower
+	}
+	return ""
 }
 
 // counts reports whether a heap size is part of a program's overall result. Both sides must give the figure

@@ -73,8 +73,9 @@ func TestAFailureIsNeverASaving(t *testing.T) {
 	assert.Regexp(t, `a +0.500 !\n`, text)
 	assert.Contains(t, text, "Out of memory: new on a in 1x.")
 
-	c, _ = compared(t, suiteTable(t, threeHeaps, "old a oom 100 100", "new a 900 200 200"))
+	c, text = compared(t, suiteTable(t, threeHeaps, "old a oom 100 100", "new a 900 200 200"))
 	assert.Equal(t, BaselineFails, c.Overall[0].Verdict)
+	assert.Contains(t, text, "baseline out of memory; else higher\n")
 
 	c, _ = compared(t, suiteTable(t, threeHeaps, "old a oom 100 100", "new a oom 50 50"))
 	assert.Equal(t, Lower, c.Overall[0].Verdict, "a heap that is too small for both favours neither")
@@ -94,6 +95,19 @@ func TestAFigureThatIsZeroOnOneSideHasAVerdictAndNoRatio(t *testing.T) {
 	c, _ := compared(t, suiteTable(t, threeHeaps, "old a 0 0 0", "new a 10 11 12"))
 	assert.Nil(t, c.Overall[0].Ratio)
 	assert.Equal(t, Higher, c.Overall[0].Verdict)
+}
+
+func TestStallsInAFewHeapsAreNoNoise(t *testing.T) {
+	var heaps []units.Bytes
+	for i := range units.Bytes(8) {
+		heaps = append(heaps, (i+1)*units.MiB)
+	}
+	for runs, want := range map[string]Verdict{
+		"9000 40 9 3 2 1 0 0": Higher, "9000 40 9 3 2 0 0 0": WithinNoise,
+	} {
+		c, _ := compared(t, suiteTable(t, heaps, "old a 0 0 0 0 0 0 0 0", "new a "+runs))
+		assert.Equal(t, want, c.Overall[0].Verdict, runs)
+	}
 }
 
 func TestTheHeapThatIsNeeded(t *testing.T) {
@@ -134,6 +148,7 @@ func TestHeapRanges(t *testing.T) {
 	for text, want := range map[string]string{
 		"2x..4x":      "2x 2.18x 2.38x 2.59x 2.83x 3.08x 3.36x 3.67x 4x",
 		"64M .. 128m": "64m 70m 76m 83m 91m 99m 108m 117m 128m",
+		"48m..56m":    "48m 49m 50m 51m 52m 53m 54m 55m 56m",
 		"2x..2.02x":   "2x 2.01x 2.02x",
 		"2x..2x":      "2x",
 		"2x..3x:0.5x": "2x 2.5x 3x",

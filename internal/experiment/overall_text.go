@@ -93,9 +93,16 @@ func writeRatios(w io.Writer, overall []Overall) {
 		if o.Ratio != nil && o.Ratio.Interval != nil {
 			interval = o.intervalText()
 		}
-		writeRow(table, figure, o.Name(), o.marked(o.ratioText()), interval, o.extremes(), string(o.Verdict))
+		writeRow(table, figure, o.Name(), o.marked(o.ratioText()), interval, o.extremes(), o.verdicts())
 	}
 	table.Flush()
+}
+
+func (o Overall) verdicts() string {
+	if o.elsewhere == o.Verdict || o.elsewhere == Unknown {
+		return string(o.Verdict)
+	}
+	return fmt.Sprintf("%s; else %s", o.Verdict, o.elsewhere)
 }
 
 func (o Overall) marked(text string) string {
@@ -178,9 +185,9 @@ func writeNeeds(w io.Writer, b block, needs []Need) {
 	fmt.Fprintln(w)
 	writeRow(table, heading...)
 	for line := range slices.Chunk(needs, len(b.sides)) {
-		cells := []string{"  " + line[0].Program, line[0].amount()}
+		cells := []string{"  " + line[0].Program, line[0].Amount()}
 		for _, need := range line[1:] {
-			cells = append(cells, need.amount()+phrase(", ", need.times(line[0])))
+			cells = append(cells, need.Amount()+phrase(", ", need.times(line[0])))
 		}
 		writeRow(table, cells...)
 	}

@@ -21,8 +21,11 @@ const (
 	seedColumn    = "seed"
 	outcomeColumn = "outcome"
 	heapColumn    = "heap_bytes"
-	stallColumn   = "stall_ms"
 	versionColumn = "version"
+
+	cpuColumn         = "gc_cpu_ms"
+	stallColumn       = "stall_ms"
+	longestStopColumn = "longest_stop_ms"
 
 	modelColumn    = "model"
 	minHeapColumn  = "min_heap_bytes"

@@ -70,6 +70,34 @@ func TestCurvesAreDrawnWhereEveryLineCompletes(t *testing.T) {
 	require.NoError(t, chart.Write(io.Discard, plot.SVG))
 }
 
+func TestEachLineIsMarkedWithItsOwnNeed(t *testing.T) {
+	base, err := scenario.Load("../../../examples/sessions.yaml")
+	require.NoError(t, err)
+	axes, err := experiment.ParseAxes([]string{"workers=1,2", "heap.size=4m,128k", "heap.region_size=16k,32k"}, 1)
+	require.NoError(t, err)
+	e, err := experiment.New(t.Context(), experiment.Design{Programs: []scenario.Scenario{base}, Axes: axes})
+	require.NoError(t, err)
+	sweep := experiment.Sweep{Shard: experiment.Whole, Jobs: 2, Output: experiment.Stream(io.Discard)}
+	table, err := sweep.Run(t.Context(), e)
+	require.NoError(t, err)
+	figures := []string{"total_pause_ms"}
+	comparison, err := e.Compare(table, experiment.Question{Figures: figures})
+	require.NoError(t, err)
+	require.Equal(t, []string{"2", "heap.region_size=16k"}, []string{comparison.Needs[1].Value, comparison.Needs[1].Where})
+	comparison.Needs[1].Heap *= 2
+
+	chart, err := Sweep(table, figures)
+	require.NoError(t, err)
+	thresholds := map[string]float64{}
+	for _, line := range WithNeeds(chart, comparison).Panels[0].Lines {
+		thresholds[line.Name] = line.Threshold
+	}
+	assert.Equal(t, map[string]float64{
+		"workers = 1, heap.region_size = 16k": 4, "workers = 1, heap.region_size = 32k": 4,
+		"workers = 2, heap.region_size = 16k": 8, "workers = 2, heap.region_size = 32k": 4,
+	}, thresholds)
+}
+
 func TestASuiteHasACategoryForEachProgramAndGroup(t *testing.T) {
 	var programs []scenario.Scenario
 	for _, name := range []string{"a", "b"} {

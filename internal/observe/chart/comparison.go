@@ -85,7 +85,7 @@ func bySize(overall []experiment.Overall, sizes experiment.Axis) plot.Panel {
 	case numbers == nil:
 		panel.XLabel, panel.Categories = "Heap size", sizes.Values
 	case unit != experiment.Multiple:
-		panel.XLabel, scale = "Heap size (MiB)", float64(units.MiB)
+		panel.XLabel, scale = sizesLabel, float64(units.MiB)
 	}
 	for _, o := range overall {
 		if o.Program != "" || o.Group != experiment.AllPrograms {

@@ -23,6 +23,7 @@ const (
 	maxNamedGaps = 24
 
 	multiplesLabel = "Heap size (multiple of the minimum heap)"
+	sizesLabel     = "Heap size (MiB)"
 )
 
 // layout says which varied key runs along the horizontal axis. The others tell the lines apart.
@@ -97,7 +98,7 @@ func (l layout) horizontal(panel *plot.Panel, heapsKnown bool) func(experiment.C
 	case axis.Key == experiment.HeapKey && unit == experiment.Multiple:
 		panel.XLabel = multiplesLabel
 	case axis.Key == experiment.HeapKey && heapsKnown:
-		panel.XLabel = "Heap size (MiB)"
+		panel.XLabel = sizesLabel
 		return func(c experiment.Cell) float64 { return float64(c.Heap) / float64(units.MiB) }
 	case numbers == nil:
 		panel.Categories = axis.Values
