@@ -98,6 +98,9 @@ func (vm *VM) snapshot(live []units.Bytes) []RegionState {
 			Tracking: vm.heap.Tracking(id), Used: usage.Used, ObjectBytes: usage.ObjectBytes,
 			Uncommitted: !regions.IsCommitted(id), Serial: regions.Serial(id),
 		}
+		if first := vm.heap.Page(id).Region; first != id {
+			states[id].Continues = regions.Serial(first)
+		}
 		if live != nil {
 			states[id].Live = live[id]
 		}

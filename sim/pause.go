@@ -202,6 +202,8 @@ type RegionState struct {
 	Uncommitted bool
 	// Serial gives the order in which regions were filled, and tells one use of a region from the next.
 	Serial region.Serial
+	// Continues is set for a further region of a page that has several. It is the Serial of the first.
+	Continues region.Serial
 }
 
 // NUMAStats holds HotSpot's two matrices, counted from the start of the run.

@@ -40,6 +40,8 @@ type Phase struct {
 	Reclaimed units.Bytes
 	// Cancelled is set if it was called off. Its CPU is then the part that ran.
 	Cancelled bool
+	// Clock and UsedAfter are as in a [Pause], at its end.
+	Clock, UsedAfter units.Bytes
 
 	// The collector fills in the rest.
 
@@ -134,6 +136,7 @@ func (vm *VM) paid(j *job) error {
 func (vm *VM) end(j *job) {
 	vm.jobs = slices.DeleteFunc(vm.jobs, func(other *job) bool { return other == j })
 	j.Duration, j.done = max(0, vm.Now()-j.Start), true
+	j.Clock, j.UsedAfter = vm.heap.Allocated().Bytes, vm.heap.Used()
 	vm.since.Phases = append(vm.since.Phases, *j.Phase)
 	vm.summary.countPhase(j.Phase)
 	vm.traced += j.Work.CopiedBytes + j.Work.MarkedBytes
