@@ -32,6 +32,7 @@ const (
 	RateOfReturn     Event = "rate-of-return"
 	HeapGrowth       Event = "heap-growth"
 	RemoteRegion     Event = "remote-region"
+	Stall            Event = "stall"
 	OutOfMemory      Event = "out-of-memory"
 )
 
@@ -39,15 +40,16 @@ const (
 func (Event) Choices() []string {
 	return []string{
 		string(Promotion), string(NoPromotion), string(SurvivorOverflow), string(DeadCopied), string(NoRoom),
-		string(SetOverflow), string(RateOfReturn), string(HeapGrowth), string(RemoteRegion), string(OutOfMemory),
+		string(SetOverflow), string(RateOfReturn), string(HeapGrowth), string(RemoteRegion), string(Stall),
+		string(OutOfMemory),
 	}
 }
 
-// PausePhase is one of the page's three pictures of a pause.
+// PausePhase is one of the page's pictures of a pause.
 type PausePhase string
 
 // Choices lists the pictures in their order.
-func (PausePhase) Choices() []string { return []string{"before", "chosen", "after"} }
+func (PausePhase) Choices() []string { return []string{"running", "before", "chosen", "after"} }
 
 // Panel names one of the page's tables or charts.
 type Panel string
@@ -59,6 +61,6 @@ const ObjectsPanel Panel = "objects"
 func (Panel) Choices() []string {
 	return []string{
 		"tgc", "plabs", "ages", "numa", "flows", "occupancy", "pause-times", "copying", "by-age", "locality",
-		string(ObjectsPanel),
+		"timeline", string(ObjectsPanel),
 	}
 }

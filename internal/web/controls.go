@@ -33,6 +33,8 @@ type control struct {
 type option struct {
 	Value string `json:"value"`
 	Label string `json:"label"`
+	// Bytes is the value of a heap's size, for an axis.
+	Bytes units.Bytes `json:"bytes,omitempty"`
 }
 
 // standardControls returns the controls of every source: the collector, the heap's size, the
@@ -136,11 +138,14 @@ func (c control) offering(extra ...string) control {
 		slices.SortStableFunc(c.values, func(a, b string) int { return cmp.Compare(magnitude(a), magnitude(b)) })
 	}
 	for _, value := range c.values {
-		label := value
+		next := option{Value: value, Label: value}
 		if c.spell != nil {
-			label = c.spell(value)
+			next.Label = c.spell(value)
 		}
-		c.Options = append(c.Options, option{value, label})
+		if c.Key == heapSizeKey {
+			next.Bytes = units.Bytes(magnitude(value))
+		}
+		c.Options = append(c.Options, next)
 	}
 	return c
 }

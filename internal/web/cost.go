@@ -20,7 +20,7 @@ type price struct {
 
 // costFigures are those that the picture can show.
 var costFigures = []shownFigure{
-	{"gc_percent", "Share of the time that the program waits"},
+	{"gc_percent", "Time lost to pauses and stalls"},
 	{"gc_cpu_ms", "GC work, on all threads"},
 	{"longest_stop_ms", "Longest pause or stall"},
 }

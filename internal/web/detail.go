@@ -6,6 +6,7 @@ import (
 
 	"github.com/regionsim/regionsim/collectionset"
 	"github.com/regionsim/regionsim/collector"
+	"github.com/regionsim/regionsim/heap"
 	"github.com/regionsim/regionsim/internal/observe/explain"
 	"github.com/regionsim/regionsim/plab"
 	"github.com/regionsim/regionsim/region"
@@ -27,6 +28,7 @@ type detail struct {
 	After   columns     `json:"after"`
 	Chosen  []choice    `json:"chosen"`
 	Moves   moves       `json:"moves"`
+	Since   interval    `json:"since"`
 
 	Table    []tableRow `json:"table,omitempty"`
 	Tenuring *tenuring  `json:"tenuring,omitempty"`
@@ -45,6 +47,8 @@ type columns struct {
 	Waste    []units.Bytes   `json:"waste"`
 	// Uncommitted lists the places in the other columns of the regions that the heap lacks.
 	Uncommitted []int `json:"uncommitted,omitempty"`
+	// Continues is by place too, and has the serial of the first region of a page for each further one.
+	Continues map[int]region.Serial `json:"continues,omitempty"`
 }
 
 // choice is the regions that were chosen for one and the same reason.
@@ -98,7 +102,7 @@ func detailOf(definition collector.Definition, config sim.Config, s shot) detail
 	d := detail{
 		Sentences: orEmpty(explain.Pause(definition, config, p).Sentences),
 		Before:    columnsOf(p.Before), Changed: []region.ID{},
-		Chosen: choicesOf(p), Moves: movesOf(p), Table: rowsOf(s.table),
+		Chosen: choicesOf(p), Moves: movesOf(p.Moves), Since: intervalOf(s), Table: rowsOf(s.table),
 		PLABs: append(buffersOf("Survivor", p.SurvivorPLAB), buffersOf("Old", p.OldPLAB)...),
 	}
 	if s.filler > p.FloatingGarbage/100 {
@@ -125,7 +129,7 @@ func detailOf(definition collector.Definition, config sim.Config, s shot) detail
 func (d detail) tables() map[scenario.Panel]bool {
 	has := map[scenario.Panel]bool{
 		"tgc": d.Table != nil, "ages": d.Tenuring != nil, "plabs": d.PLABs != nil, "numa": d.NUMA != nil,
-		"flows": len(d.Moves.From) > 0,
+		"flows": len(d.Moves.From)+len(d.Since.Moves.From) > 0,
 	}
 	maps.DeleteFunc(has, func(_ scenario.Panel, found bool) bool { return !found })
 	return has
@@ -135,7 +139,8 @@ func (d detail) tables() map[scenario.Panel]bool {
 func stillOf(regions []sim.RegionState) detail {
 	return detail{
 		Sentences: []string{}, Before: columnsOf(regions), Changed: []region.ID{}, After: columnsOf(nil),
-		Chosen: []choice{}, Moves: movesOf(&sim.Pause{}),
+		Chosen: []choice{}, Moves: movesOf(nil),
+		Since: interval{Changed: []region.ID{}, Earlier: columnsOf(nil), Moves: movesOf(nil)},
 	}
 }
 
@@ -144,12 +149,15 @@ func columnsOf(regions []sim.RegionState) columns {
 	c := columns{
 		Kind: make([]int, n), Tracking: make([]int, n), Age: make([]region.Age, n), Node: make([]numa.Node, n),
 		Used: make([]units.Bytes, n), Dead: make([]units.Bytes, n), Waste: make([]units.Bytes, n),
-		Serial: make([]region.Serial, n),
+		Serial: make([]region.Serial, n), Continues: map[int]region.Serial{},
 	}
 	for i, r := range regions {
 		c.Kind[i], c.Tracking[i], c.Age[i], c.Node[i] = int(r.Kind), int(r.Tracking), r.Age, r.Node
 		c.Used[i], c.Dead[i], c.Waste[i] = r.Used, deadIn(r), wasteIn(r)
 		c.Serial[i] = r.Serial
+		if r.Continues != 0 {
+			c.Continues[i] = r.Continues
+		}
 		if r.Uncommitted {
 			c.Uncommitted = append(c.Uncommitted, i)
 		}
@@ -157,11 +165,17 @@ func columnsOf(regions []sim.RegionState) columns {
 	return c
 }
 
-// choicesOf counts all the regions of a humongous object as chosen, where a collection set names
-// only the first.
+// choicesOf counts all the regions of a humongous object or of a page as chosen, where a collection set
+// names only the first.
 func choicesOf(p *sim.Pause) []choice {
 	choices := []choice{}
 	index := map[collectionset.Choice]int{}
+	further := map[region.Serial][]region.ID{}
+	for id, state := range p.Before {
+		if state.Continues != 0 {
+			further[state.Continues] = append(further[state.Continues], region.ID(id))
+		}
+	}
 	for _, c := range p.CollectionSet {
 		if p.Before[c.Region].Kind == region.HumongousTail {
 			continue
@@ -174,6 +188,7 @@ func choicesOf(p *sim.Pause) []choice {
 			choices = append(choices, choice{Reason: c.Reason, Why: explain.Choice(c)})
 		}
 		choices[i].Regions = append(choices[i].Regions, c.Region)
+		choices[i].Regions = append(choices[i].Regions, further[p.Before[c.Region].Serial]...)
 		for id := c.Region + 1; int(id) < len(p.Before) && p.Before[id].Kind == region.HumongousTail; id++ {
 			choices[i].Regions = append(choices[i].Regions, id)
 		}
@@ -181,10 +196,18 @@ func choicesOf(p *sim.Pause) []choice {
 	return choices
 }
 
-func movesOf(p *sim.Pause) moves {
-	n := len(p.Moves)
+// movesSince returns those of the phases that have ended since the previous pause.
+func movesSince(p *sim.Pause) (all []heap.Move) {
+	for _, phase := range p.Since.Phases {
+		all = append(all, phase.Moves...)
+	}
+	return all
+}
+
+func movesOf(all []heap.Move) moves {
+	n := len(all)
 	m := moves{From: make([]region.ID, n), To: make([]region.ID, n), Bytes: make([]units.Bytes, n)}
-	for i, move := range p.Moves {
+	for i, move := range all {
 		m.From[i], m.To[i], m.Bytes[i] = move.From, move.To, move.Bytes
 	}
 	return m

@@ -29,10 +29,19 @@ func (f *filler) recount(p *sim.Pause) (*sim.Pause, units.Bytes) {
 	}
 	shown := *p
 	var left units.Bytes
-	shown.Before, _ = f.advance(p.Before, nil)
+	shown.Before, _ = f.advance(p.Before, compactedSince(p))
 	shown.After, left = f.advance(p.After, compacted)
 	shown.FloatingGarbage += left
 	return &shown, left
+}
+
+// compactedSince returns the regions whose objects a phase has moved within them, for want of another.
+func compactedSince(p *sim.Pause) map[region.ID]bool {
+	compacted := map[region.ID]bool{}
+	for _, move := range movesSince(p) {
+		compacted[move.From] = compacted[move.From] || move.From == move.To
+	}
+	return compacted
 }
 
 // advance moves on to the next snapshot, and returns it recounted. The compacted regions have been

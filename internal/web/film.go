@@ -54,6 +54,9 @@ type shot struct {
 	table []tgc.Row
 	// filler is the garbage that the collector has found and not yet won back.
 	filler units.Bytes
+	// earlier is the heap as the previous pause left it, and earlierClock that pause's clock.
+	earlier      []sim.RegionState
+	earlierClock units.Bytes
 }
 
 // outlasts compares durations as the page has them, so that the film and the charts agree on a tie.

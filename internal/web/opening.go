@@ -102,6 +102,8 @@ func happens(event scenario.Event, p *sim.Pause) bool {
 		return p.CommittedAfter > p.CommittedBefore
 	case scenario.RemoteRegion:
 		return explain.RemoteRegions(p) > 0
+	case scenario.Stall:
+		return len(p.Since.Stalls) > 0
 	case scenario.OutOfMemory: // only the end of the run tells
 	}
 	return false

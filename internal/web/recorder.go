@@ -32,7 +32,8 @@ type run struct {
 	Title     string             `json:"title"`
 	// Spaces is set for a collector that has no generations, whose kinds of region mean nothing to a reader.
 	Spaces spaces `json:"spaces,omitempty"`
-	// Promotes and Tables are the collector's traits that decide which charts and notes apply.
+	// Concurrent, Promotes and Tables are the collector's traits that decide which charts and notes apply.
+	Concurrent  bool        `json:"concurrent"`
 	Promotes    bool        `json:"promotes"`
 	Tables      bool        `json:"tables"`
 	Resizes     bool        `json:"resizes"`
@@ -54,6 +55,9 @@ type run struct {
 	Totals     []total          `json:"totals"`
 	Points     []point          `json:"points"`
 	Frames     []frame          `json:"frames"`
+	// Length is the simulated time. Spans is null if the run has too many.
+	Length units.Millis `json:"ms"`
+	Spans  []span       `json:"spans"`
 	// End is the heap at the end of a run that had no pause, as a deflated [detail].
 	End []byte `json:"end,omitempty"`
 
@@ -90,6 +94,7 @@ type Recorder struct {
 	// maxAge is the age at which regions stop aging, or the greatest so far where that is not known.
 	maxAge   region.Age
 	series   series
+	timeline timeline
 	film     film
 	filler   filler
 	opener   opener
@@ -135,8 +140,12 @@ func regionsOf(config sim.Config) int { return int(config.Heap.Size / config.Hea
 func (r *Recorder) observe(p *sim.Pause) error {
 	r.noteAges(p)
 	r.series.add(p)
+	r.timeline.add(p.Since)
 	if err := r.meter.Observe(p); err != nil {
 		return err
+	}
+	if r.last.Pause != nil {
+		r.last.earlier, r.last.earlierClock = r.last.After, r.last.Clock
 	}
 	r.last.table = r.history.Add(p)
 	r.last.Pause, r.last.filler = r.filler.recount(p)
@@ -161,7 +170,8 @@ func (r *Recorder) noteAges(p *sim.Pause) {
 // finish returns the run so far, with the given notices ahead of the recorder's own.
 func (r *Recorder) finish(notices []string) (*run, error) {
 	s, summary := r.scenario, r.meter.Summary(r.simulator)
-	r.series.addInterval(r.simulator.SincePause(), summary.PauseCount)
+	tail := r.simulator.SincePause()
+	r.series.addInterval(tail, summary.PauseCount)
 	opening := r.opener.finish(r.last, summary.Outcome == sim.OutOfMemory)
 	frames, err := r.film.finish(r.longest, r.last, r.opener.best)
 	if err := errors.Join(err, r.closeUps.attach(frames)); err != nil {
@@ -170,7 +180,9 @@ func (r *Recorder) finish(notices []string) (*run, error) {
 	definition := s.Definition()
 	result := &run{
 		about: aboutOf(s), Collector: s.Collector, Spaces: spacesOf(definition), Opening: opening,
-		Title: prose.Capital(definition.Title), Promotes: len(definition.PauseKinds(collector.Promotes)) > 0,
+		Title: prose.Capital(definition.Title), Concurrent: definition.Concurrent,
+		Promotes: len(definition.PauseKinds(collector.Promotes)) > 0 || summary.PromotedBytes > 0,
+		Length:   toMicros(summary.Timeline.End), Spans: r.timeline.finish(tail),
 		Tables: definition.Tables, Resizes: r.config.Heap.InitialSize > 0,
 		Regions: regionsOf(r.config), RegionSize: r.config.Heap.RegionSize,
 		Nodes: r.config.NUMA.Nodes, MaxAge: r.maxAge,

@@ -17,6 +17,7 @@ const maxPoints = 1 << 14
 type point struct {
 	ID        int          `json:"id"`
 	Clock     units.Bytes  `json:"clock"`
+	Start     units.Millis `json:"start"`
 	Duration  units.Millis `json:"ms"`
 	Before    units.Bytes  `json:"before"`
 	After     units.Bytes  `json:"after"`
@@ -30,6 +31,15 @@ type point struct {
 	CommittedBefore units.Bytes `json:"sizeBefore"`
 	CommittedAfter  units.Bytes `json:"sizeAfter"`
 	Trouble         bool        `json:"trouble,omitempty"`
+	// Stall is the longest that has ended since the previous pause.
+	Stall units.Millis `json:"stall,omitempty"`
+	// Dip is the lowest occupancy at the end of a phase since then.
+	Dip *dip `json:"dip,omitempty"`
+}
+
+type dip struct {
+	Clock units.Bytes `json:"clock"`
+	Used  units.Bytes `json:"used"`
 }
 
 // series has one point for every stride pauses: the longest, so that thinning hides no spike.
@@ -73,7 +83,7 @@ func (p *point) addCopies(copied sim.Copied) {
 }
 
 func longer(a, b point) point {
-	if b.Duration > a.Duration {
+	if max(b.Duration, b.Stall) > max(a.Duration, a.Stall) {
 		return b
 	}
 	return a
@@ -81,11 +91,20 @@ func longer(a, b point) point {
 
 func pointOf(definition collector.Definition, p *sim.Pause) point {
 	result := point{
-		ID: p.ID, Clock: p.Clock, Duration: toMicros(p.Duration), Before: p.UsedBefore, After: p.UsedAfter,
+		ID: p.ID, Clock: p.Clock, Start: toMicros(p.Start), Duration: toMicros(p.Duration),
+		Before: p.UsedBefore, After: p.UsedAfter,
 		CommittedBefore: p.CommittedBefore, CommittedAfter: p.CommittedAfter, Trouble: troubleOf(definition, p) != "",
 	}
 	for i := range p.After {
 		result.Live += p.After[i].Live
+	}
+	for _, stall := range p.Since.Stalls {
+		result.Stall = max(result.Stall, toMicros(stall.Duration))
+	}
+	for _, phase := range p.Since.Phases {
+		if result.Dip == nil || phase.UsedAfter < result.Dip.Used {
+			result.Dip = &dip{phase.Clock, phase.UsedAfter}
+		}
 	}
 	plabs := p.PLABs()
 	result.addCopies(p.Copied)
@@ -106,6 +125,8 @@ func troubleOf(definition collector.Definition, p *sim.Pause) string {
 		return "no room to copy"
 	case isFallback(definition, p.Kind) && p.Cause != sim.CauseExplicit:
 		return "whole heap collected"
+	case len(p.Since.Stalls) > 0:
+		return "allocation stall"
 	case report.OverflowedSets(p) > 0:
 		return "remembered set overflowed"
 	case p.Tenuring != nil && p.Tenuring.Overflow > 0:
