@@ -97,15 +97,15 @@ export function explained(element, text) {
  */
 export function oneTabStop(group) {
   const members = /** @type {HTMLElement[]} */ ([...group.querySelectorAll(".explained")]);
-  members.forEach((member, i) => {
-    member.tabIndex = i === 0 ? 0 : -1;
-    member.addEventListener("keydown", (event) => {
-      const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-      if (step === undefined) return;
-      event.preventDefault();
-      members[i + step]?.focus();
-    });
-  });
+  members.forEach((member, i) => (member.tabIndex = i === 0 ? 0 : -1));
+  // A group that has grown is passed again, and its one handler is then replaced.
+  group.onkeydown = (event) => {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const place = members.findIndex((member) => event.target instanceof Node && member.contains(event.target));
+    if (step === undefined || place < 0) return;
+    event.preventDefault();
+    members[place + step]?.focus();
+  };
   return group;
 }
 
