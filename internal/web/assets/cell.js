@@ -25,12 +25,12 @@ const kindOrder = Object.keys(kindLooks);
 const nodeColours = ["old", "eden", "young", "large"];
 
 /**
- * @param {Pick<Region, "kind" | "age" | "node">} region one that is not free, unless it is coloured by node
+ * @param {Pick<Region, "kind" | "age" | "node"> & Partial<Region>} region one that is not free, unless it is coloured by node
  * @param {Colouring} colouring
  * @param {Run} run
  * @returns {Look}
  */
-export function lookOf({ kind, age, node }, colouring, run) {
+export function lookOf({ kind, age, node, page, serial }, colouring, run) {
   if (colouring === "node") {
     return { name: "node", mark: `${node}`, fill: colour(nodeColours[node % nodeColours.length]), order: node };
   }
@@ -39,7 +39,8 @@ export function lookOf({ kind, age, node }, colouring, run) {
     return { name: "age", mark: `${age}`, fill, order: 1 + age / (run.maxAge + 1) };
   }
   const [name, mark, fill] = kindLooks[kind];
-  return { name, mark, fill: colour(fill), order: kindOrder.indexOf(kind) };
+  const look = { name, mark, fill: colour(fill), order: kindOrder.indexOf(kind) };
+  return page === serial ? look : { ...look, name: `${name} page, continued`, mark: "+" };
 }
 
 /** @type {Map<string, CanvasPattern>} */
@@ -123,7 +124,7 @@ export class Painter {
   }
 
   /**
-   * Fills a cell from the bottom with its live, dead and wasted shares.
+   * Fills a cell from the bottom with its live, dead, wasted and newly allocated shares.
    * @param {Cell} cell
    * @param {Pick<Look, "fill" | "mark">} look
    * @param {number[]} shares
@@ -131,7 +132,7 @@ export class Painter {
   contents({ x, y, size }, look, shares) {
     const { pen } = this;
     // A few live bytes can pin a whole region, so they always show.
-    const [live, dead, waste] = shares.map((share, i) => (i === 0 && share > 0 ? Math.max(1, share * size) : share * size));
+    const [live, dead, waste, fresh = 0] = shares.map((share, i) => Math.max(i === 0 && share > 0 ? 1 : 0, share * size));
     /** @type {(style: string | CanvasPattern, from: number, height: number) => void} */
     const band = (style, from, height) => {
       if (height < 0.25) return;
@@ -141,6 +142,8 @@ export class Painter {
     const alpha = pen.globalAlpha;
     pen.globalAlpha = alpha * 0.3;
     band(look.fill, live, dead);
+    pen.globalAlpha = alpha * 0.55;
+    band(look.fill, live + dead + waste, fresh);
     pen.globalAlpha = alpha;
     band(look.fill, 0, live);
     band(this.stripes, live, dead);

@@ -36,7 +36,7 @@ export function chartsOf(run, runs) {
   const copied = peak((point) => point.survived + point.promoted + point.compacted + point.wasted);
   return [
     occupancy(run, largest(runs, (each) => each.regions * each.regionSize)),
-    pauseTimes(run, peak((point) => point.ms)),
+    pauseTimes(run, peak(({ ms, stall = 0 }) => Math.max(ms, stall))),
     ...(copied > 0 ? [copying(run, copied)] : []),
     ...(run.tables || run.frames.some((frame) => frame.ages) ? [byAge(run, largest(runs, (each) => largest(each.frames, agesHeld)))] : []),
     ...(run.nodes > 1 ? [locality(run)] : []),
@@ -90,6 +90,7 @@ function occupancy({ points, resizes }, heap) {
       pen.beginPath();
       pen.moveTo(x(0), y(0));
       for (const point of points) {
+        if (point.dip) pen.lineTo(x(point.dip.clock), y(point.dip.used));
         pen.lineTo(x(point.clock), y(point.before));
         pen.lineTo(x(point.clock), y(point.after));
       }
@@ -125,17 +126,27 @@ function heapSize({ pen, x, y }, points) {
  * @returns {Spec}
  */
 function pauseTimes({ points }, longest) {
+  const stalled = points.some(({ stall }) => stall);
+  /** @type {Spec["keys"]} */
+  const keys = stalled ? [["old", "pause"], ["alarm", "stall"]] : [["trouble", "trouble"]];
   return {
     name: "pause-times",
-    title: "Pause times",
-    keys: points.some((point) => point.trouble) ? [["trouble", "trouble"]] : [],
+    title: stalled ? "Pauses and stalls" : "Pause times",
+    keys: points.some(({ trouble }) => trouble) ? keys : [],
     ...axis(roundUp(longest, 10), millis),
-    read: ({ ms, trouble }) => `${millis(ms)}${trouble ? ", in trouble" : ""}`,
+    read: ({ ms, stall, trouble }) =>
+      millis(ms) + (stall ? `, after a stall of ${millis(stall)}` : trouble ? ", in trouble" : ""),
     draw({ pen, x, y, bar }) {
-      for (const point of points) {
-        pen.fillStyle = colour(point.trouble ? "alarm" : "old");
-        pen.fillRect(x(point.clock) - bar / 2, y(point.ms), bar, y(0) - y(point.ms));
-        if (point.trouble) flag(pen, x(point.clock), y(point.ms) - 2);
+      /** @type {(style: string, clock: number, ms: number) => void} */
+      const column = (style, clock, ms) => {
+        const height = Math.max(1, y(0) - y(ms));
+        pen.fillStyle = colour(style);
+        pen.fillRect(x(clock) - bar / 2, y(0) - height, bar, height);
+      };
+      for (const { clock, ms, stall, trouble } of points) {
+        if (stall) column("alarm", clock, stall);
+        column(trouble && !stall ? "alarm" : "old", clock, ms);
+        if (trouble && !stall) flag(pen, x(clock), y(ms) - 2);
       }
     },
   };
@@ -249,7 +260,25 @@ function locality({ points }) {
   };
 }
 
-/** One chart, with a cursor at the present pause. It gives the values of a pause that is pointed at, and goes to one that is clicked. */
+/**
+ * Returns the card of a chart.
+ * @param {string} name
+ * @param {string} title
+ * @param {Spec["keys"]} keys
+ * @param {HTMLElement[]} plot
+ */
+export function figureOf(name, title, keys, ...plot) {
+  const legend = keys.map(([style, label]) => el("span", { class: "key" }, el("i", { class: style }), label));
+  return el("figure", { class: `card chart ${name}` },
+    el("figcaption", {}, el("h3", {}, title), ...legend),
+    el("div", { class: "plot" }, ...plot),
+  );
+}
+
+/**
+ * One chart, with a cursor at the present pause. It gives the values of a pause that is pointed at, and goes
+ * to one that is clicked.
+ */
 export class Chart {
   #canvas = el("canvas", { role: "img" });
   #cursor = el("div", { class: "cursor" });
@@ -268,11 +297,8 @@ export class Chart {
     this.spec = spec;
     this.extent = extent;
     this.#canvas.ariaLabel = `${spec.title}, against bytes allocated`;
-    const keys = spec.keys.map(([style, label]) => el("span", { class: "key" }, el("i", { class: style }), label));
-    this.element = el("figure", { class: `card chart ${spec.name}` },
-      el("figcaption", {}, el("h3", {}, spec.title), ...keys),
-      el("div", { class: "plot" }, this.#canvas, this.#cursor),
-    );
+    this.name = spec.name;
+    this.element = figureOf(spec.name, spec.title, spec.keys, this.#canvas, this.#cursor);
     /** @param {MouseEvent} event */
     const follow = ({ offsetX, clientX, buttons }) => {
       const point = this.#pointAt(offsetX);
@@ -295,8 +321,10 @@ export class Chart {
     /** @param {Point} point */
     const distance = ({ clock }) => Math.abs(this.#left + (this.#span * clock) / this.extent.end - x);
     const nearest = this.points.reduce((least, point) => Math.min(least, distance(point)), Infinity);
+    /** @param {Point} point */
+    const tallness = ({ ms, stall = 0 }) => Math.max(ms, stall);
     const reach = Math.max(nearest, this.#bar / 2 + 1);
-    return this.points.filter((point) => distance(point) <= reach).sort((a, b) => b.ms - a.ms)[0];
+    return this.points.filter((point) => distance(point) <= reach).sort((a, b) => tallness(b) - tallness(a))[0];
   }
 
   draw() {

@@ -1,6 +1,6 @@
 // Unpacking one frame.
 
-/** @import {Columns, Detail, Frame, Packed, Region, Run} from "#types" */
+/** @import {Columns, Detail, Frame, Moves, Packed, Region, Run} from "#types" */
 
 // In the order of region.Kind and heap.Tracking.
 const kinds = ["free", "eden", "survivor", "old", "humongous", "humongous-tail", "archive", "aged", "leaf"];
@@ -15,15 +15,21 @@ const trackings = ["complete", "overflowed", "stable", "rebuilding"];
 export async function unpack({ detail = "", plain }, run) {
   /** @type {Packed} */
   const packed = plain ?? (await inflate(detail));
+  const { since } = packed;
   const before = regionsOf(packed.before);
-  const after = before.slice();
-  regionsOf(packed.after).forEach((region, i) => (after[packed.changed[i]] = region));
-  const { from, to, bytes } = packed.moves;
+  /** @type {(side: "before" | "after", changed?: number[], columns?: Columns) => Region[]} */
+  const heap = (side, changed = [], columns = undefined) => {
+    const regions = before.slice();
+    if (columns) regionsOf(columns).forEach((region, i) => (regions[changed[i]] = region));
+    return regions.map((region) => ({ ...region, kind: kindIn(run, region.kind, side) }));
+  };
   return {
     ...packed,
-    before: before.map((region) => ({ ...region, kind: kindIn(run, region.kind, "before") })),
-    after: after.map((region) => ({ ...region, kind: kindIn(run, region.kind, "after") })),
-    moves: from.map((source, i) => ({ from: source, to: to[i], bytes: bytes[i] })),
+    earlier: heap("before", since.changed, since.earlier),
+    before: heap("before"),
+    after: heap("after", packed.changed, packed.after),
+    moves: movesOf(packed.moves),
+    since: { ...since, moves: movesOf(since.moves) },
     chosen: new Map(packed.chosen.flatMap((choice) => choice.regions.map((id) => [id, choice]))),
   };
 }
@@ -49,11 +55,16 @@ export function kindIn({ spaces }, kind, side) {
   return side === "before" ? "from-space" : "to-space";
 }
 
+/** @param {Moves} moves */
+function movesOf({ from, to, bytes }) {
+  return from.map((source, i) => ({ from: source, to: to[i], bytes: bytes[i] }));
+}
+
 /**
  * @param {Columns} columns
  * @returns {Region[]}
  */
-function regionsOf({ kind, tracking, age, node, serial, used, dead, waste, uncommitted }) {
+function regionsOf({ kind, tracking, age, node, serial, used, dead, waste, uncommitted, continues }) {
   const lacking = new Set(uncommitted);
   return kind.map((_, i) => ({
     kind: kinds[kind[i]],
@@ -61,6 +72,7 @@ function regionsOf({ kind, tracking, age, node, serial, used, dead, waste, uncom
     age: age[i],
     node: node[i],
     serial: serial[i],
+    page: continues?.[i] ?? serial[i],
     live: used[i] - dead[i] - waste[i],
     dead: dead[i],
     waste: waste[i],

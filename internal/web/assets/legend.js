@@ -2,7 +2,7 @@
 
 import { lookOf, Painter } from "#cell";
 import { el, explained, fill, rem, surface } from "#dom";
-import { freed, picked } from "#scene";
+import { justFreed, movesShown, picked, showsOutcome } from "#scene";
 import { colour } from "#theme";
 
 /** @import {Cell, Look} from "#cell" */
@@ -28,6 +28,8 @@ export class Legend {
       explained(this.#entry("live", holding([1, 0, 0])), "Objects that the program can still reach. Regions fill from the bottom."),
       explained(this.#entry("dead", holding([0, 1, 0])), "Objects that nothing reaches any more, and whose space has not been won back."),
       explained(this.#entry("waste", holding([0, 0, 1])), "Space that holds no object and cannot be used: buffer ends, padding and gaps."),
+      scene.phase === "running" &&
+        explained(this.#entry("new", holding([0, 0, 0, 1])), "Allocated since the previous pause. The next picture shows what of it is alive."),
       this.#entry("free", () => {}),
       scene.run.resizes &&
         explained(this.#entry("not committed", (painter, cell) => painter.uncommitted(cell)), "The heap may grow into it, but does not have it now."),
@@ -50,19 +52,20 @@ export class Legend {
   }
 
   /** @param {Scene} scene */
-  #marks({ detail, phase }) {
+  #marks(scene) {
+    const { detail, phase } = scene;
     const reasons = new Set([...detail.chosen].filter(([id]) => picked(detail, id)).map(([, choice]) => choice.reason));
     const overflowed = [...detail.before, ...detail.after].some((region) => region.tracking === "overflowed");
-    const moved = detail.moves.some((move) => move.from !== move.to);
+    const moved = movesShown(scene).some((move) => move.from !== move.to);
     /** @type {Draw} */
     const arrow = (painter, cell) => painter.arrow({ ...cell, x: -cell.size * 0.4 }, { ...cell, x: cell.size * 0.75 }, 1.5);
     return [
       phase === "chosen" && detail.chosen.size > 0 && this.#entry("chosen", (painter, cell) => painter.outline(cell, "chosen")),
       phase === "chosen" && reasons.size > 0 &&
         this.#entry(`picked by ${[...reasons].join(", ").replaceAll("-", " ")}`, (painter, cell) => painter.corner(cell, "picked")),
-      phase === "after" && detail.after.some((_, id) => freed(detail, id)) &&
+      detail.after.some((_, id) => justFreed(scene, id)) &&
         this.#entry("just freed", (painter, cell) => painter.outline(cell, "freed")),
-      phase === "after" && moved && explained(this.#entry("largest moves", arrow), "Point at a region to see every move into it or out of it."),
+      showsOutcome(scene) && moved && explained(this.#entry("largest moves", arrow), "Point at a region to see every move into it or out of it."),
       overflowed && this.#entry("remembered set overflowed", (painter, cell) => painter.corner(cell, "overflowed")),
     ];
   }
@@ -94,9 +97,9 @@ export class Legend {
 }
 
 /** @param {Scene} scene */
-function looksByName({ run, detail, colouring }) {
-  const used = [...detail.before, ...detail.after].filter((region) => region.kind !== "free");
-  const distinct = new Map(used.map((region) => [`${region.kind} ${region.age} ${region.node}`, region]));
+function looksByName({ run, detail, phase, colouring }) {
+  const used = [...detail.before, ...(phase === "running" ? detail.earlier : detail.after)].filter((region) => region.kind !== "free");
+  const distinct = new Map(used.map((region) => [`${region.kind} ${region.age} ${region.node} ${region.page === region.serial}`, region]));
   /** @type {Map<string, Look[]>} */
   const groups = new Map();
   for (const look of [...distinct.values()].map((region) => lookOf(region, colouring, run)).sort((a, b) => a.order - b.order)) {

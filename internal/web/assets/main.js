@@ -11,11 +11,14 @@ import { Server } from "#server";
 import { Simulator } from "#simulator";
 import { Stage } from "#stage";
 import { Shelf } from "#storage";
+import { Tradeoff } from "#tradeoff";
+import { Views } from "#views";
 
 /** @type {import("#types").Page} */
 const { run, sources = [], edition = "", simulatorBytes, glossary } = JSON.parse(byId("data", HTMLScriptElement).text);
 const address = new Address();
-const stage = new Stage(glossary, address);
+const views = new Views(address);
+const stage = new Stage(glossary, address, views);
 
 /** @param {import("#types").Run} run */
 function startReport(run) {
@@ -41,9 +44,13 @@ function siteLab(size) {
   return lab;
 }
 
-if (run) startReport(run);
-else if (simulatorBytes) followCourse(siteLab(simulatorBytes));
-else followCourse(servedLab());
+if (run) {
+  startReport(run);
+} else {
+  const lab = simulatorBytes ? siteLab(simulatorBytes) : servedLab();
+  followCourse(lab);
+  new Tradeoff(lab, views);
+}
 address.follow();
 
 byId("skip", HTMLButtonElement).addEventListener("click", () => stage.focusMap());

@@ -2,7 +2,7 @@
 
 import { lookOf, Painter } from "#cell";
 import { el, hideTip, showTip, surface } from "#dom";
-import { describe, freed, picked, regionsShown } from "#scene";
+import { describe, justFreed, movesShown, pageOf, picked, regionsShown, showsOutcome } from "#scene";
 
 /** @import {Scene} from "#scene" */
 
@@ -50,7 +50,7 @@ export class HeapMap {
     if (this.#focus < 0) return;
     const { x, y, size } = this.#cell(this.#focus);
     const box = this.canvas.getBoundingClientRect();
-    painter.outline({ x, y, size }, "focus");
+    for (const id of pageOf(regionsShown(scene), this.#focus)) painter.outline(this.#cell(id), "focus");
     showTip(new DOMRect(box.left + x + size, box.top + y, size, size), ...describe(scene, this.#focus));
   }
 
@@ -79,13 +79,14 @@ export class HeapMap {
       painter.empty(cell);
       if (region.kind === "free") {
         if (colouring === "node") painter.tint(cell, lookOf(region, colouring, run));
-        if (phase === "after" && freed(detail, id)) painter.outline(cell, "freed");
+        if (justFreed(scene, id)) painter.outline(cell, "freed");
         return;
       }
       painter.pen.globalAlpha = spotlight && !chosen ? 0.45 : 1;
-      const shares = [region.live, region.dead, region.waste].map((part) => part / run.regionSize);
+      const shares = [region.live, region.dead, region.waste, region.fresh ?? 0].map((part) => part / run.regionSize);
       painter.contents(cell, lookOf(region, colouring, run), shares);
       painter.pen.globalAlpha = 1;
+      if (justFreed(scene, id)) painter.outline(cell, "freed");
       if (chosen) painter.outline(cell, "chosen");
       if (chosen && !scene.lit && picked(detail, id)) painter.corner(cell, "picked");
       if (region.tracking === "overflowed") painter.corner(cell, "overflowed");
@@ -96,10 +97,11 @@ export class HeapMap {
    * @param {Painter} painter
    * @param {Scene} scene
    */
-  #drawMoves(painter, { run, detail, phase, lit }) {
-    const moves = detail.moves.filter((move) => move.from !== move.to).sort((a, b) => b.bytes - a.bytes);
+  #drawMoves(painter, scene) {
+    const { run, lit } = scene;
+    const moves = movesShown(scene).filter((move) => move.from !== move.to).sort((a, b) => b.bytes - a.bytes);
     const own = moves.filter((move) => move.from === this.#focus || move.to === this.#focus);
-    if (own.length === 0 && (phase !== "after" || lit)) return;
+    if (own.length === 0 && (!showsOutcome(scene) || lit)) return;
     const thickest = Math.min(3, this.#grid.pitch / 10);
     painter.pen.globalAlpha = own.length > 0 ? 0.9 : 0.45;
     for (const move of own.length > 0 ? own : onePerDestination(moves).slice(0, maxArrows)) {

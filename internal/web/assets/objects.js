@@ -195,7 +195,7 @@ export class ObjectMap {
  */
 function positionOf({ phase, substep = 0 }, acts) {
   const last = lastPositionOf(acts);
-  return { before: -1, chosen: Math.min(substep, Math.max(0, last - 1)), after: last }[phase];
+  return { running: -1, before: -1, chosen: Math.min(substep, Math.max(0, last - 1)), after: last }[phase];
 }
 
 /** @param {Act[]} acts */

@@ -16,13 +16,10 @@ export function overview(run, runs, goTo) {
   const other = runs.find((each) => each !== run);
   const size = bytes(run.regions * run.regionSize);
   const heap = `${run.resizes ? `heap of up to ${size}` : `${size} heap`} in ${counted(run.regions, "region")}`;
-  /** @type {(total: Total, i: number) => boolean} */
-  const telling = (total, i) =>
-    total.name === "peak_committed_bytes" ? runs.some((each) => each.resizes) : runs.some((each) => each.totals[i].value > 0);
   // The totals of a run that was cut short cannot be held against those of another.
   const rival = runs.every((each) => extentOf(each) === wholeRun) ? other : undefined;
   const totals = run.totals.map((total, i) =>
-    total.text !== "" && telling(total, i) && figure(total, rival?.totals[i], () => goTo(run.longest)),
+    total.text !== "" && isTelling(total.name, runs) && figure(total, rival?.totals[i], () => goTo(run.longest)),
   );
   return el("header", { class: "overview" },
     el("p", { class: "facts" },
@@ -39,6 +36,19 @@ export function overview(run, runs, goTo) {
     ),
     ...run.notices.map((notice) => el("p", { class: "notice" }, notice)),
   );
+}
+
+/**
+ * Reports whether a total says something about one of the runs that the others do not say.
+ * @param {string} name
+ * @param {Run[]} runs
+ * @returns {boolean}
+ */
+function isTelling(name, runs) {
+  if (name === "peak_committed_bytes") return runs.some(({ resizes }) => resizes);
+  if (name === "mean_footprint_bytes") return runs.some(({ concurrent }) => concurrent);
+  if (name === "longest_stop_ms") return isTelling("allocation_stalls", runs);
+  return runs.some(({ totals }) => totals.some((total) => total.name === name && total.value > 0));
 }
 
 /**

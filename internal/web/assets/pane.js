@@ -12,11 +12,12 @@ import { panelsOf } from "#panels";
 import { regionsOfRow } from "#rows";
 import { caption } from "#scene";
 import { tgcTable } from "#tgc";
+import { Timeline } from "#timeline";
 
-/** @import {Colouring, Detail, Frame, Phase, Run} from "#types" */
+/** @import {Detail, Frame, Phase, Run} from "#types" */
 /** @import {Scene} from "#scene" */
 /** @typedef {{runs: Run[], glossary: Record<string, string>, goTo: (pause: number) => void}} Surroundings */
-/** @typedef {{clock?: number, phase: Phase, substep: number, colouring: Colouring}} Position with a clock while another run pauses */
+/** @typedef {Omit<Scene, "run" | "detail"> & {clock?: number}} Position with a clock while another run pauses */
 
 // Laying out the tables costs as much as the map, so they wait for a scrub to rest.
 const panelDelayMillis = 60;
@@ -63,10 +64,13 @@ export class Pane {
     const extent = { end, pauses: largest(runs, (each) => each.points.length) };
     const kept = new Set(run.frames.map(({ id }) => id));
     const points = run.points.filter(({ id }) => kept.has(id));
-    this.charts = chartsOf(run, runs).map((spec) => new Chart(spec, extent, points, goTo));
-
     const panel = run.lesson?.panel ?? "";
-    const namedChart = this.charts.find(({ spec }) => spec.name === panel);
+    /** @type {(Chart | Timeline)[]} */
+    this.charts = chartsOf(run, runs).map((spec) => new Chart(spec, extent, points, goTo));
+    const timed = panel === "timeline" || runs.some(({ concurrent }) => concurrent);
+    if (timed && Timeline.suits(run)) this.charts.unshift(new Timeline(run, runs, goTo));
+
+    const namedChart = this.charts.find(({ name }) => name === panel);
     /** The name of the table that stands beside the map, if the run has it at all. */
     this.namedTable = run.tableNames.includes(panel) ? panel : undefined;
     const named = (namedChart || this.namedTable) && fill(this.#named, namedChart?.element);
@@ -133,13 +137,25 @@ export class Pane {
     const [run, frame, detail] = [this.run, this.#frame, this.#detail];
     if (!detail) return;
     this.#choosePicture();
-    for (const chart of this.charts) chart.mark(clock ?? frame?.clock ?? run.allocated);
-    const scene = (this.#scene = { run, detail, ...position, ...(frame ? {} : { phase: "before" }) });
+    for (const chart of this.charts) chart.mark(clock ?? frame?.clock ?? run.allocated, frame);
+    const scene = (this.#scene = { run, detail, ...position, phase: this.#phaseFor(position.phase, clock) });
     if (frame) this.#showHeading(frame, clock ?? frame.clock);
     else fill(this.#heading, "No pause");
     this.#showCaption(scene);
     keepingFocus(this.#legend.element, () => this.#legend.show(scene));
     if (detail !== this.#told) this.#tell(detail, frame);
+  }
+
+  /**
+   * The way to a pause is shown only by the run that pauses. The other waits where it is.
+   * @param {Phase} phase
+   * @param {number | undefined} clock
+   * @returns {Phase}
+   */
+  #phaseFor(phase, clock) {
+    if (!this.#frame) return "before";
+    if (phase !== "running" || clock === undefined) return phase;
+    return this.#frame.clock <= clock ? "after" : "before";
   }
 
   /** Lights the regions of the row that is pointed at, at the moment that the row speaks of. */
@@ -183,7 +199,7 @@ export class Pane {
     const trouble = this.#isFatal(frame) ? "out of memory" : frame.trouble;
     const distance = `${bytes(Math.abs(clock - frame.clock))} of allocation ${frame.clock < clock ? "ago" : "from now"}`;
     fill(this.#heading,
-      `Pause ${frame.id}: ${frame.kind.replaceAll("-", " ")}`,
+      `${this.#scene?.phase === "running" ? "Towards pause" : "Pause"} ${frame.id}: ${frame.kind.replaceAll("-", " ")}`,
       el("span", { class: "note" }, millis(frame.ms)),
       trouble !== undefined && el("span", { class: "badge" }, trouble),
       frame.clock !== clock && el("span", { class: "note" }, distance),

@@ -18,13 +18,17 @@ export function panelsOf(detail) {
 }
 
 /** @param {Detail} detail */
-function survivors(detail) {
-  const routes = flows(detail);
+function survivors({ moves, earlier, before, after, since }) {
+  const beside = moves.length === 0;
+  const routes = beside ? flows(since.moves, earlier, before) : flows(moves, before, after);
+  const note = beside
+    ? "The bytes that were moved while the program ran, on the way to this pause."
+    : "The bytes that this pause took to be alive.";
   const shown = routes.slice(0, routes.length > 7 ? 6 : 7);
   const rest = routes.slice(shown.length);
   if (rest.length > 0) shown.push([counted(rest.length, "smaller move"), sum(rest, ([, size]) => size)]);
   const most = largest(shown, ([, size]) => size);
-  return routes.length > 0 && panel("flows", "Where the survivors went", "The bytes that this pause took to be alive.",
+  return routes.length > 0 && panel("flows", "Where the survivors went", note,
     el("table", { class: "bars" }, ...shown.map(([route, size]) => barRow(route, size, most))),
   );
 }

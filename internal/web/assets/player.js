@@ -1,20 +1,21 @@
 // The position in the run, and the bar and keys that move it.
 
-import { flag } from "#charts";
-import { byId, fill, surface } from "#dom";
+import { byId, fill } from "#dom";
 import { bytes, largest } from "#format";
-import { colour } from "#theme";
+import { inTrouble } from "#stops";
 
 /** @import {Stop} from "#stops" */
 /** @import {Phase} from "#types" */
 
 /** @type {Phase[]} */
-export const phases = ["before", "chosen", "after"];
+export const phases = ["running", "before", "chosen", "after"];
 
 // Playing shows every phase at a reading pace, or skims whole pauses.
 const stepMillis = 1100;
 const sentenceMillis = 2800;
 const skimMillis = 120;
+// The way from one pause to the next takes this long to show, whatever its own length.
+const runningMillis = 1500;
 
 export class Player {
   /** @type {Stop[]} */
@@ -25,6 +26,11 @@ export class Player {
   /** Whether the picture is of objects, which divides the phase "chosen" into substeps. */
   byObjects = false;
   substep = 0;
+  /** Whether the map also shows the way to each pause, as the phase "running". */
+  showsRunning = false;
+  /** The share of that way that has been shown. */
+  progress = 1;
+  #animation = 0;
   #timer = 0;
   #timeline = byId("timeline", HTMLInputElement);
   #fast = byId("fast", HTMLInputElement);
@@ -39,9 +45,11 @@ export class Player {
       previous: () => this.go(this.index - 1),
       next: () => this.go(this.index + 1),
       trouble: () => this.#nextTrouble(),
-      ...Object.fromEntries(phases.map((phase) => [phase, () => this.go(this.index, phase)])),
+      ...Object.fromEntries(phases.map((phase) => [phase, () => this.#enter(this.index, phase)])),
     };
-    for (const [id, action] of Object.entries(buttons)) byId(id, HTMLButtonElement).addEventListener("click", () => this.#byHand(action));
+    for (const [id, action] of Object.entries(buttons)) {
+      byId(id, HTMLButtonElement).addEventListener("click", () => this.#byHand(action));
+    }
     byId("play", HTMLButtonElement).addEventListener("click", () => this.#setPlaying(!this.#timer));
     this.#timeline.addEventListener("input", () => this.#byHand(() => this.go(this.#timeline.valueAsNumber)));
     document.addEventListener("keydown", (event) => this.#onKey(event));
@@ -50,6 +58,10 @@ export class Player {
   /** @returns {Stop | undefined} */
   get stop() {
     return this.stops[this.index];
+  }
+
+  get #phases() {
+    return this.showsRunning && !this.byObjects ? phases : phases.slice(1);
   }
 
   /** @param {Stop[]} stops */
@@ -62,26 +74,52 @@ export class Player {
   /** @param {number} index */
   go(index, phase = this.phase, substep = 0) {
     this.index = Math.max(0, Math.min(index, this.stops.length - 1));
-    this.phase = phase;
+    this.phase = this.#phases.includes(phase) ? phase : "before";
+    cancelAnimationFrame(this.#animation);
+    this.progress = 1;
     this.substep = Math.max(0, Math.min(substep, this.#substeps(phase) - 1));
     const reading = `${bytes(this.stop?.clock ?? 0)} allocated`;
     this.#timeline.value = `${this.index}`;
     this.#timeline.ariaValueText = reading;
     fill(byId("clock", HTMLElement), reading);
-    for (const each of phases) byId(each, HTMLButtonElement).ariaPressed = `${each === phase}`;
+    for (const each of phases) {
+      const button = byId(each, HTMLButtonElement);
+      button.ariaPressed = `${each === this.phase}`;
+      button.hidden = !this.#phases.includes(each);
+    }
     this.onMove();
   }
 
   /**
-   * Moves by substeps and phases: before, chosen, after, and on to the next pause.
+   * Moves by substeps and phases, and on to the next pause.
    * @param {number} by
    */
   step(by) {
     const substep = this.substep + by;
     if (substep >= 0 && substep < this.#substeps(this.phase)) return this.go(this.index, this.phase, substep);
-    const to = this.index * phases.length + phases.indexOf(this.phase) + by;
-    if (to < 0 || to >= this.stops.length * phases.length) return;
-    this.go(Math.floor(to / phases.length), phases[to % phases.length], by < 0 ? Infinity : 0);
+    const count = this.#phases.length;
+    const to = this.index * count + this.#phases.indexOf(this.phase) + by;
+    if (to < 0 || to >= this.stops.length * count) return;
+    const [index, phase] = [Math.floor(to / count), this.#phases[to % count]];
+    if (by < 0) this.go(index, phase, Infinity);
+    else this.#enter(index, phase);
+  }
+
+  /**
+   * Goes to the start of a phase. That of "running" then plays to its end.
+   * @param {number} index
+   * @param {Phase} phase
+   */
+  #enter(index, phase) {
+    this.go(index, phase);
+    if (this.phase !== "running" || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+    const start = performance.now();
+    const advance = () => {
+      this.progress = Math.min(1, (performance.now() - start) / runningMillis);
+      if (this.progress < 1) this.#animation = requestAnimationFrame(advance);
+      this.onMove();
+    };
+    advance();
   }
 
   /** @param {Phase} phase */
@@ -114,23 +152,6 @@ export class Player {
     this.go(same >= 0 ? same : distances.reduce((best, distance, i) => (distance < distances[best] ? i : best), 0));
   }
 
-  /** Draws a bar for each stop, as tall as its pause is long. */
-  drawTimeline() {
-    const { pen, width, height } = surface(byId("ticks", HTMLCanvasElement));
-    /** @param {Stop} stop */
-    const length = (stop) => largest(stop.frames.filter((_, i) => stop.pausing[i]), (frame) => frame?.ms ?? 0);
-    const longest = largest(this.stops, length);
-    const inset = 5; // half of the slider's thumb
-    const pitch = (width - 2 * inset) / Math.max(1, this.stops.length - 1);
-    const bar = Math.min(6, Math.max(1, pitch * 0.6));
-    this.stops.forEach((stop, i) => {
-      const tall = 2 + ((height - 11) * length(stop)) / longest;
-      pen.fillStyle = colour("plain");
-      pen.fillRect(inset + i * pitch - bar / 2, height - tall, bar, tall);
-      if (inTrouble(stop)) flag(pen, inset + i * pitch, height - tall - 2);
-    });
-  }
-
   #nextTrouble() {
     const later = this.stops.findIndex((stop, i) => i > this.index && inTrouble(stop));
     const index = later >= 0 ? later : this.stops.findIndex(inTrouble);
@@ -158,11 +179,16 @@ export class Player {
   }
 
   #advance() {
-    if (this.#atEnd) this.go(0, this.#fast.checked ? this.phase : "before");
-    else if (this.#fast.checked) this.go(this.index + 1);
+    if (this.#fast.checked) this.go(this.#atEnd ? 0 : this.index + 1);
+    else if (this.#atEnd) this.#enter(0, this.#phases[0]);
     else this.step(1);
     if (this.#atEnd) this.#setPlaying(false);
-    else this.#timer = setTimeout(() => this.#advance(), this.#fast.checked ? skimMillis : this.byObjects ? sentenceMillis : stepMillis);
+    else this.#timer = setTimeout(() => this.#advance(), this.#dwellMillis);
+  }
+
+  get #dwellMillis() {
+    if (this.#fast.checked) return skimMillis;
+    return this.byObjects || this.phase === "running" ? sentenceMillis : stepMillis;
   }
 
   /** @param {KeyboardEvent} event */
@@ -188,11 +214,6 @@ export class Player {
     else return;
     event.preventDefault();
   }
-}
-
-/** @param {Stop} stop */
-function inTrouble(stop) {
-  return stop.frames.some((frame, i) => stop.pausing[i] && frame?.trouble);
 }
 
 /**

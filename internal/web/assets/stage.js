@@ -7,9 +7,11 @@ import { Pane } from "#pane";
 import { phases, Player } from "#player";
 import { stopsOf } from "#stops";
 import { followTheme } from "#theme";
+import { drawTicks } from "#ticks";
 
 /** @import {Address} from "#address" */
 /** @import {Colouring, Run} from "#types" */
+/** @import {Views} from "#views" */
 
 const pauseParameters = ["pause", "pause-b"];
 
@@ -26,10 +28,18 @@ export class Stage {
   /**
    * @param {Record<string, string>} glossary
    * @param {Address} address
+   * @param {Views} views
    */
-  constructor(glossary, address) {
+  constructor(glossary, address, views) {
     this.glossary = glossary;
     this.address = address;
+    this.views = views;
+    views.addEventListener("change", () => {
+      const player = this.#player;
+      this.#offerRunning();
+      this.#layOut();
+      player.go(player.index, player.phase, player.substep);
+    });
     address.keep({ write: (link) => this.#writePosition(link) });
     onChoice(this.#colouring, () => this.#move());
     this.#objects.addEventListener("click", () => {
@@ -60,6 +70,7 @@ export class Stage {
     );
     this.#offerColourings(runs, link ? link.get("colour") : this.#colouring.value);
     this.#showObjects(link ? (link.get("picture") ?? this.#usualPicture) === "objects" : player.byObjects);
+    this.#offerRunning();
     player.load(stopsOf(runs));
     if (link) this.#goTo(link);
     else if (earlier?.opening && this.#opening >= 0) player.go(this.#opening, player.phase, player.substep);
@@ -106,6 +117,11 @@ export class Stage {
     for (const pane of this.#panes) pane.byObjects = shown;
   }
 
+  /** The way to each pause is shown to a class, and wherever a collector does its work on that way. */
+  #offerRunning() {
+    this.#player.showsRunning = this.views.present === "projector" || this.#panes.some(({ run }) => run.concurrent);
+  }
+
   /**
    * Goes to the pause that an address names, or else to the one that the lesson opens on.
    * @param {URLSearchParams} link
@@ -129,6 +145,7 @@ export class Stage {
   /** A reader who has stepped on already keeps that place. */
   #reveal() {
     if (this.#atOpening) this.#goToAnswer();
+    this.#element.classList.add("at-answer");
   }
 
   /**
@@ -171,13 +188,14 @@ export class Stage {
   }
 
   #move() {
+    this.#element.classList.remove("at-answer");
     this.address.update();
     this.#render();
   }
 
   #layOut() {
     for (const pane of this.#panes) pane.layOut();
-    this.#player.drawTimeline();
+    drawTicks(byId("ticks", HTMLCanvasElement), this.#player.stops);
   }
 
   /** Draws the present position. Positions that pass while a frame unpacks are skipped. */
@@ -188,13 +206,13 @@ export class Stage {
     try {
       while (this.#stale) {
         this.#stale = false;
-        const [panes, { stop, phase, substep }] = [this.#panes, this.#player];
+        const [panes, { stop, phase, substep, progress }] = [this.#panes, this.#player];
         await Promise.all(panes.map((pane, i) => pane.load(stop?.frames[i])));
         if (panes !== this.#panes) continue;
         this.#mount();
         this.#element.classList.toggle("at-opening", this.#atOpening);
         const colouring = /** @type {Colouring} */ (this.#colouring.value);
-        const position = { phase, substep, colouring };
+        const position = { phase, substep, progress, colouring };
         panes.forEach((pane, i) => pane.show({ clock: stop?.pausing[i] ? undefined : stop?.clock, ...position }));
         // The maps take the room that the text of both panes has left.
         const room = Math.min(...panes.map((pane) => pane.roomForMap()));

@@ -30,6 +30,11 @@ export function stopsOf(runs) {
   }
 }
 
+/** @param {Stop} stop */
+export function inTrouble(stop) {
+  return stop.frames.some((frame, i) => stop.pausing[i] && frame?.trouble);
+}
+
 /**
  * Returns the frame of each run that makes a lesson's point. A run in which that moment never comes shows
  * what it does instead: its next pause that is like the other run's.
@@ -50,5 +55,5 @@ function likeOf(model, frames) {
   /** @type {((frame: Frame) => boolean)[]} */
   const likenesses = [({ kind }) => kind === model.kind, ({ marks }) => marks === model.marks];
   const alike = likenesses.map((isLike) => later.find(isLike) ?? frames.findLast(isLike));
-  return alike.find(Boolean) ?? frames.at(-1);
+  return alike.find(Boolean) ?? later.at(0) ?? frames.at(-1);
 }

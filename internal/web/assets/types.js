@@ -65,6 +65,7 @@
  * @property {string} collector
  * @property {string} title the collector's name for people
  * @property {"one" | "two"} [spaces] how a collector without generations divides the heap
+ * @property {boolean} concurrent whether the collector does most of its work beside the program
  * @property {boolean} promotes whether the collector has an old generation
  * @property {boolean} tables whether its pauses have a TGC table
  * @property {boolean} resizes whether the heap may grow and shrink
@@ -83,6 +84,8 @@
  * @property {Total[]} totals
  * @property {Point[]} points
  * @property {Frame[]} frames
+ * @property {number} ms the simulated time
+ * @property {Span[] | null} spans null if there were too many
  * @property {Control[]} [controls]
  * @property {string} [end] the heap at the end of a run with no pause, packed as a frame's detail is
  * @property {string} [fit] how well a fitted scenario matches its log
@@ -93,7 +96,7 @@
  *   & Record<"guesses" | "controls" | "compares", string[]> & {correct: number, reveals: Phase | ""}} Lesson
  */
 /** @typedef {{name: string, label: string, help: string, text: string, value: number}} Total */
-/** @typedef {{value: string, label: string}} Option */
+/** @typedef {{value: string, label: string, bytes?: number}} Option */
 /** @typedef {{key: string, label: string, help: string, menu: boolean, options: Option[], value: string, own: string}} Control */
 
 /**
@@ -101,6 +104,7 @@
  * @typedef {object} Point
  * @property {number} id
  * @property {number} clock
+ * @property {number} start
  * @property {number} ms
  * @property {number} before
  * @property {number} after
@@ -113,7 +117,11 @@
  * @property {number} sizeBefore the committed heap
  * @property {number} sizeAfter
  * @property {boolean} [trouble]
+ * @property {number} [stall] the longest that has ended since the previous pause
+ * @property {{clock: number, used: number}} [dip] the lowest occupancy at the end of a phase since then
  */
+
+/** @typedef {{kind: string, start: number, ms: number}} Span a phase of the collector, or of the kind "stall" */
 
 /**
  * One pause that the map can show.
@@ -137,14 +145,31 @@
  * @property {number[]} changed the regions that `after` describes
  * @property {Columns} after
  * @property {{reason: string, why: string, regions: number[]}[]} chosen
- * @property {{from: number[], to: number[], bytes: number[]}} moves
+ * @property {Moves} moves
+ * @property {Interval & {earlier: Columns, moves: Moves}} since
  * @property {TableRow[]} [table]
  * @property {Tenuring} [tenuring]
  * @property {Buffers[]} [plabs]
  * @property {Matrix[]} [numa]
  */
 
-/** @typedef {Record<"kind" | "tracking" | "age" | "node" | "serial" | "used" | "dead" | "waste", number[]> & {uncommitted?: number[]}} Columns */
+/**
+ * What happened on the way to a pause, while the program ran.
+ * @typedef {object} Interval
+ * @property {number} start
+ * @property {number} ms
+ * @property {number} allocated
+ * @property {number[]} changed the regions that differ from how the previous pause left them
+ * @property {number} worked the share of it after which the collector's last phase had ended
+ */
+
+/**
+ * @typedef {Record<"kind" | "tracking" | "age" | "node" | "serial" | "used" | "dead" | "waste", number[]> & {
+ *   uncommitted?: number[], continues?: Record<number, number>
+ * }} Columns
+ */
+
+/** @typedef {{from: number[], to: number[], bytes: number[]}} Moves */
 /** @typedef {{label: string, cells: string[]}} TableRow */
 /** @typedef {{bytes: number[], threshold: number, desired: number, overflow: number}} Tenuring */
 /** @typedef {{name: string, size: number, refills: number, used: number, direct: number, padding: number, wasted: number, unused: number, regionEnd: number}} Buffers */
@@ -157,8 +182,10 @@
  * @property {number} age
  * @property {number} node
  * @property {number} serial rises in the order in which regions are put to use
+ * @property {number} page the serial of the first region of its page, which is mostly its own
  * @property {number} live
  * @property {number} dead
+ * @property {number} [fresh] allocated since the previous pause, and not yet told apart as live or dead
  * @property {number} waste
  * @property {boolean} committed
  */
@@ -166,13 +193,14 @@
 /** @typedef {{from: number, to: number, bytes: number}} Move */
 
 /**
- * A frame's detail, unpacked.
- * @typedef {Omit<Packed, "before" | "after" | "changed" | "chosen" | "moves"> & {
- *   before: Region[], after: Region[], moves: Move[], chosen: Map<number, {reason: string, why: string}>
+ * A frame's detail, unpacked. `earlier` is the heap as the previous pause left it.
+ * @typedef {Omit<Packed, "before" | "after" | "changed" | "chosen" | "moves" | "since"> & {
+ *   earlier: Region[], before: Region[], after: Region[], moves: Move[], since: Interval & {moves: Move[]},
+ *   chosen: Map<number, {reason: string, why: string}>
  * }} Detail
  */
 
-/** @typedef {"before" | "chosen" | "after"} Phase */
+/** @typedef {"running" | "before" | "chosen" | "after"} Phase */
 /** @typedef {"kind" | "age" | "node"} Colouring */
 /** @typedef {Record<string, string>} Settings */
 
