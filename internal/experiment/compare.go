@@ -86,6 +86,9 @@ func (e *Experiment) Compare(t *Table, q Question) (Comparison, error) {
 	if note := e.scopeNote(c); note != "" {
 		c.Notes = slices.Insert(c.Notes, 0, note)
 	}
+	if e.concurrent && !t.gives(stallColumn) {
+		c.Notes = slices.Insert(c.Notes, 0, hiddenCostNote)
+	}
 	if e.paceNote != "" {
 		c.Notes = slices.Insert(c.Notes, 0, e.paceNote)
 	}
@@ -107,7 +110,9 @@ func compare(t *Table, q Question) (Comparison, error) {
 	if err := c.addOverall(); err != nil {
 		return c, err
 	}
-	c.addNeeds(c.Key == collectorKey || t.Concurrent())
+	if t.gives(stallColumn) { // or nothing tells that a heap is too small for a concurrent collector
+		c.addNeeds(c.Key == collectorKey || t.Concurrent())
+	}
 	c.addNotes(all)
 	return c, nil
 }

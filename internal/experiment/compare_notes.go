@@ -13,6 +13,10 @@ import (
 const ClairvoyantNote = "* Has a clairvoyant policy, which looks at the future or knows what is alive " +
 	"without tracing it. No real collector can."
 
+// hiddenCostNote is for a concurrent collector on a fitted scenario, which gives few figures.
+const hiddenCostNote = "This workload cannot show stalls or the work beside the program, so these figures flatter a " +
+	"concurrent collector. For those, and the heap that it needs, use `regionsim record`."
+
 // Marked returns a name, with a mark if it stands for a clairvoyant policy.
 func Marked(name string, clairvoyant bool) string {
 	if clairvoyant {

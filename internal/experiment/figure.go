@@ -2,7 +2,6 @@ package experiment
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -114,11 +113,10 @@ func (t *Table) figureColumns(names []string) ([]int, error) {
 	}
 	var columns []int
 	for _, name := range names {
-		column := slices.Index(t.figures(), name)
-		if !slices.ContainsFunc(t.finished(), func(run int) bool { return !math.IsNaN(t.row(run).figures[column]) }) {
+		if !t.gives(name) {
 			return nil, notMeasured(name)
 		}
-		columns = append(columns, column)
+		columns = append(columns, slices.Index(t.figures(), name))
 	}
 	return columns, nil
 }

@@ -131,6 +131,11 @@ func TestTheHeapThatIsNeeded(t *testing.T) {
 	}
 }
 
+func TestNoHeapIsSaidToBeEnoughWhereStallsAreUnknown(t *testing.T) {
+	c, _ := compared(t, suiteTable(t, threeHeaps, "old a 9// 5// 3//", "new a 1// 1// 1//"))
+	assert.Empty(t, c.Needs)
+}
+
 func TestStallsAreNeverLeftUnsaid(t *testing.T) {
 	_, text := compared(t, suiteTable(t, threeHeaps, "old a 9 5 3", "new a 1/50 1 1"))
 	assert.Contains(t, text, "With new, allocations also stalled")

@@ -1,6 +1,9 @@
 package experiment
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // UsualFigures returns those that are compared unless others are asked for. A brief comparison has the costs that
 // trade against the heap size. So has one with a concurrent collector, whose pauses are the least of its cost.
@@ -37,8 +40,11 @@ func Plotted(concurrent bool) []string {
 func (e *Experiment) Concurrent() bool { return e.concurrent }
 
 // Concurrent is like [Experiment.Concurrent]. Only such a collector has a count of minor cycles.
-func (t *Table) Concurrent() bool {
-	return t.some("minor_cycles", func(cycles float64) bool { return cycles >= 0 })
+func (t *Table) Concurrent() bool { return t.gives("minor_cycles") }
+
+// gives reports whether any run has a figure.
+func (t *Table) gives(figure string) bool {
+	return t.some(figure, func(value float64) bool { return !math.IsNaN(value) })
 }
 
 // some reports whether a figure of any run passes a test. One that the run lacks is NaN.
