@@ -66,9 +66,14 @@ func (s Summary) totalLines() []textLine {
 		failures = s.say("evacuation_failures", "room ran out in %s (%s)",
 			prose.Count(s.EvacuationFailures, "pause"), s.definition.Failure)
 	}
+	clairvoyant := ""
+	if s.Clairvoyant {
+		clairvoyant = "a policy knew the future, or what is alive, which no real collector can"
+	}
 	return []textLine{
 		{"Machine", s.machineText()},
 		{"Outcome", s.outcomeText()},
+		{"Clairvoyant", clairvoyant},
 		{"Times", costTexts[s.Costs]},
 		{"Allocated", join(" in ",
 			s.say("bytes_allocated", "%s", s.BytesAllocated.Rounded()),
