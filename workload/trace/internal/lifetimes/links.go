@@ -132,10 +132,10 @@ func (l *linker) linkTo(holder, target int32) action {
 	return makeOwningLink
 }
 
-// addCard makes links that end when their targets die, as the program must have written over them by then.
-// The card lives until the last is made, and as long as the row that it was born with.
+// addCard makes links that end when their targets die, as the program must have written over them by then. Only
+// those stay that are part of a structure which dies with the card.
 func (l *linker) addCard(number int32, c cardLine) {
-	death := max(l.cohorts[c.born].Death, l.births[max(c.born, slices.Max(c.rows))+1])
+	death, foundBy := l.deathOfCard(c), l.foundDeadBy(c.born)
 	l.made.holders[number] = heap.Holder{
 		Size: holderSize, Slots: min(len(c.rows), cardSlots), Death: death, Cards: c.rate, Tag: untagged,
 	}
@@ -147,10 +147,33 @@ func (l *linker) addCard(number int32, c cardLine) {
 		after := l.rows.rowOf(l.cohorts[row].Death-1) + 1
 		end := max(made, rowNumber(after-2))
 		overwritten := i+cardSlots < len(c.rows) && c.rows[i+cardSlots] <= end
-		if after < len(l.births) && !overwritten {
+		stays := l.cohorts[row].Death >= death && l.foundDeadBy(row) == foundBy
+		if after < len(l.births) && !overwritten && !stays {
 			l.add(event{row: end, action: endLink, object: number, slot: slot})
 		}
 	}
+}
+
+// deathOfCard is that of the row that it was born with, or of an earlier target that the same checkpoint found dead.
+// The card lives at least until its last link is made.
+func (l *linker) deathOfCard(c cardLine) units.Bytes {
+	written := l.births[max(c.born, slices.Max(c.rows))+1]
+	death, foundBy := max(written, l.cohorts[c.born].Death), l.foundDeadBy(c.born)
+	for _, row := range c.rows {
+		if other := l.cohorts[row].Death; other >= written && other < death && l.foundDeadBy(row) == foundBy {
+			death = other
+		}
+	}
+	return death
+}
+
+// foundDeadBy returns the number of the first checkpoint after a row's death, or -1 for a row that never dies.
+func (l *linker) foundDeadBy(row rowNumber) int {
+	if l.cohorts[row].Death == heap.Never {
+		return -1
+	}
+	next, _ := slices.BinarySearch(l.checkpoints, rowNumber(l.rows.rowOf(l.cohorts[row].Death-1)+1))
+	return next
 }
 
 // chain returns the object for a row that links lead to.

@@ -60,7 +60,8 @@ func TestADeadHolderKeepsItsTargetsOnlyIfItIsOld(t *testing.T) {
 }
 
 func TestASampledCardCountsForItsRateAndHoldsNothingDead(t *testing.T) {
-	pauses := playG1(t, linked(60, map[int]bool{20: true}, "# card: 3 16 20 22\n# card: 4 16 40\n# card: 18 16 25\n"), false)
+	const lines = "# card: 3 16 20 22\n# card: 4 16 40\n# card: 18 16 25\n"
+	pauses := playG1(t, linked(60, map[int]bool{20: true}, lines), false)
 	require.Len(t, pauses, 3)
 	for i, cards := range []int64{0, 16, 16} {
 		assert.Equal(t, cards, pauses[i].Work.Cards, "the first card is written twice, and the last while it is young")
@@ -74,6 +75,17 @@ func TestACardLivesAsLongAsTheRowThatItWasBornWith(t *testing.T) {
 	r := recording.In(usualLayout, false)
 	assert.Equal(t, heap.Never, r.links.holders[0].Death)
 	assert.Equal(t, r.births[7], r.links.holders[1].Death)
+}
+
+func TestACardThatDiesWithItsTargetStillRefersToIt(t *testing.T) {
+	// Row 3 is promoted by the pause within row 15. It and row 20 are dead by the next, within row 31.
+	play := func(cardDeath int) *sim.Pause {
+		text := linked(40, nil, "# card: 3 16 20\n")
+		text = strings.Replace(text, "\n3072,4096,", fmt.Sprintf("\n3072,%d,", 1024*cardDeath), 1)
+		return playG1(t, strings.Replace(text, "\n20480,21504,", "\n20480,25600,", 1), false)[1]
+	}
+	assert.Equal(t, units.KiB, play(25).DeadSurvivors)
+	assert.Zero(t, play(28).DeadSurvivors, "a card that lives on is written over")
 }
 
 func TestNothingDiesBeforeItsHolder(t *testing.T) {
