@@ -71,6 +71,7 @@ func (r *Run) ReportOptions() report.Options {
 	linked, ok := r.workload.(workload.Linked)
 	return report.Options{
 		Collector: s.Definition(), Warmup: s.Warmup, Census: s.Census, Absent: s.AbsentFigures(), Machine: s.jvm.machine,
-		NoPointers: !r.workload.HasPointers(), Links: ok && linked.HasLinks(), Costs: s.costSource(),
+		NoPointers: !r.workload.HasPointers(), Links: ok && linked.HasLinks(), Sampled: ok && linked.IsSample(),
+		Costs: s.costSource(),
 	}
 }

@@ -18,8 +18,11 @@ type Workload interface {
 	Warnings() []string
 }
 
-// Linked is a [Workload] that may be a recording with pointers.
+// Linked is a [Workload] that may be a recording, with or without pointers.
 type Linked interface {
+	// IsSample reports whether one object stands for many, which then lie side by side and die together.
+	// The holes that they leave are far fewer and larger than the program's.
+	IsSample() bool
 	// HasLinks reports whether its pointers are a sample, among objects whose deaths it knows. A run then
 	// tells how much of what it copied was dead, and not how many stores there were.
 	HasLinks() bool

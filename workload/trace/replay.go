@@ -113,6 +113,9 @@ func (r *replay) Progress() float64 {
 
 func (r *replay) HasPointers() bool { return r.trace.recording == nil || r.HasLinks() }
 
+// IsSample implements [workload.Linked].
+func (r *replay) IsSample() bool { return r.trace.recording != nil }
+
 // HasLinks implements [workload.Linked].
 func (r *replay) HasLinks() bool {
 	return r.trace.recording != nil && r.trace.recording.HasPointers() && !r.options.Literal

@@ -31,7 +31,7 @@ func (m *Meter) absent(s Summary) []string {
 	if s.MeanFootprint == 0 { // no time has passed
 		absent = append(absent, "mean_footprint_bytes")
 	}
-	if !m.sawStranded { // most collectors do not measure it
+	if !m.sawStranded || m.options.Sampled { // most collectors do not measure it
 		absent = append(absent, "fragmentation_percent")
 	}
 	for _, figure := range figures {

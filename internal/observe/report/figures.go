@@ -117,7 +117,7 @@ var figures = slices.Concat([]Figure{
 		"How often a region's remembered set outgrew its limit. It needs a workload with pointers."},
 	{"fragmentation_percent", "Fragmentation", percent, AfterWarmup,
 		"The share of the heap that held no object and yet could not take the allocation that caused a pause, on " +
-			"average. It needs a collector that measures it, such as mark-sweep."},
+			"average. It needs a collector that measures it, such as mark-sweep, and a workload that is no recording."},
 	{"dead_survivor_bytes", "Dead survivors", size, WholeRun,
 		"Already dead when a pause copied them or kept them in place: dead objects in regions that it did not " +
 			"collect still led to them (nepotism). It needs a recording with pointers."},

@@ -26,6 +26,8 @@ type Options struct {
 	NoPointers bool
 	// Links is for a recording with pointers. It adds the dead survivors, and leaves out the barrier stores.
 	Links bool
+	// Sampled is set for a recording, which does not know how its dead objects lie among the live ones.
+	Sampled bool
 	// Machine is the one that a JVM's ergonomics saw, or nil.
 	Machine *Machine
 	// Costs says where the run's times come from.
