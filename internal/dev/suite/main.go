@@ -1,10 +1,11 @@
-// Suite records the programs of suite/programs.tsv, or measures them on a real JVM. Run it on Debian,
-// from the project's root:
+// Suite records the programs of suite/programs.tsv, measures them on a real JVM, or fits the collectors'
+// default costs to those measurements. Run it from the project's root:
 //
 //	go run ./internal/dev/suite record [NAME...]
 //	go run ./internal/dev/suite [-repeats N] measure [NAME...] > suite/measured.tsv
+//	go run ./internal/dev/suite fit
 //
-// It installs the packages that are missing, which takes root.
+// The first two need Debian, and install the packages that are missing, which takes root.
 package main
 
 import (
@@ -13,12 +14,13 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 func main() {
 	log.SetFlags(0)
 	work := flag.String("work", "dist/suite", "the folder for classes, sources and logs")
-	repeats := flag.Int("repeats", 1, "how many logs of each run to measure; those already made count")
+	repeats := flag.Int("repeats", 1, "the fewest logs of each run to measure; all those already made count")
 	flag.Parse()
 	if err := run(*work, *repeats, flag.Args()); err != nil {
 		log.Fatal(err)
@@ -26,8 +28,8 @@ func main() {
 }
 
 func run(work string, repeats int, args []string) error {
-	if len(args) == 0 || args[0] != "record" && args[0] != "measure" {
-		return errors.New("usage: go run ./internal/dev/suite [-work DIR] [-repeats N] record|measure [NAME...]")
+	if len(args) == 0 || !slices.Contains([]string{"record", "measure", "fit"}, args[0]) {
+		return errors.New("usage: go run ./internal/dev/suite [-work DIR] [-repeats N] record|measure|fit [NAME...]")
 	}
 	work, err := filepath.Abs(work)
 	if err != nil {
@@ -36,6 +38,9 @@ func run(work string, repeats int, args []string) error {
 	programs, err := readPrograms(work, args[1:])
 	if err != nil {
 		return err
+	}
+	if args[0] == "fit" {
+		return fit(os.Stdout, programs)
 	}
 	for _, p := range programs {
 		if err := p.prepare(); err != nil {

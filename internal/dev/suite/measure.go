@@ -15,6 +15,8 @@ import (
 	"github.com/regionsim/regionsim/units"
 )
 
+var collectors = []string{"G1", "Serial", "Parallel"}
+
 // setting is one way to run a program.
 type setting struct {
 	collector, sizing, flags, logTags string
@@ -28,7 +30,7 @@ func (p program) settings() []setting {
 		tags   = "gc*,gc+age=trace,gc+plab=debug"
 	)
 	var all []setting
-	for _, collector := range []string{"G1", "Serial", "Parallel"} {
+	for _, collector := range collectors {
 		name, flags := strings.ToLower(collector), "-XX:+Use"+collector+"GC "+shared
 		fixed := " -Xms512m -Xmx512m -Xmn32m -XX:+AlwaysPreTouch"
 		if collector == "Parallel" {
@@ -51,11 +53,11 @@ func measure(w io.Writer, programs []program, repeats int) error {
 	fmt.Fprintln(w, header)
 	for _, p := range programs {
 		for _, s := range p.settings() {
-			for i := range repeats {
-				path := filepath.Join(p.dir, fmt.Sprintf("%s-%s-%d.log", s.collector, s.sizing, i))
-				if err := p.log(s, path); err != nil {
-					return err
-				}
+			paths, err := p.logs(s, repeats)
+			if err != nil {
+				return err
+			}
+			for _, path := range paths {
 				figures, err := figuresOf(path)
 				if err != nil {
 					return err
@@ -68,11 +70,25 @@ func measure(w io.Writer, programs []program, repeats int) error {
 	return nil
 }
 
-// log runs the program, unless its log is there already. A run that is cut short leaves none.
-func (p program) log(s setting, path string) error {
-	if _, err := os.Stat(path); err == nil {
-		return nil
+// logs returns the logs that there are of a setting, once it has made at least so many.
+func (p program) logs(s setting, least int) ([]string, error) {
+	var paths []string
+	for {
+		path := filepath.Join(p.dir, fmt.Sprintf("%s-%s-%d.log", s.collector, s.sizing, len(paths)))
+		if _, err := os.Stat(path); err != nil {
+			if len(paths) >= least {
+				return paths, nil
+			}
+			if err := p.log(s, path); err != nil {
+				return nil, err
+			}
+		}
+		paths = append(paths, path)
 	}
+}
+
+// log runs the program. A run that is cut short leaves no log.
+func (p program) log(s setting, path string) error {
 	flags := append(strings.Fields(s.flags), "-Xlog:"+s.logTags+":file=running.log::filecount=0")
 	if err := execute(p.dir, p.commandLine(flags...)...); err != nil {
 		return err

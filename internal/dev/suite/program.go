@@ -17,6 +17,7 @@ var steadyFlags = []string{"-Xshare:off", "-XX:TieredStopAtLevel=1"}
 // program is a row of suite/programs.tsv.
 type program struct {
 	name, tightHeap string
+	heldOut         bool
 	packages, jars  []string
 	// modules are those of the JDK whose sources the program compiles.
 	modules []string
@@ -24,27 +25,45 @@ type program struct {
 	dir string
 }
 
-// readPrograms returns the named programs, or all of them if there is no name.
-func readPrograms(work string, names []string) ([]program, error) {
-	file, err := os.Open("suite/programs.tsv")
+// row is a line of one of the suite's tables, by column.
+type row map[string]string
+
+func readTable(path string) ([]row, error) {
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, fmt.Errorf("%w; run this from the project's root", err)
 	}
 	defer file.Close()
 	table := csv.NewReader(file)
 	table.Comma = '\t'
-	rows, err := table.ReadAll()
+	lines, err := table.ReadAll()
+	if err != nil || len(lines) == 0 {
+		return nil, err
+	}
+	var rows []row
+	for _, line := range lines[1:] {
+		r := row{}
+		for i, column := range lines[0] {
+			r[column] = line[i]
+		}
+		rows = append(rows, r)
+	}
+	return rows, nil
+}
+
+// readPrograms returns the named programs, or all of them if there is no name.
+func readPrograms(work string, names []string) ([]program, error) {
+	rows, err := readTable("suite/programs.tsv")
 	if err != nil {
 		return nil, err
 	}
 	var programs []program
-	for _, row := range rows[1:] {
-		cell := func(column string) string { return row[slices.Index(rows[0], column)] }
-		if name := cell("name"); len(names) == 0 || slices.Contains(names, name) {
+	for _, r := range rows {
+		if name := r["name"]; len(names) == 0 || slices.Contains(names, name) {
 			programs = append(programs, program{
-				name: name, tightHeap: cell("tight_heap"), dir: filepath.Join(work, name),
-				packages: strings.Fields(cell("packages")), jars: strings.Fields(cell("jars")),
-				modules: strings.Fields(cell("modules")),
+				name: name, tightHeap: r["tight_heap"], heldOut: r["held_out"] == "yes", dir: filepath.Join(work, name),
+				packages: strings.Fields(r["packages"]), jars: strings.Fields(r["jars"]),
+				modules: strings.Fields(r["modules"]),
 			})
 		}
 	}
@@ -55,6 +74,8 @@ func readPrograms(work string, names []string) ([]program, error) {
 	}
 	return programs, nil
 }
+
+func (p program) recording() string { return "suite/" + p.name + ".csv.gz" }
 
 func (p program) driver() string { return strings.ToUpper(p.name[:1]) + p.name[1:] + "Driver" }
 

@@ -24,7 +24,7 @@ func record(work string, programs []program) error {
 		if err := execute(p.dir, line...); err != nil {
 			return err
 		}
-		if err := store(raw, "suite/"+p.name+".csv.gz"); err != nil {
+		if err := store(raw, p.recording()); err != nil {
 			return err
 		}
 	}
