@@ -27,7 +27,7 @@ func (s *Scenario) deriveCosts() {
 	s.defaultCosts = s.collectorsCosts()
 	costs, after := reflect.ValueOf(&s.Cost).Elem(), reflect.ValueOf(s.defaultCosts)
 	for i := range costs.NumField() {
-		cost, key := costs.Field(i), "cost."+costs.Type().Field(i).Tag.Get("yaml")
+		cost, key := costs.Field(i), costKey(i)
 		if cost.Comparable() && cost.Equal(before.Field(i)) && !s.isSet(key) {
 			cost.Set(after.Field(i))
 		}
@@ -45,7 +45,7 @@ func (s Scenario) Costs() sim.CostModel {
 	costs.AllocationRate, costs.Startup, costs.StartupSize = s.Cost.AllocationRate, s.Cost.Startup, s.Cost.StartupSize
 	own, given := reflect.ValueOf(&costs).Elem(), reflect.ValueOf(s.Cost)
 	for i := range own.NumField() {
-		key := "cost." + own.Type().Field(i).Tag.Get("yaml")
+		key := costKey(i)
 		file, flag := s.Origin(key)
 		if s.isSet(key) && (file == "" || flag != "" || slices.Contains(concurrentCosts, key)) {
 			own.Field(i).Set(given.Field(i))
@@ -64,20 +64,37 @@ func (s Scenario) calibratedForOtherKind() bool {
 	return s.Cost.Calibrated && logged != nil && own != nil && logged.Concurrent != own.Concurrent
 }
 
-// costSource says where a run's times come from. AlwaysPreTouch makes fresh pages free, which is no cost of
-// the user's own.
+// costSource says where a run's times come from.
 func (s Scenario) costSource() report.CostSource {
-	defaults := s.collectorsCosts()
-	if s.Cost.TouchRate == 0 {
-		defaults.TouchRate = 0
-	}
 	switch {
 	case s.calibratedForOtherKind():
 		return report.PacedCosts
 	case s.Cost.Calibrated:
 		return report.CalibratedCosts
-	case reflect.DeepEqual(s.Cost, defaults):
-		return report.DefaultCosts
+	case s.hasCustomCosts():
+		return report.CustomCosts
 	}
-	return report.CustomCosts
+	return report.DefaultCosts
+}
+
+// hasCustomCosts reports whether a cost is neither the collector's default nor one that its JVM brings.
+// AlwaysPreTouch makes fresh pages free, which is no cost of the user's own.
+func (s Scenario) hasCustomCosts() bool {
+	usual := s.collectorsCosts()
+	if s.Cost.TouchRate == 0 {
+		usual.TouchRate = 0
+	}
+	costs, defaults := reflect.ValueOf(s.Cost), reflect.ValueOf(usual)
+	for i := range costs.NumField() {
+		_, brought := s.jvm.derived[costKey(i)]
+		if !brought && !reflect.DeepEqual(costs.Field(i).Interface(), defaults.Field(i).Interface()) {
+			return true
+		}
+	}
+	return false
+}
+
+// costKey returns the key of a field of [sim.CostModel].
+func costKey(field int) string {
+	return "cost." + reflect.TypeFor[sim.CostModel]().Field(field).Tag.Get("yaml")
 }

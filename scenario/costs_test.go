@@ -50,16 +50,34 @@ func TestCalibratedCostsStayWholeUnderAnotherCollector(t *testing.T) {
 }
 
 func TestASummarySaysWhereItsTimesComeFrom(t *testing.T) {
-	for want, change := range map[report.CostSource]func(*scenario.Scenario) error{
-		report.DefaultCosts:    func(s *scenario.Scenario) error { return s.ApplyJVMFlags("-XX:+UseSerialGC -XX:+AlwaysPreTouch") },
-		report.CustomCosts:     func(s *scenario.Scenario) error { return s.Set("cost.card_ns", "1") },
-		report.CalibratedCosts: func(s *scenario.Scenario) error { return s.Set("cost.calibrated", "true") },
+	for settings, want := range map[string]report.CostSource{
+		"": report.DefaultCosts,
+		"jvm_flags: -XX:+UseSerialGC -XX:+AlwaysPreTouch":   report.DefaultCosts,
+		"jvm_flags: -Xgcpolicy:balanced":                    report.DefaultCosts,
+		"jvm_flags: -Xgcpolicy:balanced\ncost.object_ns: 1": report.CustomCosts,
+		"cost.calibrated: true":                             report.CalibratedCosts,
 	} {
-		s := read(t, tinyWork)
-		require.NoError(t, change(&s))
-		run, err := s.NewRun()
+		run, err := read(t, tinyWork+settings+"\n").NewRun()
 		require.NoError(t, err)
-		assert.Equal(t, want, run.ReportOptions().Costs)
+		assert.Equal(t, want, run.ReportOptions().Costs, settings)
+	}
+}
+
+// Both heaps hold 8 MiB.
+func TestManyObjectsCostMoreThanFewArrays(t *testing.T) {
+	pause := func(settings, objects string) units.Millis {
+		run, err := read(t, settings+"\nworkload: {script: [allocate: {name: a, "+objects+"}, collect: global]}").NewRun()
+		require.NoError(t, err)
+		summary, err := run.Execute(t.Context())
+		require.NoError(t, err)
+		return summary.TotalPause
+	}
+	for _, settings := range []string{
+		"collector: balanced", "collector: mark-sweep", "collector: g1", "collector: parallel",
+		"jvm_flags: -Xgcpolicy:balanced -Xms256m -Xmx256m",
+	} {
+		settings += "\ncost.touch_rate: 0"
+		assert.Greater(t, pause(settings, "count: 262144, size: 32"), 3*pause(settings, "count: 32, size: 256k"), settings)
 	}
 }
 

@@ -38,7 +38,7 @@ func TestTheJVMsDefaultsAreOurs(t *testing.T) {
 		-XXgc:tarokEnableConcurrentGMP,tarokEnableStableRegionDetection`: {
 			"balanced.selector": "projected-survival", "balanced.adaptive_eden": "true", "heap.initial_size": "8m",
 			"balanced.min_region_size": "1m", "balanced.off_heap_arrays": "true",
-			"cost.object_ns": "215", "cost.mark_rate": "207m",
+			"cost.copy_rate": "1g", "cost.object_ns": "215", "cost.mark_object_ns": "127", "cost.reference_ns": "0",
 		},
 	} {
 		plain := read(t, tinyWork)
@@ -46,6 +46,9 @@ func TestTheJVMsDefaultsAreOurs(t *testing.T) {
 		require.NoError(t, flagged.ApplyJVMFlags(flags))
 		require.NoError(t, flagged.Validate())
 		assert.Empty(t, flagged.Warnings())
+		named := plain // A collector has its own costs, however it is chosen.
+		require.NoError(t, named.Set("collector", string(flagged.Collector)))
+		plain.Cost = named.Cost
 		changed := map[string]string{}
 		for _, key := range scenario.Default().Keys()[1:] {
 			if value := get(t, flagged, key); value != get(t, plain, key) {
@@ -61,7 +64,7 @@ func TestAJVMsDefaultLeavesAFieldThatWasSet(t *testing.T) {
 	s.Cost.ObjectNanos = 0
 	require.NoError(t, s.ApplyJVMFlags("-Xgcpolicy:balanced"))
 	assert.Zero(t, s.Cost.ObjectNanos)
-	assert.Equal(t, 207*units.MiB, s.Cost.MarkRate)
+	assert.Equal(t, units.GiB, s.Cost.CopyRate)
 }
 
 func TestLayers(t *testing.T) {

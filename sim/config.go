@@ -37,16 +37,18 @@ type Config struct {
 // MaxWorkers is the most GC workers that a run may have.
 const MaxWorkers = 1024
 
-// DefaultConfig returns a 256m heap with two workers on one node.
+// DefaultConfig returns a 256m heap with two workers on one node. Its costs are round figures between those
+// measured for G1, Serial and Parallel, which a scenario gives to those three.
 func DefaultConfig() Config {
 	return Config{
 		Seed: 1, JDK: 17, Workers: 2,
 		Heap: heap.Config{Size: 256 * units.MiB, ObjectAlignment: 8, MinObjectSize: 16},
 		NUMA: numa.Config{Nodes: 1, PageSize: 4 * units.KiB},
 		Cost: CostModel{
-			AllocationRate: 256 * units.MiB, MarkRate: 512 * units.MiB, CopyRate: units.GiB,
-			Pause: 0.5, Region: 0.01, ObjectNanos: 60, CardNanos: 100, BarrierNanos: 2, RefillNanos: 200, MarkingCPUs: 1,
-			LoadBarrierPercent: 4,
+			AllocationRate: 256 * units.MiB, Pause: 0.5, Region: 0.01,
+			CopyRate: 4 * units.GiB, ObjectNanos: 70, RefillNanos: 200,
+			MarkRate: 64 * units.GiB, MarkObjectNanos: 45, MarkingCPUs: 1,
+			ReferenceNanos: 8, CardNanos: 400, BarrierNanos: 2, LoadBarrierPercent: 4,
 		},
 		OverheadLimit: OverheadLimit{FreePercent: 100},
 	}

@@ -49,7 +49,7 @@ type CostModel struct {
 	// TouchRate is how fast a worker gets pages that have never been used. Zero
 	// makes them free, as with AlwaysPreTouch.
 	TouchRate units.Bytes `yaml:"touch_rate"`
-	// MarkingCPUs is the processors that G1's concurrent marking gets, each at MarkRate. It is below 1
+	// MarkingCPUs is the processors that G1's concurrent marking gets. It is below 1
 	// on a machine whose processors are all busy. Zero is 1.
 	MarkingCPUs float64 `yaml:"marking_cpus"`
 	// MarkRoots is what each of ZGC's young markings costs besides its objects: stacks, classes and compiled code.

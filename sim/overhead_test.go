@@ -15,6 +15,7 @@ import (
 func churn(t *testing.T, liveRegions int64, limit sim.OverheadLimit) (*sim.Simulator, error) {
 	config := sim.DefaultConfig()
 	config.Heap.Size, config.Heap.RegionSize, config.OverheadLimit = 16*units.MiB, units.MiB, limit
+	config.Cost.MarkRate, config.Cost.MarkObjectNanos = 512*units.MiB, 0
 	s, err := sim.New(config, sim.Plan{New: func(vm *sim.VM) (sim.Collector, error) { return markCompact{vm}, nil }})
 	require.NoError(t, err)
 	return s, s.AllocateCohorts(0, []heap.Cohort{{Size: units.KiB, Count: liveRegions << 10, Death: heap.Never}, {Size: units.KiB, Count: 64 << 10}})

@@ -26,7 +26,7 @@ func Definition() spec.Definition {
 			"balanced.selector": "projected-survival", "balanced.off_heap_arrays": "true",
 			// Eden's size and the start of marking follow the clock. These are the speeds of the partial
 			// collection and the first mark increment in the example log of OpenJ9's manual.
-			"cost.object_ns": "215", "cost.mark_rate": "207m",
+			"cost.copy_rate": "1g", "cost.object_ns": "215", "cost.mark_object_ns": "127", "cost.reference_ns": "0",
 		},
 	}
 	return d

@@ -3,6 +3,7 @@ package g1
 import (
 	spec "github.com/regionsim/regionsim/collector"
 	"github.com/regionsim/regionsim/sim"
+	"github.com/regionsim/regionsim/units"
 )
 
 // Definition describes G1 to scenarios, observers and commands.
@@ -31,7 +32,15 @@ func Definition() spec.Definition {
 			func(c *Config) *PretenuringPolicy { return &c.PretenuringPolicy }, sitesPolicy()),
 	}
 	d.JVM = spec.JVM{Flag: "-XX:+UseG1GC", Defaults: map[string]string{"g1.class_sharing": "true"}}
+	d.Costs = costs
 	return d
+}
+
+// costs were fitted to real runs of the suite, on OpenJDK 17 and two processors: see suite/README.md.
+func costs(c *sim.CostModel) {
+	c.Pause, c.Region = 1.5, 0.013
+	c.CopyRate, c.TouchRate = 9000*units.MiB, units.GiB
+	c.ObjectNanos, c.MarkObjectNanos, c.ReferenceNanos, c.CardNanos = 67, 51, 3.9, 1100
 }
 
 // slot returns the slot for one of the policies. Its default name leaves the field nil.

@@ -30,8 +30,9 @@ func (c *collector) evacuate(cause sim.Cause, humongousRequest units.Bytes) erro
 		}
 		used := c.regions.FirstUses()
 		result := c.tenurer.Evacuate(orders)
-		p.Work.TouchedBytes = c.bytes(c.regions.FirstUses() - used)
 		p.AddEvacuation(result.Evacuation, len(orders.Set))
+		// A large region that gets few objects has few of its pages touched.
+		p.Work.TouchedBytes = min(c.bytes(c.regions.FirstUses()-used), p.Work.CopiedBytes)
 		p.SetPLABs(&result.Survivor, &result.Old)
 		if kind == sim.Mixed {
 			// The old buffers take young and old objects alike, so promotion cannot be told apart.

@@ -26,7 +26,7 @@ func TestAPausePaysForItsRefillsAndForRegionsThatWereNeverUsed(t *testing.T) {
 	r.keep(objectSize, 0)
 	first, second := r.collect(sim.CollectYoung), r.collect(sim.CollectYoung)
 	assert.Equal(t, 1, first.Work.Refills)
-	assert.Equal(t, regionSize, first.Work.TouchedBytes)
+	assert.Equal(t, objectSize, first.Work.TouchedBytes, "the rest of the region stays untouched")
 	assert.Zero(t, second.Work.TouchedBytes, "it copies into the region that eden had")
 }
 

@@ -114,6 +114,7 @@ func TestOnlyJDK25HasAnOverheadLimit(t *testing.T) {
 		s, _ := configured(t, func(shared *sim.Config, own *g1.Config) {
 			shared.JDK, shared.Heap.Size, own.OverheadLimit = c.jdk, 64*units.MiB, c.limited
 			own.GCTimeLimitPercent, own.HeapFreeLimitPercent = c.timeLimit, c.freeLimit
+			shared.Cost.MarkRate = 512 * units.MiB // Full collections then take most of the time.
 		})
 		// The last region fills with objects that live through the young pause, but not through the next.
 		err := s.AllocateCohorts(0, []heap.Cohort{{Size: units.KiB, Count: 62 << 10, Death: heap.Never}})
@@ -130,6 +131,7 @@ func TestRemarkLeavesEdenOutFromJDK21On(t *testing.T) {
 		s, pauses := configured(t, func(shared *sim.Config, own *g1.Config) {
 			shared.JDK, shared.Heap.InitialSize = jdk, 200*units.MiB
 			own.MinHeapSize, own.YoungSize = 8*units.MiB, 64*units.MiB
+			shared.Cost.MarkRate = 512 * units.MiB // Eden then grows before Remark.
 		})
 		require.NoError(t, s.AllocateCohorts(0, []heap.Cohort{{Size: units.KiB, Count: 12 << 10, Death: heap.Never}}))
 		require.NoError(t, s.Collect(sim.CollectConcurrent))

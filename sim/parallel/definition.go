@@ -20,7 +20,15 @@ func Definition() collector.Definition {
 		Flag: "-XX:+UseParallelGC", Log: log,
 		Defaults: map[string]string{name + ".adaptive_sizing": "true"},
 	}
+	d.Costs = costs
 	return d
+}
+
+// costs were fitted to real runs of the suite, on OpenJDK 17 and two processors: see suite/README.md.
+func costs(c *sim.CostModel) {
+	c.Pause, c.Region = 0.64, 0.0041
+	c.CopyRate, c.TouchRate = 6800*units.MiB, units.GiB
+	c.ObjectNanos, c.MarkObjectNanos, c.ReferenceNanos, c.CardNanos = 72, 130, 7.7, 330
 }
 
 func log(_ sim.Config, p *sim.Pause) []collector.LogLine {

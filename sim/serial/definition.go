@@ -13,7 +13,15 @@ func Definition() collector.Definition {
 	d.Title, d.Failure, d.Resizes = "Serial", "promotion failure", true
 	d.Kinds, d.Settings = generations.Kinds(), settings()
 	d.JVM = collector.JVM{Flag: "-XX:+UseSerialGC", Log: log}
+	d.Costs = costs
 	return d
+}
+
+// costs were fitted to real runs of the suite, on OpenJDK 17 and two processors: see suite/README.md.
+func costs(c *sim.CostModel) {
+	c.Pause, c.Region = 0.18, 0.0023
+	c.CopyRate, c.TouchRate = 9900*units.MiB, units.GiB
+	c.ObjectNanos, c.MarkObjectNanos, c.ReferenceNanos, c.CardNanos = 52, 46, 7.5, 1100
 }
 
 func log(_ sim.Config, p *sim.Pause) []collector.LogLine {

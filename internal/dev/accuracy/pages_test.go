@@ -44,7 +44,7 @@ func publish(t *testing.T, name string, figures *table) {
 	pages, err := filepath.Glob("../../../testdata/*/README.md")
 	require.NoError(t, err)
 	opening, closing := "<!-- "+name+" -->\n", "<!-- end -->"
-	for _, page := range append(pages, "../../../docs/accuracy.md") {
+	for _, page := range append(pages, suite+"README.md", "../../../docs/accuracy.md") {
 		text, err := os.ReadFile(page)
 		require.NoError(t, err)
 		before, rest, _ := strings.Cut(string(text), opening)

@@ -70,6 +70,9 @@ func scratchFolder(t *testing.T) string {
 	for _, folder := range []string{"examples", "testdata"} {
 		require.NoError(t, os.CopyFS(filepath.Join(dir, folder), os.DirFS(filepath.Join(root, folder))))
 	}
+	recordings, err := filepath.Abs(root + "/suite")
+	require.NoError(t, err)
+	require.NoError(t, os.Symlink(recordings, filepath.Join(dir, "suite")))
 	return dir
 }
 

@@ -111,6 +111,33 @@ func TestTablesOfSettings(t *testing.T) {
 	generated(t, "scenarios.md", "collectors", overview.String()+blocks)
 }
 
+func TestTablesOfCosts(t *testing.T) {
+	keys := strings.Fields("pause_ms region_ms card_ns touch_rate copy_rate object_ns mark_object_ns reference_ns")
+	headings := []string{"Costs"}
+	for _, key := range keys {
+		headings = append(headings, code(key))
+	}
+	costs := newTable(headings...)
+	add := func(title, key, value string) {
+		s, cells := scenario.Default(), []string{title}
+		require.NoError(t, s.Set(key, value))
+		for _, key := range keys {
+			cost, err := s.Get("cost." + key)
+			require.NoError(t, err)
+			cells = append(cells, cost)
+		}
+		costs.row(cells...)
+	}
+	add("Shared", "collector", "balanced")
+	for _, d := range scenario.Default().Collectors() {
+		if d.Costs != nil {
+			add(d.Title, "collector", d.Name)
+		}
+	}
+	add(code("-Xgcpolicy:balanced"), "jvm_flags", "-Xgcpolicy:balanced")
+	generated(t, "model.md", "costs", costs.String())
+}
+
 // tutorial is the page that adds a value to a key.
 func tutorial(key string) string {
 	if key == "collector" {

@@ -34,6 +34,13 @@ type Calibration struct {
 // fastest stands for a rate at which bytes cost nothing.
 const fastest = units.TiB
 
+// The usual rates stand in where a log shows no copying or no marking. Unlike the default rates they include the cost
+// of objects, which a log does not count. They are about what the defaults give objects of 100 and of 30 bytes.
+const (
+	usualCopyRate = units.GiB
+	usualMarkRate = 512 * units.MiB
+)
+
 // Of draws the costs from the log's longest run, which has the given intervals.
 func Of(log *gclog.Log, intervals logged.Intervals) Calibration {
 	run, defaults := log.Longest(), sim.DefaultConfig().Cost
@@ -43,7 +50,7 @@ func Of(log *gclog.Log, intervals logged.Intervals) Calibration {
 	c := Calibration{Workers: logged.Workers(run)}
 	young := typical(intervals)
 	if len(young) < logged.FewestPauses {
-		c.Cost = sim.CostModel{Pause: defaults.Pause, CopyRate: defaults.CopyRate}
+		c.Cost = sim.CostModel{Pause: defaults.Pause, CopyRate: usualCopyRate}
 		c.warn("the log has hardly any " + string(log.Collector.Young) + " pauses, so those have the default costs")
 	} else {
 		c.Cost = pricer{run, c.Workers}.costs(young)
@@ -59,7 +66,7 @@ func Of(log *gclog.Log, intervals logged.Intervals) Calibration {
 	default:
 		c.Cost.MarkRate = fullMarkRate(run, c.Workers, c.Cost)
 	}
-	c.Cost.MarkRate, c.Cost.MarkingCPUs = cmp.Or(c.Cost.MarkRate, defaults.MarkRate), cmp.Or(c.Cost.MarkingCPUs, 1)
+	c.Cost.MarkRate, c.Cost.MarkingCPUs = cmp.Or(c.Cost.MarkRate, usualMarkRate), cmp.Or(c.Cost.MarkingCPUs, 1)
 	c.Cost.Calibrated = true
 	c.Cost.BarrierNanos, c.Cost.RefillNanos = defaults.BarrierNanos, defaults.RefillNanos
 	if c.Cost.AllocationRate = min(gclog.AllocationRate(run.Pauses), fastest); c.Cost.AllocationRate == 0 {
