@@ -23,6 +23,8 @@ type trial struct {
 	completed bool
 	traced    units.Bytes
 	warnings  []string
+	// stalls are those of the scenario as it is, with its own seed.
+	stalls int
 }
 
 // ladder is one search for a minimum heap. It tries no size twice, and which sizes it tries does

@@ -34,6 +34,8 @@ type MinHeap struct {
 	LargerFailures []units.Bytes `json:"larger_failures_bytes"`
 	// Limit, unless empty, says why the settings allow no smaller heap, which therefore was not run.
 	Limit string `json:"limit,omitempty"`
+	// Stalls is how often the program waits for a concurrent collector in a heap of that size.
+	Stalls int `json:"allocation_stalls,omitempty"`
 	// Tried is the number of sizes tried.
 	Tried int `json:"sizes_tried"`
 	// Warnings are those of the run in that heap, such as a recording that is cut off.
@@ -67,6 +69,10 @@ func (m MinHeap) WriteText(w io.Writer) error {
 		text += "Every larger one completed."
 	} else {
 		text += "Success is not monotonic: " + prose.List(failures) + " ran out of memory."
+	}
+	if m.Stalls > 0 {
+		text += fmt.Sprintf(" In %v the program has %s; `regionsim tune --minimize heap_bytes` finds a heap without.",
+			m.Size, prose.Count(m.Stalls, "allocation stall"))
 	}
 	_, err := fmt.Fprintf(w, "Minimum heap: %v (%d bytes)\n%s", m.Size, int64(m.Size), prose.Wrap("", text, textWidth))
 	return err
@@ -115,6 +121,7 @@ func (search Search) MinHeap(ctx context.Context, s scenario.Scenario) (MinHeap,
 		}
 	}
 	least.Tried, least.Warnings = len(l.trials), l.trials[least.Size].warnings
+	least.Stalls = l.trials[least.Size].stalls
 	return least, nil
 }
 
@@ -195,11 +202,11 @@ func granularity(s scenario.Scenario, size units.Bytes) (units.Bytes, error) {
 // try runs every seed in a heap of one size. A size that the other settings rule out does not complete.
 func (search Search) try(ctx context.Context, s scenario.Scenario, size units.Bytes) (trial, error) {
 	var result trial
-	for _, s := range runsIn(s, size) {
+	for i, s := range runsIn(s, size) {
 		if s.Validate() != nil {
 			return result, nil
 		}
-		for range max(1, search.Seeds) {
+		for seed := range max(1, search.Seeds) {
 			run, err := s.NewRun()
 			if err != nil {
 				return result, err
@@ -209,7 +216,9 @@ func (search Search) try(ctx context.Context, s scenario.Scenario, size units.By
 				return result, err
 			}
 			result.traced += units.Bytes(summary.MarkCons * float64(summary.BytesAllocated))
-			result.warnings = run.Warnings()
+			if result.warnings = run.Warnings(); i == 0 && seed == 0 {
+				result.stalls = summary.AllocationStalls
+			}
 			s.Seed++
 		}
 	}

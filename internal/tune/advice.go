@@ -123,6 +123,9 @@ func (t *tuner) changes(before outcome, v verdict) []Change {
 	if v.predicted().summary.WholeHeapPauses > 0 { // they may be too rare for a percentile to show
 		names = append(names, t.known(longestFigure)...)
 	}
+	if t.given.Definition().Concurrent {
+		names = append(names, t.known(stallsFigure, stopFigure, cpuFigure)...)
+	}
 	for _, name := range t.figures() {
 		if !slices.Contains(names, name) {
 			names = append(names, name)
@@ -131,8 +134,8 @@ func (t *tuner) changes(before outcome, v verdict) []Change {
 	var changes []Change
 	for _, name := range names {
 		c := Change{Figure: name, After: v.predicted().figures[name], Worst: v.worst(Goal{Figure: name})}
-		if before.completed() {
-			c.Before = new(before.figures[name])
+		if value, known := before.figures[name]; known && before.completed() {
+			c.Before = &value
 		}
 		for _, goal := range t.Goals {
 			if goal.Figure != name {
@@ -168,8 +171,12 @@ func (t *tuner) notesOn(p point, v verdict) []string {
 			gcTimeFigure, report.Describe(gcTimeFigure).Spell(o.asLogged)))
 	}
 	if t.needsPauses() && slices.ContainsFunc(t.Goals, v.misses) {
-		notes = append(notes, fmt.Sprintf("Heaps so large that the run has under %d pauses were passed over. "+
-			"To judge them, %s.", fewPauses, t.longerRun()))
+		notes = append(notes, fmt.Sprintf("Heaps so large that the run has under %d %ss were passed over. "+
+			"To judge them, %s.", fewPauses, t.collection(), t.longerRun()))
+	}
+	if t.given.Definition().Concurrent {
+		notes = append(notes, "Here a stall counts as a pause, and in "+gcTimeFigure+". The work beside the program is in "+
+			cpuFigure+" alone.")
 	}
 	if !t.NamesCollector() && t.given.Definition().JVM.HotSpot() && len(t.Candidates) == 0 {
 		notes = append(notes, fmt.Sprintf("Only %s was searched. To choose among collectors, "+
@@ -204,9 +211,9 @@ func (t *tuner) warningsOn(a *Advice, v verdict) []string {
 		warnings = append(warnings, fmt.Sprintf("even the best settings that were found may have %s, "+
 			"and there the model is least exact; allow a larger heap", t.troubleOf(v)))
 	}
-	if pauses := a.Predicted.PauseCount; pauses < fewPauses {
+	if count := v.predicted().collections(); count < fewPauses {
 		warnings = append(warnings, fmt.Sprintf("the advised run has only %s, so the advice holds for a run of this "+
-			"length alone; for a program that goes on, %s", prose.Count(pauses, "pause"), t.longerRun()))
+			"length alone; for a program that goes on, %s", prose.Count(count, t.collection()), t.longerRun()))
 	}
 	for _, c := range a.Figures {
 		if len(c.Missed) > 0 {

@@ -97,9 +97,9 @@ func (f finalist) reasonOver(ctx context.Context, advised verdict, others []fina
 	}
 	hasCycle := func(f finalist) bool { return f.given.Definition().Cycle != "" }
 	if slices.Contains(f.figures(), gcTimeFigure) && (hasCycle(f) || slices.ContainsFunc(others, hasCycle)) {
-		sentences = append(sentences, gcTimeFigure+" counts pauses alone, and no work beside the program.")
+		sentences = append(sentences, gcTimeFigure+" counts pauses and stalls, and no work beside the program.")
 	}
-	flag := cmp.Or(f.given.Definition().JVM.Flag, "--collector "+string(f.given.Collector))
+	flag := cmp.Or(strings.Join(selection(f.given), " "), "--collector "+string(f.given.Collector))
 	return Reason{flag, strings.Join(sentences, " ")}, nil
 }
 

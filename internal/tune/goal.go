@@ -22,6 +22,9 @@ const (
 	gcTimeFigure    = "gc_percent"
 	tailFigure      = "pause_p99_ms"
 	longestFigure   = "pause_max_ms"
+	stopFigure      = "longest_stop_ms"
+	stallsFigure    = "allocation_stalls"
+	cpuFigure       = "gc_cpu_ms"
 )
 
 func badInput(format string, args ...any) error { return textio.Errorf("", 0, format, args...) }

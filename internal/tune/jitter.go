@@ -7,7 +7,7 @@ import (
 )
 
 // tailRanks has the figures that scatter lengthens, each with the share of pauses that are no longer.
-var tailRanks = map[string]float64{"pause_p90_ms": 0.9, tailFigure: 0.99, longestFigure: 1}
+var tailRanks = map[string]float64{"pause_p90_ms": 0.9, tailFigure: 0.99, longestFigure: 1, stopFigure: 1}
 
 // scattered returns the length to expect at a rank, if each pause varies about its simulated length
 // with the given standard deviation, as a share. Simulated pauses do not vary, and tuning makes many of

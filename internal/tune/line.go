@@ -63,9 +63,11 @@ func (f *frame) confirm(source scenario.Scenario, l Line) error {
 	return nil
 }
 
-// matters reports whether a key has an effect on a run. Serial has one worker, whatever the setting.
+// matters reports whether a key has an effect on a run. Serial has one worker, whatever the setting, and
+// ZGC's pauses have no work to share.
 func matters(s scenario.Scenario, key string) bool {
-	return s.Uses(key) && (key != workersKey || string(s.Collector) != gclog.Serial.Name)
+	sharesPauses := string(s.Collector) != gclog.Serial.Name && string(s.Collector) != gclog.ZGC.Name
+	return s.Uses(key) && (key != workersKey || sharesPauses)
 }
 
 // describesMachine reports whether a key says where a JVM runs, and so is no part of its line.
@@ -73,9 +75,11 @@ func describesMachine(key string) bool {
 	return strings.HasPrefix(key, "cost.") || strings.HasPrefix(key, "machine.")
 }
 
-// followsFromLine reports whether a JVM works a key out from -Xms or the workers, which the line gives.
+// followsFromLine reports whether a JVM works a key out from the collector, the heap or the workers, which the
+// line gives.
 func followsFromLine(key string) bool {
-	return key == "dynamic_workers" || strings.HasSuffix(key, ".min_heap_size")
+	return key == "dynamic_workers" || key == "layout.compressed_references" ||
+		strings.HasSuffix(key, ".min_heap_size") || strings.HasSuffix(key, ".soft_max_size")
 }
 
 // frame is the part of the line that the search does not choose.
@@ -101,7 +105,7 @@ func newFrame(r Request) (*frame, error) {
 	f := &frame{jvm: j, given: r.Given, keys: r.Keys, written: j.Scenario}
 	if flag := r.Given.Definition().JVM.Flag; flag != "" {
 		// The flag brings the JVM's defaults, which the advice will run with.
-		if err := f.given.ApplyJVMFlags(flag); err != nil {
+		if err := f.given.ApplyJVMFlags(strings.Join(selection(r.Given), " ")); err != nil {
 			return nil, err
 		}
 		f.keepWords(flag, r.JVMFlags)
@@ -130,9 +134,8 @@ func (f *frame) keepWords(collectorFlag string, texts []string) {
 	} else {
 		f.notes = append(f.notes, "Of --jvm-flags, the line repeats only what the model uses. Keep your other flags.")
 	}
-	if !slices.Contains(f.words, collectorFlag) {
-		f.words = slices.Insert(f.words, 0, collectorFlag)
-	}
+	isWritten := func(flag string) bool { return slices.Contains(f.words, flag) }
+	f.words = append(slices.DeleteFunc(selection(f.given), isWritten), f.words...)
 }
 
 // fixes reports whether the user's flags set a key. A file's keys and flags are only where the search starts.

@@ -61,8 +61,11 @@ func (s Start) hasCosts() bool {
 
 // costError is how much higher than the model's the real costs are taken to be, at worst.
 func (s Start) costError() float64 {
-	if s.borrowsCosts() {
+	switch {
+	case s.borrowsCosts():
 		return borrowedError
+	case s.Given.Definition().Concurrent: // All its work shares the processors with the program.
+		return markingError
 	}
 	return calibratedError
 }

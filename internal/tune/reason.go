@@ -81,7 +81,7 @@ func (t *tuner) loss(advised, other verdict) string {
 		clauses = append(clauses, "there may be "+t.troubleOf(other))
 	}
 	if slices.ContainsFunc(other, t.isBrief) && !slices.ContainsFunc(advised, t.isBrief) {
-		clauses = append(clauses, "the run has too few pauses to judge")
+		clauses = append(clauses, "the run has too few "+t.collection()+"s to judge")
 	}
 	if goal, ok := t.mostHarmed(advised, other); ok {
 		spell := report.Describe(goal.Figure).Spell
@@ -109,8 +109,19 @@ func (t *tuner) mostHarmed(advised, other verdict) (harmed Goal, ok bool) {
 	return cost, other.worst(cost) > advised.worst(cost)
 }
 
-// troubleOf names the pauses that [isTrouble] counts, in the collector's own words.
+// collection names what [outcome.collections] counts.
+func (t *tuner) collection() string {
+	if t.given.Definition().Concurrent {
+		return "cycle"
+	}
+	return "pause"
+}
+
+// troubleOf names the stalls, or the pauses that [isTrouble] counts, in the collector's own words.
 func (t *tuner) troubleOf(v verdict) string {
+	if t.given.Definition().Concurrent {
+		return prose.Count(v.trouble(), "allocation stall")
+	}
 	return fmt.Sprintf("%s for want of room, such as %ss",
 		prose.Count(v.trouble(), "pause"), t.given.Definition().Failure)
 }

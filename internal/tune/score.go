@@ -7,7 +7,7 @@ import "cmp"
 type score struct {
 	// failed is set if the settings are refused, or the heap runs out.
 	failed bool
-	// trouble counts the pauses that came of a heap with no room left.
+	// trouble counts the pauses and the stalls that came of a heap with no room left.
 	trouble int
 	// brief is set if the run ends after too few pauses to show that a goal on time holds.
 	brief bool

@@ -7,6 +7,7 @@ import (
 
 	"github.com/regionsim/regionsim/collector"
 	"github.com/regionsim/regionsim/internal/experiment"
+	"github.com/regionsim/regionsim/internal/jvm/ergonomics"
 	"github.com/regionsim/regionsim/scenario"
 )
 
@@ -36,7 +37,8 @@ var locked = []struct {
 	{"-XX:+UnlockExperimentalVMOptions", regexp.MustCompile(`^-XX:[+-]?G1(AdaptiveIHOPNumInitialSamples|` +
 		`EagerReclaim|ExpandByPercent|LastPLAB|(Max)?NewSizePercent|MixedGCLiveThreshold|` +
 		`OldCSetRegionThreshold|RetainRegionLive)`)},
-	{"-XX:+UnlockDiagnosticVMOptions", regexp.MustCompile(`^-XX:[+-]G1UsePreventiveGC`)},
+	{"-XX:+UnlockDiagnosticVMOptions", regexp.MustCompile(`^-XX:[+-]?(G1UsePreventiveGC|` +
+		`Z(Young|Old)GCThreads|ZTenuringThreshold|ZUseMediumPageSizeRange)`)},
 }
 
 // unlock puts in front of each locked flag the one that it needs.
@@ -57,8 +59,13 @@ func jvmOf(s scenario.Scenario) (jvm, error) {
 	blank := s.ReadTrace("", nil)
 	blank.JDK, blank.Collector, blank.Machine = s.JDK, s.Collector, s.Machine
 	blank.Heap.Size = max(blank.Heap.Size, s.Heap.Size) // or a large -Xmn would not fit, and so have no spelling
-	err := blank.ApplyJVMFlags(s.Definition().JVM.Flag)
+	err := blank.ApplyJVMFlags(strings.Join(selection(s), " "))
 	return jvm{blank}, err
+}
+
+// selection returns the flags that pick a scenario's collector on its JDK.
+func selection(s scenario.Scenario) []string {
+	return ergonomics.Collector(s.Definition().JVM.Flag).Selection(s.JDK)
 }
 
 // exists reports whether a real JVM has the collector.

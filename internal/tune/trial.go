@@ -63,7 +63,9 @@ func (t trial) apply(s scenario.Scenario, young []string, costError float64) (sc
 		}
 	}
 	s.Cost = s.Costs()
+	s.Cost = s.Costs()
 	cost, factor := &s.Cost, math.Pow(1+costError, t.slower)
+	cost.MarkRoots, cost.WeakRoots = cost.MarkRoots*units.Millis(factor), cost.WeakRoots*units.Millis(factor)
 	cost.Pause, cost.Region = cost.Pause*units.Millis(factor), cost.Region*units.Millis(factor)
 	cost.ObjectNanos *= factor
 	cost.ReferenceNanos *= factor
@@ -127,6 +129,33 @@ func (o outcome) raise(name string, least float64) {
 	}
 }
 
+// countStallsAsPauses holds a wait for memory against a goal on pauses, since the program stands still in both.
+func (o outcome) countStallsAsPauses() {
+	if len(o.summary.Timeline.Stalls) == 0 {
+		return
+	}
+	var lengths []units.Millis
+	var total units.Millis
+	for _, stop := range o.summary.Timeline.Stops() {
+		lengths, total = append(lengths, stop.Length), total+stop.Length
+	}
+	slices.Sort(lengths)
+	o.raise("total_pause_ms", float64(total))
+	o.raise("measured_pause_ms", float64(total))
+	o.raise("pause_p50_ms", float64(report.Percentile(lengths, 50)))
+	for name, rank := range tailRanks {
+		o.raise(name, float64(report.Percentile(lengths, 100*rank)))
+	}
+}
+
+// collections counts a concurrent collector's cycles, or any other's pauses.
+func (o outcome) collections() int {
+	if cycles := o.summary.MinorCycles + o.summary.MajorCycles; cycles > 0 {
+		return cycles
+	}
+	return o.summary.PauseCount
+}
+
 // allowForJitter lengthens the longest pauses by the scatter of real ones. It comes on top of a
 // trial's error in the costs, since every real run has it.
 func (o outcome) allowForJitter(percent float64) {
@@ -134,7 +163,7 @@ func (o outcome) allowForJitter(percent float64) {
 		return
 	}
 	for name, rank := range tailRanks {
-		o.raise(name, scattered(o.summary.Timeline.Pauses, rank, percent/100))
+		o.raise(name, scattered(o.summary.Timeline.Stops(), rank, percent/100))
 	}
 }
 
@@ -178,6 +207,8 @@ func measure(ctx context.Context, s scenario.Scenario) (outcome, error) {
 	for _, figure := range measured.Figures {
 		o.figures[figure.Name] = figure.Value
 	}
+	o.trouble += o.summary.AllocationStalls
+	o.countStallsAsPauses()
 	return o, ctx.Err()
 }
 

@@ -254,8 +254,8 @@ func (t *tuner) run(ctx context.Context, line Line, trial trial) (outcome, error
 		o.allowForOwnSizing()
 	}
 	o.allowForIdleEnds()
-	o.allowForJitter(s.Cost.JitterPercent)
-	o.allowForOutliers(s.Cost.Outliers)
+	o.allowForJitter(s.Costs().JitterPercent)
+	o.allowForOutliers(s.Costs().Outliers)
 	return o, nil
 }
 
@@ -288,14 +288,17 @@ func (t *tuner) needsPauses() bool {
 	return isHeap(t.Minimize) && slices.ContainsFunc(t.Goals, func(goal Goal) bool { return isTime(goal.Figure) })
 }
 
-func (t *tuner) isBrief(o outcome) bool { return t.needsPauses() && o.summary.PauseCount < fewPauses }
+func (t *tuner) isBrief(o outcome) bool { return t.needsPauses() && o.collections() < fewPauses }
 
 // costFigure is what the settings for one heap are chosen by.
 func (t *tuner) costFigure() string {
-	if t.minimizesHeap() || t.Minimize == heapFigure {
-		return t.known(gcTimeFigure, "copied_bytes", "pause_count", heapFigure)[0]
+	switch {
+	case !t.minimizesHeap() && t.Minimize != heapFigure:
+		return t.Minimize
+	case t.given.Definition().Concurrent: // Without stalls, it hardly stops the program.
+		return t.known(cpuFigure, "copied_bytes", "pause_count", heapFigure)[0]
 	}
-	return t.Minimize
+	return t.known(gcTimeFigure, "copied_bytes", "pause_count", heapFigure)[0]
 }
 
 // known returns those of the figures that the scenario gives.
