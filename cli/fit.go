@@ -14,10 +14,10 @@ func (a *app) fitCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "fit FILE... [-o FILE]",
 		Short: "Make a scenario from a real GC log",
-		Long: `fit turns a real log of Balanced, G1, Serial or Parallel into a scenario: the JVM's
-settings, the allocation rate, survival curves, the live set and the costs of a
-pause. It prints how well the scenario reproduces the log, and a verdict. A figure
-that is not reproduced is left out of the scenario's runs, and tune and minheap
+		Long: `fit turns a real log of Balanced, G1, Serial, Parallel or ZGC into a scenario: the
+JVM's settings, the allocation rate, survival curves, the live set and the costs of
+collecting. It prints how well the scenario reproduces the log, and a verdict. A
+figure that is not reproduced is left out of the scenario's runs, and tune and minheap
 refuse to promise it. --plot lays the scenario's run over the log's.
 
 A log shows survival only at the ages at which its JVM collected. For questions

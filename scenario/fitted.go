@@ -165,7 +165,7 @@ func (f *Fitted) ageWarnings(definition collector.Definition, summary sim.Summar
 		}
 		return pauses
 	}
-	collections := max(count(collector.Evacuates), count(collector.WholeHeap))
+	collections := max(count(collector.Evacuates), count(collector.WholeHeap), summary.MinorCycles+summary.MajorCycles)
 	age := summary.BytesAllocated / units.Bytes(max(1, collections))
 	if f.Reaches(age) {
 		return nil

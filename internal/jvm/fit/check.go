@@ -26,7 +26,8 @@ type row struct {
 	title             string
 	unit              sim.Unit
 	logged, simulated float64
-	tolerance         float64
+	// tolerance is a share of the logged value, and slack a difference that the log could not show.
+	tolerance, slack float64
 	// unchecked, unless it is empty, says why the two cannot be compared.
 	unchecked string
 	// supports names the figures of a run that rest on this row.
@@ -54,6 +55,11 @@ func (r row) closely() row {
 	return r
 }
 
+func (r row) within(slack float64) row {
+	r.slack = slack
+	return r
+}
+
 // under returns the row with more figures that rest on it.
 func (r row) under(figures ...string) row {
 	r.supports = slices.Concat(r.supports, figures)
@@ -70,7 +76,7 @@ func (r row) unless(reason string) row {
 func (r row) passed() bool {
 	miss := math.Abs(r.simulated - r.logged)
 	oneOff := r.unit == "" && miss <= 1 && min(r.logged, r.simulated) > 0
-	return r.unchecked == "" && (miss <= r.tolerance*r.logged || oneOff)
+	return r.unchecked == "" && (miss <= max(r.tolerance*r.logged, r.slack) || oneOff)
 }
 
 // fault says why the row did not pass.
@@ -107,7 +113,12 @@ func (m *model) check(t trial, got totals) []row {
 	if t.sampled > 0 {
 		c.estimated = "the log is too long for a run of the whole scenario to check that; fit on fewer of its files"
 	}
-	rows := slices.Concat(c.pauseRows(), c.copyRows(), c.oldRows(), m.liveRows(t.workload), c.heapRows(), c.timeRows())
+	var rows []row
+	if live := m.liveRows(t.workload); m.isZGC() {
+		rows = slices.Concat(c.cycleRows(), c.relocationRows(), live, c.heapRows(), c.stopRows())
+	} else {
+		rows = slices.Concat(c.pauseRows(), c.copyRows(), c.oldRows(), live, c.heapRows(), c.timeRows())
+	}
 	for _, r := range rows[1:] {
 		rows[0] = rows[0].under(r.supports...)
 	}
@@ -211,35 +222,53 @@ func (c checker) heapRows() []row {
 	return append(rows, fullest.unless(c.estimated), largest)
 }
 
-func (c checker) timeRows() []row {
-	untimed := ""
-	if !c.intervals[0].Timed {
-		untimed = "the log has no time stamps"
+// untimed is the reason not to check a figure that needs the time between pauses, or "".
+func (c checker) untimed() string {
+	if c.intervals[0].Timed {
+		return ""
 	}
-	share := func(t totals) float64 { return 100 * float64(t.paused) / float64(max(t.elapsed, 1e-9)) }
+	return "the log has no time stamps"
+}
+
+func (t totals) percentOfTime(part units.Millis) float64 {
+	return 100 * float64(part) / float64(max(t.elapsed, 1e-9))
+}
+
+func (c checker) timeRows() []row {
+	return slices.Concat([]row{
+		times("total pause time", c.real.paused, c.got.paused).
+			under("total_pause_ms", "measured_pause_ms", "gc_cpu_ms"),
+		compare("share of time in pauses", sim.UnitPercent, c.real.percentOfTime(c.real.paused),
+			c.got.percentOfTime(c.got.paused)).under("gc_percent").unless(c.untimed()),
+		times("time in all", c.real.elapsed, c.got.elapsed).under("measured_ms").unless(c.untimed()),
+	}, c.percentileRows(), c.windowRows("paused"))
+}
+
+func (c checker) percentileRows() []row {
 	logged, simulated := sortedLengths(c.real.timeline), sortedLengths(c.got.timeline)
 	percentile := func(title string, percent float64) row {
 		return times(title, report.Percentile(logged, percent), report.Percentile(simulated, percent))
 	}
-	worst := func(title string, window units.Millis) row {
-		paused := func(t totals) units.Millis {
-			return min(window, t.elapsed) * units.Millis(1-t.timeline.MMU(window))
-		}
-		return times(title, paused(c.real), paused(c.got)).unless(c.estimated).unless(untimed)
-	}
 	return []row{
-		times("total pause time", c.real.paused, c.got.paused).
-			under("total_pause_ms", "measured_pause_ms", "gc_cpu_ms"),
-		compare("share of time in pauses", sim.UnitPercent, share(c.real), share(c.got)).
-			under("gc_percent").unless(untimed),
-		times("time in all", c.real.elapsed, c.got.elapsed).under("measured_ms").unless(untimed),
 		percentile("median pause", 50).under("pause_p50_ms"),
 		percentile("p90 pause", 90).under("pause_p90_ms").unless(c.estimated),
 		percentile("p99 pause", 99).under("pause_p99_ms").unless(c.estimated),
 		percentile("longest pause", 100).under("pause_max_ms").unless(c.estimated),
-		worst("most paused in 10 ms", 10).under("mmu_10ms", "bmu_10ms"),
-		worst("most paused in 100 ms", 100).under("mmu_100ms", "bmu_100ms", "bmu_10ms"),
-		worst("most paused in 1 s", 1000).under("mmu_1000ms", "bmu_1000ms"),
+	}
+}
+
+// windowRows are on the most time that the program lost in a window of each length.
+func (c checker) windowRows(how string) []row {
+	worst := func(length string, window units.Millis) row {
+		lost := func(t totals) units.Millis {
+			return min(window, t.elapsed) * units.Millis(1-t.timeline.MMU(window))
+		}
+		return times("most "+how+" in "+length, lost(c.real), lost(c.got)).unless(c.estimated).unless(c.untimed())
+	}
+	return []row{
+		worst("10 ms", 10).under("mmu_10ms", "bmu_10ms"),
+		worst("100 ms", 100).under("mmu_100ms", "bmu_100ms", "bmu_10ms"),
+		worst("1 s", 1000).under("mmu_1000ms", "bmu_1000ms"),
 	}
 }
 

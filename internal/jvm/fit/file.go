@@ -15,6 +15,7 @@ type file struct {
 	Flags     string
 	Cost      sim.CostModel
 	Warmup    units.Bytes
+	Threads   int
 	Phases    []filePhase
 	// Fitted and Notes are left out of a trial.
 	Fitted *scenario.Fitted
@@ -44,8 +45,8 @@ type population struct {
 func (m *model) file(t tuning, w window) file {
 	f := file{
 		Collector: m.log.Collector, JDK: m.jvm.JDK, Machine: m.log.Longest().JVM.Machine,
-		Flags: m.jvm.CommandLine(t.young), Cost: m.cost, Warmup: w.warmup, Phases: w.phases,
+		Flags: m.jvm.CommandLine(t.young), Cost: m.cost, Warmup: w.warmup, Phases: w.phases, Threads: m.threads,
 	}
-	f.Cost.MarkingCPUs *= t.marking
+	f.Cost.MarkingCPUs, f.Cost.JitterPercent = t.marking*f.Cost.MarkingCPUs, t.jitter
 	return f
 }

@@ -9,7 +9,8 @@
 //   - what a log shows only through the collector's rules: simulation, scaled until it matches (search.go)
 //
 // The scenario is then run and compared with the log, row by row (check.go). The verdict is derived
-// from those rows (verdict.go). The JVM's settings come from package logged, and its costs from calibration.
+// from those rows (verdict.go). ZGC, whose work is not in its pauses, has totals and rows of its own (zgc.go).
+// The JVM's settings come from package logged, and its costs from calibration.
 package fit
 
 import (
@@ -54,6 +55,8 @@ type model struct {
 	// inherited is what the old generation held when a log that starts late begins.
 	inherited units.Bytes
 	real      totals
+	// threads is how many of the program's were seen to be busy at once.
+	threads int
 }
 
 // Scenario fits a scenario to the longest run of a log. It calls progress with the share of the
@@ -82,9 +85,6 @@ func modelOf(log *gclog.Log) (*model, error) {
 		return nil, logged.Errorf(log, "the log is of %s, and does not say which collector; add its first file, "+
 			"or log with %s", log.Collector.Title, logged.DetailsFlag(log))
 	}
-	if log.Collector == gclog.ZGC {
-		return nil, logged.Errorf(log, "a log of ZGC cannot be fitted; give it to --calibrate with a recording")
-	}
 	intervals, err := logged.IntervalsOf(log)
 	if err != nil {
 		return nil, err
@@ -108,8 +108,11 @@ func modelOf(log *gclog.Log) (*model, error) {
 	if last.Trigger() == gclog.ByHumongous {
 		m.length += float64(m.jvm.LargeObject) / 2
 	}
+	if m.isZGC() {
+		m.length += float64(duringLastCycle(run))
+	}
 	m.phases = phasesOf(intervals, m.length)
-	m.inherited = m.heldAtStart(run)
+	m.inherited, m.threads = m.heldAtStart(run), logged.StalledThreads(run)
 	return m, nil
 }
 
@@ -118,8 +121,11 @@ const ownRegions = 2
 
 // heldAtStart returns the old objects whose allocation the log does not show.
 func (m *model) heldAtStart(run gclog.Run) units.Bytes {
-	if !run.FromStart {
+	switch {
+	case !run.FromStart:
 		return units.Bytes(m.levels[0].total)
+	case m.isZGC():
+		return 0
 	}
 	p := &run.Pauses[0]
 	old := p.Heap.Before - p.Eden.Before - p.Humongous.Before
@@ -137,6 +143,12 @@ func (m *model) validate(run gclog.Run) error {
 		if p := &run.Pauses[i]; max(p.Heap.After, p.Eden.Before, p.Survivor.After, p.Allocated/2) > heap {
 			return logged.Errorf(m.log, "pause %d of the run shows more bytes than its heap of %s can hold; "+
 				"the log is damaged", i+1, m.jvm.Heap.Rounded())
+		}
+	}
+	for _, eden := range run.Edens() {
+		if max(eden.Eden, eden.Live, eden.Promoted, eden.HeapBefore) > heap {
+			return logged.Errorf(m.log, "cycle %d shows more bytes than its heap of %s can hold; the log is damaged",
+				eden.Cycle.ID, m.jvm.Heap.Rounded())
 		}
 	}
 	if m.objects() > maxObjects {

@@ -61,6 +61,9 @@ func requests(levels []level) []level {
 
 // levelsOf returns the occupancy after each pause that emptied eden.
 func levelsOf(run gclog.Run, collector *gclog.Collector) []level {
+	if collector == gclog.ZGC {
+		return zgcLevels(run.Edens())
+	}
 	levels := make([]level, 0, len(run.Pauses))
 	var clock, sinceLast, large, marked units.Bytes
 	var last *gclog.Pause
@@ -88,8 +91,12 @@ func levelsOf(run gclog.Run, collector *gclog.Collector) []level {
 		levels, last = append(levels, l), p
 	}
 	markSamples(levels, run.LiveSamples())
-	// A collection at start-up says nothing of the rest.
-	for i := range firstAfter(levels, float64(clock)/gclog.StartUpShare) {
+	return withoutStartUp(levels, clock)
+}
+
+// withoutStartUp takes no sample from the start of a run of the given length, which says nothing of the rest.
+func withoutStartUp(levels []level, length units.Bytes) []level {
+	for i := range firstAfter(levels, float64(length)/gclog.StartUpShare) {
 		levels[i].evidence, levels[i].unjudged = unsampled, 0
 	}
 	return levels

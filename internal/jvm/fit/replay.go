@@ -2,6 +2,7 @@ package fit
 
 import (
 	"context"
+	"math"
 
 	"github.com/regionsim/regionsim/internal/jvm/gclog"
 	"github.com/regionsim/regionsim/sim"
@@ -14,6 +15,10 @@ func (f *Fit) Replay(ctx context.Context, progress func(share float64)) (gclog.R
 	s, err := read(f.YAML)
 	if err != nil {
 		return gclog.Run{}, err
+	}
+	if s.Definition().Concurrent {
+		replay, err := logOf(ctx, s, math.Inf(1), progress)
+		return replay.afterWarmup(), err
 	}
 	var replay gclog.Run
 	var clock units.Bytes

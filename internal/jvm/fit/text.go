@@ -26,6 +26,8 @@ func (m *model) notes(t trial) []string {
 	notes.add(len(m.log.Runs) > 1, "The log has %d JVM runs, and this is the longest.", len(m.log.Runs))
 	notes.add(m.jvm.Young == 0 && t.tuning.young > 0, "The young size is fixed at its mean, %s, because letting %s "+
 		"choose it gave the wrong number of pauses.", t.tuning.young.Rounded(), m.log.Collector.Title)
+	notes.add(t.tuning.jitter != m.cost.JitterPercent, "The director allows for cycles that scatter by %.0f%%, because "+
+		"the log's %.0f%% gave the wrong number of them.", t.tuning.jitter, m.cost.JitterPercent)
 	notes.add(m.log.RanOutOfMemory(), "The real JVM ran out of memory. The scenario has what fitted into its heap.")
 	notes.add(m.inherited > 0, "The log starts with old objects in the heap, so a first phase fills the old "+
 		"generation. Its pauses are not the log's.")
@@ -33,7 +35,7 @@ func (m *model) notes(t trial) []string {
 		"out of room.", 100*(1-t.tuning.room))
 	notes.add(m.log.Longest().JVM.Legacy, "The log is from JDK 7 or 8, and the simulator follows JDK 11.")
 	notes.add(t.sampled > 0, "The log is long, so the scenario's figures are scaled up from excerpts of it, "+
-		"with %s in all. `regionsim run` simulates the whole.", prose.Count(t.sampled, "pause"))
+		"with %s in all. `regionsim run` simulates the whole.", prose.Count(t.sampled, wordsOf(m.log.Collector).collection))
 	return notes
 }
 
@@ -43,7 +45,7 @@ func (m *model) advice() []string {
 	var advice sentences
 	collector, hasAges := m.log.Collector, m.intervals.HaveAges()
 	switch {
-	case collector == gclog.Balanced, m.real.evacuations() == 0:
+	case collector == gclog.Balanced, m.isZGC(), m.real.evacuations() == 0:
 	case m.log.Longest().JVM.Legacy:
 		advice.add(m.basis < gclog.FromSpaces, "-XX:+PrintGCDetails would show the size of each space.")
 		advice.add(!hasAges && collector != gclog.Parallel, "-XX:+PrintTenuringDistribution"+guessedAges)
@@ -63,24 +65,27 @@ func (m *model) advice() []string {
 	advice.add(!m.intervals[0].Timed, "Time stamps would show the allocation rate, which is now the default.")
 	advice.add(len(m.samples) == 0, "A log with %s (jcmd PID GC.run) would show the live set.",
 		wordsOf(collector).reclaiming)
-	advice.add(len(m.intervals.Young()) < logged.AmplePauses, "A log with at least %d %s pauses would be less a "+
-		"matter of chance.", logged.AmplePauses, collector.Young)
+	advice.add(len(m.intervals.Young()) < logged.AmplePauses, "A log with at least %d %ss would be less a "+
+		"matter of chance.", logged.AmplePauses, strings.TrimSpace(string(collector.Young)+" "+wordsOf(collector).collection))
 	return advice
 }
 
 // words are a collector's names for some of the [totals], and for what shows the live set.
-type words struct{ evacuations, survived, promoted, reclaiming string }
+type words struct{ collection, evacuations, survived, promoted, reclaiming string }
 
 func wordsOf(collector *gclog.Collector) words {
 	switch collector {
 	case gclog.Balanced:
 		return words{
-			"partial collections", "from eden", "from other regions", "a global mark phase or a global collection",
+			"pause", "partial collections", "from eden", "from other regions",
+			"a global mark phase or a global collection",
 		}
 	case gclog.G1:
-		return words{"young and mixed pauses", "to survivor", "promoted", "mixed pauses or a full collection"}
+		return words{"pause", "young and mixed pauses", "to survivor", "promoted", "mixed pauses or a full collection"}
+	case gclog.ZGC:
+		return words{"cycle", "cycles", "still young", "promoted", "a major cycle after start-up"}
 	}
-	return words{"young pauses", "to survivor", "promoted", "a full collection"}
+	return words{"pause", "young pauses", "to survivor", "promoted", "a full collection"}
 }
 
 // textWidth is the most columns that a line takes.

@@ -30,12 +30,14 @@ type totals struct {
 	paused, elapsed units.Millis
 	timeline        report.Timeline
 	outOfMemory     bool
+
+	cycleTotals
 }
 
 func newTotals() totals { return totals{pauses: map[sim.PauseKind]int{}} }
 
 func (t totals) evacuations() int {
-	return t.pauses[sim.Young] + t.pauses[sim.Mixed] + t.pauses[sim.Partial]
+	return t.pauses[sim.Young] + t.pauses[sim.Mixed] + t.pauses[sim.Partial] + t.youngCollections
 }
 
 // unmixedShare returns the share of the evacuations that were not mixed. It is never 0.
@@ -101,10 +103,14 @@ func (t *totals) addScaled(part totals, times float64) {
 	t.left, t.oldCollections = t.left+part.left, t.oldCollections+part.oldCollections
 	t.committed, t.outOfMemory = max(t.committed, part.committed), t.outOfMemory || part.outOfMemory
 	t.timeline.Pauses = append(t.timeline.Pauses, part.timeline.Pauses...)
+	t.cycleTotals.addScaled(part.cycleTotals, times)
 }
 
 // totalsOfLog counts as the summary of a log does, so its time runs from the first pause to the last.
 func (m *model) totalsOfLog() totals {
+	if m.isZGC() {
+		return totalsOfCycles(m.log.Longest())
+	}
 	t, pauses := newTotals(), m.log.Longest().Pauses
 	t.timeline.Pauses = make([]report.Span, len(pauses))
 	marked := false

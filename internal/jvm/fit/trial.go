@@ -62,6 +62,9 @@ func (m *model) simulate(ctx context.Context, f file, progress func(float64)) (g
 	if err != nil {
 		return got, whole, err
 	}
+	if m.isZGC() {
+		return m.simulateZGC(ctx, s, progress)
+	}
 	got, whole = newTotals(), newTotals()
 	var last sim.Pause
 	mostFulls := 3*m.real.fulls() + 50

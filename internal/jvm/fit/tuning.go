@@ -23,6 +23,8 @@ type tuning struct {
 	brief bool
 	// marking scales the speed of G1's concurrent marking.
 	marking float64
+	// jitter is the scatter of times that the collector allows for, in percent.
+	jitter float64
 	// young is the fixed young size, or 0 to let the collector choose.
 	young units.Bytes
 }
@@ -37,7 +39,7 @@ func (m *model) mayBeBrief() bool {
 }
 
 func (m *model) firstTuning() tuning {
-	t := tuning{survival: 1, tenure: 1, live: 1, room: 1, marking: 1, young: m.jvm.Young}
+	t := tuning{survival: 1, tenure: 1, live: 1, room: 1, marking: 1, jitter: m.cost.JitterPercent, young: m.jvm.Young}
 	// The log's rate counts humongous objects as marked. The scenario's have no pointers, and cost nothing.
 	var total, large float64
 	for _, sample := range m.samples {
@@ -53,6 +55,7 @@ func (m *model) firstTuning() tuning {
 // How far, as a ratio's logarithm, a figure may be from the log's before it is adjusted.
 const (
 	pauseSlack    = 0.05
+	cycleSlack    = 0.1
 	copiedSlack   = 0.03
 	heldSlack     = 0.05
 	promotedSlack = 0.15
@@ -90,6 +93,9 @@ func (m *model) retune(t tuning, s totals) tuning {
 	r := m.real
 	if s.outOfMemory {
 		return m.lighter(t)
+	}
+	if m.isZGC() {
+		return m.retuneZGC(t, s)
 	}
 	if s.held() > 0 && r.held() > 0 && distance(s.held(), r.held()) > heldSlack {
 		// Mixed pauses leave garbage, so occupancy moves less than the live set does.

@@ -57,21 +57,28 @@ func (j *judge) decide() {
 		return
 	}
 	j.decideHeap()
-	if pauses := j.rows[0]; !pauses.passed() {
-		j.doubt(scenario.Question{
-			About: "the number of pauses, their times and what they copy", Because: pauses.fault(),
-		})
+	if first := j.rows[0]; !first.passed() {
+		about := fmt.Sprintf("the number of %ss, their times and what they copy", wordsOf(j.log.Collector).collection)
+		j.doubt(scenario.Question{About: about, Because: first.fault()})
 		return
 	}
+	if j.isZGC() {
+		j.decideCycles()
+	} else {
+		j.decidePauses()
+	}
+	j.decideFigures("the total work of collecting", workFigures...)
+	j.decideFigures("how large and how full the heap gets",
+		"peak_committed_bytes", "final_committed_bytes", "peak_footprint_bytes")
+	j.decideSettings()
+}
+
+func (j *judge) decidePauses() {
 	j.decideFigures("the number of pauses", countFigure(j.log.Collector.Young), "pause_count", "bytes_allocated")
 	j.decideFigures("what pauses copy", "survivor_bytes", "promoted_bytes")
 	j.decideFigures("the time spent in pauses", timeFigures...)
 	j.decideFigures("pause times, up to the longest", tailFigures...)
 	j.decideOldCollections()
-	j.decideFigures("the total work of collecting", workFigures...)
-	j.decideFigures("how large and how full the heap gets",
-		"peak_committed_bytes", "final_committed_bytes", "peak_footprint_bytes")
-	j.decideSettings()
 }
 
 // faultsOf returns what is wrong with the rows that support a figure.
@@ -179,7 +186,7 @@ func (m *model) collectsOldUnasked() bool {
 }
 
 func (j *judge) decideSettings() {
-	tenuring := j.settings("max_tenuring_threshold", "survivor_ratio", "target_survivor_percent", "nursery_max_age")
+	tenuring := j.settings("tenuring_threshold", "survivor_ratio", "target_survivor_percent", "nursery_max_age")
 	q := scenario.Question{About: "other tenuring settings", Unless: tenuring}
 	if !j.intervals.HaveAges() {
 		q.Because = "the log has no age tables, so survival by age is a guess"
@@ -200,7 +207,7 @@ func (j *judge) decideSettings() {
 	layout := j.values("heap.region_size", "heap.object_alignment", "heap.survivor_alignment")
 	j.doubt(scenario.Question{
 		About:   "region size, alignment, PLABs or remembered sets",
-		Unless:  append(layout, j.settings("plab.", "remembered")...),
+		Unless:  append(layout, j.settings("plab.", "remembered", "garbage_percent", "medium_page")...),
 		Because: "its sizes are stand-ins, and it has no pointers",
 	})
 }

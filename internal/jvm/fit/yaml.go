@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/regionsim/regionsim/internal/base/prose"
+	"github.com/regionsim/regionsim/internal/jvm/gclog"
 	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/sim"
 	"github.com/regionsim/regionsim/units"
@@ -28,7 +29,7 @@ func (s *sheet) lineIf(wanted bool, format string, args ...any) {
 func (f file) yaml() []byte {
 	var s sheet
 	s.line("# Made by `regionsim fit` from a real %s log. Ask \"what if\" with", f.Collector.Title)
-	s.line("#   regionsim run FILE --jvm-flags -Xmn64m")
+	s.line("#   regionsim run FILE --jvm-flags %s", f.example())
 	for _, note := range f.Notes {
 		s.line("#\n%s", comment(note))
 	}
@@ -44,11 +45,22 @@ func (f file) yaml() []byte {
 		s.evidence(f.Fitted)
 	}
 	s.costs(f.Cost, f.Collector.Name)
+	if f.Collector == gclog.ZGC {
+		s.concurrentCosts(f.Cost)
+	}
 	s.line("\n# Shares are percent of the bytes, and lifetimes are bytes allocated. Sizes are stand-ins, since a")
 	s.line("# log does not count objects.")
 	s.line("workload:")
+	s.lineIf(f.Threads > 1, "  threads: %d # as many as were stalled at one time", f.Threads)
 	s.phases("  ", f.Phases)
 	return s.Bytes()
+}
+
+func (f file) example() string {
+	if f.Collector == gclog.ZGC {
+		return "-XX:ConcGCThreads=2"
+	}
+	return "-Xmn64m"
 }
 
 func (s *sheet) evidence(f *scenario.Fitted) {
@@ -92,6 +104,14 @@ func (s *sheet) costs(c sim.CostModel, collector string) {
 	for _, outlier := range c.Outliers {
 		s.line("    - {every: %v, delay_ms: %s}", outlier.Every, number(outlier.Delay))
 	}
+}
+
+func (s *sheet) concurrentCosts(c sim.CostModel) {
+	s.line("  mark_roots_ms: %s", number(c.MarkRoots))
+	s.line("  weak_roots_ms: %s", number(c.WeakRoots))
+	s.line("  load_barrier_percent: %s", number(c.LoadBarrierPercent))
+	s.lineIf(c.Startup > 0, "  startup_ms: %s", number(c.Startup))
+	s.lineIf(c.Startup > 0, "  startup_size: %s", roundSize(float64(c.StartupSize)))
 }
 
 func (s *sheet) phases(indent string, phases []filePhase) {

@@ -3,6 +3,7 @@ package logged
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -61,12 +62,11 @@ func zgcIntervals(edens []gclog.Eden) (intervals Intervals) {
 // StalledThreads returns the most threads that were stalled at one time, and so were busy. It is at least 1.
 func StalledThreads(run gclog.Run) int {
 	most := 1
-	var ends []units.Millis
+	ends := map[string]units.Millis{} // by thread
 	for _, stall := range run.Stalls {
-		// A stamp is to the millisecond, so one thread's stalls may seem to overlap by that.
-		ends = slices.DeleteFunc(ends, func(end units.Millis) bool { return end <= stall.Start+1 })
+		maps.DeleteFunc(ends, func(_ string, end units.Millis) bool { return end <= stall.Start })
 		if stall.Timed {
-			ends = append(ends, stall.Start+stall.Duration)
+			ends[stall.Thread] = stall.Start + stall.Duration
 		}
 		most = max(most, len(ends))
 	}
