@@ -1,7 +1,9 @@
 package web
 
 import (
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -70,10 +72,38 @@ func TestTheChartOfCopyingAddsUpToTheTotal(t *testing.T) {
 	}
 }
 
+func TestTheCopiedLineAddsUpToTheTotal(t *testing.T) {
+	sizes := regexp.MustCompile(`([\d.]+) (B|KiB|MiB)( of that)?`)
+	scale := map[string]float64{"B": 1, "KiB": 1 << 10, "MiB": 1 << 20}
+	for _, s := range append(eachCollector(t, "no-room"), builtin(t, "alignment")) {
+		ready, err := s.NewRun()
+		require.NoError(t, err)
+		measured, err := ready.Measure(t.Context())
+		require.NoError(t, err)
+		var text strings.Builder
+		require.NoError(t, measured.Report.WriteText(&text))
+		folded := regexp.MustCompile(`Copied .*(\n {4}.*)*`).FindString(text.String())
+		line := strings.Join(strings.Fields(folded), " ")
+
+		var sum float64
+		for _, size := range sizes.FindAllStringSubmatch(line, -1) {
+			number, err := strconv.ParseFloat(size[1], 64)
+			require.NoError(t, err)
+			if size[3] != "" {
+				number = -number
+			}
+			sum += number * scale[size[2]]
+		}
+		copied := float64(measured.Report.CopiedBytes)
+		assert.InDelta(t, copied, sum, copied/50, "%s: %s", s.Collector, line)
+	}
+}
+
 func TestAChangeThatNoLongerFitsCostsOnlyItsButton(t *testing.T) {
 	file, err := scenario.BuiltinFile("generations")
 	require.NoError(t, err)
-	s, err := scenario.Read("mine.yaml", strings.NewReader(strings.Replace(string(file), "name: request", "name: query", 1)))
+	renamed := strings.Replace(string(file), "name: request", "name: query", 1)
+	s, err := scenario.Read("mine.yaml", strings.NewReader(renamed))
 	require.NoError(t, err)
 	lab, err := NewLab([]scenario.Scenario{s})
 	require.NoError(t, err)
@@ -84,10 +114,10 @@ func TestAChangeThatNoLongerFitsCostsOnlyItsButton(t *testing.T) {
 
 func TestWarningsAreWordedForThePage(t *testing.T) {
 	for warning, notice := range map[string]string{
-		"it thrashes; give it more room, or end such a run with overhead_limit.gc_percent=50": "It thrashes; give it more room.",
-		"this run is under g1; --collector picks another":                                     "This run is under g1.",
-		"app.trace:3: a zombie; did you mean `O1`?":                                           "app.trace:3: a zombie; did you mean O1?",
-		"these flags have no effect: -XX:Foo=1":                                               "These flags have no effect: -XX:Foo=1.",
+		"it thrashes, or end it with overhead_limit.gc_percent=50": "It thrashes.",
+		"this run is under g1; --collector picks another":          "This run is under g1.",
+		"app.trace:3: a zombie; did you mean `O1`?":                "app.trace:3: a zombie; did you mean O1?",
+		"these flags have no effect: -XX:Foo=1":                    "These flags have no effect: -XX:Foo=1.",
 	} {
 		assert.Equal(t, []string{notice}, NoticesOf([]string{warning}))
 	}

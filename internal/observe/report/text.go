@@ -86,7 +86,7 @@ func (s Summary) totalLines() []textLine {
 			s.say("major_cycles", "%s major", prose.Number(s.MajorCycles)))},
 		{"Stalls", s.stallsText()},
 		{"Marking", s.say("concurrent_cycles", "%s", marking)},
-		{"Copied", join("; ", s.copiedText(), failures)},
+		{"Copied", join("; ", s.copiedText(), s.uncopiedText(), failures)},
 		{"Already dead", s.deadText()},
 	}
 }
@@ -158,6 +158,18 @@ func (s Summary) copiedText() string {
 		return s.say("copied_bytes", "%s by compaction", s.CopiedBytes.Rounded())
 	}
 	return "nothing"
+}
+
+// uncopiedText accounts for what the destinations got beyond the bytes that were copied.
+func (s Summary) uncopiedText() string {
+	excess := s.SurvivorBytes + s.PromotedBytes + s.OldMovedBytes + s.compacted - s.CopiedBytes
+	switch {
+	case excess <= 0 || !s.Has("survivor_bytes") || !s.Has("promoted_bytes"):
+		return ""
+	case s.Padding > 0:
+		return s.say("copied_bytes", "%s of that is padding", excess.Rounded())
+	}
+	return s.say("copied_bytes", "%s of that stayed in place", excess.Rounded())
 }
 
 func (s Summary) oldMovedText() string {
