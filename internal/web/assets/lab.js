@@ -120,12 +120,14 @@ export class Lab extends EventTarget {
    * @param {number} delay milliseconds to wait for more typing
    */
   async revise(source, delay) {
-    const { sides } = this.#wanted;
+    const { sides } = this.#present;
     const setup = setupOf(source, [{}, changed({}, differenceOf(sides))].slice(0, sides.length));
     this.#record(source.name !== this.source.name, () => this.#turnTo(setup));
+    if (sides.length > 1) this.#setAside = differenceOf(sides); // for Compare, if this text should refuse side B
     try {
       await this.#runOrDropSettings(setup, { delay }, "Side B's settings do not fit the new text.");
     } catch (error) {
+      this.#want(setup);
       if (error instanceof Refusal) this.#blame(error);
       else this.complain(messageOf(error));
     }
