@@ -14,6 +14,7 @@ type price struct {
 	Costs       []total `json:"costs"`
 	OutOfMemory bool    `json:"outOfMemory"`
 	Partial     bool    `json:"partial"`
+	Clairvoyant bool    `json:"clairvoyant"`
 	// Doubts say why a fitted scenario may not answer for this run.
 	Doubts []string `json:"doubts"`
 }
@@ -39,7 +40,7 @@ func (l *Lab) priceOf(ctx context.Context, configured scenario.Scenario) (*price
 	summary := meter.Summary(ready.Simulator)
 	result := &price{
 		Costs: totalsOf(summary, costFigures), OutOfMemory: summary.Outcome == sim.OutOfMemory, Partial: stopped != nil,
-		Doubts: []string{},
+		Clairvoyant: summary.Clairvoyant || configured.Clairvoyant(), Doubts: []string{},
 	}
 	if configured.Fitted != nil {
 		result.Doubts = NoticesOf(ready.Warnings())

@@ -46,6 +46,8 @@ type run struct {
 	OutOfMemory bool        `json:"outOfMemory"`
 	// Partial is set if the run was stopped before its end.
 	Partial bool `json:"partial"`
+	// Clairvoyant is set if a policy uses what no real collector could know.
+	Clairvoyant bool `json:"clairvoyant"`
 	// Longest is the pause that the total pause_max_ms measures.
 	Longest int      `json:"longest"`
 	Opening *opening `json:"opening,omitempty"`
@@ -190,6 +192,7 @@ func (r *Recorder) finish(notices []string) (*run, error) {
 		Notices: NoticesOf(slices.Concat(notices, r.thinningNotices(len(frames), summary.PauseCount))),
 		Totals:  totalsOf(summary, figuresFor(s.Lesson)), Points: orEmpty(r.series.points), Frames: orEmpty(frames),
 	}
+	result.Clairvoyant = summary.Clairvoyant || s.Clairvoyant()
 	result.TableNames = orEmpty(slices.Sorted(maps.Keys(r.film.tables)))
 	if len(frames) == 0 {
 		result.End, err = r.film.deflate(stillOf(r.simulator.Regions(sim.Census)))

@@ -137,7 +137,8 @@ export class CostPlot {
   #add(trial) {
     const { collector, size, series, shown, answer } = trial;
     const failure = failureOf(trial);
-    const label = `${collector.label} in ${size.label}: ${failure ?? this.#costOf(trial)?.text}`;
+    const name = answer?.price?.clairvoyant ? `${collector.label} *` : collector.label;
+    const label = `${name} in ${size.label}: ${failure ?? this.#costOf(trial)?.text}`;
     const button = el("button", { class: "point", "aria-label": label, "aria-current": `${shown}` },
       markOf(series, failure && (answer?.price ? "✕" : "–")),
     );

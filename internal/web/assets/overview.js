@@ -6,6 +6,8 @@ import { bytes, counted } from "#format";
 /** @import {Run, Total} from "#types" */
 
 const wholeRun = "Whole run";
+export const clairvoyantNote =
+  "* Has a clairvoyant policy, which looks at the future or knows what is alive. No real collector can.";
 
 /**
  * @param {Run} run
@@ -25,10 +27,11 @@ export function overview(run, runs, goTo) {
     el("p", { class: "facts" },
       other && el("strong", { class: "side" }, "AB"[runs.indexOf(run)]),
       other && el("strong", {}, differences(run, other)),
-      el("span", {}, `${run.title}, ${heap}`),
+      el("span", {}, `${run.title}${run.clairvoyant ? " *" : ""}, ${heap}`),
       run.outOfMemory && el("span", { class: "badge" }, `out of memory after ${bytes(run.allocated)}`),
       run.partial && el("span", { class: "badge" }, `stopped after ${bytes(run.allocated)}`),
     ),
+    run.clairvoyant && el("p", { class: "fit" }, clairvoyantNote),
     run.fittedTo !== null && fitted(run.fittedTo, run.fit),
     el("div", { class: "figures" },
       runs.some((each) => !other || extentOf(each) !== wholeRun) && el("span", { class: "extent" }, extentOf(run)),
@@ -65,7 +68,7 @@ function extentOf({ outOfMemory, partial }) {
  * @param {string | undefined} report how well the model matches them
  */
 function fitted(logs, report) {
-  const warning = `This is a model fitted to the log${logs.length > 0 ? ` ${logs.join(", ")}` : ""}, not the log itself.`;
+  const warning = `This is a model fitted to the log ${logs.join(", ")}`.trimEnd() + ", not the log itself.";
   if (report === undefined) return el("p", { class: "fit" }, warning);
   return el("details", { class: "fit" },
     el("summary", {}, `${warning} How close is it?`),
@@ -81,8 +84,12 @@ function fitted(logs, report) {
  */
 function figure(total, other, goToLongest) {
   const differs = other?.text && Math.max(total.value, other.value) >= 1.5 * Math.min(total.value, other.value);
-  const jump = total.name === "pause_max_ms" && total.value > 0 && el("button", { "aria-label": `Go to the longest pause, of ${total.text}` }, total.text);
-  const element = el("div", { class: differs ? "differs" : "", "data-figure": total.name }, el("dt", {}, total.label), el("dd", {}, jump || total.text));
+  const jump = total.name === "pause_max_ms" && total.value > 0 &&
+    el("button", { "aria-label": `Go to the longest pause, of ${total.text}` }, total.text);
+  const element = el("div", { class: differs ? "differs" : "", "data-figure": total.name },
+    el("dt", {}, total.label),
+    el("dd", {}, jump || total.text),
+  );
   if (jump) element.addEventListener("click", goToLongest);
   return explained(element, jump ? `${total.help} Click to go to it.` : total.help);
 }
@@ -92,7 +99,10 @@ function figure(total, other, goToLongest) {
  * @param {Run} other
  */
 function differences({ controls = [] }, other) {
-  const changed = controls.filter(({ key, value }) => other.controls?.some((theirs) => theirs.key === key && theirs.value !== value));
-  const spelled = changed.map(({ label, options, value }) => `${label}: ${options.find((option) => option.value === value)?.label}`);
+  const theirs = new Map(other.controls?.map(({ key, value }) => [key, value]));
+  const changed = controls.filter(({ key, value }) => theirs.has(key) && theirs.get(key) !== value);
+  const spelled = changed.map(({ label, options, value }) =>
+    `${label}: ${options.find((option) => option.value === value)?.label}`,
+  );
   return spelled.join(", ") || "The same settings";
 }

@@ -3,6 +3,7 @@
 import { CostPlot, markOf } from "#costplot";
 import { byId, el, fill, messageOf, onChoice, showProgress } from "#dom";
 import { largest } from "#format";
+import { clairvoyantNote } from "#overview";
 import { changed } from "#setup";
 
 /** @import {Trial} from "#costplot" */
@@ -169,7 +170,12 @@ export class Tradeoff {
     const model = this.lab.runs[0]?.fittedTo && "These are runs of a model that was fitted to a log. ";
     const absent = cost?.text === "" && "It does not give this figure. ";
     const advice = "Each point is a whole run, with the other settings as they are. Click one to open it.";
-    fill(byId("cost-note", HTMLElement), model || undefined, absent, cost && `${cost.help} `, advice);
+    const marked = this.#trials.filter(({ answer }) => answer?.price?.clairvoyant);
+    for (const box of this.#choices.querySelectorAll("input")) {
+      box.classList.toggle("clairvoyant", marked.some(({ collector }) => collector.value === box.value));
+    }
+    const footnote = marked.length > 0 && ` ${clairvoyantNote}`;
+    fill(byId("cost-note", HTMLElement), model || undefined, absent, cost && `${cost.help} `, advice, footnote);
     this.#plot.show(worthRunning(this.#trials), this.#menu.selectedIndex);
   }
 
@@ -190,7 +196,8 @@ function worthRunning(trials) {
   const isTooSmall = (trial) =>
     trial.answer?.price?.outOfMemory &&
     trials.every(({ size, answer }) => size !== trial.size || answer?.problem || answer?.price?.outOfMemory);
-  const least = Math.min(largest(trials.filter(isTooSmall), bytesOf), ...trials.filter(({ shown }) => shown).map(bytesOf));
+  const shown = trials.filter((trial) => trial.shown);
+  const least = Math.min(largest(trials.filter(isTooSmall), bytesOf), ...shown.map(bytesOf));
   return trials.filter((trial) => bytesOf(trial) >= least);
 }
 

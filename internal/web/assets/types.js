@@ -41,7 +41,7 @@
  * @property {string} [missing] the name of a file that the source needs
  */
 
-/** @typedef {{costs: Total[], outOfMemory: boolean, partial: boolean, doubts: string[]}} Price */
+/** @typedef {Pick<Run, "outOfMemory" | "partial" | "clairvoyant"> & {costs: Total[], doubts: string[]}} Price */
 
 /**
  * @typedef {object} Backend
@@ -77,6 +77,7 @@
  * @property {number} pauses
  * @property {boolean} outOfMemory
  * @property {boolean} partial whether it was stopped before its end
+ * @property {boolean} clairvoyant whether a policy uses what no real collector could know
  * @property {number} longest the longest pause
  * @property {{pause: number, phase: Phase, found: boolean}} [opening] the lesson's moment, or the pause most like it
  * @property {string[]} tableNames the tables that any of its pauses has
@@ -97,7 +98,17 @@
  */
 /** @typedef {{name: string, label: string, help: string, text: string, value: number}} Total */
 /** @typedef {{value: string, label: string, bytes?: number}} Option */
-/** @typedef {{key: string, label: string, help: string, menu: boolean, options: Option[], value: string, own: string}} Control */
+
+/**
+ * @typedef {object} Control
+ * @property {string} key
+ * @property {string} label
+ * @property {string} help
+ * @property {boolean} menu
+ * @property {Option[]} options
+ * @property {string} value
+ * @property {string} own the value that the source gives it
+ */
 
 /**
  * One pause, as the charts need it.
@@ -172,7 +183,8 @@
 /** @typedef {{from: number[], to: number[], bytes: number[]}} Moves */
 /** @typedef {{label: string, cells: string[]}} TableRow */
 /** @typedef {{bytes: number[], threshold: number, desired: number, overflow: number}} Tenuring */
-/** @typedef {{name: string, size: number, refills: number, used: number, direct: number, padding: number, wasted: number, unused: number, regionEnd: number}} Buffers */
+/** @typedef {"size" | "refills" | "used" | "direct" | "padding" | "wasted" | "unused" | "regionEnd"} Counter */
+/** @typedef {{name: string} & Record<Counter, number>} Buffers */
 /** @typedef {{name: string, percent: number, rows: number[][]}} Matrix */
 
 /**
