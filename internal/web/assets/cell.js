@@ -25,7 +25,7 @@ const kindOrder = Object.keys(kindLooks);
 const nodeColours = ["old", "eden", "young", "large"];
 
 /**
- * @param {Pick<Region, "kind" | "age" | "node"> & Partial<Region>} region one that is not free, unless it is coloured by node
+ * @param {Pick<Region, "kind" | "age" | "node"> & Partial<Region>} region not a free one, unless coloured by node
  * @param {Colouring} colouring
  * @param {Run} run
  * @returns {Look}
@@ -57,7 +57,8 @@ function texture(pen, kind) {
   if (known) return known;
   const side = 2 * Math.ceil((kind === "stripes" ? 3 : 2) * devicePixelRatio);
   const tile = new OffscreenCanvas(side, side);
-  const tilePen = /** @type {OffscreenCanvasRenderingContext2D} */ (tile.getContext("2d", { willReadFrequently: true }));
+  const context = tile.getContext("2d", { willReadFrequently: true });
+  const tilePen = /** @type {OffscreenCanvasRenderingContext2D} */ (context);
   tilePen.fillStyle = tilePen.strokeStyle = colour(kind);
   if (kind === "stripes") {
     tilePen.lineWidth = devicePixelRatio;
@@ -132,7 +133,8 @@ export class Painter {
   contents({ x, y, size }, look, shares) {
     const { pen } = this;
     // A few live bytes can pin a whole region, so they always show.
-    const [live, dead, waste, fresh = 0] = shares.map((share, i) => Math.max(i === 0 && share > 0 ? 1 : 0, share * size));
+    const [exact, dead, waste, fresh = 0] = shares.map((share) => share * size);
+    const live = exact > 0 ? Math.max(1, exact) : 0;
     /** @type {(style: string | CanvasPattern, from: number, height: number) => void} */
     const band = (style, from, height) => {
       if (height < 0.25) return;
@@ -206,7 +208,9 @@ export class Painter {
     pen.stroke();
     pen.beginPath();
     pen.moveTo(tipX, tipY);
-    for (const side of [-0.45, 0.45]) pen.lineTo(tipX - Math.cos(angle + side) * head, tipY - Math.sin(angle + side) * head);
+    for (const side of [angle - 0.45, angle + 0.45]) {
+      pen.lineTo(tipX - Math.cos(side) * head, tipY - Math.sin(side) * head);
+    }
     pen.fill();
   }
 }

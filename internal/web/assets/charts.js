@@ -38,7 +38,7 @@ export function chartsOf(run, runs) {
     occupancy(run, largest(runs, (each) => each.regions * each.regionSize)),
     pauseTimes(run, peak(({ ms, stall = 0 }) => Math.max(ms, stall))),
     ...(copied > 0 ? [copying(run, copied)] : []),
-    ...(run.tables || run.frames.some((frame) => frame.ages) ? [byAge(run, largest(runs, (each) => largest(each.frames, agesHeld)))] : []),
+    ...(run.tables || run.frames.some((frame) => frame.ages) ? [byAge(run, runs)] : []),
     ...(run.nodes > 1 ? [locality(run)] : []),
   ];
 }
@@ -78,7 +78,8 @@ function occupancy({ points, resizes }, heap) {
     keys: [...size, ["line", "in use"], ["old", "truly live"]],
     ...axis(heap, bytes),
     read: ({ before, after, live, sizeAfter }) =>
-      `${bytes(before)} in use before, ${bytes(after)} after, ${bytes(live)} truly live${resizes ? `, in a heap of ${bytes(sizeAfter)}` : ""}`,
+      `${bytes(before)} in use before, ${bytes(after)} after, ${bytes(live)} truly live` +
+      (resizes ? `, in a heap of ${bytes(sizeAfter)}` : ""),
     draw({ pen, x, y }) {
       pen.fillStyle = colour("old");
       pen.beginPath();
@@ -207,12 +208,12 @@ function agesHeld({ ages = [] }) {
 
 /**
  * @param {Run} run
- * @param {number} held the most ages that any frame has
+ * @param {Run[]} runs
  * @returns {Spec}
  */
-function byAge({ frames, tables }, held) {
+function byAge({ frames, tables }, runs) {
   const aged = frames.filter((frame) => frame.ages);
-  const ages = Math.max(3, held);
+  const ages = Math.max(3, largest(runs, (each) => largest(each.frames, agesHeld)));
   return {
     name: "by-age",
     title: tables ? "Rate of return by age" : "Survivor space by age",
@@ -221,7 +222,8 @@ function byAge({ frames, tables }, held) {
     ticks: [0, Math.floor((ages - 1) / 2), ages - 1].map((age) => [age + 0.5, `age ${age}`]),
     read({ id }) {
       const shares = frames.find((frame) => frame.id === id)?.ages ?? [];
-      return shares.flatMap((share, age) => (share < 0 ? [] : [`${share}% at age ${age}`])).join(", ") || "No age holds anything";
+      const held = shares.flatMap((share, age) => (share < 0 ? [] : [`${share}% at age ${age}`]));
+      return held.join(", ") || "No age holds anything";
     },
     draw({ pen, x, y }) {
       const shades = Array.from({ length: 101 }, (_, share) => blend("cold", "hot", share / 100));
@@ -304,7 +306,8 @@ export class Chart {
       const point = this.#pointAt(offsetX);
       if (!point) return;
       const { top, height } = this.#canvas.getBoundingClientRect();
-      showTip(new DOMRect(clientX, top, 0, height), el("strong", {}, `Pause ${point.id}, at ${bytes(point.clock)} allocated`), el("p", {}, spec.read(point)));
+      const heading = el("strong", {}, `Pause ${point.id}, at ${bytes(point.clock)} allocated`);
+      showTip(new DOMRect(clientX, top, 0, height), heading, el("p", {}, spec.read(point)));
       if (buttons === 1) goTo(point.id);
     };
     this.#canvas.addEventListener("mouseleave", hideTip);

@@ -123,7 +123,8 @@ export function keepingFocus(container, rebuild) {
   rebuild();
   if (place < 0) return;
   const now = focusable();
-  (now.find((element) => nameOf(element) === name) ?? now[Math.min(place, now.length - 1)])?.focus({ preventScroll: true });
+  const successor = now.find((element) => nameOf(element) === name) ?? now[Math.min(place, now.length - 1)];
+  successor?.focus({ preventScroll: true });
 }
 
 /**

@@ -53,7 +53,8 @@ export class Opener {
       try {
         await this.#open(files, signal);
       } catch (error) {
-        this.lab.complain(signal.aborted ? `Opening ${name} was cancelled.` : `${name} did not open. ${messageOf(error)}`);
+        const cancelled = `Opening ${name} was cancelled.`;
+        this.lab.complain(signal.aborted ? cancelled : `${name} did not open. ${messageOf(error)}`);
       } finally {
         this.#status.hidden = true;
       }
@@ -73,7 +74,8 @@ export class Opener {
       return lab.pick({ ...lab.source, files });
     }
     showProgress(this.#status, `Opening ${name}…`);
-    const onProgress = (/** @type {number} */ share) => showProgress(this.#status, `Fitting a model to ${name}…`, share);
+    /** @param {number} share */
+    const onProgress = (share) => showProgress(this.#status, `Fitting a model to ${name}…`, share);
     const { document, problem } = await simulator.open(files, { signal, onProgress });
     if (!document) throw new Error(problem);
     this.#status.hidden = true;

@@ -97,7 +97,8 @@ export class Editor {
     this.#typing = typing;
     if (!typing && !from.own) return this.lab.revise(from, 0);
     const inPlace = from.own && !this.shelf.hasMovedOn(from);
-    const copy = () => ownSource({ ...from, name: `${from.name} (edited)`, original: from.name }, this.lab.menu, this.shelf);
+    const draft = { ...from, name: `${from.name} (edited)`, original: from.name };
+    const copy = () => ownSource(draft, this.lab.menu, this.shelf);
     // The report of a fit is of the text as it was.
     const source = { ...(inPlace ? from : copy()), text, made: false, report: typing ? undefined : from.report };
     this.shelf.put(source);

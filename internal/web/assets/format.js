@@ -1,7 +1,12 @@
 // Numbers as people read them.
 
 const fixed = [0, 1, 2].map((digits) =>
-  new Intl.NumberFormat("en", { minimumFractionDigits: digits, maximumFractionDigits: digits, useGrouping: false, roundingMode: "halfEven" }),
+  new Intl.NumberFormat("en", {
+    minimumFractionDigits: digits,
+    maximumFractionDigits: digits,
+    useGrouping: false,
+    roundingMode: "halfEven",
+  }),
 );
 
 /**

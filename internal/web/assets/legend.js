@@ -9,6 +9,16 @@ import { colour } from "#theme";
 /** @import {Scene} from "#scene" */
 /** @typedef {(painter: Painter, cell: Cell) => void} Draw */
 
+/** @type {Record<string, string | undefined>} */
+const meanings = {
+  live: "Objects that the program can still reach. Regions fill from the bottom.",
+  dead: "Objects that nothing reaches any more, and whose space has not been won back.",
+  waste: "Space that holds no object and cannot be used: buffer ends, padding and gaps.",
+  new: "Allocated since the previous pause. The next picture shows what of it is alive.",
+  "not committed": "The heap may grow into it, but does not have it now.",
+  "largest moves": "Point at a region to see every move into it or out of it.",
+};
+
 export class Legend {
   element = el("ul", { class: "legend", "aria-label": "Legend" });
   /** Making canvases is slow enough to show when scrubbing. @type {Map<string, HTMLCanvasElement>} */
@@ -25,14 +35,12 @@ export class Legend {
     const holding = (shares) => (painter, cell) => painter.contents(cell, { fill: colour("plain"), mark: "" }, shares);
     fill(this.element,
       ...this.#classes(scene),
-      explained(this.#entry("live", holding([1, 0, 0])), "Objects that the program can still reach. Regions fill from the bottom."),
-      explained(this.#entry("dead", holding([0, 1, 0])), "Objects that nothing reaches any more, and whose space has not been won back."),
-      explained(this.#entry("waste", holding([0, 0, 1])), "Space that holds no object and cannot be used: buffer ends, padding and gaps."),
-      scene.phase === "running" &&
-        explained(this.#entry("new", holding([0, 0, 0, 1])), "Allocated since the previous pause. The next picture shows what of it is alive."),
+      this.#entry("live", holding([1, 0, 0])),
+      this.#entry("dead", holding([0, 1, 0])),
+      this.#entry("waste", holding([0, 0, 1])),
+      scene.phase === "running" && this.#entry("new", holding([0, 0, 0, 1])),
       this.#entry("free", () => {}),
-      scene.run.resizes &&
-        explained(this.#entry("not committed", (painter, cell) => painter.uncommitted(cell)), "The heap may grow into it, but does not have it now."),
+      scene.run.resizes && this.#entry("not committed", (painter, cell) => painter.uncommitted(cell)),
       ...this.#marks(scene),
     );
   }
@@ -58,14 +66,17 @@ export class Legend {
     const overflowed = [...detail.before, ...detail.after].some((region) => region.tracking === "overflowed");
     const moved = movesShown(scene).some((move) => move.from !== move.to);
     /** @type {Draw} */
-    const arrow = (painter, cell) => painter.arrow({ ...cell, x: -cell.size * 0.4 }, { ...cell, x: cell.size * 0.75 }, 1.5);
+    const arrow = (painter, cell) =>
+      painter.arrow({ ...cell, x: -cell.size * 0.4 }, { ...cell, x: cell.size * 0.75 }, 1.5);
+    const grounds = [...reasons].join(", ").replaceAll("-", " ");
     return [
-      phase === "chosen" && detail.chosen.size > 0 && this.#entry("chosen", (painter, cell) => painter.outline(cell, "chosen")),
+      phase === "chosen" && detail.chosen.size > 0 &&
+        this.#entry("chosen", (painter, cell) => painter.outline(cell, "chosen")),
       phase === "chosen" && reasons.size > 0 &&
-        this.#entry(`picked by ${[...reasons].join(", ").replaceAll("-", " ")}`, (painter, cell) => painter.corner(cell, "picked")),
+        this.#entry(`picked by ${grounds}`, (painter, cell) => painter.corner(cell, "picked")),
       detail.after.some((_, id) => justFreed(scene, id)) &&
         this.#entry("just freed", (painter, cell) => painter.outline(cell, "freed")),
-      showsOutcome(scene) && moved && explained(this.#entry("largest moves", arrow), "Point at a region to see every move into it or out of it."),
+      showsOutcome(scene) && moved && this.#entry("largest moves", arrow),
       overflowed && this.#entry("remembered set overflowed", (painter, cell) => painter.corner(cell, "overflowed")),
     ];
   }
@@ -75,7 +86,8 @@ export class Legend {
    * @param {Draw} draw
    */
   #entry(name, draw) {
-    return el("li", {}, this.#swatch(name, draw), name);
+    const [entry, meaning] = [el("li", {}, this.#swatch(name, draw), name), meanings[name]];
+    return meaning ? explained(entry, meaning) : entry;
   }
 
   /**
@@ -98,11 +110,14 @@ export class Legend {
 
 /** @param {Scene} scene */
 function looksByName({ run, detail, phase, colouring }) {
-  const used = [...detail.before, ...(phase === "running" ? detail.earlier : detail.after)].filter((region) => region.kind !== "free");
-  const distinct = new Map(used.map((region) => [`${region.kind} ${region.age} ${region.node} ${region.page === region.serial}`, region]));
+  const regions = [...detail.before, ...(phase === "running" ? detail.earlier : detail.after)];
+  /** @param {import("#types").Region} region */
+  const classOf = ({ kind, age, node, page, serial }) => `${kind} ${age} ${node} ${page === serial}`;
+  const distinct = new Map(regions.filter(({ kind }) => kind !== "free").map((region) => [classOf(region), region]));
+  const looks = [...distinct.values()].map((region) => lookOf(region, colouring, run));
   /** @type {Map<string, Look[]>} */
   const groups = new Map();
-  for (const look of [...distinct.values()].map((region) => lookOf(region, colouring, run)).sort((a, b) => a.order - b.order)) {
+  for (const look of looks.sort((a, b) => a.order - b.order)) {
     const group = groups.get(look.name) ?? [];
     if (group.at(-1)?.mark !== look.mark) groups.set(look.name, [...group, look]);
   }

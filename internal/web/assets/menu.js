@@ -56,7 +56,9 @@ export class SourceMenu {
     };
     const lessonsFirst = this.sources.toSorted((a, b) => Number(b.lesson) - Number(a.lesson));
     fill(this.#element, ...[...new Set(lessonsFirst.map(heading))].map((label) => el("optgroup", { label },
-      ...this.sources.filter((source) => heading(source) === label).map(({ name, title }) => el("option", { value: name }, title)),
+      ...this.sources
+        .filter((source) => heading(source) === label)
+        .map(({ name, title }) => el("option", { value: name }, title)),
     )));
   }
 }

@@ -38,7 +38,7 @@ export class Pane {
   #heap = el("section", { class: "card heap" }, this.#heading, this.#caption, this.map.canvas, this.#legend.element);
   #story = el("section", { class: "card story", tabindex: "0", "aria-label": "What happened, and why" });
   /** Holds the table or chart that a lesson names. */
-  #named = el("div", { class: "panels named" });
+  #named = el("section", { class: "panels named", tabindex: "0", "aria-label": "The lesson's panel" });
   #panels = el("div", { class: "panels" });
   /** @type {Scene | undefined} */
   #scene;
@@ -128,7 +128,8 @@ export class Pane {
    */
   async load(frame) {
     if (frame === this.#frame && this.#detail) return;
-    const [detail] = await Promise.all([unpack(frame ?? { detail: this.run.end }, this.run), this.#objects.load(frame)]);
+    const packed = frame ?? { detail: this.run.end };
+    const [detail] = await Promise.all([unpack(packed, this.run), this.#objects.load(frame)]);
     [this.#frame, this.#detail] = [frame, detail];
   }
 
@@ -197,7 +198,8 @@ export class Pane {
    */
   #showHeading(frame, clock) {
     const trouble = this.#isFatal(frame) ? "out of memory" : frame.trouble;
-    const distance = `${bytes(Math.abs(clock - frame.clock))} of allocation ${frame.clock < clock ? "ago" : "from now"}`;
+    const direction = frame.clock < clock ? "ago" : "from now";
+    const distance = `${bytes(Math.abs(clock - frame.clock))} of allocation ${direction}`;
     fill(this.#heading,
       `${this.#scene?.phase === "running" ? "Towards pause" : "Pause"} ${frame.id}: ${frame.kind.replaceAll("-", " ")}`,
       el("span", { class: "note" }, millis(frame.ms)),

@@ -59,7 +59,9 @@ function ageTable({ bytes: byAge, threshold, desired, overflow }) {
   const most = Math.max(desired, overflow, ...byAge);
   const rows = byAge.flatMap((size, age) => (size > 0 ? [barRow(`age ${age}`, size, most)] : []));
   const early = explained(el("span", {}, "promoted early"), "Below the threshold, but survivor space was full.");
-  const aim = explained(el("span", {}, "desired total"), "When the ages add up to more than this, the next pause lowers the threshold.");
+  const aim = explained(el("span", {}, "desired total"),
+    "When the ages add up to more than this, the next pause lowers the threshold.",
+  );
   return panel("ages", "Age table", `Survivor space after the pause. The tenuring threshold was ${threshold}.`,
     el("table", { class: "bars" },
       ...rows,
@@ -72,7 +74,7 @@ function ageTable({ bytes: byAge, threshold, desired, overflow }) {
 /** @type {[part: Exclude<keyof Buffers, "name">, label: string, style: string, help: string][]} */
 const plabParts = [
   ["used", "in buffers", "", "Objects copied into a worker's private buffer."],
-  ["direct", "direct", "", "Objects too large for a buffer, placed straight into a region. Workers must take turns for these."],
+  ["direct", "direct", "", "Objects too large for a buffer, placed straight into a region. Workers take turns for it."],
   ["padding", "padding", "lost", "Gaps left to align survivors."],
   ["wasted", "wasted", "lost", "The ends of buffers that were retired because the next object did not fit."],
   ["unused", "unused", "lost", "What was left in each worker's last buffer when the pause ended."],
@@ -89,8 +91,13 @@ function plabTable(plabs) {
       const lost = percent(total - plab.used - plab.direct, total);
       const parts = plabParts.filter(([part]) => plab[part] > 0);
       return el("table", { class: "bars" },
-        el("caption", {}, el("strong", {}, plab.name), total > 0 ? `: ${counted(plab.refills, "buffer")}${size}; ${lost} lost` : ": nothing copied"),
-        ...parts.map(([part, label, style, help]) => barRow(explained(el("span", {}, label), help), plab[part], most, style)),
+        el("caption", {},
+          el("strong", {}, plab.name),
+          total > 0 ? `: ${counted(plab.refills, "buffer")}${size}; ${lost} lost` : ": nothing copied",
+        ),
+        ...parts.map(([part, label, style, help]) =>
+          barRow(explained(el("span", {}, label), help), plab[part], most, style),
+        ),
       );
     }),
   );

@@ -147,7 +147,9 @@ export class Player {
     const clock = earlier?.clock ?? 0;
     const side = earlier?.pausing.indexOf(true) ?? 0;
     const id = earlier?.frames[side]?.id;
-    const same = this.stops.findIndex((stop) => stop.clock === clock && stop.pausing[side] && stop.frames[side]?.id === id);
+    const same = this.stops.findIndex((stop) =>
+      stop.clock === clock && stop.pausing[side] && stop.frames[side]?.id === id,
+    );
     const distances = this.stops.map((stop) => Math.abs(stop.clock - clock));
     this.go(same >= 0 ? same : distances.reduce((best, distance, i) => (distance < distances[best] ? i : best), 0));
   }

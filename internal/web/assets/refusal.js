@@ -3,7 +3,8 @@
 export class Refusal extends Error {
   /** @param {import("#types").Answer} answer */
   constructor({ problem, line, missing }) {
-    super(missing ? `This scenario needs the file ${missing}. Choose that with Open…, or drop it on the page.` : problem);
+    const advice = `This scenario needs the file ${missing}. Choose that with Open…, or drop it on the page.`;
+    super(missing ? advice : problem);
     this.line = line;
     this.missing = missing;
   }

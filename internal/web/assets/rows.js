@@ -18,7 +18,9 @@ const hasObjects = ({ kind }) => kind !== "free" && kind !== "leaf";
  */
 function wasCollected(region, id, detail) {
   if (detail.chosen.has(id) || freed(detail, id)) return true;
-  return region.kind === "leaf" && detail.before.every((other, i) => other.age !== region.age || !hasObjects(other, i, detail) || detail.chosen.has(i));
+  return region.kind === "leaf" && detail.before.every((other, i) =>
+    other.age !== region.age || !hasObjects(other, i, detail) || detail.chosen.has(i),
+  );
 }
 
 /** @type {Rule} */
@@ -26,7 +28,11 @@ const counted = { phase: "after", what: "with objects after the pause", holds: h
 /** @type {Rule} */
 const collected = { phase: "before", what: "known to be collected", holds: wasCollected };
 /** @type {Rule} */
-const filled = { phase: "after", what: "with the survivors", holds: (_, id, { moves }) => moves.some(({ to }) => to === id) };
+const filled = {
+  phase: "after",
+  what: "with the survivors",
+  holds: (_, id, { moves }) => moves.some(({ to }) => to === id),
+};
 
 // The map does not know which array a leaf belongs to. So the rows that count leaves by what
 // became of their spine light only the leaves that are sure to count, or all that might.
@@ -40,10 +46,18 @@ const rules = {
   RgLfB: { phase: "before", what: "of arrays before the pause", holds: isLeaf },
   RgCtA: { phase: "after", what: "in use after the pause", holds: inUse },
   RgLfA: { phase: "after", what: "of arrays after the pause", holds: isLeaf },
-  RgOv: { phase: "before", what: "without a complete remembered set", holds: (region, id, detail) => hasObjects(region, id, detail) && region.tracking !== "complete" },
+  RgOv: {
+    phase: "before",
+    what: "without a complete remembered set",
+    holds: (region, id, detail) => hasObjects(region, id, detail) && region.tracking !== "complete",
+  },
   RgLfOv: { phase: "before", what: "of arrays, of which this row counts a part", holds: isLeaf },
   RcRgB: collected,
-  RcLfB: { phase: "before", what: "of arrays known to be collected", holds: (region, id, detail) => isLeaf(region, id, detail) && wasCollected(region, id, detail) },
+  RcLfB: {
+    phase: "before",
+    what: "of arrays known to be collected",
+    holds: (region, id, detail) => isLeaf(region, id, detail) && wasCollected(region, id, detail),
+  },
   RcRgA: filled,
   RcLfA: { phase: "after", what: "of arrays, of which this row counts a part", holds: isLeaf },
   RcBcB: collected,

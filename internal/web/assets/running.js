@@ -4,7 +4,10 @@ import { bytes, counted, millis, sum } from "#format";
 
 /** @import {Detail, Region, Run} from "#types" */
 
-/** What the collector does in a span of each kind. Its moves are told with their size. @type {Record<string, string>} */
+/**
+ * What the collector does in a span of each kind. Its moves are told with their size.
+ * @type {Record<string, string>}
+ */
 const activities = {
   mark: "marks",
   "process-non-strong": "clears weak references",

@@ -105,7 +105,8 @@ export function caption(scene) {
     const swept = sum(detail.before, (r) => r.dead) - sum(regions, (r) => r.dead);
     return `nothing moved, ${bytes(swept)} swept, ${counted(emptied, "region")} freed${size}.`;
   }
-  return `${bytes(moved)} moved, ${counted(emptied, "region")} freed, ${bytes(sum(regions, (r) => r.dead))} dead left${size}.`;
+  const left = sum(regions, (r) => r.dead);
+  return `${bytes(moved)} moved, ${counted(emptied, "region")} freed, ${bytes(left)} dead left${size}.`;
 }
 
 /** @param {Region} region */

@@ -27,7 +27,8 @@ export class Server {
     const response = await fetch("run", { method: "POST", body, signal }).catch(() => {
       throw new Error("The server does not answer. Is regionsim serve still running?");
     });
-    if ((response.headers.get("Regionsim-Edition") ?? this.edition) !== this.edition) throw new Restarted("The server has been restarted.");
+    const edition = response.headers.get("Regionsim-Edition") ?? this.edition;
+    if (edition !== this.edition) throw new Restarted("The server has been restarted.");
     return response.ok ? response.json() : { problem: await response.text() };
   }
 }

@@ -181,7 +181,7 @@ function preparedPath({ runs, about: { lesson } }, settings) {
 
 /** @param {string} address */
 async function fetchOwn(address) {
-  if (location.protocol === "file:") throw new Error("The site needs a web server, and this page was opened as a file.");
+  if (location.protocol === "file:") throw new Error("The site needs a web server, but was opened as a file.");
   const response = await fetch(address).catch(() => undefined);
   if (!response?.ok) throw new Error(`The site did not send ${address}.`);
   return response;

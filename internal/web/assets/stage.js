@@ -53,7 +53,7 @@ export class Stage {
     addEventListener("toggle", () => this.redraw(), { capture: true });
     addEventListener("resize", () => this.redraw());
     addEventListener("scroll", hideTip, { passive: true });
-    const above = new ResizeObserver(() => this.redraw());
+    const above = new ResizeObserver(() => requestAnimationFrame(() => this.redraw()));
     for (const element of document.querySelectorAll(".top, main > :not(#stage)")) above.observe(element);
   }
 
@@ -130,9 +130,11 @@ export class Stage {
     const phase = phases.find((each) => each === link.get("phase"));
     const side = pauseParameters.slice(0, this.#panes.length).findIndex((parameter) => link.has(parameter));
     const number = (/** @type {string} */ parameter) => Math.trunc(Number(link.get(parameter))) || 0;
-    if (side >= 0) return this.#player.goToPause(side, number(pauseParameters[side]), phase ?? "before", number("step") - 1);
+    const substep = number("step") - 1;
+    if (side >= 0) return this.#player.goToPause(side, number(pauseParameters[side]), phase ?? "before", substep);
     if (phase) return this.#player.go(this.#opening, phase);
-    if (isAsking() && this.#panes.length === 1) return this.#player.go(this.#drawable(this.#opening), this.#openingPhase);
+    const asking = isAsking() && this.#panes.length === 1;
+    if (asking) return this.#player.go(this.#drawable(this.#opening), this.#openingPhase);
     return this.#goToAnswer();
   }
 

@@ -43,7 +43,9 @@ export function inTrouble(stop) {
 function momentsOf(runs) {
   const own = runs.map(({ lesson, opening, frames }) => lesson && frames.find(({ id }) => id === opening?.pause));
   const leader = own[Math.max(0, runs.findIndex(({ opening }) => opening?.found))];
-  return runs.map((run, i) => (run.opening?.found || !leader || own[i] === leader ? own[i] : likeOf(leader, run.frames)));
+  return runs.map(({ opening, frames }, i) =>
+    opening?.found || !leader || own[i] === leader ? own[i] : likeOf(leader, frames),
+  );
 }
 
 /**

@@ -23,7 +23,8 @@ const hint = "One column for each age; underlined ages were collected. Point at 
  */
 export function tgcTable(run, table, { glossary, inset, onPoint }) {
   // The meanings lie on top of each other, so that showing a long one moves no row.
-  const meanings = new Map(table.map(({ label }) => [label, el("p", {}, el("strong", {}, `${label}: `), glossary[label])]));
+  const meaningOf = (/** @type {string} */ label) => el("p", {}, el("strong", {}, `${label}: `), glossary[label]);
+  const meanings = new Map(table.map(({ label }) => [label, meaningOf(label)]));
   meanings.set("", el("p", { class: "shown" }, hint));
   /** @param {string} row */
   const point = (row) => {

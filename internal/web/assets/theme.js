@@ -65,7 +65,9 @@ export function followTheme(button, redraw) {
   button.addEventListener("click", () => {
     const dark = root.dataset.theme !== "dark";
     apply(dark);
-    withStorage((storage) => (dark === system.matches ? storage.removeItem(themeKey) : storage.setItem(themeKey, dark ? "dark" : "light")));
+    withStorage((storage) =>
+      dark === system.matches ? storage.removeItem(themeKey) : storage.setItem(themeKey, dark ? "dark" : "light"),
+    );
   });
   apply(preferred());
 }

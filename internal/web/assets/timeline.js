@@ -100,7 +100,9 @@ export class Timeline {
    * @param {MouseEvent} event
    */
   #barAt({ offsetX: x, offsetY: y }) {
-    const hit = this.#drawn.findLast(({ box }) => x > box.left - 2 && x < box.right + 2 && y > box.top && y < box.bottom);
+    const hit = this.#drawn.findLast(({ box: { left, right, top, bottom } }) =>
+      x > left - 2 && x < right + 2 && y > top && y < bottom,
+    );
     return hit?.bar;
   }
 

@@ -20,7 +20,9 @@ export class Views extends EventTarget {
       read: (link) => this.set(this.#offered.find((name) => name === link.get("view")) ?? ""),
       write: (link) => this.present && link.set("view", this.present),
     });
-    for (const name of this.#offered) document.getElementById(name)?.addEventListener("click", () => this.#toggle(name));
+    for (const name of this.#offered) {
+      document.getElementById(name)?.addEventListener("click", () => this.#toggle(name));
+    }
     document.getElementById("leave")?.addEventListener("click", () => this.set(""));
     document.addEventListener("keydown", (event) => this.#onKey(event));
   }

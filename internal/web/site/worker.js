@@ -2,7 +2,8 @@
 // one is a job with the files that it may read, and gets one answer.
 
 /** What Go's own script and the simulator add to the worker, and what they look for in it. */
-const host = /** @type {{Go: new () => Go, fs: object, process: object, simulate: (job: string) => void}} */ (/** @type {unknown} */ (self));
+const host = /** @type {Host} */ (/** @type {unknown} */ (self));
+/** @typedef {{Go: new () => Go, fs: object, process: object, simulate: (job: string) => void}} Host */
 /** @typedef {{importObject: WebAssembly.Imports, run: (instance: WebAssembly.Instance) => Promise<void>}} Go */
 /** @typedef {(error: Error | null, result?: unknown) => void} Done */
 
@@ -31,7 +32,8 @@ function failure(code) {
 function describe(file, done) {
   if (!file) return done(failure("ENOENT"));
   const unknown = ["dev", "ino", "nlink", "uid", "gid", "rdev", "blksize", "blocks", "atimeMs", "mtimeMs", "ctimeMs"];
-  done(null, { ...Object.fromEntries(unknown.map((field) => [field, 0])), mode: 0o100444, size: file.size, isDirectory: () => false });
+  const zeros = Object.fromEntries(unknown.map((field) => [field, 0]));
+  done(null, { ...zeros, mode: 0o100444, size: file.size, isDirectory: () => false });
 }
 
 // As much of Node's file system as Go needs to read a file. It is read in pieces, so a long trace
@@ -48,7 +50,7 @@ Object.assign(host.fs, {
     opened.set(nextDescriptor, { file, position: 0 });
     done(null, nextDescriptor++);
   },
-  /** @type {(descriptor: number, buffer: Uint8Array, offset: number, length: number, at: number | null, done: Done) => void} */
+  /** @type {(fd: number, buffer: Uint8Array, offset: number, length: number, at: number | null, done: Done) => void} */
   read(descriptor, buffer, offset, length, at, done) {
     const entry = opened.get(descriptor);
     if (!entry) return done(failure("EBADF"));
