@@ -15,7 +15,7 @@ import (
 const (
 	heapSlider = `[id="set-heap.size"]`
 	edenSlider = `[id="set-balanced.eden_size"]`
-	focused    = `document.activeElement.id + " " + document.activeElement.className + " " + document.activeElement.innerText`
+	focused    = `["id", "className", "innerText"].map(name => document.activeElement[name]).join(" ")`
 )
 
 func testSlider(t *testing.T, open opener) {
@@ -232,4 +232,3 @@ func testNamesakes(t *testing.T, open opener) {
 	page.shows(".overview .notice", "UseStringDeduplication")
 	page.download("app-2.yaml")
 }
-

@@ -56,7 +56,7 @@ func startFirefox(t testing.TB) browser {
 		require.NoError(t, err)
 		f.conn, err = net.Dial("tcp", "127.0.0.1:"+strings.TrimSpace(string(port)))
 		require.NoError(t, err)
-	}, 2*patience, 100*time.Millisecond)
+	}, patience, 100*time.Millisecond)
 	t.Cleanup(func() { _ = f.conn.Close() })
 	f.replies = bufio.NewReader(f.conn)
 	f.read() // its greeting
@@ -86,7 +86,7 @@ func firefoxProfile(t testing.TB, downloads string) string {
 
 // read returns the next message, which is sent as LENGTH:JSON.
 func (f firefox) read() []byte {
-	require.NoError(f.t, f.conn.SetDeadline(time.Now().Add(2*patience)))
+	require.NoError(f.t, f.conn.SetDeadline(time.Now().Add(patience)))
 	var length int
 	_, err := fmt.Fscanf(f.replies, "%d:", &length)
 	require.NoError(f.t, err)
@@ -118,7 +118,8 @@ func (f firefox) must(command, parameters string) {
 func (f firefox) run(script string) (json.RawMessage, error) {
 	quoted, err := json.Marshal(script)
 	require.NoError(f.t, err)
-	reply, err := f.call("WebDriver:ExecuteScript", fmt.Sprintf(`{"script": "return eval(arguments[0])", "args": [%s]}`, quoted))
+	reply, err := f.call("WebDriver:ExecuteScript",
+		fmt.Sprintf(`{"script": "return eval(arguments[0])", "args": [%s]}`, quoted))
 	if err != nil {
 		return nil, err
 	}
@@ -180,7 +181,9 @@ func moveTo(at point) string {
 
 func (f firefox) hover(at point) { f.perform(mouse, moveTo(at)) }
 
-func (f firefox) drag(from, to point) { f.perform(mouse, moveTo(from), pointerDown, moveTo(to), pointerUp) }
+func (f firefox) drag(from, to point) {
+	f.perform(mouse, moveTo(from), pointerDown, moveTo(to), pointerUp)
+}
 
 func (f firefox) touch(at point) { f.perform(finger, moveTo(at), pointerDown, pointerUp) }
 

@@ -1,7 +1,6 @@
 package browser
 
 import (
-	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -9,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/chromedp/chromedp/kb"
@@ -20,8 +18,8 @@ import (
 	"github.com/regionsim/regionsim/units"
 )
 
-func testFirstLesson(t *testing.T, in browser) {
-	files, release := siteOf(t, "generations"), make(chan struct{})
+func testLoading(t *testing.T, in browser) {
+	files, release := siteOf(t, "generations", "aging"), make(chan struct{})
 	page := openTab(in, t, listen(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if strings.Contains(r.URL.Path, ".wasm") {
 			select {
@@ -30,13 +28,18 @@ func testFirstLesson(t *testing.T, in browser) {
 			}
 		}
 		files.ServeHTTP(w, r)
-	}))+sitePath)
-	page.shows(heading, ": young")
-	page.press("", kb.Home+kb.ArrowRight)
-	page.shows(".caption", "Chosen:")
-	page.press(heapSlider, kb.ArrowRight)
-	page.resize(390, 740)
+	}))+sitePath+"#source=aging&a.heap.size=12m")
+	page.shows("#title", builtin(t, "aging").Lesson.Question)
+	page.shows(".facts", "8 MiB heap")
+	page.shows("#problem", "without the link's settings")
 	page.shows("#loading", "Loading the simulator")
+
+	page.choose("#source", "generations")
+	page.shows(heading, ": young")
+	page.press("#forward", kb.Home+kb.ArrowRight)
+	page.shows(".caption", "Chosen:")
+	page.tryChange()
+	page.press(heapSlider, kb.ArrowRight)
 	close(release)
 	page.shows(".facts", "20 MiB heap")
 }
@@ -94,86 +97,6 @@ func testSamePauses(t *testing.T, in browser) {
 	for _, collector := range scenario.Default().Choices("collector") {
 		compare("promotion", collector)
 	}
-}
-
-// drop drops files on the page, as from a file manager.
-func (p tab) drop(paths ...string) {
-	p.t.Helper()
-	files := map[string]string{}
-	for _, path := range paths {
-		files[filepath.Base(path)] = base64.StdEncoding.EncodeToString([]byte(contentOf(p.t, path)))
-	}
-	encoded, err := json.Marshal(files)
-	require.NoError(p.t, err)
-	evaluate[bool](p, fmt.Sprintf(`{
-		const dataTransfer = new DataTransfer();
-		for (const [name, content] of Object.entries(%s)) dataTransfer.items.add(new File([Uint8Array.from(atob(content), c => c.charCodeAt(0))], name));
-		document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true}));
-	} true`, encoded))
-}
-
-func testDrop(t *testing.T, in browser) {
-	var requests sync.Map
-	files := siteOf(t, "generations")
-	page := openTab(in, t, listen(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		requests.Store(r.Method+" "+strings.TrimPrefix(r.URL.Path, sitePath), true)
-		files.ServeHTTP(w, r)
-	}))+sitePath)
-	page.shows(".caption", "Before:")
-
-	page.drop("../../../cli/testdata/released/recording.csv")
-	page.shows("#title", "recording.csv")
-
-	withTrace := fileOf(t, "shop.yaml",
-		"{heap: {size: 1m, region_size: 8k}, final_gc: true, workload: {trace: traces/shop.trace}}")
-	page.drop(withTrace)
-	page.shows("#mistake", "needs the file shop.trace")
-	page.drop(shopTrace)
-	page.click("#edit")
-	page.shows(".facts", "1 MiB heap")
-	page.press(heapSlider, kb.End) // a trace is read again for each run
-	page.shows(".facts", "4 MiB heap")
-
-	page.drop(shopTrace)
-	page.shows("#title", "shop.trace")
-	assert.Equal(t, "shop.trace", filepath.Base(page.download("shop.yaml").Workload.Trace))
-
-	page.drop("../../jvm/gclog/testdata/generations/serial-jdk17.log.gz")
-	page.shows(".facts", "Serial")
-	page.shows(".fit", "fitted to the log")
-
-	page.drop(fileOf(t, "notes.txt", "Dear diary"))
-	page.shows("#problem", "notes.txt did not open")
-	page.shows(".facts", "Serial")
-
-	for request := range requests.Range {
-		assert.Regexp(t, `^GET (|simulator.wasm.gz|worker.js|wasm_exec.js|runs/0a.json.gz)$`, request)
-	}
-}
-
-func testEditor(t *testing.T, in browser) {
-	page := openerOf(in, t, static)("generations")
-	page.click("#edit")
-	text := evaluate[string](page, `document.querySelector("#text").value`)
-	line := 1 + slices.Index(strings.Split(text, "\n"), "heap: {size: 16m, region_size: 128k}")
-	require.Positive(t, line)
-
-	for wrong, complaint := range map[string]string{
-		"sise: 16m, region_size: 128k": "sise", "size: 16m, region_size: 100k": "power of two",
-	} {
-		page.choose("#text", strings.Replace(text, "size: 16m, region_size: 128k", wrong, 1))
-		page.click("#apply")
-		page.shows("#mistake", complaint)
-		assert.Contains(t, page.text("#mistake"), fmt.Sprintf("Line %d:", line))
-		assert.Equal(t, fmt.Sprint(line), strings.TrimSpace(page.text("#gutter mark")))
-	}
-	page.choose("#text", strings.Replace(text, "size: 16m", "size: 24m", 1))
-	page.press("#text", " t") // these keys are not the player's here
-	page.press("", kb.Backspace+kb.Backspace)
-	page.click("#apply")
-	page.shows(".facts", "24 MiB heap")
-	assert.Empty(t, page.text("#mistake"))
-	assert.Contains(t, page.save("#save", "generations-edited.yaml"), "size: 24m")
 }
 
 // BenchmarkSlider moves each lesson's Heap slider to each of its stops on the static site, and

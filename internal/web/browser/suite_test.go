@@ -30,6 +30,7 @@ var reportChecks = []check[browser]{
 	{"a scenario's text stays text", testTextStaysText},
 	{"a run with no pause says so", testNoPause},
 	{"a click on a bar goes to that pause", testBar},
+	{"it advises only what its reader can do", testReportAdvice},
 }
 
 // pageChecks hold for the served page and for the site.
@@ -45,12 +46,23 @@ var pageChecks = []check[opener]{
 	{"the keyboard keeps its place", testKeyboard},
 	{"rows of the TGC table light their regions", testRows},
 	{"two files of one name are told apart, and warnings are shown", testNamesakes},
+	{"every lesson opens on its moment, with its panel in view", testEveryLesson},
+	{"a collector without generations is shown with none", testNoGenerations},
+	{"garbage stays garbage at a remark", testGarbageAtRemark},
+	{"a cut run, a model and a size say what they are", testLabels},
+	{"Compare keeps side B, and Reset gives the lesson back", testCompareAndReset},
+	{"hasty steps leave the history as it was", testHastyHistory},
+	{"a tap selects the row under the finger, with a map in view", testTappedRows},
+	{"the projector's view is driven by keys, and eden fills", testProjector},
+	{"the trade-off has the command's figures, and a point opens its run", testTradeoff},
+	{"ZGC is shown with its phases, stalls and pages", testZGC},
 }
 
 var siteChecks = []check[browser]{
-	{"a lesson shows before the simulator has loaded", testFirstLesson},
+	{"any link shows its lesson before the simulator has loaded", testLoading},
 	{"dropped files run and go nowhere", testDrop},
 	{"a lesson can be edited, with errors at their line", testEditor},
+	{"nothing typed is lost", testNothingTypedIsLost},
 }
 
 // onceChecks are slow, and of things that do not differ between browsers.
@@ -58,6 +70,7 @@ var onceChecks = []check[browser]{
 	{"a spike of a thinned run can be clicked", testSpike},
 	{"a new setting stops the worker's run", testWorkerIsStopped},
 	{"the site gives the command's pauses", testSamePauses},
+	{"a log opens beside other work, and stays marked as a model", testFittedLog},
 	{"a served page outlives its server", testOutlivedServer},
 	{"a run that is stopped is labelled as a part", testStoppedRun},
 	{"an audit finds nothing serious in either theme", testAccessibility},

@@ -20,6 +20,12 @@ import (
 // patience is long enough for a loaded machine to compile the simulator and fit a log.
 const patience = 2 * time.Minute
 
+// These start the selectors of things in one pane.
+const (
+	sideA = ".pane:first-child "
+	sideB = ".pane:nth-child(2) "
+)
+
 // browser opens an empty tab of 1280 by 720, until the test ends. An error in its pages fails the test.
 type browser func(t testing.TB) driver
 
