@@ -64,9 +64,9 @@ const (
 	ReasonOldestFirst Reason = "oldest-first"
 	// ReasonRandom was drawn by lot.
 	ReasonRandom Reason = "random"
-	// ReasonPayback is scored by the share of its group's space that is expected back.
+	// ReasonPayback is scored by the share that is expected back of the space taken from its group.
 	ReasonPayback Reason = "payback"
-	// ReasonOracle is scored by the share of its group's space that really comes back.
+	// ReasonOracle is scored likewise, but by the share that will really come back.
 	ReasonOracle Reason = "oracle"
 	// ReasonGlobal is any region of a global or full collection, or of a sweep.
 	ReasonGlobal Reason = "global"

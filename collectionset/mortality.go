@@ -53,6 +53,9 @@ func (m *mortality) hazards(oldest int) hazards {
 	return h
 }
 
+// oldest returns the greatest age that has been measured.
+func (m *mortality) oldest() region.Age { return region.Age(max(0, len(m.byAge)-1)) }
+
 // hazards is indexed by age.
 type hazards []float64
 

@@ -7,22 +7,17 @@ import (
 	"github.com/regionsim/regionsim/units"
 )
 
-// Oracle makes the trade of [Payback] with the truth in place of an estimate: it collects the compact groups
-// whose return, nepotism included, saves more than their copying costs. It spends both budgets.
+// Oracle makes the trade of [Payback] with the truth in place of an estimate: it collects those regions of a
+// compact group whose return, nepotism included, saves more than their copying costs. It has the same budget.
 //
 // It knows the present and not what its choice leads to, so alone it is no bound. The selector that
-// scenarios call "oracle" rehearses the run with several of these, and with none.
+// scenarios call "oracle" rehearses the run with several of these, with Payback, and with no selector.
 //
 // It needs the view's prices and its three true figures, and chooses nothing without them.
 type Oracle struct {
 	// Markup is added to the worth of a free region, as a share of it. It stands for what a global mark
 	// phase brings with it besides marking: defragmentation, aborts, and nepotism until the sweep.
 	Markup float64
-	// Within, unless it is 0, lets garbage grow until the next global mark phase is at most so many
-	// partial collections away, or its group is about to reach the maximum age.
-	Within int
-	// ByRegion leaves out those regions of a group that would not pay for themselves.
-	ByRegion bool
 }
 
 // Select implements [Selector].
@@ -31,18 +26,11 @@ func (o Oracle) Select(view View) []Choice {
 	if !knows || view.Price == nil || view.GlobalPrice == nil || view.wholeBudget() == 0 {
 		return nil
 	}
-	if o.Within > 0 && (view.UntilMark == NotInSight || view.UntilMark > o.Within) {
-		canWait := func(c Candidate) bool { return c.Age+1 < view.MaxAge }
-		view.Candidates = slices.DeleteFunc(slices.Clone(view.Candidates), canWait)
-	}
 	if len(view.Candidates) == 0 {
 		return nil
 	}
 	worth := view.worthOfRegion(view.TrueHeapLive()) * units.Millis(1+o.Markup)
-	groups := view.Groups()
-	if o.ByRegion {
-		groups = view.payingRegions(groups, worth)
-	}
+	groups := view.payingRegions(worth)
 	// A group that is left out may keep part of another alive, so the rest are traced again without it.
 	for len(groups) > 0 {
 		offers := view.trueOffers(groups, worth)
@@ -61,12 +49,11 @@ func (o Oracle) Select(view View) []Choice {
 }
 
 // payingRegions returns the regions of each group whose garbage is worth more than it costs to copy the rest.
-func (v View) payingRegions(groups [][]Candidate, worth units.Millis) (paying [][]Candidate) {
-	for _, group := range groups {
+func (v View) payingRegions(worth units.Millis) (paying [][]Candidate) {
+	for _, group := range v.Groups() {
 		group = slices.DeleteFunc(group, func(c Candidate) bool {
 			live := v.TrueLive(c.Region)
-			saving := worth * units.Millis(v.RegionSize-live) / units.Millis(v.RegionSize)
-			return saving <= v.Price(c.Region, live)
+			return v.worthOfSpace(v.RegionSize-live, worth) <= v.Price(c.Region, live)
 		})
 		if len(group) > 0 {
 			paying = append(paying, group)
@@ -82,15 +69,16 @@ func (v View) trueOffers(groups [][]Candidate, worth units.Millis) (offers []off
 		set = append(set, c.Region)
 	}
 	survivors := v.TrueSurvivors(set)
+	asked := func(c Candidate) bool { _, found := survivors[c.Region]; return found }
 	for _, group := range groups {
 		var kept Survivors
 		for _, c := range group {
-			s := survivors[c.Region]
-			kept.ObjectBytes += s.ObjectBytes
-			kept.LeafBytes += s.LeafBytes
-			kept.Price += s.Price
+			kept.add(survivors[c.Region])
 		}
 		if o := v.offerFor(group, kept, worth); o.profit() > 0 {
+			o.partOfGroup = slices.ContainsFunc(v.Candidates, func(c Candidate) bool {
+				return compareGroups(c, group[0]) == 0 && !asked(c)
+			})
 			offers = append(offers, o)
 		}
 	}

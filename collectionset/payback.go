@@ -1,17 +1,19 @@
 package collectionset
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/regionsim/regionsim/units"
 )
 
-// Payback collects a whole compact group when the space that it expects back saves more later work than the
-// copying costs now, and waiting would not pay better. It is this project's selector, and no JVM has it.
+// Payback collects a compact group when the space that it expects back saves more later work than the copying
+// costs now, and waiting would not pay better. It is this project's selector, and no JVM has it.
+//
+// It takes the whole group, since dead objects in a region left out would keep much of the rest alive. But where
+// a sweep has left regions nearly empty, it may take those alone.
 //
 // It learns at what ages objects die from the nursery, from sweeps and from its own choices, so it takes no
-// core samples and spends both budgets. A group may overdraw them, and the next collections then repay that.
+// core samples. It spends both budgets, and counts them in regions of survivors.
 //
 // The zero value is ready for one run. It needs the view's prices, and chooses nothing without them.
 type Payback struct {
@@ -21,8 +23,6 @@ type Payback struct {
 	promised deaths
 	// swept is the live bytes that the latest sweep found, or 0.
 	swept units.Bytes
-	// credit is the regions that it may still take. It is negative after an overdraft.
-	credit int
 }
 
 // Select implements [Selector].
@@ -30,26 +30,19 @@ func (p *Payback) Select(view View) []Choice {
 	if view.Price == nil || view.GlobalPrice == nil {
 		return nil
 	}
-	p.learn(view)
-	p.credit = min(p.credit, 0) + view.wholeBudget()
+	p.learnFromCollection(view)
+	p.learnFromSweep(view)
 	if len(view.Candidates) == 0 || view.wholeBudget() == 0 {
 		return nil
 	}
-	if p.credit <= 0 {
-		view.because("an earlier group overdrew the budget, and that is still being repaid")
-		return nil
+	paying, whyNot := p.outlook(view).appraise()
+	if len(paying) == 0 {
+		view.because(whyNot)
 	}
-	ripe, passed := p.outlook(view).appraise()
-	chosen := affordable(ripe, p.credit)
-	if len(chosen) == 0 {
-		view.because(passed)
-	}
-	choices := view.accept(chosen, ReasonPayback)
-	p.credit -= len(choices)
-	return choices
+	return view.accept(affordable(paying, view.wholeBudget()), ReasonPayback)
 }
 
-func (p *Payback) learn(view View) {
+func (p *Payback) learnFromCollection(view View) {
 	own := slices.DeleteFunc(slices.Clone(view.Last), func(r Result) bool { return r.Reason != ReasonPayback })
 	if spans := spansOf(own, view.MaxAge); len(spans) > 0 {
 		var latest deaths
@@ -65,6 +58,9 @@ func (p *Payback) learn(view View) {
 		return r.Reason == ReasonDefragmentation
 	})
 	p.mortality.learn(spansOf(unbiased, view.MaxAge))
+}
+
+func (p *Payback) learnFromSweep(view View) {
 	if len(view.Swept) == 0 {
 		return
 	}
@@ -77,106 +73,20 @@ func (p *Payback) learn(view View) {
 	}
 }
 
-// outlook is what Payback expects in one pause.
-type outlook struct {
-	View
-	hazards hazards
-	// yield is the share of a group's garbage that collecting it finds.
-	yield float64
-	worth units.Millis
-}
-
 func (p *Payback) outlook(view View) outlook {
+	o := outlook{View: view, measured: p.mortality.oldest(), yield: 1}
 	oldest := view.MaxAge
 	for _, c := range view.Candidates {
 		oldest = max(oldest, c.Age)
 	}
-	o := outlook{View: view, hazards: p.mortality.hazards(int(oldest)), yield: 1}
+	o.hazards = p.mortality.hazards(int(oldest))
 	if p.promised.atRisk > 0 {
 		o.yield = min(1, p.promised.died/p.promised.atRisk)
 	}
 	live := p.swept
 	if live == 0 {
-		live = units.Bytes(view.Regions-view.Free-view.Eden) * view.RegionSize
-		for _, c := range view.Candidates {
-			live -= units.Bytes(float64(c.ObjectBytes+c.LeafBytes) * (1 - o.aliveIn(c)))
-		}
+		live = o.expectedLive()
 	}
-	o.worth = view.worthOfRegion(max(0, live))
+	o.worth, o.stake = view.worthOfRegion(live), guessShare*view.GlobalPrice(live)
 	return o
-}
-
-// aliveIn returns the share of a region's bytes that are expected to be alive.
-func (o outlook) aliveIn(c Candidate) float64 {
-	return o.hazards.survival(int(c.Age)-c.Untraced, int(c.Age))
-}
-
-// appraise returns the groups to collect now, and why the best of the others is not among them.
-func (o outlook) appraise() (ripe []offer, passed string) {
-	var waiting, losing []offer
-	for _, group := range o.Groups() {
-		switch f := o.forecast(group); {
-		case f.now.freed == 0:
-		case f.now.profit() <= 0:
-			losing = append(losing, f.now)
-		case o.paysToWait(f):
-			waiting = append(waiting, f.now)
-		default:
-			ripe = append(ripe, f.now)
-		}
-	}
-	switch {
-	case len(waiting) > 0:
-		return ripe, fmt.Sprintf("%v, but will pay better once more of it has died", slices.MinFunc(waiting, byReturn))
-	case len(losing) > 0:
-		return ripe, fmt.Sprintf("even the best age does not pay: %v", slices.MinFunc(losing, byReturn))
-	}
-	return ripe, "no age is expected to free a region"
-}
-
-// groupForecast is a group's offer now, and what it will be once only some share of its live bytes is left.
-type groupForecast struct {
-	now   offer
-	later func(left float64) offer
-}
-
-func (o outlook) forecast(group []Candidate) groupForecast {
-	var objects, leaves, liveObjects, liveLeaves float64
-	var empty, full units.Millis
-	for _, c := range group {
-		alive := o.aliveIn(c)
-		objects += float64(c.ObjectBytes)
-		leaves += float64(c.LeafBytes)
-		liveObjects += float64(alive * float64(c.ObjectBytes))
-		liveLeaves += float64(alive * float64(c.LeafBytes))
-		empty += o.Price(c.Region, 0)
-		full += o.Price(c.Region, c.ObjectBytes)
-	}
-	later := func(left float64) offer {
-		kept := blend(objects, float64(left*liveObjects), o.yield)
-		return o.offerFor(group, Survivors{
-			ObjectBytes: units.Bytes(kept),
-			LeafBytes:   units.Bytes(blend(leaves, float64(left*liveLeaves), o.yield)),
-			Price:       units.Millis(blend(float64(empty), float64(full), kept/max(1, objects))),
-		}, o.worth)
-	}
-	return groupForecast{now: later(1), later: later}
-}
-
-// paysToWait reports whether a group will bring more at some later age. That counts only if no global mark
-// phase has begun by then. The forecast of one is rough, so each partial collection is taken to be equally
-// likely to be the last before it, with UntilMark of them to come on average.
-func (o outlook) paysToWait(f groupForecast) bool {
-	stillIdle := 1.0
-	if o.UntilMark != NotInSight {
-		stillIdle = float64(o.UntilMark) / float64(o.UntilMark+1)
-	}
-	chance, left := 1.0, 1.0
-	for age := f.now.regions[0].Age + 1; age < o.MaxAge; age++ {
-		chance, left = chance*stillIdle, left*(1-o.hazards[age])
-		if units.Millis(chance)*f.later(left).profit() > f.now.profit() {
-			return true
-		}
-	}
-	return false
 }

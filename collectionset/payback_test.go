@@ -120,20 +120,38 @@ func TestPaybackWaitsForMoreDeathsUnlessMarkingIsNear(t *testing.T) {
 	require.Contains(t, why, "will pay better once more of it has died")
 }
 
-func TestPaybackRepaysAnOverdraftAndSavesNothingUp(t *testing.T) {
-	payback, idle, busy := dyingAtFour(), market(100), market(100, full(8, 10), full(9, 10))
-	idle.Budget, busy.Budget, busy.CoreSampleBudget = 4, 3, 1
-	for range 10 {
-		payback.Select(idle)
+func TestPaybackSpendsItsBudgetOnSurvivors(t *testing.T) {
+	// Each group has ten regions, and its survivors fill three.
+	view := market(100, full(7, 10), full(8, 10), full(9, 10))
+	for budget, groups := range map[int]int{0: 0, 1: 1, 3: 1, 4: 2, 7: 3} {
+		view.Budget, view.CoreSampleBudget = budget-budget/2, budget/2
+		require.Len(t, dyingAtFour().Select(view), 10*groups, "with a budget of %d", budget)
 	}
-	var taken []int
-	for range 10 {
-		taken = append(taken, len(payback.Select(busy)))
-	}
-	require.Equal(t, []int{10, 0, 10, 0, 0, 10, 0, 10, 0, 0}, taken)
+}
 
-	busy.Budget, busy.CoreSampleBudget = 0, 0
-	require.Empty(t, dyingAtFour().Select(busy))
+func TestPaybackTakesTheRegionsThatASweepLeftNearlyEmpty(t *testing.T) {
+	swept := full(9, 10)
+	for i := range swept {
+		swept[i].Untraced = 0
+	}
+	swept[1].ObjectBytes, swept[4].ObjectBytes, swept[5].ObjectBytes = 100, 200, 300
+	view := market(100, swept)
+	require.ElementsMatch(t, []region.ID{901, 904, 905}, regions(dyingAtFour().Select(view)))
+	_, why := ask(dyingAtFour(), view)
+	require.Contains(t, why, "collecting the emptier part of age 9 should free 2 of its 3 regions, which costs 0.60 ms")
+
+	// One such region would only move to another.
+	swept[4].ObjectBytes, swept[5].ObjectBytes = kilo, kilo
+	require.Empty(t, dyingAtFour().Select(market(100, swept)))
+}
+
+func TestPaybackDoesNotExpectSurvivorsToFillRegionsToTheBrim(t *testing.T) {
+	copied := full(9, 5)
+	for i := range copied {
+		copied[i].ObjectBytes, copied[i].Untraced = 960, 1
+	}
+	copied[4].ObjectBytes = 100
+	require.Empty(t, dyingAtFour().Select(market(10_000, copied)))
 }
 
 func TestPaybackStopsWhenNepotismKeepsTheGarbageAndTriesAgainAfterSweeps(t *testing.T) {
@@ -160,6 +178,14 @@ func TestPaybackGuessesFromTheNurseryUntilItKnowsBetter(t *testing.T) {
 		ages, _ := ask(&collectionset.Payback{}, view)
 		require.Equal(t, want, ages, "when %d of 1,000 bytes survive age 1", after)
 	}
+
+	// If all of eleven regions survived, that would cost over a tenth of a global mark phase.
+	second := result(collectionset.ReasonNursery, 1, kilo, 200)
+	second.Untraced = 1
+	view.Candidates, view.Last = full(9, 11), []collectionset.Result{second}
+	ages, why := ask(&collectionset.Payback{}, view)
+	require.Empty(t, ages)
+	require.Contains(t, why, "but that is a guess, as no age over 1 has been measured")
 }
 
 func TestSelectorsThatNeedPricesChooseNothingWithoutThem(t *testing.T) {
@@ -188,7 +214,7 @@ func knowing(view collectionset.View, live, heldBy map[int]int) collectionset.Vi
 }
 
 func TestTheOracleTakesWhatPaysInTruth(t *testing.T) {
-	live := map[int]int{2: 900, 3: 100, 4: 500}
+	live := map[int]int{2: 850, 3: 100, 4: 500}
 	for marking, want := range map[units.Millis][]int{1000: {3, 4, 2}, 200: {3, 4}, 50: {3}, 10: nil} {
 		view := knowing(market(marking, full(2, 10), full(3, 10), full(4, 10)), live, nil)
 		ages, _ := ask(collectionset.Oracle{}, view)
@@ -206,17 +232,9 @@ func TestTheOracleLeavesGarbageThatAnotherGroupWouldKeep(t *testing.T) {
 	require.Empty(t, ages)
 }
 
-func TestTheOracleCanWaitAndCanSplitAGroup(t *testing.T) {
-	view := knowing(market(200, full(5, 10), full(9, 10)), nil, nil)
-	for untilMark, want := range map[int][]int{collectionset.NotInSight: {9}, 5: {9}, 4: {5, 9}} {
-		view.UntilMark = untilMark
-		ages, _ := ask(collectionset.Oracle{Within: 4}, view)
-		require.Equal(t, want, ages, "%d collections before a phase", untilMark)
-	}
-
+func TestTheOracleLeavesOutTheRegionsOfAGroupThatAreAlive(t *testing.T) {
 	mixed := slices.Concat(full(5, 9), full(6, 1))
 	mixed[9].Age = 5
-	view = knowing(market(200, mixed), map[int]int{5: kilo}, nil)
-	require.Empty(t, collectionset.Oracle{}.Select(view))
-	require.Equal(t, []region.ID{600}, regions(collectionset.Oracle{ByRegion: true}.Select(view)))
+	view := knowing(market(200, mixed), map[int]int{5: kilo}, nil)
+	require.Equal(t, []region.ID{600}, regions(collectionset.Oracle{}.Select(view)))
 }

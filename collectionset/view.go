@@ -61,7 +61,7 @@ type View struct {
 	Cards func(region.ID) int
 	// Price returns what it costs to collect a region of which the given bytes survive: the cost
 	// model's time for one worker, as gc_cpu_ms counts it. It includes the region's cards, and takes
-	// the survivors to be objects of the heap's average size.
+	// the survivors to be objects of the region's average size.
 	Price func(id region.ID, live units.Bytes) units.Millis
 	// GlobalPrice returns, likewise, what it costs to find the garbage that no selector takes, when
 	// the given bytes of the heap are alive: a global mark phase and its sweep, or under [MarkingOff]

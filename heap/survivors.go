@@ -52,3 +52,13 @@ func (h *Heap) Survivors(set, held []region.ID) []Totals {
 	}
 	return kept
 }
+
+// Contents returns the objects in a region that are not known to be dead. A collector has that count from
+// filling the region. It is not for eden, where cohorts may have no rows yet.
+func (h *Heap) Contents(id region.ID) (contents Totals) {
+	for _, row := range h.lookAt(id).objects {
+		o := h.objects.at(row)
+		contents.add(o.count(), h.spanOf(o))
+	}
+	return contents
+}

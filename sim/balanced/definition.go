@@ -35,7 +35,7 @@ func Definition() spec.Definition {
 func selectorSlot() spec.Slot {
 	random := stateless("random", collectionset.Random{})
 	random.Seeded = true
-	bound := spec.NamePolicy("oracle", func() collectionset.Selector { return &oracle{} })
+	bound := spec.NamePolicy("oracle", newOracle)
 	bound.Clairvoyant = true
 	slot := spec.DefineSlot("selector", "rate-of-return", func(c *Config) *collectionset.Selector { return &c.Selector },
 		stateless("rate-of-return", collectionset.RateOfReturn{}),

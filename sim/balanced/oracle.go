@@ -2,13 +2,21 @@ package balanced
 
 import "github.com/regionsim/regionsim/collectionset"
 
-// oracleWays are what the oracle rehearses. Choosing nothing is one of them, so it never costs more than
-// that. A further way could only lower its cost, and would take the time of one more run.
-var oracleWays = []collectionset.Selector{
-	collectionset.Oracle{ByRegion: true},
-	collectionset.SelectorFunc(abstain),
-	collectionset.Oracle{Markup: 1, ByRegion: true},
-	collectionset.Oracle{Markup: 1, Within: 4},
+// oracle is the selector of that name, and a [spec.Hindsight]. It rehearses its ways and takes the cheapest.
+type oracle struct {
+	ways []collectionset.Selector
+	way  int
+}
+
+// newOracle has choosing nothing and payback among its ways, so it never costs more than either. A further
+// way could only lower its cost, and would take the time of one more run.
+func newOracle() collectionset.Selector {
+	return &oracle{ways: []collectionset.Selector{
+		collectionset.Oracle{},
+		collectionset.SelectorFunc(abstain),
+		collectionset.Oracle{Markup: 1},
+		&collectionset.Payback{},
+	}}
 }
 
 func abstain(view collectionset.View) []collectionset.Choice {
@@ -16,12 +24,9 @@ func abstain(view collectionset.View) []collectionset.Choice {
 	return nil
 }
 
-// oracle is the selector of that name, and a [spec.Hindsight].
-type oracle struct{ way int }
-
-func (o *oracle) Ways() int    { return len(oracleWays) }
+func (o *oracle) Ways() int    { return len(o.ways) }
 func (o *oracle) Take(way int) { o.way = way }
 
 func (o *oracle) Select(view collectionset.View) []collectionset.Choice {
-	return oracleWays[o.way].Select(view)
+	return o.ways[o.way].Select(view)
 }

@@ -25,7 +25,7 @@ func (c *collector) view(nursery []collectionset.Choice, p *sim.Pause) collectio
 
 		Last: c.collected, LastPause: c.timing.latestPause, NurserySurvival: nurserySurvival(c.collected),
 		Swept: c.swept,
-		Cards: c.heap.Cards, Price: c.regionPrice, GlobalPrice: c.globalPrice,
+		Cards: c.heap.Cards, Price: c.regionPrices(), GlobalPrice: c.globalPrice,
 
 		TrueLive: census.ofRegion, TrueHeapLive: census.ofHeap,
 		TrueSurvivors: func(chosen []region.ID) map[region.ID]collectionset.Survivors {
@@ -111,24 +111,36 @@ func (c *lazyCensus) ofHeap() (total units.Bytes) {
 	return total
 }
 
-func (c *collector) regionPrice(id region.ID, live units.Bytes) units.Millis {
-	work := c.copying(live)
-	work.Regions, work.Cards = 1, int64(c.heap.Cards(id))
-	return c.vm.WorkTime(work)
+// regionPrices returns the view's Price. It counts a region's cards and objects once in a pause.
+func (c *collector) regionPrices() func(region.ID, units.Bytes) units.Millis {
+	type counts struct {
+		cards    int
+		contents heap.Totals
+	}
+	counted := map[region.ID]counts{}
+	return func(id region.ID, live units.Bytes) units.Millis {
+		n, found := counted[id]
+		if !found {
+			n = counts{c.heap.Cards(id), c.heap.Contents(id)}
+			counted[id] = n
+		}
+		work := copying(live, n.contents)
+		work.Regions, work.Cards = 1, int64(n.cards)
+		return c.vm.WorkTime(work)
+	}
 }
 
 func (c *collector) globalPrice(live units.Bytes) units.Millis {
 	var work sim.Work
 	if !c.config.GlobalMark.Enabled {
-		work = c.copying(live)
+		work = copying(live, c.heap.Held())
 	}
 	work.MarkedBytes, work.Regions = live, c.regions.Committed()
 	return c.vm.WorkTime(work)
 }
 
-// copying is the work of moving some bytes, in objects of the heap's average size.
-func (c *collector) copying(bytes units.Bytes) sim.Work {
-	held := c.heap.Held()
-	objects := float64(bytes) * float64(held.Objects) / float64(max(1, held.Bytes))
+// copying is the work of moving some bytes, in objects of a sample's average size.
+func copying(bytes units.Bytes, sample heap.Totals) sim.Work {
+	objects := float64(bytes) * float64(sample.Objects) / float64(max(1, sample.Bytes))
 	return sim.Work{CopiedBytes: bytes, CopiedObjects: int64(objects)}
 }
