@@ -61,9 +61,11 @@ func TestLessonsShowTheirEffectAndTheChangeRemovesIt(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			require.Contains(t, lessonEffects, name)
-			for _, text := range []string{s.Lesson.Title, s.Lesson.Question, s.Lesson.Story, s.Lesson.LookFor} {
+			l := s.Lesson
+			for _, text := range []string{l.Title, l.Question, l.Story, l.LookFor, l.Answer} {
 				assert.NotEmpty(t, text)
 			}
+			assert.True(t, 1 <= l.Correct && l.Correct <= len(l.Guesses), "one guess is right")
 			effect := lessonEffects[name]
 			asWritten := effect.measure(runLesson(t, s))
 			require.NoError(t, s.Set(s.Lesson.Change.Key, s.Lesson.Change.Value))

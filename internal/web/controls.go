@@ -24,6 +24,8 @@ type control struct {
 	Value   string   `json:"value"`
 	// Own is the value that the source gives it.
 	Own string `json:"own"`
+	// Extra is set for one that a lesson leaves out until it is asked for.
+	Extra bool `json:"extra,omitempty"`
 
 	values []string
 	spell  func(value string) string

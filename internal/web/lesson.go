@@ -41,6 +41,10 @@ func lessonOf(l *scenario.Lesson) *lesson {
 	}
 }
 
+func leavesOut(l *scenario.Lesson, key string) bool {
+	return l != nil && len(l.Controls) > 0 && !slices.Contains(l.Controls, key)
+}
+
 // figuresFor returns the figures that every page shows, and any others by which a lesson compares runs.
 func figuresFor(l *scenario.Lesson) []shownFigure {
 	figures := slices.Clone(shownFigures)

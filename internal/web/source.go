@@ -44,7 +44,7 @@ func newSource(s scenario.Scenario) (*source, error) {
 		if err != nil {
 			return nil, err
 		}
-		c.Own = own
+		c.Own, c.Extra = own, leavesOut(s.Lesson, c.Key)
 		if c.Key == change.Key {
 			c.Label = cmp.Or(s.Lesson.Change.Label, c.Label)
 			controls[i] = c.offering(own, change.Value)

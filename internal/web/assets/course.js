@@ -23,11 +23,20 @@ export function followCourse(lab) {
     const lesson = nextLesson(lab);
     if (lesson) lab.pick(lesson);
   });
-  document.addEventListener("keydown", ({ key, target, altKey, ctrlKey, metaKey }) => {
-    if (altKey || ctrlKey || metaKey || target instanceof HTMLTextAreaElement || target instanceof HTMLSelectElement) return;
-    const id = buttonsByKey[key.toLowerCase()];
-    if (id) document.getElementById(id)?.click();
-  });
+  const all = byId("all-settings", HTMLButtonElement);
+  /** @param {boolean} wanted */
+  const showAllSettings = (wanted) => {
+    fill(all, wanted ? "Fewer settings" : "More settings").ariaExpanded = `${wanted}`;
+  };
+  all.addEventListener("click", () => showAllSettings(all.ariaExpanded !== "true"));
+  lab.addEventListener("source", () => showAllSettings(false));
+}
+
+/** @param {KeyboardEvent} event */
+export function onLessonKey({ key, target, altKey, ctrlKey, metaKey }) {
+  const typed = target instanceof HTMLTextAreaElement || target instanceof HTMLSelectElement;
+  const id = buttonsByKey[key.toLowerCase()];
+  if (id && !typed && !altKey && !ctrlKey && !metaKey) document.getElementById(id)?.click();
 }
 
 /**
@@ -36,7 +45,7 @@ export function followCourse(lab) {
  */
 function nextLesson({ menu, source }) {
   const lessons = menu.sources.filter(({ lesson, own }) => lesson && !own);
-  const place = lessons.findIndex((each) => each.name === source.name);
-  const like = lessons.findIndex((each) => each.about.lesson?.question === source.about.lesson?.question);
-  return place < 0 && like < 0 ? undefined : lessons.at((place < 0 ? like : place) + 1);
+  const present = lessons.find(({ name }) => name === source.name)
+    ?? lessons.find(({ about }) => about.lesson?.question === source.about.lesson?.question);
+  return present && lessons.at(lessons.indexOf(present) + 1);
 }

@@ -4,8 +4,10 @@ import { byId, el, fill, keepingFocus } from "#dom";
 
 /** @import {Child} from "#dom" */
 /** @import {About, Lesson} from "#types" */
+/** @typedef {{guess: number, revealed: boolean}} Progress the guess counts from 1, and is 0 until one is made */
+/** @typedef {(change: Partial<Progress>) => void} Update */
 
-/** How far the reader has got with each question. @type {Map<string, {guess: number, revealed: boolean}>} */
+/** How far the reader has got with each question. @type {Map<string, Progress>} */
 const progress = new Map();
 
 /**
@@ -14,37 +16,25 @@ const progress = new Map();
  */
 export function showIntro(about, experiment) {
   const { name, description, lesson } = about;
-  document.title = `${lesson?.question ?? name} · regionsim`;
+  document.title = `${lesson?.question || name} · regionsim`;
   fill(byId("title", HTMLElement), lesson?.question || name);
   const state = progress.get(lesson?.question ?? "") ?? { guess: 0, revealed: false };
-  const asking = Boolean(lesson?.answer) && !state.revealed;
-  document.body.classList.toggle("asking", asking);
+  document.body.classList.toggle("asking", Boolean(lesson?.answer) && !state.revealed);
   document.body.classList.toggle("brief", Boolean(lesson?.controls.length));
   const element = byId("lesson", HTMLElement);
   if (!lesson) return void fill(element, story(description));
 
-  /** @param {Partial<typeof state>} change */
+  /** @type {Update} */
   const update = (change) => {
     progress.set(lesson.question, { ...state, ...change });
     keepingFocus(element, () => showIntro(about, experiment));
+    if (change.revealed) dispatchEvent(new Event("reveal"));
   };
-  const reveal = el("button", { id: "reveal", class: asking ? "primary" : "" }, asking ? "Reveal" : "Hide");
-  reveal.title = asking ? "Show the answer (R)" : "Hide the answer again (R)";
-  reveal.addEventListener("click", () => {
-    update({ revealed: asking });
-    if (asking) dispatchEvent(new Event("reveal"));
-  });
-  const answered = lesson.answer !== "" && !asking;
-  const advice = answered && lesson.then && experiment instanceof HTMLButtonElement ? ["Then ", lesson.then] : ["Look for ", lesson.lookFor];
-  fill(element,
-    answered ? answer(lesson, state.guess) : story(lesson.story),
-    el("div", {},
-      advice[1] !== "" && !(answered && lesson.controls.length > 0) && el("p", {}, el("strong", {}, advice[0]), advice[1]),
-      el("div", { class: "predict" },
-        ...(asking ? guesses(lesson, state.guess, (guess) => update({ guess })) : [experiment]),
-        lesson.answer !== "" && reveal,
-      ),
-    ),
+  if (lesson.answer && state.revealed) return void fill(element, ...answered(lesson, state.guess, experiment, update));
+  const actions = lesson.answer ? guesses(lesson, state.guess, update) : [experiment];
+  return void fill(element,
+    story(lesson.story),
+    el("div", {}, advice("Look for", lesson.lookFor), el("div", { class: "predict" }, ...actions)),
   );
 }
 
@@ -55,33 +45,67 @@ export function isAsking() {
 
 /**
  * @param {Lesson} lesson
- * @param {number} chosen counts from 1
- * @param {(guess: number) => void} choose
+ * @param {number} chosen
+ * @param {Update} update
  */
-function guesses(lesson, chosen, choose) {
+function guesses(lesson, chosen, update) {
   const buttons = lesson.guesses.map((text, i) => {
-    const button = el("button", { class: "guess", "aria-pressed": `${i + 1 === chosen}` }, text);
-    button.addEventListener("click", () => choose(i + 1));
-    return button;
+    return button({ class: "guess", "aria-pressed": `${i + 1 === chosen}` }, text, () => update({ guess: i + 1 }));
   });
-  return buttons.length > 0 ? [el("strong", {}, "Your guess"), ...buttons] : [];
+  const reveal = { id: "reveal", class: "primary", title: "Show the answer (R)" };
+  return [
+    buttons.length > 0 && el("strong", {}, "Guess:"),
+    ...buttons,
+    button(reveal, "Reveal", () => update({ revealed: true })),
+  ];
 }
 
 /**
  * @param {Lesson} lesson
- * @param {number} guess counts from 1, and is 0 if none was made
+ * @param {number} guess
+ * @param {Child} experiment
+ * @param {Update} update
  */
-function answer({ guesses, correct, answer }, guess) {
-  const right = guesses[correct - 1];
-  const judgement = guess === 0 ? "Answer" : guess === correct ? "You were right" : "Not quite. The answer";
-  return el("p", { id: "answer", role: "status" }, el("strong", {}, right ? `${judgement}: ${right}. ` : "Answer: "), answer);
+function answered(lesson, guess, experiment, update) {
+  const right = lesson.guesses[lesson.correct - 1];
+  const judgement = guess === lesson.correct ? "You were right" : "Not quite. The answer";
+  const lead = right ? `${guess > 0 ? judgement : "Answer"}: ${right}. ` : "Answer: ";
+  const hide = button({ id: "reveal", title: "Ask the question again (R)" }, "Hide", () => update({ revealed: false }));
+  const hasControls = experiment instanceof HTMLButtonElement;
+  return [
+    el("p", { id: "answer", role: "status" }, el("strong", {}, lead), lesson.answer, " ", hide),
+    el("div", {},
+      hasControls && lesson.then ? advice("Then", lesson.then) : advice("Look for", lesson.lookFor, "repeated"),
+      el("div", { class: "predict" }, experiment),
+    ),
+  ];
 }
 
 /**
- * A phone shows only the start of a story, until it is tapped.
+ * @param {string} lead
+ * @param {string} text
+ */
+function advice(lead, text, look = "") {
+  return text !== "" && el("p", { class: look }, el("strong", {}, `${lead} `), text);
+}
+
+/**
+ * @param {Record<string, string>} attributes
+ * @param {string} text
+ * @param {() => void} action
+ */
+function button(attributes, text, action) {
+  const element = el("button", attributes, text);
+  element.addEventListener("click", action);
+  return element;
+}
+
+/**
+ * A phone shows only the start of a story until it is tapped, unless the lesson is brief.
  * @param {string} text
  */
 function story(text) {
+  if (document.body.classList.contains("brief")) return el("p", {}, text);
   const paragraph = el("p", { class: "clamped" }, text);
   paragraph.addEventListener("click", () => paragraph.classList.toggle("clamped"));
   return paragraph;

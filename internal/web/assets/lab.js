@@ -340,7 +340,7 @@ export class Lab extends EventTarget {
     // Until a source has run, the controls are still those of the one before.
     const ran = this.#shown?.source === setup.source;
     byId("lesson", HTMLElement).inert = !ran && this.#shown !== undefined;
-    this.#form.show(setup, ran ? offered(this.runs[sideInForm(setup)] ?? this.runs[0], setup) : undefined);
+    this.#form.show(setup, ran ? (this.runs[sideInForm(setup)] ?? this.runs[0]).controls : undefined);
   }
 
   /** Says whether the figures are those of the controls and the text. */
@@ -375,14 +375,4 @@ export class Lab extends EventTarget {
     button.addEventListener("click", () => this.tryChange());
     return button;
   }
-}
-
-/**
- * A lesson may offer only some controls. Any other that a link has set is shown too.
- * @param {Run} run
- * @param {Setup} setup
- */
-function offered({ controls, lesson }, { sides }) {
-  if (!lesson?.controls.length) return controls;
-  return controls?.filter(({ key }) => lesson.controls.includes(key) || sides.some((settings) => key in settings));
 }

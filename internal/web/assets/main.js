@@ -1,7 +1,7 @@
 // Starts the page as a report of one run, as a served page, or as the static site.
 
 import { Address } from "#address";
-import { followCourse } from "#course";
+import { followCourse, onLessonKey } from "#course";
 import { byId, el } from "#dom";
 import { onDrop, Opener } from "#drop";
 import { Editor } from "#editor";
@@ -52,6 +52,7 @@ if (run) {
   new Tradeoff(lab, views);
 }
 address.follow();
+document.addEventListener("keydown", onLessonKey);
 
 byId("skip", HTMLButtonElement).addEventListener("click", () => stage.focusMap());
 

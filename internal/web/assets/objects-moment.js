@@ -67,20 +67,20 @@ export class Moment {
    * @param {number} index
    */
   #place(box, index) {
-    if (this.ended && box.reclaimed) return;
     const { operation } = this.act;
+    // What a marking finds dead takes up room until its region is emptied.
+    if (this.ended && box.reclaimed && operation !== "mark") return;
     const copied = this.#past.has(`copy ${index}`);
     const reached = this.#past.has(`mark ${index}`);
     const marking = operation === "mark" || operation === "sweep";
-    const marksLast = !this.ended || (operation === "mark" && !this.act.boxes.some((each) => each.reclaimed));
-    const marked = marksLast && (reached || (marking && box.marked === true));
+    const marked = (!this.ended || operation === "mark") && (reached || (marking && box.marked === true));
     // Garbage is shown once the collector has found it, or once it is plain that the collector will not.
     const known = this.ended || this.#past.has("condemn -1") || copied || reached || (this.step && this.spares(box));
     const garbage = Boolean(box.dead && (known || box.count === 0 || operation === "compact"));
     this.figures.push({ index, box, place: (copied && box.to) || box.at, form: "object", marked, garbage });
     if (!box.to || !this.forwards) return;
-    const [place, form] = copied ? [box.at, /** @type {const} */ ("forwarding")] : [box.to, /** @type {const} */ ("awaited")];
-    this.figures.push({ index, box, place, form, marked: false, garbage: false });
+    const form = copied ? "forwarding" : "awaited";
+    this.figures.push({ index, box, place: copied ? box.at : box.to, form, marked: false, garbage: false });
   }
 
   /** @param {Figure} from */
@@ -96,17 +96,18 @@ export class Moment {
       const updated = this.#past.has(`copy ${pair}`) || this.#past.has(`forward ${pair}`);
       const to = (!updated && this.figure(pointer.target, "forwarding")) || this.figure(pointer.target);
       const form = this.#isRemembered(from, pointer) ? "remembered" : "pointer";
-      if (to) this.arrows.push({ from, to, form, current: step?.box === pointer.target && step.holder === from.index });
+      const current = step?.box === pointer.target && step.holder === from.index;
+      if (to) this.arrows.push({ from, to, form, current });
     }
   }
 
   /**
-   * Of the remembered pointers it shows those that this evacuation uses or adds.
+   * Of the remembered pointers it shows those that this act uses or adds.
    * @param {Figure} from
    * @param {Pointer} pointer
    */
   #isRemembered(from, { target, remembered, rememberedAfter }) {
-    if (!this.step || this.act.operation !== "evacuate") return false;
+    if (!this.step || !["evacuate", "mark"].includes(this.act.operation)) return false;
     const stored = this.act.steps.some((s) => s.kind === "barrier" && s.box === target && s.holder === from.index);
     const used = stored
       ? this.#past.has(`barrier ${target} ${from.index}`)

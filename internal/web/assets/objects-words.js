@@ -7,6 +7,8 @@ import { bytes, counted, largest, sum } from "#format";
 /** @typedef {(area: Area, end: "before" | "after") => string} AreaNamer */
 
 const list = new Intl.ListFormat("en-GB");
+/** A sentence names no more objects than this. */
+const mostNamed = 4;
 
 /**
  * Returns what is written on a box.
@@ -22,7 +24,7 @@ export function labelOf({ name, nth, count }) {
 function called(box) {
   if (box.count === 0) return `${bytes(box.bytes)} of short-lived objects`;
   if (box.count > 1) return counted(box.count, box.name ? `“${box.name}” object` : "object");
-  return box.name ? `“${labelOf(box)}”` : labelOf(box);
+  return box.name ? `“${labelOf(box).replaceAll(" ", "\u00a0")}”` : labelOf(box);
 }
 
 /** @param {Box[]} boxes */
@@ -37,17 +39,20 @@ const points = (box) => `${called(box)} ${box.count === 1 ? "points" : "point"}`
  */
 export function sentenceOf(moment, nameOf) {
   const { step, act } = moment;
-  if (!step) return "Each box is an object, and each arrow a pointer. The program holds the roots, and can reach the rest only along arrows.";
+  if (!step) return opening(moment);
   const [box, holder] = [act.boxes[step.box], act.boxes[step.holder]];
   /** @type {Record<StepKind, () => string>} */
   const sentences = {
     begin: () => beginning(moment, nameOf),
-    barrier: () => `Earlier, the program made ${called(holder)} point to ${called(box)}. The write barrier, a check at every such store, remembered that pointer.`,
+    barrier: () => `Earlier, the program made ${called(holder)} point to ${called(box)}. `
+      + "The write barrier, a check at every such store, remembered that pointer.",
     mark: () => visit(moment, step, nameOf),
     copy: () => visit(moment, step, nameOf),
-    forward: () => `${points(holder)} to where ${called(box)} used to be. The forwarding address there gives the new place, and the pointer is updated.`,
+    forward: () => `${points(holder)} to where ${called(box)} used to be. `
+      + "The forwarding address there gives the new place, and the pointer is updated.",
     revisit: () => `${points(holder)} to ${called(box)}, marked already, so there is nothing more to do.`,
-    remember: () => `${points(holder)} to ${called(box)}, which a later pause may collect on its own. So the collector remembers that pointer.`,
+    remember: () => `${points(holder)} to ${called(box)}, which a later pause may collect on its own. `
+      + "So the collector remembers that pointer.",
     condemn: () => condemning(moment),
     end: () => ending(moment),
   };
@@ -55,23 +60,31 @@ export function sentenceOf(moment, nameOf) {
   return sentence[0].toUpperCase() + sentence.slice(1);
 }
 
+/** @param {Moment} moment */
+function opening({ act, arrows }) {
+  const boxes = act.folded ? "Each box is an object or several alike" : "Each box is an object";
+  if (arrows.length === 0) return `${boxes}. The program holds the roots, and here no object points to another.`;
+  return `${boxes}, and each arrow a pointer. The program holds the roots, and reaches the rest only along arrows.`;
+}
+
 /**
  * @param {Moment} moment
  * @param {AreaNamer} nameOf
  */
 function beginning({ act }, nameOf) {
-  const when = act.concurrent ? "While the program runs" : "With the program stopped";
+  const collector = `${act.concurrent ? "While the program runs" : "With the program stopped"}, the collector`;
   const taken = act.areas.filter((area) => area.collected);
   const regions = counted(sum(taken, (area) => area.regions), "region");
-  if (act.operation === "compact") return `${when}, the collector slides what is left together, to close the holes.`;
-  if (act.operation === "relocate") return `${when}, the collector empties ${regions}, by copying what its marking found alive.`;
+  if (act.operation === "compact") return `${collector} slides what is left together, to close the holes.`;
+  if (act.operation === "relocate") return `${collector} empties ${regions}, by moving what its marking found alive.`;
   if (act.areas.some((area) => !area.collected && area.before.kind !== "free")) {
     const kinds = list.format(new Set(taken.map((area) => nameOf(area, "before"))));
-    return `${when}, the collector takes only ${regions}${kinds && ` (${kinds})`}. It does not search the others, so all in them counts as alive.`;
+    return `${collector} takes only ${regions}${kinds && ` (${kinds})`}. `
+      + "It does not search the others, so all in them counts as alive.";
   }
-  if (act.operation === "evacuate") return `${when}, the collector will copy out all that it can reach from the roots.`;
+  if (act.operation === "evacuate") return `${collector} will copy out all that it can reach from the roots.`;
   const resumed = act.boxes.some((box) => box.marked);
-  return `${when}, the collector ${resumed ? "goes on marking" : "will mark"} all that it can reach from the roots.`;
+  return `${collector} ${resumed ? "goes on marking" : "will mark"} all that it can reach from the roots.`;
 }
 
 /**
@@ -82,14 +95,14 @@ function beginning({ act }, nameOf) {
 function visit(moment, step, nameOf) {
   const { operation, boxes, areas } = moment.act;
   const box = boxes[step.box];
-  const it = box.count === 1 ? "it" : "them";
+  const [it, itIs] = box.count === 1 ? ["it", "it is"] : ["them", "they are"];
   if (operation === "compact") return `The collector slides ${called(box)} down, and updates the pointers to ${it}.`;
   const copies = box.to && `to ${nameOf(areas[box.to.area], "after")}, and leaves a forwarding address`;
   if (operation === "relocate" && copies) return `The collector copies ${called(box)} ${copies}.`;
+  const so = `${reasonFor(moment, step)}, so the collector`;
   const stays = operation === "mark" ? `marks ${it} as alive` : `keeps ${it} in place`;
-  const garbage = box.dead ? `, though ${box.count === 1 ? "it is" : "they are"} garbage` : "";
-  const action = box.dead && box.to ? `copies ${it}` : copies ? `copies ${it} ${copies}` : stays;
-  return `${reasonFor(moment, step)}, so the collector ${action}${garbage}.`;
+  if (box.dead) return `${so} ${copies ? `copies ${it}` : stays}, though ${itIs} garbage.`;
+  return `${so} ${copies ? `copies ${it} ${copies}` : stays}.`;
 }
 
 /**
@@ -97,48 +110,60 @@ function visit(moment, step, nameOf) {
  * @param {Step} step
  */
 function reasonFor(moment, step) {
-  const [box, holder] = [moment.act.boxes[step.box], moment.act.boxes.at(step.holder)];
-  if (step.holder < 0 || !holder) {
-    if (!box.root) return `${called(box)} must be taken to be alive`;
-    return `${called(box)} ${box.count === 1 ? "is a root" : "are roots"}`;
-  }
+  const box = moment.act.boxes[step.box];
+  if (step.holder < 0 && !box.root) return `${called(box)} must be taken to be alive`;
+  if (step.holder < 0) return `${called(box)} ${box.count === 1 ? "is a root" : "are roots"}`;
+  const holder = moment.act.boxes[step.holder];
   if (!moment.spares(holder)) return `${points(holder)} ${box.count === 1 ? "to" : "on to"} ${called(box)}`;
   if (!holder.dead) return `A remembered pointer from ${called(holder)} leads to ${called(box)}`;
-  return `Nothing uses ${called(holder)} any more, but this pause cannot know that. A remembered pointer leads from there to ${called(box)}`;
+  return `Nothing uses ${called(holder)} any more, but the collector cannot know that. `
+    + `A remembered pointer leads from there to ${called(box)}`;
 }
 
 /** @param {Moment} moment */
 function condemning({ act }) {
   const garbage = act.boxes.filter((box) => box.reclaimed);
-  const what = garbage.length > 4 ? `the striped objects, ${bytesOf(garbage)} in all` : list.format(garbage.map(called));
-  return `The collector never reached ${what}. What cannot be reached can never be used again: it is garbage.`;
+  const few = garbage.length <= mostNamed;
+  const what = few ? list.format(garbage.map(called)) : `the striped objects, ${bytesOf(garbage)} in all`;
+  return `The collector never reached ${what}. What cannot be reached is garbage.`;
 }
 
 /** @param {Moment} moment */
 function ending(moment) {
   const { operation, boxes } = moment.act;
-  const [moved, freed] = [boxes.filter((box) => box.to), boxes.filter((box) => box.reclaimed)];
+  const moved = bytesOf(boxes.filter((box) => box.to));
+  const freed = boxes.filter((box) => box.reclaimed);
   const kept = boxes.filter((box) => box.dead && !box.reclaimed);
   const left = kept.length > 0 ? ` ${bytesOf(kept)} of garbage is still in the heap.` : "";
-  if (operation === "compact") return `${bytesOf(moved)} moved, and the free space is together again.${left}`;
-  if (operation === "relocate") return `${bytesOf(moved)} moved. Each pointer to it is updated when it is next read, by the program or by a marking.`;
-  if (operation === "evacuate") return `The collector copied ${bytesOf(moved)}, and freed ${bytesOf(freed)} of garbage without looking at it.${left}`;
-  if (freed.length === 0) return operation === "mark" ? "The marks stay for later. Nothing has been freed yet." : `The sweep found nothing to free.${left}`;
-  const holes = holesOf(moment);
-  const leaves = holes.length > 0 ? `, which leaves ${counted(holes.length, "hole")} of at most ${bytes(largest(holes, Number))}` : "";
-  return `The sweep freed ${bytesOf(freed)} and moved nothing${leaves}.${left}`;
+  switch (operation) {
+    case "compact":
+      return `${moved} moved, and the free space is together again.${left}`;
+    case "relocate":
+      return `${moved} moved. Each pointer to it is updated when it is next read, by the program or by a marking.`;
+    case "evacuate":
+      return `The collector copied ${moved}, and freed ${bytesOf(freed)} of garbage without looking at it.${left}`;
+    case "mark":
+      if (freed.length === 0) return "The collector now knows what is alive. Nothing has been freed.";
+      return `The marking found ${bytesOf(freed)} of garbage. Its space comes back when its regions are emptied.`;
+    default:
+      if (freed.length === 0) return `The sweep found nothing to free.${left}`;
+      return `The sweep freed ${bytesOf(freed)} and moved nothing${holesIn(moment)}.${left}`;
+  }
 }
 
 /**
- * Returns the sizes of the gaps that lie below an object.
+ * Returns a clause on the gaps that lie below an object, or nothing.
  * @param {Moment} moment
  */
-function holesOf({ act, figures }) {
-  if (act.folded) return [];
+function holesIn({ act, figures }) {
   const inOrder = figures.toSorted((a, b) => a.place.area - b.place.area || a.place.offset - b.place.offset);
   const gaps = inOrder.map(({ place }, i) => {
     const below = inOrder[i - 1];
     return place.offset - (below?.place.area === place.area ? below.place.offset + below.box.bytes : 0);
   });
-  return gaps.filter((gap) => gap > 0);
+  const holes = gaps.filter((gap) => gap > 0);
+  if (act.folded || holes.length === 0) return "";
+  const widest = largest(holes, Number);
+  const bound = holes.every((hole) => hole === widest) ? "" : "up to ";
+  return `, which leaves ${counted(holes.length, "hole")} of ${bound}${bytes(widest)}`;
 }

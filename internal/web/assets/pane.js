@@ -200,8 +200,11 @@ export class Pane {
     const trouble = this.#isFatal(frame) ? "out of memory" : frame.trouble;
     const direction = frame.clock < clock ? "ago" : "from now";
     const distance = `${bytes(Math.abs(clock - frame.clock))} of allocation ${direction}`;
+    // A beginner would take "full" for the state of the heap.
+    const spelledOut = this.run.lesson?.controls.length && ["full", "young", "partial"].includes(frame.kind);
     fill(this.#heading,
-      `${this.#scene?.phase === "running" ? "Towards pause" : "Pause"} ${frame.id}: ${frame.kind.replaceAll("-", " ")}`,
+      `${this.#scene?.phase === "running" ? "Towards pause" : "Pause"} ${frame.id}: ${frame.kind.replaceAll("-", " ")}`
+        + (spelledOut ? " collection" : ""),
       el("span", { class: "note" }, millis(frame.ms)),
       trouble !== undefined && el("span", { class: "badge" }, trouble),
       frame.clock !== clock && el("span", { class: "note" }, distance),

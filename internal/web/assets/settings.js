@@ -53,7 +53,7 @@ export class SettingsForm {
 
   /** @param {Control[]} controls */
   #build(controls) {
-    const shape = JSON.stringify(controls.map(({ key, options, own }) => [key, options, own]));
+    const shape = JSON.stringify(controls.map(({ key, options, own, extra }) => [key, options, own, extra]));
     if (shape === this.#shape) return;
     const focused = this.#element.querySelector(":focus")?.id;
     this.#shape = shape;
@@ -62,7 +62,7 @@ export class SettingsForm {
   }
 
   /** @param {Control} control */
-  #row({ key, label, help, menu, options, own }) {
+  #row({ key, label, help, menu, options, own, extra }) {
     const id = `set-${key}`;
     const output = el("output", { for: id });
     const input = menu
@@ -70,7 +70,7 @@ export class SettingsForm {
       : el("input", { id, type: "range", min: "0", max: `${options.length - 1}` });
     const name = explained(el("label", { for: id }, label), `${help} (${key})`);
     name.removeAttribute("tabindex");
-    const row = el("div", { class: "control" }, name, !menu && output, input);
+    const row = el("div", { class: extra ? "control extra" : "control" }, name, !menu && output, input);
     input.addEventListener("input", () => {
       const { value } = options[Number(input.value)];
       this.actions.set(key, value === own ? undefined : value);

@@ -40,6 +40,10 @@ export function tgcTable(run, table, { glossary, inset, onPoint }) {
     const own = rows.filter((_, i) => table[i].cells.length > ages);
     if (inUse(own, "RgCtB").includes(true)) sections.push(section(`context ${context}`, own, point));
   }
+  const cited = run.lesson?.answer.split(/\W+/) ?? [];
+  for (const name of sections.flatMap((each) => [...each.querySelectorAll("[scope=row]")])) {
+    name.parentElement?.classList.toggle("cited", cited.includes(name.textContent));
+  }
   return el("section", { class: "card tgc" },
     el("header", {},
       el("h3", {}, "TGC table"),

@@ -108,6 +108,7 @@
  * @property {Option[]} options
  * @property {string} value
  * @property {string} own the value that the source gives it
+ * @property {boolean} [extra] whether a brief lesson leaves it out
  */
 
 /**

@@ -1,6 +1,6 @@
 // One sentence that sums up a comparison of two runs.
 
-import { bytes } from "#format";
+import { bytes, largest } from "#format";
 
 /** @import {Run, Total} from "#types" */
 /** @typedef {[a: Total, b: Total]} Pair */
@@ -9,20 +9,24 @@ import { bytes } from "#format";
 const costs = ["gc_cpu_ms", "pause_max_ms"];
 /** A smaller change, as a ratio, is not worth a student's notice. */
 const noticeable = 1.05;
+const list = new Intl.ListFormat("en");
 
 /** A figure as the subject of a sentence. Any other goes by its label. @type {Record<string, string | undefined>} */
 const subjects = {
   allocation_stalls: "the number of stalls",
   bytes_allocated: "the amount allocated",
-  concurrent_cycles: "the number of marking cycles",
+  concurrent_cycles: "the number of whole-heap markings",
   copied_bytes: "the amount copied",
   dead_survivor_bytes: "the garbage copied",
   direct_to_old_bytes: "the amount promoted past the buffers",
   evacuation_failures: "the number of failed copies",
   final_objects: "the number of objects left",
   floating_garbage_peak_bytes: "the most garbage held",
+  floating_garbage_mean_bytes: "the garbage left in the heap",
   gc_cpu_ms: "the collector's work",
-  mark_cons: "the marking and copying for each byte allocated",
+  longest_stop_ms: "the longest stop",
+  mark_cons: "the amount marked or copied",
+  mean_footprint_bytes: "the memory in use",
   numa_placement_percent: "the share placed locally",
   overflowed_sets: "the number of overflowed sets",
   pause_count: "the number of pauses",
@@ -44,11 +48,13 @@ export function verdictOf(a, b) {
   });
   /** @param {string[]} names */
   const named = (names) => names.flatMap((name) => pairs.filter(([total]) => total.name === name));
-  const mostChanged = pairs.toSorted((one, other) => Math.min(ratioOf(other), Number.MAX_VALUE) - Math.min(ratioOf(one), Number.MAX_VALUE));
-  const told = [named(a.lesson?.compares ?? []), named(costs), mostChanged.slice(0, 1)].find((some) => some.some(changes));
+  const greatest = largest(pairs, ratioOf);
+  const mostChanged = pairs.filter((pair) => ratioOf(pair) === greatest).slice(0, 1);
+  const told = [named(a.lesson?.compares ?? []), named(costs), mostChanged].find((some) => some.some(changes));
   if (!told) return "A and B come out the same, or within 5%, in every total.";
-  const opposed = new Set(told.map(directionOf)).size > 1;
-  return `From A to B, ${told.map(clauseOf).join(opposed ? ", but " : ", and ")}.`;
+  const along = told.filter((pair) => directionOf(pair) === directionOf(told[0]));
+  const groups = [along, told.filter((pair) => !along.includes(pair))].filter((group) => group.length > 0);
+  return `From A to B, ${groups.map((group) => list.format(group.map(clauseOf))).join(", but ")}.`;
 }
 
 /**
@@ -85,8 +91,10 @@ function directionOf(pair) {
 function clauseOf(pair) {
   const [a, b] = pair;
   const subject = subjects[a.name] ?? `the ${a.label.replace(" after warm-up", "")}`;
-  if (!changes(pair)) return `${subject} stays ${a.text === b.text ? "at" : "near"} ${a.text}`;
-  const ratio = ratioOf(pair);
-  const times = ratio >= 2 && Number.isFinite(ratio) ? ` ${Number(ratio.toPrecision(2)).toLocaleString("en")}-fold,` : "";
-  return `${subject} ${b.value > a.value ? "rises" : "falls"}${times} from ${a.text} to ${b.text}`;
+  const unit = a.name === "mark_cons" ? " bytes for each byte allocated" : "";
+  if (!changes(pair)) return `${subject} stays ${a.text === b.text ? "at" : "near"} ${a.text}${unit}`;
+  const [verb, ratio] = [b.value > a.value ? "rises" : "falls", ratioOf(pair)];
+  const values = `${a.text} to ${b.text}${unit}`;
+  if (ratio < 2 || !Number.isFinite(ratio)) return `${subject} ${verb} from ${values}`;
+  return `${subject} ${verb} ${Number(ratio.toPrecision(2)).toLocaleString("en")}-fold (${values})`;
 }

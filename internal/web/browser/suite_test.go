@@ -56,6 +56,10 @@ var pageChecks = []check[opener]{
 	{"the projector's view is driven by keys, and eden fills", testProjector},
 	{"the trade-off has the command's figures, and a point opens its run", testTradeoff},
 	{"ZGC is shown with its phases, stalls and pages", testZGC},
+	{"a collection is stepped through object by object, under any collector", testObjects},
+	{"a dead job is seen to keep the queue alive", testDeadHolder},
+	{"a lesson asks before it answers, and sums up a comparison", testPrediction},
+	{"the first class can be taken by touch on a phone", testClassOnAPhone},
 }
 
 var siteChecks = []check[browser]{

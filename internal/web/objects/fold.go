@@ -8,7 +8,7 @@ import (
 const (
 	// maxBoxes is the most that are drawn one by one, at their addresses. More would not fit a screen.
 	maxBoxes = 64
-	// examples is how many boxes of a class that the act visits stay apart from the rest.
+	// examples is how many boxes of a class stay apart from the rest, to show how one leads to the next.
 	examples = 2
 )
 
@@ -17,7 +17,7 @@ type class struct {
 	name                          string
 	from, to                      int // folded areas; to is none for a box that stays
 	root, dead, marked, reclaimed bool
-	visited, byCard               bool
+	visited                       bool
 	// keeps is set for a holder outside the set that leads to an object, and keepsDead if that is dead too.
 	keeps, keepsDead bool
 }
@@ -71,7 +71,7 @@ func classify(act *Act, areaOf []int) (classes []class, order []int) {
 			continue
 		}
 		visits = append(visits, s.Box)
-		classes[s.Box].visited, classes[s.Box].byCard = true, act.ByCard(s)
+		classes[s.Box].visited = true
 		if act.ByCard(s) {
 			classes[s.Holder].keeps = true
 			classes[s.Holder].keepsDead = classes[s.Holder].keepsDead || act.Nepotism(s)
@@ -88,10 +88,12 @@ func classify(act *Act, areaOf []int) (classes []class, order []int) {
 func (a *Act) foldBoxes(act *Act, classes []class, order []int) (boxOf []int) {
 	boxOf = make([]int, len(classes))
 	members := map[class][]int{}
+	// Where the dead keep each other, the living would only crowd the picture.
+	nepotism := slices.ContainsFunc(act.Steps, act.Nepotism)
 	for _, i := range order {
 		c, box := classes[i], act.Boxes[i]
 		apart := 0
-		if box.Count == 1 && (c.keeps || c.visited && len(box.Pointers) > 0) {
+		if linked := c.visited && len(box.Pointers) > 0; box.Count == 1 && (c.keeps || linked && (c.dead || !nepotism)) {
 			apart = examples
 		}
 		if own := members[c]; len(own) > apart {

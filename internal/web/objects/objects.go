@@ -12,7 +12,7 @@ import (
 // operation in it, and for each that ran beside the program before the next pause.
 type Act struct {
 	Operation string `json:"operation"`
-	// Concurrent is set if it ran outside a pause.
+	// Concurrent is set if it ran beside the program.
 	Concurrent bool `json:"concurrent,omitempty"`
 	// Folded is set if like regions share an area and like objects a box. Offsets then mean nothing.
 	Folded bool   `json:"folded,omitempty"`

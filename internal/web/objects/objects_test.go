@@ -2,6 +2,7 @@ package objects
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -33,6 +34,10 @@ func record(t *testing.T, text, collector string, limits Limits) recorded {
 	s, err := catalog(t).Read("test.yaml", strings.NewReader(text))
 	require.NoError(t, err)
 	require.NoError(t, s.Set("collector", collector))
+	return recordScenario(t, s, limits)
+}
+
+func recordScenario(t *testing.T, s scenario.Scenario, limits Limits) recorded {
 	run, err := s.NewRun()
 	require.NoError(t, err)
 	r := recorded{acts: map[int][]Act{}}
@@ -114,7 +119,7 @@ func TestALargeHeapFoldsAndStillShowsTheDeadHolder(t *testing.T) {
 	assert.Equal(t, []int64{1, 10, 11}, []int64{holder.Count, holder.Nth, act.Boxes[step.Box].Nth})
 	assert.Equal(t, "old", act.Areas[holder.At.Area].Before.Kind)
 	assert.Contains(t, act.Steps, Step{Barrier, step.Box, step.Holder})
-	assert.Contains(t, spell(acts), "copy job×987<job")
+	assert.Contains(t, spell(acts), "copy job×988<job")
 
 	unlinked := record(t, strings.ReplaceAll(queue, "length: 10", "length: 10, unlink: true"), "g1", ample).acts[1][0]
 	assert.False(t, slices.ContainsFunc(unlinked.Steps, unlinked.Nepotism))
@@ -184,6 +189,22 @@ func checkAct(t *testing.T, act Act) (moved int64) {
 		}
 	}
 	return moved
+}
+
+func TestOnlyWorkThatNoPausePaysForIsConcurrent(t *testing.T) {
+	for collector, want := range map[string][]string{
+		"mark-sweep": {"mark false", "sweep false"},
+		"semispace":  {"evacuate false"},
+		"zgc":        {"mark true", "relocate true"},
+	} {
+		r := record(t, fmt.Sprintf(mixed, 512), collector, ample)
+		var seen []string
+		for _, act := range slices.Concat(slices.Collect(maps.Values(r.acts))...) {
+			seen = append(seen, fmt.Sprint(act.Operation, " ", act.Concurrent))
+		}
+		slices.Sort(seen)
+		assert.Equal(t, want, slices.Compact(seen), collector)
+	}
 }
 
 func TestDeadCohortsFillTheGaps(t *testing.T) {

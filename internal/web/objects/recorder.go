@@ -80,11 +80,19 @@ func (r *Recorder) endPause(p *sim.Pause) error {
 	}
 	for _, op := range r.operations {
 		op.contiguous = len(p.Spaces) > 0
+		op.concurrent = op.concurrent || op.paidForLater(p)
 	}
 	if last := r.operations[len(r.operations)-1]; !last.concurrent {
 		last.after.regions = r.regions()
 	}
 	return nil
+}
+
+// paidForLater reports whether this is a marking that its pause only starts. The heap does it at once, but the
+// pause is not charged for it: its time passes beside the program.
+func (op *operation) paidForLater(p *sim.Pause) bool {
+	marked := slices.ContainsFunc(op.steps, func(s heap.Step) bool { return s.Kind == heap.Marked })
+	return op.kind == heap.Marking && p.Work.MarkedBytes == 0 && (marked || p.Work.Regions == 0)
 }
 
 // Begin is for the heap.

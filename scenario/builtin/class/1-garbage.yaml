@@ -6,13 +6,14 @@ lesson:
   question: Which of these objects are garbage?
   story: >-
     A program keeps its objects in memory called the heap. It holds a few directly, the roots, and
-    finds the others by following pointers. An object that it can never use again is garbage.
-  look_for: paths of arrows from the root. Then step forward, and watch the collector search.
-  guesses: [Only “note”, "“note”, “order” and “bill”", All but “user”]
+    finds the others by following pointers. What it can never use again is garbage, for a collector to free.
+  look_for: paths of arrows that start at the root.
+  guesses: [Only note, "Note, order and bill", All but user]
   correct: 2
   answer: >-
-    No path leads from the root to “note”, “order” or “bill”. The last two point to each other, but
-    that does not save them. A collector never looks for garbage: it finds what is alive, and frees the rest.
+    No path leads from the root to them. “order” and “bill” point to each other, but that does not
+    save them. A collector never looks for garbage: it finds what is alive, and frees the rest.
+  then: press Before, and › again and again, to watch the collector search.
   change: {key: workload.script.8.store.value, value: order, label: First pointer of “cart”}
   controls: [workload.script.8.store.value]
   compares: [final_objects]

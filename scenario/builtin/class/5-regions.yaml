@@ -5,17 +5,18 @@ lesson:
   title: Regions and the rate of return
   question: A pause has time for only a few older regions. Which should it take?
   story: >-
-    A real heap is too large to collect at once, so it is cut into regions. Each square is one, and its number
-    is its age, in pauses. Solid is alive, and striped is garbage. The youngest are always collected.
-  look_for: the ages at which regions turn striped.
-  guesses: [Those of age 2, Age 3, "Age 4, the oldest"]
+    A real heap is too large to collect at once. Each square is a region, and its number is its age in
+    pauses. Solid is alive, and striped is garbage. Eden (E) and age 1 are always copied out and freed.
+  look_for: the regions that free the most for the least copying.
+  guesses: [Age 2, Age 3, Age 4]
   correct: 2
   answer: >-
-    Garbage is free to collect, so the best regions have the most. The collector cannot see stripes: it measures each
-    age's rate of return. In this TGC table, row ROR has it in thousandths, and RcRgB the regions taken. Age 3 wins.
-  change: {key: balanced.dynamic_selection, value: false, label: Choosing by rate of return}
+    The collector cannot see stripes, so it samples each age for its rate of return: the share that is
+    garbage. In its log, the TGC table, ROR is that rate in thousandths, and RcRgB the regions taken.
+  then: find age 3's 1000. Age 2 is a sample.
+  change: {key: balanced.dynamic_selection, value: false, label: Rate of return}
   controls: [balanced.dynamic_selection]
-  compares: [concurrent_cycles, gc_cpu_ms]
+  compares: [floating_garbage_mean_bytes, concurrent_cycles]
   opens_on: {kind: partial, with: rate-of-return, after: 12m, reveals: chosen}
   panel: tgc
 collector: balanced

@@ -8,14 +8,14 @@ lesson:
     Jobs pass through a short linked queue, and one that leaves still points to the next. All is
     well until System.gc() makes the queue old.
   look_for: >-
-    the chain of jobs in eden, and where it starts. Under Regions, survivor and old regions are
-    striped as soon as they fill.
-  guesses: [A root still holds them, A dead old job leads to them, They share a region with live ones]
+    the long chain of jobs in eden, and where it starts.
+  guesses: [Roots hold them, A dead old job holds them, Regions move whole]
   correct: 2
   answer: >-
     A young pause must take every old object to be alive. The last job that turned old is long dead,
     but its remembered pointer saves the next job, which saves the next, and so on through all of
     eden.
+  then: turn Objects off, and see survivor regions striped from the start.
   change: {key: workload.phases.serve.populations.job.queue.unlink, value: true, label: Unlink a job that leaves}
   compares: [copied_bytes, gc_cpu_ms]
   opens_on: {kind: young, with: dead-copied, after: 16m, phase: chosen}

@@ -1,0 +1,50 @@
+package scenario_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/regionsim/regionsim/collectionset"
+	"github.com/regionsim/regionsim/region"
+	"github.com/regionsim/regionsim/scenario"
+	"github.com/regionsim/regionsim/sim"
+)
+
+func TestTheFirstClassIsFiveLessonsOfFewSettings(t *testing.T) {
+	var lessons, class []string
+	for _, name := range scenario.Builtins() {
+		s, err := scenario.Load(name)
+		require.NoError(t, err)
+		if s.Lesson == nil {
+			continue
+		}
+		if lessons = append(lessons, name); s.Lesson.Course == "A first class" {
+			class = append(class, name)
+			assert.Contains(t, s.Lesson.Controls, s.Lesson.Change.Key, name)
+			assert.LessOrEqual(t, len(s.Lesson.Controls), 2, name)
+		}
+	}
+	assert.Equal(t, []string{"garbage", "holes", "copying", "barrier", "regions"}, class)
+	assert.Equal(t, class, lessons[:len(class)])
+}
+
+func TestTheLessonOnRegionsTakesAgeThreeAndSamplesAgeTwo(t *testing.T) {
+	s, err := scenario.Load("regions")
+	require.NoError(t, err)
+	pauses := runLesson(t, s).pauses
+	p := pauses[slices.IndexFunc(pauses, func(p *sim.Pause) bool {
+		return p.Clock >= s.Lesson.OpensOn.After && choseByReturn(p)
+	})]
+	reasons := map[region.Age]collectionset.Reason{}
+	for _, c := range p.CollectionSet {
+		reasons[p.Before[c.Region].Age] = c.Reason
+	}
+	assert.Equal(t, map[region.Age]collectionset.Reason{
+		0: collectionset.ReasonNursery, 1: collectionset.ReasonNursery,
+		2: collectionset.ReasonCoreSample, 3: collectionset.ReasonRateOfReturn,
+	}, reasons)
+	assert.Less(t, p.Balanced.Groups[3].SurvivalRate, 0.0005, "its ROR is 1000")
+}
