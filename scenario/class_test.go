@@ -48,3 +48,34 @@ func TestTheLessonOnRegionsTakesAgeThreeAndSamplesAgeTwo(t *testing.T) {
 	}, reasons)
 	assert.Less(t, p.Balanced.Groups[3].SurvivalRate, 0.0005, "its ROR is 1000")
 }
+
+func TestTheLessonOnZGCPaysForItsShortPauses(t *testing.T) {
+	s, err := scenario.Load("zgc-pauses")
+	require.NoError(t, err)
+	pauses, moment := runLesson(t, s).pauses, s.Lesson.OpensOn
+	isTheMoment := func(p *sim.Pause) bool { return p.Clock >= moment.After && p.Kind == moment.Kind }
+	assert.Zero(t, pauses[slices.IndexFunc(pauses, isTheMoment)].RegionsBefore[region.Free], "it opens on a full heap")
+
+	figuresWith := func(key, value string) map[string]float64 {
+		changed := s
+		require.NoError(t, changed.Set(key, value))
+		run, err := changed.NewRun()
+		require.NoError(t, err)
+		measured, err := run.Measure(t.Context())
+		require.NoError(t, err)
+		require.Equal(t, sim.OK, measured.Outcome)
+		figures := map[string]float64{}
+		for _, f := range measured.Figures {
+			figures[f.Name] = f.Value
+		}
+		return figures
+	}
+	zgc, g1 := figuresWith("collector", "zgc"), figuresWith("collector", "g1")
+	assert.Less(t, zgc["pause_max_ms"], 0.1)
+	assert.Greater(t, zgc["longest_stop_ms"], 1.0)
+	assert.Greater(t, g1["pause_max_ms"], 1.0)
+	for _, price := range []string{"gc_cpu_ms", "mean_footprint_bytes"} {
+		assert.Greater(t, zgc[price], 1.2*g1[price], price)
+	}
+	assert.Less(t, figuresWith("heap.size", "64m")["longest_stop_ms"], 0.1)
+}

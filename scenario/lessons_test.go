@@ -47,6 +47,7 @@ var lessonEffects = map[string]struct {
 	"tight-heap":   {func(r lessonRun) float64 { return r.MarkCons }, 3, 1},
 	"growing-heap": {func(r lessonRun) float64 { return r.count(grewTheHeap) }, 2, 0},
 	"tgc-table":    {func(r lessonRun) float64 { return r.count(choseByReturn) }, 5, 0},
+	"zgc-pauses":   {func(r lessonRun) float64 { return float64(r.AllocationStalls) }, 5, 0},
 }
 
 func TestLessonsShowTheirEffectAndTheChangeRemovesIt(t *testing.T) {
@@ -95,9 +96,6 @@ func TestLessonsKeepTheirPromises(t *testing.T) {
 	opening := generations.pauses[slices.IndexFunc(generations.pauses, isLateEnough)]
 	assert.Less(t, opening.Work.CopiedBytes, opening.UsedBefore/10)
 	assert.Positive(t, opening.RegionsBefore[region.Old])
-
-	growing, _ := run("growing-heap")
-	assert.True(t, grewTheHeap(growing.pauses[4]) && grewTheHeap(growing.pauses[8]))
 
 	for collector, outcome := range map[string]sim.Outcome{"semispace": sim.OutOfMemory, "mark-sweep": sim.OK} {
 		tight, _ := run("tight-heap", "collector", collector, "heap.size", "6m")

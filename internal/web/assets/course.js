@@ -23,13 +23,19 @@ export function followCourse(lab) {
     const lesson = nextLesson(lab);
     if (lesson) lab.pick(lesson);
   });
-  const all = byId("all-settings", HTMLButtonElement);
-  /** @param {boolean} wanted */
-  const showAllSettings = (wanted) => {
-    fill(all, wanted ? "Fewer settings" : "More settings").ariaExpanded = `${wanted}`;
-  };
-  all.addEventListener("click", () => showAllSettings(all.ariaExpanded !== "true"));
-  lab.addEventListener("source", () => showAllSettings(false));
+  byId("everything", HTMLButtonElement).addEventListener("click", () => {
+    showEverything(!document.body.classList.contains("everything"));
+    lab.stage.redraw();
+  });
+}
+
+/**
+ * Shows or hides what a brief lesson leaves out.
+ * @param {boolean} wanted
+ */
+export function showEverything(wanted) {
+  document.body.classList.toggle("everything", wanted);
+  document.getElementById("everything")?.replaceChildren(wanted ? "Show less" : "Show everything");
 }
 
 /** @param {KeyboardEvent} event */

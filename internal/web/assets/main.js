@@ -1,7 +1,7 @@
 // Starts the page as a report of one run, as a served page, or as the static site.
 
 import { Address } from "#address";
-import { followCourse, onLessonKey } from "#course";
+import { followCourse, onLessonKey, showEverything } from "#course";
 import { byId, el } from "#dom";
 import { onDrop, Opener } from "#drop";
 import { Editor } from "#editor";
@@ -23,6 +23,7 @@ const stage = new Stage(glossary, address, views);
 /** @param {import("#types").Run} run */
 function startReport(run) {
   const { name, lesson } = run;
+  showEverything(true); // a report has no button to ask for it
   const command = el("code", {}, `regionsim run ${name} --set ${lesson?.key}=${lesson?.value}`);
   showIntro(run, lesson?.key ? el("p", {}, el("strong", {}, "With regionsim installed, try "), command) : undefined);
   address.keep({ read: (link) => address.arrive(() => stage.show([run], link)) });

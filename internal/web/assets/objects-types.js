@@ -37,7 +37,9 @@
  * @property {Pointer[]} [pointers]
  */
 
-/** @typedef {"begin" | "barrier" | "mark" | "copy" | "forward" | "revisit" | "remember" | "condemn" | "end"} StepKind */
+/**
+ * @typedef {"begin" | "barrier" | "mark" | "copy" | "forward" | "revisit" | "remember" | "condemn" | "end"} StepKind
+ */
 /** @typedef {{kind: StepKind, box: number, holder: number}} Step box and holder are -1 where there is none */
 
 export {};

@@ -97,7 +97,8 @@ function visit(moment, step, nameOf) {
   const box = boxes[step.box];
   const [it, itIs] = box.count === 1 ? ["it", "it is"] : ["them", "they are"];
   if (operation === "compact") return `The collector slides ${called(box)} down, and updates the pointers to ${it}.`;
-  const copies = box.to && `to ${nameOf(areas[box.to.area], "after")}, and leaves a forwarding address`;
+  const space = box.to && nameOf(areas[box.to.area], "after").replace(/^(survivor|old)$/, "$1 space");
+  const copies = space && `into ${space}, and leaves a forwarding address`;
   if (operation === "relocate" && copies) return `The collector copies ${called(box)} ${copies}.`;
   const so = `${reasonFor(moment, step)}, so the collector`;
   const stays = operation === "mark" ? `marks ${it} as alive` : `keeps ${it} in place`;

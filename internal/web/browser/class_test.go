@@ -49,8 +49,9 @@ func testObjects(_ *testing.T, open opener) {
 	page.visit("source=barrier&pause=1&phase=chosen&step=2")
 	page.shows(".caption", "The write barrier")
 	page.visible(".areas .arrows .remembered", 1)
-	page.click("#all-settings")
-	page.visible("#set-collector", 1)
+	page.visible("#set-collector, .story", 0)
+	page.click("#everything")
+	page.visible("#set-collector, .story", 2)
 
 	page.visit("source=barrier&a.collector=zgc&pause=0&phase=chosen")
 	page.shows(".caption", "While the program runs, the collector will mark")

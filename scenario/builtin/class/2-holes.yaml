@@ -13,7 +13,7 @@ lesson:
   answer: >-
     The sweep frees 1 KiB (1,024 B), but in eight holes of 128 B. None can take the photo, so the program runs out
     of memory with half of its heap free. That is fragmentation, the price of moving nothing.
-  then: try a smaller photo, and press › to see where it goes.
+  then: choose a photo of 128 under Settings, and press › to find it.
   change: {key: workload.script.1.allocate.size, value: 128, label: Bytes in the photo}
   controls: [workload.script.1.allocate.size, heap.size]
   opens_on: {kind: full, reveals: after}
