@@ -147,6 +147,9 @@ function ending(moment) {
       if (freed.length === 0) return "The collector now knows what is alive. Nothing has been freed.";
       return `The marking found ${bytesOf(freed)} of garbage. Its space comes back when its regions are emptied.`;
     default:
+      if (moment.acts[moment.acts.indexOf(moment.act) + 1]?.operation === "compact") {
+        return `Nothing has moved yet. The ${bytesOf(freed)} that garbage took may now be used again.`;
+      }
       if (freed.length === 0) return `The sweep found nothing to free.${left}`;
       return `The sweep freed ${bytesOf(freed)} and moved nothing${holesIn(moment)}.${left}`;
   }

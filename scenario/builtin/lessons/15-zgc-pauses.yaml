@@ -11,8 +11,8 @@ lesson:
   guesses: ["No", Only if it asks to, If the heap fills]
   correct: 3
   answer: >-
-    A program that fills the heap before a cycle has freed any of it must wait: an allocation stall.
-    To stay ahead, ZGC needs spare memory and collects more often, so it also works more than G1.
+    The program then waits for memory: an allocation stall. So ZGC needs spare memory. It
+    also works more than G1, as it marks before it moves, and checks each pointer that is read.
   then: move Heap. At 64 MiB the stalls are gone.
   change: {key: collector, value: g1}
   controls: [collector, heap.size]
