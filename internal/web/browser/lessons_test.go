@@ -47,7 +47,9 @@ func (p tab) showsMoment(side string, lesson *scenario.Lesson, pause int) {
 		p.startsInView(side + ".map.objects")
 		return
 	}
-	p.startsInView(side + ".story")
+	if len(lesson.Controls) == 0 { // a brief lesson has only its caption too
+		p.startsInView(side + ".story")
+	}
 	if lesson.Panel != "" {
 		p.startsInView(side + ".named ." + string(lesson.Panel))
 	}
