@@ -35,8 +35,9 @@ func TestARepeatedRecordingLeaksNothing(t *testing.T) {
 }
 
 func TestAPerturbationMovesThePausesAndNotTheProgram(t *testing.T) {
+	size := units.MiB
 	added := func(seed uint64, perturb bool) (clocks []units.Bytes) {
-		r := rig.Balanced(units.MiB, 16*units.KiB)
+		r := rig.Balanced(size, 16*units.KiB)
 		r.Seed = seed
 		s := r.New(t)
 		s.Observe(func(p *sim.Pause) error {
@@ -59,4 +60,11 @@ func TestAPerturbationMovesThePausesAndNotTheProgram(t *testing.T) {
 		quarters[clocks[0]/(units.MiB/4)]++
 	}
 	assert.Len(t, quarters, 4, "the moment lies anywhere in the first heap's worth of allocation")
+
+	clear(quarters)
+	for range 20 {
+		size += 16 * units.KiB
+		quarters[added(1, true)[0]/(size/4)]++
+	}
+	assert.Len(t, quarters, 4, "one seed is not early, or late, in every heap")
 }

@@ -41,8 +41,11 @@ type Replay struct {
 func (r *Replay) Run(ctx context.Context, s *sim.Simulator) error {
 	r.sim, r.pauseAt = s, heap.Never
 	if r.Perturb { // no collector goes longer without a pause than it takes to fill the heap
-		share := rand.New(rand.NewPCG(s.Config().Seed, perturbationStream)).Float64()
-		r.pauseAt = s.Clock() + units.Bytes(share*float64(min(s.Config().Heap.Size, r.length)))
+		// Each heap size draws afresh. With one share for all, a seed would be lucky in a whole range of sizes,
+		// and three seeds would be three samples, however many sizes they were run in.
+		size := s.Config().Heap.Size
+		share := rand.New(rand.NewPCG(s.Config().Seed, perturbationStream+uint64(size))).Float64()
+		r.pauseAt = s.Clock() + units.Bytes(share*float64(min(size, r.length)))
 	}
 	if !r.HasPointers() || r.Literal {
 		s.ChainCohorts()
