@@ -37,7 +37,7 @@ func newTable(headings ...string) *table {
 func (t *table) row(format string, args ...any) { fmt.Fprintf(t, "| "+format+" |\n", args...) }
 
 // publish compares a table with the one between <!-- name --> and <!-- end -->, in docs/accuracy.md
-// or in the README of a folder of measurements.
+// or in the README of the suite or of a folder of measurements.
 func publish(t *testing.T, name string, figures *table) {
 	files.Lock()
 	defer files.Unlock()
