@@ -33,7 +33,8 @@ func (s *Scenario) derive() error {
 	recorded := s.traces.jvm(s.Workload.Trace)
 	s.jvm.carried.Recording, s.jvm.carried.Layout = recorded.Environment, recorded.layout
 	statesMachine := s.Machine != Default().Machine || slices.ContainsFunc(machineKeys, s.origins.has)
-	if len(s.jvm.lines) == 0 && s.jvm.carried == (jvmflags.Carried{}) && !statesMachine && s.jvm.derived == nil {
+	saysNothing := len(s.jvm.lines) == 0 && s.jvm.carried == (jvmflags.Carried{}) && !statesMachine
+	if saysNothing && s.jvm.derived == nil && !jvmflags.NeedsLaterJDK(s.Definition()) {
 		return nil
 	}
 	e := s.edit()

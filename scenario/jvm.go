@@ -109,7 +109,10 @@ func (s Scenario) checkJVM() error {
 	var check setting.Checker
 	setting.Between(&check, "machine.memory", s.Machine.Memory, 4*units.MiB, 1024*units.TiB)
 	setting.Between(&check, "machine.processors", s.Machine.Processors, 1, 1<<16)
-	if len(s.jvm.lines) == 0 {
+	// A file's jdk may be meant for its own collector, and so does not rule out another.
+	file, flag := s.Origin("jdk")
+	asksForJDK := file == "" && flag != "" && jvmflags.NeedsLaterJDK(s.Definition())
+	if len(s.jvm.lines) == 0 && !asksForJDK {
 		return s.locate("", check.Err())
 	}
 	return s.locate("", cmp.Or(check.Err(), s.jvm.lines.Check(s.view())))

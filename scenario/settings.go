@@ -101,7 +101,7 @@ var sharedSettings = []collector.Setting{
 	{Key: "cost.startup_ms", Help: "The time that the mutator loses to class loading and compiling."},
 	{Key: "cost.startup_size", Help: "The allocation by which half of `cost.startup_ms` has been lost."},
 	{Key: "cost.outliers", Help: "Rare long pauses, as a list of `{every: N, delay_ms: T}`: one pause in N takes T longer."},
-	{Key: "cost.jitter_percent", Help: "The standard deviation of real pauses about their cost. G1 pads its forecasts for it; simulated pauses do not vary."},
+	{Key: "cost.jitter_percent", Help: "The standard deviation of real pauses about their cost. G1 and ZGC pad their forecasts for it; simulated times do not vary."},
 
 	{
 		Key: "overhead_limit.gc_percent",

@@ -28,6 +28,7 @@ var mayName = []string{
 	// The formats of real JVMs.
 	"scenario/internal/jvmflags/", "internal/jvm/", "tgc/", "internal/observe/verbosegc/",
 	"internal/observe/report/xlog_g1.go", "internal/observe/report/xlog_generations.go",
+	"internal/observe/report/xlog_zgc.go",
 	"internal/observe/chart/gclog",
 	// The name of the key that the study and the examples in help vary.
 	"internal/experiment/experiment.go",

@@ -8,7 +8,6 @@ import (
 
 	"github.com/regionsim/regionsim/collector"
 	"github.com/regionsim/regionsim/sim"
-	"github.com/regionsim/regionsim/sim/zgc"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -46,8 +45,7 @@ type xlogWriter struct {
 	// A concurrent cycle has an id of its own, which its remark and cleanup share.
 	cycleID    int
 	cycleStart units.Millis
-	// zCycles are ZGC's that have started and not ended, oldest first.
-	zCycles []*zgc.Collection
+	zCycles    openCycles
 }
 
 // NewXlog returns a writer of HotSpot's unified log, worded as the JDK in the resolved settings
@@ -56,12 +54,12 @@ func NewXlog(w io.Writer, run Run, options Options, config sim.Config) PauseWrit
 	x := &xlogWriter{
 		out: bufio.NewWriter(w), definition: options.Collector, config: config, run: run, id: noID, cycleID: noID,
 	}
-	name, heap := x.definition.Title, "Heap "
+	name, heap, jdk := x.definition.Title, "Heap ", config.JDK
 	if x.isZGC() {
-		name, heap = "The Z Garbage Collector", ""
+		name, heap, jdk = "The Z Garbage Collector", "", zgcRelease(jdk)
 	}
 	x.log(logGC, "Using %s", name)
-	x.log(logInit, "Version: %d (simulated by regionsim)", config.JDK)
+	x.log(logInit, "Version: %d (simulated by regionsim)", jdk)
 	if m := options.Machine; m != nil {
 		x.log(logInit, "CPUs: %[1]d total, %[1]d available", m.Processors)
 		x.log(logInit, "Memory: %s", exactSize(m.Memory))

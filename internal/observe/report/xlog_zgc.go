@@ -31,7 +31,19 @@ var zPhases = map[sim.PhaseKind]string{
 	sim.PhaseRelocate: "Relocate",
 }
 
+// openCycles has the first collection of each cycle that has started and not ended, oldest first.
+type openCycles []*zgc.Collection
+
 func (x *xlogWriter) isZGC() bool { return x.definition.Name == "zgc" }
+
+// zgcRelease returns the JDK whose rules a run follows. One from before generational ZGC stands for the latest.
+func zgcRelease(jdk int) int {
+	const first, latest = 21, 25
+	if jdk < first {
+		return latest
+	}
+	return jdk
+}
 
 func (x *xlogWriter) logZGC(p *sim.Pause) {
 	x.logInterval(p.Since)

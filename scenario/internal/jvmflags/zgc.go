@@ -3,6 +3,7 @@ package jvmflags
 import (
 	"strconv"
 
+	"github.com/regionsim/regionsim/collector"
 	"github.com/regionsim/regionsim/internal/jvm/ergonomics"
 	"github.com/regionsim/regionsim/internal/setting"
 )
@@ -16,9 +17,12 @@ const softMaxFlag = "-XX:SoftMaxHeapSize"
 const onlyGenerationalJDK = 25
 
 // isSingleGeneration reports whether a recording's collector is a ZGC from before it had generations.
-func isSingleGeneration(collector string, jdk int) bool {
-	return collector == "zgc" && jdk > 0 && jdk < ergonomics.FirstGenerationalJDK
+func isSingleGeneration(name string, jdk int) bool {
+	return name == "zgc" && jdk > 0 && jdk < ergonomics.FirstGenerationalJDK
 }
+
+// NeedsLaterJDK reports whether the default JDK lacks a collector, so that even a run with no flags must have another.
+func NeedsLaterJDK(d collector.Definition) bool { return d.JVM.Flag == string(ergonomics.ZGC) }
 
 // pickJDKForZGC gives a run that names no JDK one on which it has generational ZGC.
 func (d *deriver) pickJDKForZGC() {
