@@ -173,8 +173,9 @@ func (c *Calibration) priceProgram(run *gclog.Run, edens []gclog.Eden, shared sh
 // forZGC plays the program with the log's settings. That shows how many of its threads are busy, and how many
 // objects, references and cards go with a byte. The default costs of those are then scaled to the log's times.
 func forZGC(ctx context.Context, s scenario.Scenario, log *gclog.Log) (Calibration, error) {
-	run := log.Longest()
-	threads := logged.StalledThreads(run)
+	// The costs must be for the threads that the simulation will have. If it has fewer than the program had, the
+	// time that the others took from the collector stays in them.
+	run, threads := log.Longest(), 1
 	if s.Workload.Synthetic != nil {
 		threads = max(1, s.Workload.Synthetic.Threads)
 	}
@@ -188,7 +189,7 @@ func forZGC(ctx context.Context, s scenario.Scenario, log *gclog.Log) (Calibrati
 	}
 	var heard probe.Probe
 	marked, copied, err := phaseWork(probe.With(ctx, &heard), recording, log, c.Cost)
-	c = ofZGC(&run, cmp.Or(heard.BusyThreads, threads))
+	c = ofZGC(&run, max(1, heard.BusyThreads))
 	if marked.MarkedBytes > 0 && copied.CopiedBytes > 0 {
 		c.spreadOverObjects(marked, copied)
 	}
