@@ -26,6 +26,14 @@ func stallsAgree(t *testing.T, simulated int, measured tsv.Row) bool {
 	return measured.Int(t, "allocation_stalls_min") < manyStalls
 }
 
+// recordingUnderZGC has one from JDK 25 for the program that allocates twice as much on JDK 17.
+func recordingUnderZGC(t *testing.T, program string) scenario.Scenario {
+	if program == "sheet" {
+		return load(t, zgcData+"sheet/lifetimes.csv.gz")
+	}
+	return recordingOf(t, program)
+}
+
 // compareDirector replays the runs in which the director started the cycles, each calibrated on its program's roomy log.
 func compareDirector(t *testing.T, name string, runs []tsv.Row) {
 	c := comparison{name: name}
@@ -41,7 +49,7 @@ func compareDirector(t *testing.T, name string, runs []tsv.Row) {
 		if strings.HasPrefix(row["config"], "every") {
 			continue
 		}
-		s, roomy := recordingOf(t, row["program"]), zgcData+row["program"]+"/roomy.log.gz"
+		s, roomy := recordingUnderZGC(t, row["program"]), zgcData+row["program"]+"/roomy.log.gz"
 		require.NoError(t, s.Adopt(logged.EnvironmentOf(openLog(t, roomy))))
 		withFlags := func(s scenario.Scenario) zgcRun {
 			require.NoError(t, s.ApplyJVMFlags(row["flags"]))
@@ -71,4 +79,9 @@ func compareDirector(t *testing.T, name string, runs []tsv.Row) {
 func TestZGCsDirectorOnTheProgramsThatShapedIt(t *testing.T) {
 	t.Parallel()
 	compareDirector(t, "zgc director", slices.Concat(tsv.Read(t, zgcData+"truth.tsv"), tsv.Read(t, zgcData+"further.tsv")))
+}
+
+func TestZGCsDirectorOnNewPrograms(t *testing.T) {
+	t.Parallel()
+	compareDirector(t, "zgc director held out", tsv.Read(t, zgcData+"held-out.tsv"))
 }
