@@ -52,7 +52,7 @@ func scaleRate(rate *units.Bytes, factor float64) string {
 
 // observation is a time that the JVM logged, beside the time that the shared costs give the same work.
 type observation struct {
-	real float64
+	logged float64
 	// parts has the time of each term, and rest that of the costs that are not fitted.
 	parts []float64
 	rest  float64
@@ -76,9 +76,9 @@ func timeOf(jobs []job, costs sim.CostModel) (total float64) {
 }
 
 // observe splits the time of some jobs by term. Time is linear in each, so doubling one shows its part.
-func observe(real float64, jobs []job, costs sim.CostModel) observation {
+func observe(logged float64, jobs []job, costs sim.CostModel) observation {
 	whole := timeOf(jobs, costs)
-	o := observation{real: real, rest: whole}
+	o := observation{logged: logged, rest: whole}
 	for _, term := range terms {
 		doubled := costs
 		term.scale(&doubled, 2)
@@ -90,8 +90,8 @@ func observe(real float64, jobs []job, costs sim.CostModel) observation {
 
 // replay plays a recording with the flags of a real run. It returns up to three observations: of full
 // collections, of all other pauses, and of G1's concurrent marking.
-func replay(s scenario.Scenario, real row) ([]observation, error) {
-	if err := s.ApplyJVMFlags(real["flags"]); err != nil {
+func replay(s scenario.Scenario, measured row) ([]observation, error) {
+	if err := s.ApplyJVMFlags(measured["flags"]); err != nil {
 		return nil, err
 	}
 	run, err := s.NewRun()
@@ -118,13 +118,13 @@ func replay(s scenario.Scenario, real row) ([]observation, error) {
 	}
 	costs := sim.DefaultConfig().Cost
 	costs.TouchRate = s.Cost.TouchRate
-	seen := []observation{observe(real.number("pause_ms")-real.number("full_ms"), others, costs)}
-	// Full collections and cycles are few, and one more or less is no error of the costs. So their means are compared.
-	if n := real.number("full"); n > 0 && len(full) > 0 {
-		seen = append(seen, observe(real.number("full_ms")/n*float64(len(full)), full, costs))
+	seen := []observation{observe(measured.number("pause_ms")-measured.number("full_ms"), others, costs)}
+	// Full collections and cycles are few, and one more is no error of the costs. So their means are compared.
+	if n := measured.number("full"); n > 0 && len(full) > 0 {
+		seen = append(seen, observe(measured.number("full_ms")/n*float64(len(full)), full, costs))
 	}
-	if n, cycles := real.number("cycles"), summary.Pauses[sim.Remark]; n > 0 && cycles > 0 {
-		seen = append(seen, observe(real.number("marking_ms")/n*float64(cycles), marking, costs))
+	if n, cycles := measured.number("cycles"), summary.Pauses[sim.Remark]; n > 0 && cycles > 0 {
+		seen = append(seen, observe(measured.number("marking_ms")/n*float64(cycles), marking, costs))
 	}
 	return seen, nil
 }
@@ -146,7 +146,7 @@ func solve(seen []observation) ([]float64, error) {
 			factors[i] = math.Exp(x)
 		}
 		for _, o := range seen {
-			sum += math.Pow(math.Log((o.rest+floats.Dot(factors, o.parts))/o.real), 2)
+			sum += math.Pow(math.Log((o.rest+floats.Dot(factors, o.parts))/o.logged), 2)
 		}
 		return sum + pull*pull*floats.Dot(logs, logs)
 	}
@@ -171,15 +171,15 @@ func fit(w io.Writer, programs []program) error {
 		if err != nil {
 			return err
 		}
-		for _, real := range runs {
-			if real["program"] != p.name {
+		for _, measured := range runs {
+			if measured["program"] != p.name {
 				continue
 			}
-			more, err := replay(s, real)
+			more, err := replay(s, measured)
 			if err != nil {
-				return fmt.Errorf("%s with %s: %w", p.name, real["flags"], err)
+				return fmt.Errorf("%s with %s: %w", p.name, measured["flags"], err)
 			}
-			seen[real["collector"]] = append(seen[real["collector"]], more...)
+			seen[measured["collector"]] = append(seen[measured["collector"]], more...)
 		}
 	}
 	for _, collector := range collectors {
