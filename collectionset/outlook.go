@@ -74,7 +74,7 @@ func (o outlook) appraise() (paying []offer, whyNot string) {
 	case len(byVerdict[doesNotPay]) > 0:
 		return nil, fmt.Sprintf("even the best age does not pay: %v", nearest(doesNotPay))
 	}
-	return nil, "no age is expected to free a region"
+	return nil, fmt.Sprintf("by the deaths measured so far, up to age %d, no age would free a region", o.measured)
 }
 
 func (o outlook) judge(f forecast) verdict {

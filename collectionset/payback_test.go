@@ -91,7 +91,7 @@ func TestPaybackCountsOnlyWholeRegionsAndCopiesNoLeaf(t *testing.T) {
 	lone := full(9, 1)
 	ages, why := ask(dyingAtFour(), market(1000, lone))
 	require.Empty(t, ages)
-	require.Equal(t, "no age is expected to free a region", why)
+	require.Equal(t, "by the deaths measured so far, up to age 9, no age would free a region", why)
 
 	lone[0].LeafBytes = 8 * kilo // six leaves for 0.25 ms
 	ages, _ = ask(dyingAtFour(), market(5, lone))

@@ -10,6 +10,9 @@ import (
 	"github.com/regionsim/regionsim/sim"
 )
 
+// clauseSeparator joins a selector's reasons into that of one decision.
+const clauseSeparator = "; "
+
 // choose returns the nursery, and what the selector adds to it.
 func (c *collector) choose(p *sim.Pause) ([]collectionset.Choice, error) {
 	report := p.Balanced
@@ -41,7 +44,8 @@ func (c *collector) choose(p *sim.Pause) ([]collectionset.Choice, error) {
 	view.Because = func(clause string) { clauses = append(clauses, clause) }
 	chosen := c.config.Selector.Select(view)
 	if len(clauses) > 0 {
-		p.Decide(sim.Decision{Choice: regionCount(decidedSelection, len(chosen)), Reason: strings.Join(clauses, "; ")})
+		reason := strings.Join(clauses, clauseSeparator)
+		p.Decide(sim.Decision{Choice: regionCount(decidedSelection, len(chosen)), Reason: reason})
 	}
 	return append(set, chosen...), c.checkChoices(chosen)
 }

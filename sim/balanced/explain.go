@@ -3,6 +3,7 @@ package balanced
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/regionsim/regionsim/collectionset"
 	"github.com/regionsim/regionsim/internal/base/prose"
@@ -69,28 +70,40 @@ func (s *teller) selection() {
 		s.Say("The nursery is always collected: %s.", batches[0].Ages())
 		batches = batches[1:]
 	}
-	selected := slices.ContainsFunc(batches, func(chosen story.Batch) bool {
+	selected := slices.IndexFunc(batches, func(chosen story.Batch) bool {
 		return chosen[0].Reason != collectionset.ReasonCoreSample && chosen[0].Reason != collectionset.ReasonDefragmentation
 	})
 	why, reasoned := s.decision(decidedSelection)
 	switch {
-	case selected || b.Candidates == 0 && b.DynamicSelection:
+	case selected >= 0 || b.Candidates == 0 && b.DynamicSelection:
 	case !b.DynamicSelection:
 		s.Say("Dynamic selection is off, so no older region is chosen for its return.")
 	case reasoned:
-		s.Say("The selector had %s and took none, because %s.", prose.Count(b.Candidates, "older candidate"), why.Reason)
+		s.Say("The selector had %s and took none, because %s.",
+			prose.Count(b.Candidates, "older candidate"), why.Reason)
 	case b.Budget == 0:
 		s.Say("The budget for older regions is a share of the nursery and came to less than one, so the selector could take none.")
 	default:
 		s.Say("The selector had a budget of %s and %s, but judged none worth copying.", story.Regions(b.Budget), prose.Count(b.Candidates, "older candidate"))
 	}
-	for _, chosen := range batches {
+	for i, chosen := range batches {
 		s.chosen(chosen)
+		if i == selected && reasoned {
+			s.reasons(why.Reason)
+		}
 	}
-	s.SayIf(selected && reasoned, "The selector chose so because %s.", why.Reason)
 	s.SayIf(len(s.CollectionSet) == 0, "No region was collected.")
 	s.SayIf(b.Uncollectable > 0, "%s could not be chosen: without a complete remembered set, the collector cannot find every reference into a region.",
 		story.Regions(b.Uncollectable))
+}
+
+// reasons gives each of the selector's clauses a sentence.
+func (s *teller) reasons(joined string) {
+	opening := "It chose so because"
+	for clause := range strings.SplitSeq(joined, clauseSeparator) {
+		s.Say("%s %s.", opening, clause)
+		opening = "Also,"
+	}
 }
 
 func (s *teller) chosen(chosen story.Batch) {

@@ -1,6 +1,7 @@
 package balanced_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -155,6 +156,11 @@ func TestTheViewCountsDownToAGlobalMarkPhase(t *testing.T) {
 
 func TestASelectorsReasonsAreADecisionAndAreExplained(t *testing.T) {
 	r := copyingRig(t, selecting(func(v collectionset.View) []collectionset.Choice {
+		if len(v.Candidates) > 0 && v.Candidates[0].Age > 2 {
+			v.Because("it is time")
+			v.Because("all has died")
+			return []collectionset.Choice{v.Candidates[0].Choose("test", 0)}
+		}
 		v.Because("it is too early")
 		v.Because("nothing has died")
 		return nil
@@ -167,4 +173,27 @@ func TestASelectorsReasonsAreADecisionAndAreExplained(t *testing.T) {
 		p.Decisions[0].String())
 	require.Contains(t, balanced.Definition().Explain(r.Config(), p),
 		"The selector had 1 older candidate and took none, because it is too early; nothing has died.")
+	require.Subset(t, balanced.Definition().Explain(r.Config(), r.partial()),
+		[]string{"It chose so because it is time.", "Also, all has died."})
+}
+
+func TestARegionIsPricedByItsOwnObjects(t *testing.T) {
+	var prices []units.Millis // oldest first
+	r := copyingRig(t, selecting(func(v collectionset.View) []collectionset.Choice {
+		prices = nil
+		for _, group := range slices.Backward(v.Groups()) {
+			prices = append(prices, v.Price(group[0].Region, regionSize/2))
+		}
+		return nil
+	}))
+	r.keep(regionSize/2, 0)
+	r.partial()
+	r.keepMany(perRegion / 2)
+	for range 3 {
+		r.partial()
+	}
+	require.Len(t, prices, 2)
+	moreObjects := float64(perRegion/2-1) * r.Config().Cost.ObjectNanos / 1e6
+	require.Positive(t, moreObjects)
+	require.InDelta(t, moreObjects, float64(prices[1]-prices[0]), 1e-9)
 }

@@ -36,7 +36,7 @@ func newTable(headings ...string) *table {
 
 func (t *table) row(format string, args ...any) { fmt.Fprintf(t, "| "+format+" |\n", args...) }
 
-// publish compares a table with the one between <!-- name --> and <!-- end -->, in docs/accuracy.md
+// publish compares a table with the one between <!-- name --> and <!-- end -->, in the manual
 // or in the README of the suite or of a folder of measurements.
 func publish(t *testing.T, name string, figures *table) {
 	files.Lock()
@@ -44,7 +44,7 @@ func publish(t *testing.T, name string, figures *table) {
 	pages, err := filepath.Glob("../../../testdata/*/README.md")
 	require.NoError(t, err)
 	opening, closing := "<!-- "+name+" -->\n", "<!-- end -->"
-	for _, page := range append(pages, suite+"README.md", "../../../docs/accuracy.md") {
+	for _, page := range append(pages, suite+"README.md", "../../../docs/accuracy.md", "../../../docs/policies.md") {
 		text, err := os.ReadFile(page)
 		require.NoError(t, err)
 		before, rest, _ := strings.Cut(string(text), opening)
