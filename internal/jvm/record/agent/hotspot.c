@@ -65,7 +65,8 @@ static void *variable(const char *names) {
 
 static intptr_t size_of_type(const char *wanted) {
   uint64_t name = table_value("TypeEntry", "TypeNameOffset"), stride = table_value("TypeEntry", "ArrayStride");
-  for (char *entry = (char *)table_value("Types", ""); !hotspot.incomplete && AT(char *, entry, name); entry += stride) {
+  char *entry = (char *)table_value("Types", "");
+  for (; !hotspot.incomplete && AT(char *, entry, name); entry += stride) {
     if (!strcmp(AT(char *, entry, name), wanted)) return AT(uint64_t, entry, table_value("TypeEntry", "SizeOffset"));
   }
   hotspot.incomplete = 1;

@@ -65,7 +65,8 @@ static void schedule(jlong start, jlong end) {
 static int is_due(void) {
   if (!due_bytes && now_ns() >= due_ns) {
     double least = fmax(LEAST_STEP, interval);
-    due_bytes = fmax(allocation_clock, last_checkpoint + least / 2) + draw() * fmax(least, allocation_clock - last_checkpoint);
+    due_bytes = fmax(allocation_clock, last_checkpoint + least / 2) +
+                draw() * fmax(least, allocation_clock - last_checkpoint);
   }
   return due_bytes && allocation_clock >= due_bytes;
 }
@@ -165,7 +166,9 @@ static void find_counter(JNIEnv *jni) {
   if (!type || !(total_allocated = (*jni)->GetMethodID(jni, type, "getTotalThreadAllocatedBytes", "()J"))) return;
   jmethodID get = (*jni)->GetStaticMethodID(jni, factory, "getThreadMXBean", "()Ljava/lang/management/ThreadMXBean;");
   jobject bean = get ? (*jni)->CallStaticObjectMethod(jni, factory, get) : NULL;
-  if (!(*jni)->ExceptionCheck(jni) && (*jni)->IsInstanceOf(jni, bean, type)) thread_bean = (*jni)->NewGlobalRef(jni, bean);
+  if (!(*jni)->ExceptionCheck(jni) && (*jni)->IsInstanceOf(jni, bean, type)) {
+    thread_bean = (*jni)->NewGlobalRef(jni, bean);
+  }
 }
 
 static jlong allocated(JNIEnv *jni) {

@@ -45,7 +45,9 @@ static uint32_t now, names_given;
 
 static char **slot_of_handle(jweak handle) { return (char **)((uintptr_t)handle & ~(uintptr_t)3); }
 
-static inline int is_in(const Span *span, const char *address) { return address >= span->bottom && address < span->top; }
+static inline int is_in(const Span *span, const char *address) {
+  return address >= span->bottom && address < span->top;
+}
 
 static void open_span(Span *span, char *bottom, char *top) {
   if (!RESERVE(span->index, (size_t)(top - bottom) / 16 + 1)) abandon(NO_MEMORY);
@@ -66,7 +68,9 @@ static inline Node *add_node(Span *span, char *address, uint32_t born) {
   return &nodes.items[nodes.count - 1];
 }
 
-static inline uint32_t birth_in_eden(const char *address) { return births.items[(address - eden.bottom) >> GRAIN_SHIFT]; }
+static inline uint32_t birth_in_eden(const char *address) {
+  return births.items[(address - eden.bottom) >> GRAIN_SHIFT];
+}
 
 static uint32_t name_of(Node *node) { return node->name ? node->name : (node->name = ++names_given); }
 
@@ -175,7 +179,8 @@ static size_t size_of_survivors(void) {
 /* After a full collection they follow the old objects. Until those have nodes, they are found from the top. */
 static void follow_survivors(void) {
   if (place_survivors(NULL)) return;
-  if (!place_survivors(old_nodes ? end_of_nodes(old_nodes) : *hotspot.old.top - size_of_survivors())) abandon(UNTRACKED);
+  char *first = old_nodes ? end_of_nodes(old_nodes) : *hotspot.old.top - size_of_survivors();
+  if (!place_survivors(first)) abandon(UNTRACKED);
 }
 
 /* Drops the dead nodes, and files the others under their new addresses. */

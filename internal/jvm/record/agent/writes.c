@@ -1,5 +1,6 @@
 /* The pointers that dirty cards. One to a much younger object was written when that was born, or later. One to
- * a somewhat older object counts when survivor space overflows: the target was copied early, and its holder is promoted.
+ * a somewhat older object counts when survivor space overflows: the target was copied early, and its holder is
+ * promoted.
  *
  * A pause pays for cards, and not for writes, so it is cards that are sampled. Objects share a card if they did
  * when they left eden. Checkpoints pack them closer later, but a real old generation keeps its holes for long.
@@ -21,7 +22,11 @@ static uint32_t sampled_card(uint64_t group, size_t offset) {
 static void choose_card(Node *node) {
   const Shape *shape = shape_of(node->to);
   if (!has_references(shape)) return;
-  node->card = is_large_array(node->to, shape) ? name_of(node) : sampled_card((uint64_t)now << 32, node->to - old.bottom);
+  if (is_large_array(node->to, shape)) {
+    node->card = name_of(node);
+  } else {
+    node->card = sampled_card((uint64_t)now << 32, node->to - old.bottom);
+  }
 }
 
 static void put_survivors(void) {

@@ -39,7 +39,9 @@ func playG1(t *testing.T, text string, literal bool) (pauses []*sim.Pause) {
 	s, err := g1.New(rig.G1(units.MiB, 4*units.KiB).Config, config)
 	require.NoError(t, err)
 	s.Observe(func(p *sim.Pause) error { pauses = append(pauses, p); return nil }, 0)
-	replay := Replay{Recording: recording.In(usualLayout, literal), Times: 1, Literal: literal, Report: func(float64) {}}
+	replay := Replay{
+		Recording: recording.In(usualLayout, literal), Times: 1, Literal: literal, Report: func(float64) {},
+	}
 	require.NoError(t, replay.Run(t.Context(), s))
 	return pauses
 }
@@ -99,14 +101,16 @@ func TestNothingDiesBeforeItsHolder(t *testing.T) {
 }
 
 func TestAHolderDiesWithTheFirstSampleThatItLeadsTo(t *testing.T) {
-	recording, err := read(shapedHeader + "0,5120,1024,1,0,0,0,0,0\n1024,5120,1024,1,0,0,0,0,0\n2048,5120,1024,1,0,0,0,0,0\n" +
+	recording, err := read(shapedHeader + "0,5120,1024,1,0,0,0,0,0\n1024,5120,1024,1,0,0,0,0,0\n" +
+		"2048,5120,1024,1,0,0,0,0,0\n" +
 		"3072,,1024,1,0,0,0,0,0\n4096,5120,1024,1,0,0,0,0,0\n5120,6144,1024,1,0,0,0,0,0\n" +
 		"# holder 0: 0 0 0 h1\n# holder 1: 0 1 0 1 2\n# holder 2: 0 0 0 3\n")
 	require.NoError(t, err)
 	recording.cohorts[1].Death, recording.cohorts[2].Death = 4500, 3500
 	lines := recording.pointers.holders
 	assert.Equal(t, []rowNumber{0, 2, 3}, knownLives(lines))
-	assert.Equal(t, []rowNumber{3, 3, 3}, recording.likelyLives(lines, knownLives(lines)), "the last one's sample outlives it")
+	assert.Equal(t, []rowNumber{3, 3, 3}, recording.likelyLives(lines, knownLives(lines)),
+		"the last one's sample outlives it")
 }
 
 func TestLivesThatAHolderLengthensAreTakenFromOthers(t *testing.T) {
@@ -148,7 +152,9 @@ func TestFaultyPointerLinesAreRefused(t *testing.T) {
 
 func TestPointersChangeTheDigest(t *testing.T) {
 	digests := map[string]bool{}
-	for _, lines := range []string{"", "# pointers: sampled\n", "# holder 0: 1 2 0 3\n", "# holder 0: 1 2 0 4\n", "# card: 1 2 3\n"} {
+	for _, lines := range []string{
+		"", "# pointers: sampled\n", "# holder 0: 1 2 0 3\n", "# holder 0: 1 2 0 4\n", "# card: 1 2 3\n",
+	} {
 		recording, err := read(linked(5, nil, lines))
 		require.NoError(t, err)
 		var digest strings.Builder
@@ -182,7 +188,8 @@ func TestAnyGraphPlaysSoundly(t *testing.T) {
 			require.NoError(rt, err)
 			layout := rapid.SampledFrom([]Layout{usualLayout, widestLayout}).Draw(rt, "layout")
 			replay := &Replay{
-				Recording: recording.In(layout, false), Times: 2, Perturb: rapid.Bool().Draw(rt, "perturb"), Report: func(float64) {},
+				Recording: recording.In(layout, false), Times: 2, Perturb: rapid.Bool().Draw(rt, "perturb"),
+				Report: func(float64) {},
 			}
 			summary := r.Run(t, replay)
 			require.Equal(rt, 2*replay.length, summary.BytesAllocated)

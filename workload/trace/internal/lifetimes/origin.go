@@ -44,7 +44,8 @@ func printable(r rune) rune {
 	return '_'
 }
 
-// of returns the names of the sites of the rows and the holders, by number. One that has lost its line keeps its number.
+// of returns the names of the sites of the rows and the holders, by number. One that has lost its line keeps its
+// number.
 func (names siteNames) of(origins []origin, pointers *pointerLines) (sites []sim.Site, unnamed int) {
 	name := func(site int32) {
 		if missing := int(site) + 1 - len(sites); missing > 0 {

@@ -196,7 +196,9 @@ func (p *pointerLines) placeOf(number int32) (place int, known bool) {
 	if int(number) < len(p.holders) && p.holders[number].number == number { // as the recorder numbers them
 		return int(number), true
 	}
-	return slices.BinarySearchFunc(p.holders, number, func(h holderLine, n int32) int { return cmp.Compare(h.number, n) })
+	return slices.BinarySearchFunc(p.holders, number, func(h holderLine, n int32) int {
+		return cmp.Compare(h.number, n)
+	})
 }
 
 // births returns how many holders and cards are born with each row, or nil if there are none.

@@ -216,7 +216,8 @@ func (r *reader) readCells(next *row) (bool, error) {
 
 // opensQuote reports whether the line ends inside a quoted cell.
 func (r *reader) opensQuote(line []byte) bool {
-	return bytes.Count(line, []byte(`"`))%2 == 1 && (line[0] == '"' || bytes.Contains(line, []byte{byte(r.cells.header.separator), '"'}))
+	opening := []byte{byte(r.cells.header.separator), '"'}
+	return bytes.Count(line, []byte(`"`))%2 == 1 && (line[0] == '"' || bytes.Contains(line, opening))
 }
 
 // checkClock uses the births, which the other columns imply, to catch rows that were lost, repeated
@@ -225,8 +226,9 @@ func (r *reader) checkClock() (units.Bytes, error) {
 	clock, slack := 0.0, 0.0
 	for next := range r.rows.all() {
 		if math.Abs(float64(next.birth)-clock) > slack {
-			return 0, textio.Errorf(r.text.Name(), int(next.line), "the birth is %d, but size times count of the rows before it comes to %.0f; "+
-				"rows are missing or repeated, or numbers were rounded", next.birth, clock)
+			return 0, textio.Errorf(r.text.Name(), int(next.line),
+				"the birth is %d, but size times count of the rows before it comes to %.0f; "+
+					"rows are missing or repeated, or numbers were rounded", next.birth, clock)
 		}
 		// Both births are rounded to a byte, and the count to three decimals.
 		clock, slack = float64(next.birth)+next.bytes(), 2+float64(next.size)/1000
@@ -241,8 +243,10 @@ func (r *reader) checkEnd(end units.Bytes, checkpoints []units.Bytes) error {
 	}
 	last := checkpoints[len(checkpoints)-1]
 	if r.unfinished {
-		return r.text.Errorf("the recording is cut off: it ends within this row, at clock %s, but has deaths up to %s", end.Rounded(), last.Rounded())
+		return r.text.Errorf("the recording is cut off: it ends within this row, at clock %s, but has deaths up to %s",
+			end.Rounded(), last.Rounded())
 	}
-	r.warn("the recording seems cut off after line %d: its rows end at clock %s, but it has deaths up to %s", r.text.Line(), end.Rounded(), last.Rounded())
+	r.warn("the recording seems cut off after line %d: its rows end at clock %s, but it has deaths up to %s",
+		r.text.Line(), end.Rounded(), last.Rounded())
 	return nil
 }

@@ -44,12 +44,14 @@ type Recording struct {
 	// pointers are as the file has them. links are nil but in a recording that [Recording.In] has made with them.
 	pointers *pointerLines
 	links    *links
-	// origins go with the cohorts. They are nil if the file has neither threads nor sites, and sites is if it has no sites.
+	// origins go with the cohorts. They are nil if the file has neither threads nor sites, and sites is nil if it
+	// has no sites.
 	origins []origin
 	sites   []sim.Site
 	// CheckpointGap is the median distance between checkpoints, or 0 if nothing died.
 	CheckpointGap units.Bytes
-	// JVM is the one that the program's own command line gave, and OwnLayout its layout. They are zero before version 3.
+	// JVM is the one that the program's own command line gave, and OwnLayout its layout. They are zero before
+	// version 3.
 	JVM       ergonomics.Environment
 	OwnLayout Layout
 	Warnings  []string
