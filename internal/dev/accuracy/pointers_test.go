@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/regionsim/regionsim/internal/dev/long"
@@ -24,13 +25,30 @@ const (
 
 // recordingOf finds a program's recording in whichever folder has it.
 func recordingOf(t *testing.T, program string) scenario.Scenario {
-	switch {
-	case slices.Contains(programs, program):
-		return recording(t, program)
-	case slices.Contains([]string{"cache", "xml", "session", "script", "batch"}, program):
+	switch program {
+	case "cache", "xml", "session", "script", "batch":
 		return load(t, services+program+"/lifetimes.csv.gz")
+	case "stream", "lisp", "broker", "sheet":
+		return load(t, pointers+program+"/lifetimes.csv.gz")
 	}
-	return load(t, pointers+program+"/lifetimes.csv.gz")
+	return recording(t, program)
+}
+
+// suiteRuns returns the runs with fixed sizes of the suite's held-out programs, or of its others. Only Serial's
+// generations keep their sizes in the tight heap.
+func suiteRuns(t *testing.T, heldOut string) (runs []tsv.Row) {
+	for _, program := range tsv.Read(t, suite+"programs.tsv") {
+		if program["held_out"] != heldOut {
+			continue
+		}
+		for _, config := range []string{"g1-fixed", "serial-fixed", "parallel-fixed", "serial-tight"} {
+			collector, sizing, _ := strings.Cut(config, "-")
+			run := realRun(t, program["name"], collector, sizing)
+			run["config"], run["full_min"], run["full_max"] = "suite-"+config, run["full"], run["full"]
+			runs = append(runs, run)
+		}
+	}
+	return runs
 }
 
 func compareWithPointers(t *testing.T, name string, runs []tsv.Row) {
@@ -66,7 +84,8 @@ func compareWithPointers(t *testing.T, name string, runs []tsv.Row) {
 
 func TestPointersOnTheProgramsThatShapedThem(t *testing.T) {
 	long.Only(t)
-	runs := slices.Concat(tsv.Read(t, pointers+"truth.tsv"), tsv.Read(t, data+"generations.tsv"))
+	t.Parallel()
+	runs := slices.Concat(tsv.Read(t, pointers+"truth.tsv"), tsv.Read(t, data+"generations.tsv"), suiteRuns(t, "no"))
 	for _, program := range programs {
 		for _, config := range fixedYoung {
 			runs = append(runs, truth(t, program, config))
@@ -75,6 +94,7 @@ func TestPointersOnTheProgramsThatShapedThem(t *testing.T) {
 	compareWithPointers(t, "pointers", runs)
 }
 
-func TestPointersOnNewPrograms(t *testing.T) {
-	compareWithPointers(t, "pointers held out", tsv.Read(t, pointers+"held-out.tsv"))
+func TestPointersOnHeldOutPrograms(t *testing.T) {
+	t.Parallel()
+	compareWithPointers(t, "pointers held out", suiteRuns(t, "yes"))
 }
