@@ -31,7 +31,8 @@ func TestACollectorsDefaultCostsGiveWayToTheUsers(t *testing.T) {
 	require.NoError(t, s.Set("cost.card_ns", get(t, s, "cost.card_ns")))
 	s.Cost.ObjectNanos = 1
 	require.NoError(t, s.Set("collector", "slow"))
-	assert.Equal(t, []float64{7, shared.CardNanos, 1}, []float64{float64(s.Cost.Pause), s.Cost.CardNanos, s.Cost.ObjectNanos})
+	assert.Equal(t, []float64{7, shared.CardNanos, 1},
+		[]float64{float64(s.Cost.Pause), s.Cost.CardNanos, s.Cost.ObjectNanos})
 
 	text, err := s.YAML()
 	require.NoError(t, err)
@@ -66,7 +67,8 @@ func TestASummarySaysWhereItsTimesComeFrom(t *testing.T) {
 // Both heaps hold 8 MiB.
 func TestManyObjectsCostMoreThanFewArrays(t *testing.T) {
 	pause := func(settings, objects string) units.Millis {
-		run, err := read(t, settings+"\nworkload: {script: [allocate: {name: a, "+objects+"}, collect: global]}").NewRun()
+		script := "[allocate: {name: a, " + objects + "}, collect: global]"
+		run, err := read(t, settings+"\nworkload: {script: "+script+"}").NewRun()
 		require.NoError(t, err)
 		summary, err := run.Execute(t.Context())
 		require.NoError(t, err)
@@ -77,7 +79,8 @@ func TestManyObjectsCostMoreThanFewArrays(t *testing.T) {
 		"jvm_flags: -Xgcpolicy:balanced -Xms256m -Xmx256m",
 	} {
 		settings += "\ncost.touch_rate: 0"
-		assert.Greater(t, pause(settings, "count: 262144, size: 32"), 3*pause(settings, "count: 32, size: 256k"), settings)
+		objects, arrays := pause(settings, "count: 262144, size: 32"), pause(settings, "count: 32, size: 256k")
+		assert.Greater(t, objects, 3*arrays, settings)
 	}
 }
 

@@ -70,8 +70,8 @@ func (r *Run) ReportOptions() report.Options {
 	s := r.scenario
 	linked, ok := r.workload.(workload.Linked)
 	return report.Options{
-		Collector: s.Definition(), Warmup: s.Warmup, Census: s.Census, Absent: s.AbsentFigures(), Machine: s.jvm.machine,
+		Collector: s.Definition(), Warmup: s.Warmup, Census: s.Census, Absent: s.AbsentFigures(),
 		NoPointers: !r.workload.HasPointers(), Links: ok && linked.HasLinks(), Sampled: ok && linked.IsSample(),
-		Costs: s.costSource(),
+		Machine: s.jvm.machine, Costs: s.costSource(),
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/regionsim/regionsim/internal/dev/tsv"
 	"github.com/regionsim/regionsim/internal/experiment"
 	"github.com/regionsim/regionsim/internal/observe/profile"
+	"github.com/regionsim/regionsim/scenario"
 	"github.com/regionsim/regionsim/units"
 )
 
@@ -71,6 +72,27 @@ func TestDefaultCostsOnTheProgramsThatTheyWereFittedTo(t *testing.T) {
 	long.Only(t)
 	t.Parallel()
 	compareDefaultCosts(t, "default costs", "no")
+}
+
+// These programs are no part of the suite, and were measured three times on another day.
+func TestDefaultCostsOnOtherPrograms(t *testing.T) {
+	long.Only(t)
+	t.Parallel()
+	c := comparison{name: "default costs elsewhere"}
+	paused := c.percent("Pause time under G1", 50).medianWithin(20)
+	recordings := map[string]scenario.Scenario{}
+	for _, measured := range tsv.Read(t, services+"truth.tsv") {
+		program := measured["program"]
+		if measured["jdk"] != "17" {
+			continue
+		}
+		if _, loaded := recordings[program]; !loaded {
+			recordings[program] = recordingOf(t, program)
+		}
+		summary, _ := replay(t, recordings[program], measured)
+		paused.add(runName(measured), off(t, summary.TotalPause, measured, "pause_ms"))
+	}
+	c.finish(t)
 }
 
 func survivalAt(t *testing.T, p profile.Profile, age units.Bytes) float64 {
