@@ -175,8 +175,8 @@ func (t *tuner) notesOn(p point, v verdict) []string {
 			"To judge them, %s.", fewPauses, t.collection(), t.longerRun()))
 	}
 	if t.given.Definition().Concurrent {
-		notes = append(notes, "Here a stall counts as a pause, and in "+gcTimeFigure+". The work beside the program is in "+
-			cpuFigure+" alone.")
+		notes = append(notes, "Here a stall counts as a pause, and in "+gcTimeFigure+
+			". The work beside the program is in "+cpuFigure+" alone.")
 	}
 	if !t.NamesCollector() && t.given.Definition().JVM.HotSpot() && len(t.Candidates) == 0 {
 		notes = append(notes, fmt.Sprintf("Only %s was searched. To choose among collectors, "+

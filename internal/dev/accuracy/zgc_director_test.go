@@ -34,7 +34,7 @@ func recordingUnderZGC(t *testing.T, program string) scenario.Scenario {
 	return recordingOf(t, program)
 }
 
-// compareDirector replays the runs in which the director started the cycles, each calibrated on its program's roomy log.
+// compareDirector replays the runs in which the director started the cycles, each calibrated on a roomy log.
 func compareDirector(t *testing.T, name string, runs []tsv.Row) {
 	c := comparison{name: name}
 	cycles := c.percent("Cycles", 35).medianWithin(15)
@@ -44,7 +44,8 @@ func compareDirector(t *testing.T, name string, runs []tsv.Row) {
 	uncalibrated := c.percent("Cycles, with the default costs", noLimit)
 	single := newTable("Program", "Run", "Minor", "Real", "Major", "Real", "Cycles", "Relocated MiB", "Error", "Stalls",
 		"Real", "Stalled ms", "Real")
-	kinds, bytes := []string{"minor_cycles", "major_cycles"}, []string{"survivor_bytes", "promoted_bytes", "old_moved_bytes"}
+	kinds := []string{"minor_cycles", "major_cycles"}
+	bytes := []string{"survivor_bytes", "promoted_bytes", "old_moved_bytes"}
 	for _, row := range runs {
 		if strings.HasPrefix(row["config"], "every") {
 			continue
@@ -78,7 +79,8 @@ func compareDirector(t *testing.T, name string, runs []tsv.Row) {
 
 func TestZGCsDirectorOnTheProgramsThatShapedIt(t *testing.T) {
 	t.Parallel()
-	compareDirector(t, "zgc director", slices.Concat(tsv.Read(t, zgcData+"truth.tsv"), tsv.Read(t, zgcData+"further.tsv")))
+	runs := slices.Concat(tsv.Read(t, zgcData+"truth.tsv"), tsv.Read(t, zgcData+"further.tsv"))
+	compareDirector(t, "zgc director", runs)
 }
 
 func TestZGCsDirectorOnNewPrograms(t *testing.T) {

@@ -35,7 +35,8 @@ func sharingOf(run *gclog.Run, threads int) sharing {
 	}
 	var changes []change
 	add := func(span report.Span, workers, stops int) {
-		changes = append(changes, change{span.Start, workers, stops}, change{span.Start + span.Length, -workers, -stops})
+		end := span.Start + span.Length
+		changes = append(changes, change{span.Start, workers, stops}, change{end, -workers, -stops})
 	}
 	for _, c := range run.Collections() {
 		for _, phase := range []report.Span{c.Mark, restOf(c), c.Relocate} {
@@ -53,7 +54,8 @@ func sharingOf(run *gclog.Run, threads int) sharing {
 	workers, stops := 0, 0
 	for _, c := range changes {
 		workers, stops = workers+c.workers, stops+c.stops
-		s = append(s, stretch{c.at, paceWith(run.JVM.Machine.Processors, threads, workers, stops > 0), s[len(s)-1].until(c.at)})
+		pace := paceWith(run.JVM.Machine.Processors, threads, workers, stops > 0)
+		s = append(s, stretch{c.at, pace, s[len(s)-1].until(c.at)})
 	}
 	return s
 }

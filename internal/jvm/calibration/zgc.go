@@ -100,8 +100,8 @@ func (c *Calibration) pricePhases(run *gclog.Run, shared sharing) {
 			weak = append(weak, cpu(restOf(collection)))
 			continue
 		}
-		pages := float64(collection.Used.Before / gclog.ZPage)
-		young.add(max(0, cpu(collection.Mark)+cpu(restOf(collection))-pages*float64(c.Cost.Region)), scanned(collection))
+		forPages := float64(collection.Used.Before/gclog.ZPage) * float64(c.Cost.Region)
+		young.add(max(0, cpu(collection.Mark)+cpu(restOf(collection))-forPages), scanned(collection))
 	}
 	if len(weak) > 0 {
 		c.Cost.WeakRoots = units.Millis(stat.Mean(weak, nil))
@@ -129,7 +129,8 @@ func (c *Calibration) measureScatter(edens []gclog.Eden, shared sharing) {
 	for _, eden := range edens {
 		whole := report.Span{Start: eden.Mark.Start, Length: eden.Mark.Length + eden.Rest + eden.Relocate.Length}
 		price := c.Cost.MarkRoots + c.Cost.WorkTime(sim.Work{
-			MarkedBytes: scanned(eden.Collection), CopiedBytes: eden.Copied(), Regions: int(eden.Used.Before / gclog.ZPage),
+			MarkedBytes: scanned(eden.Collection), CopiedBytes: eden.Copied(),
+			Regions: int(eden.Used.Before / gclog.ZPage),
 		})
 		if eden.Live > 0 {
 			ratios = append(ratios, shared.within(whole).worker*float64(max(1, eden.Workers))/float64(price))

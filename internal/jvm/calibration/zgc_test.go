@@ -2,13 +2,16 @@ package calibration
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/regionsim/regionsim/internal/base/textio"
 	"github.com/regionsim/regionsim/internal/jvm/gclog/logfile"
 	"github.com/regionsim/regionsim/internal/observe/report"
 	"github.com/regionsim/regionsim/scenario"
@@ -29,7 +32,8 @@ workload:
 
 func TestZGCsCostsAreFoundAgainHoweverTheProcessorsWereShared(t *testing.T) {
 	for name, machine := range map[string][]any{
-		"a processor to spare": {1, 2, 1, 100}, "several workers": {1, 8, 3, 400}, "crowded, with stalls": {4, 2, 1, 900},
+		"a processor to spare": {1, 2, 1, 100}, "several workers": {1, 8, 3, 400},
+		"crowded, with stalls": {4, 2, 1, 900},
 	} {
 		s, err := scenario.Read("known.yaml", strings.NewReader(fmt.Sprintf(knownZGC, machine...)))
 		require.NoError(t, err)
@@ -68,4 +72,14 @@ func TestALogOfZGCWithoutTimeStampsStillPricesItsPhases(t *testing.T) {
 	assert.Empty(t, timed.Warnings)
 	assert.Equal(t, []string{untimedWarning}, untimed.Warnings)
 	assert.InEpsilon(t, float64(timed.Cost.CopyRate), float64(untimed.Cost.CopyRate), 0.5)
+}
+
+func TestALogOfZGCWithAnEdenLargerThanItsHeapIsRefused(t *testing.T) {
+	file, err := textio.Open("../gclog/testdata/zgc/default.log.gz")
+	require.NoError(t, err)
+	text, err := file.ReadAll(1 << 24)
+	require.NoError(t, errors.Join(err, file.Close()))
+	damaged := regexp.MustCompile(`y: Eden +`).ReplaceAll(text, []byte("y: Eden 9999"))
+	_, err = For(t.Context(), scenario.Default(), parse(t, bytes.NewReader(damaged)))
+	assert.ErrorContains(t, err, "the log is damaged")
 }

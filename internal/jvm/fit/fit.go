@@ -145,12 +145,6 @@ func (m *model) validate(run gclog.Run) error {
 				"the log is damaged", i+1, m.jvm.Heap.Rounded())
 		}
 	}
-	for _, eden := range run.Edens() {
-		if max(eden.Eden, eden.Live, eden.Promoted, eden.HeapBefore) > heap {
-			return logged.Errorf(m.log, "cycle %d shows more bytes than its heap of %s can hold; the log is damaged",
-				eden.Cycle.ID, m.jvm.Heap.Rounded())
-		}
-	}
 	if m.objects() > maxObjects {
 		return logged.Errorf(m.log, "the log covers %s of allocation, too much to simulate; fit on fewer of its files",
 			units.Bytes(m.length).Rounded())

@@ -26,8 +26,8 @@ func (m *model) notes(t trial) []string {
 	notes.add(len(m.log.Runs) > 1, "The log has %d JVM runs, and this is the longest.", len(m.log.Runs))
 	notes.add(m.jvm.Young == 0 && t.tuning.young > 0, "The young size is fixed at its mean, %s, because letting %s "+
 		"choose it gave the wrong number of pauses.", t.tuning.young.Rounded(), m.log.Collector.Title)
-	notes.add(t.tuning.jitter != m.cost.JitterPercent, "The director allows for cycles that scatter by %.0f%%, because "+
-		"the log's %.0f%% gave the wrong number of them.", t.tuning.jitter, m.cost.JitterPercent)
+	notes.add(t.tuning.jitter != m.cost.JitterPercent, "The director allows for cycles that scatter by %.0f%%, "+
+		"because the log's %.0f%% gave the wrong number of them.", t.tuning.jitter, m.cost.JitterPercent)
 	notes.add(m.log.RanOutOfMemory(), "The real JVM ran out of memory. The scenario has what fitted into its heap.")
 	notes.add(m.inherited > 0, "The log starts with old objects in the heap, so a first phase fills the old "+
 		"generation. Its pauses are not the log's.")
@@ -35,7 +35,8 @@ func (m *model) notes(t trial) []string {
 		"out of room.", 100*(1-t.tuning.room))
 	notes.add(m.log.Longest().JVM.Legacy, "The log is from JDK 7 or 8, and the simulator follows JDK 11.")
 	notes.add(t.sampled > 0, "The log is long, so the scenario's figures are scaled up from excerpts of it, "+
-		"with %s in all. `regionsim run` simulates the whole.", prose.Count(t.sampled, wordsOf(m.log.Collector).collection))
+		"with %s in all. `regionsim run` simulates the whole.",
+		prose.Count(t.sampled, wordsOf(m.log.Collector).collection))
 	return notes
 }
 
@@ -66,7 +67,8 @@ func (m *model) advice() []string {
 	advice.add(len(m.samples) == 0, "A log with %s (jcmd PID GC.run) would show the live set.",
 		wordsOf(collector).reclaiming)
 	advice.add(len(m.intervals.Young()) < logged.AmplePauses, "A log with at least %d %ss would be less a "+
-		"matter of chance.", logged.AmplePauses, strings.TrimSpace(string(collector.Young)+" "+wordsOf(collector).collection))
+		"matter of chance.", logged.AmplePauses,
+		strings.TrimSpace(string(collector.Young)+" "+wordsOf(collector).collection))
 	return advice
 }
 

@@ -202,7 +202,9 @@ func (r simulatedRun) afterWarmup() gclog.Run {
 	return r.Run
 }
 
-func (m *model) simulateZGC(ctx context.Context, s scenario.Scenario, progress func(float64)) (got, whole totals, err error) {
+func (m *model) simulateZGC(
+	ctx context.Context, s scenario.Scenario, progress func(float64),
+) (got, whole totals, err error) {
 	const thrashing, fewest = 20, 1000 // times the log's pauses, and pauses
 	run, err := logOf(ctx, s, float64(thrashing*len(m.log.Longest().Pauses)+fewest), progress)
 	if err != nil {
@@ -264,7 +266,8 @@ func (c checker) stopRows() []row {
 	for _, r := range append([]row{longest.unless(c.estimated).unless(c.untimed())}, c.windowRows("stopped")...) {
 		rows = append(rows, r.within(float64(stampStep)))
 	}
-	rows = append(rows, times("total pause time", c.real.paused, c.got.paused).under("total_pause_ms", "measured_pause_ms"))
+	paused := times("total pause time", c.real.paused, c.got.paused)
+	rows = append(rows, paused.under("total_pause_ms", "measured_pause_ms"))
 	for _, r := range c.percentileRows() {
 		rows = append(rows, r.unless(c.untimed()))
 	}

@@ -55,7 +55,8 @@ workload:
       populations:
         - {share: 90, size: 8k, lifetime: {exponential: {mean: 100k}}}
         - {share: %d, size: 8k, lifetime: {exponential: {mean: %dm}}}
-`, 128>>r.IntN(3), 2<<r.IntN(2), 100+r.IntN(1500), 100+r.IntN(300), 1+3*r.IntN(2), 1+r.IntN(20), 2+r.IntN(10), 20+r.IntN(200))
+`, 128>>r.IntN(3), 2<<r.IntN(2), 100+r.IntN(1500), 100+r.IntN(300), 1+3*r.IntN(2),
+		1+r.IntN(20), 2+r.IntN(10), 20+r.IntN(200))
 }
 
 func TestAFitOfZGCGivesOnlyFiguresThatAgreeWithTheLog(t *testing.T) {

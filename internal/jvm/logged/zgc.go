@@ -21,6 +21,11 @@ func EdensOf(log *gclog.Log) ([]gclog.Eden, error) {
 	edens := run.Edens()
 	seen := 0
 	for _, eden := range edens {
+		heap := max(run.JVM.MaxHeap, eden.Committed)
+		if max(eden.Eden, eden.Live, eden.Promoted, eden.HeapBefore) > heap+units.MiB { // a log rounds its sizes
+			return nil, Errorf(log, "cycle %d shows more bytes than its heap of %s can hold; the log is damaged",
+				eden.Cycle.ID, heap.Rounded())
+		}
 		if eden.Eden > 0 {
 			seen++
 		}
