@@ -162,7 +162,8 @@ func TestPaybackStopsWhenNepotismKeepsTheGarbageAndTriesAgainAfterSweeps(t *test
 	view.Last = nil
 	view.Swept = []collectionset.Result{result(collectionset.ReasonGlobal, 9, 400*kilo, 100*kilo)}
 	sweeps := 1
-	for ; len(payback.Select(view)) == 0 && sweeps < 20; sweeps++ {
+	for len(payback.Select(view)) == 0 && sweeps < 20 {
+		sweeps++
 	}
 	// It needs to find 70% of the garbage, and its doubt falls by a fifth with each sweep.
 	require.InDelta(t, 6, sweeps, 1)

@@ -79,7 +79,8 @@ func (c *collector) ruleAgainst(id region.ID) string {
 	case !role.Kind.HoldsObjects():
 		return fmt.Sprintf("it is a %v region, and only regions that hold objects can be collected", role.Kind)
 	case c.heap.Tracking(id) != heap.Complete:
-		return fmt.Sprintf("its remembered set is %v, and only a region with a complete one can be collected", c.heap.Tracking(id))
+		return fmt.Sprintf("its remembered set is %v, and only a region with a complete one can be collected",
+			c.heap.Tracking(id))
 	case role.Age <= c.config.NurseryMaxAge:
 		return fmt.Sprintf("at age %d it is in the nursery, which is in the collection set already", role.Age)
 	case role.Age == c.config.MaxAge:

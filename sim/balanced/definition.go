@@ -37,7 +37,8 @@ func selectorSlot() spec.Slot {
 	random.Seeded = true
 	bound := spec.NamePolicy("oracle", newOracle)
 	bound.Clairvoyant = true
-	slot := spec.DefineSlot("selector", "rate-of-return", func(c *Config) *collectionset.Selector { return &c.Selector },
+	field := func(c *Config) *collectionset.Selector { return &c.Selector }
+	slot := spec.DefineSlot("selector", "rate-of-return", field,
 		stateless("rate-of-return", collectionset.RateOfReturn{}),
 		stateless("projected-survival", collectionset.ProjectedSurvival{}),
 		spec.NamePolicy("payback", func() collectionset.Selector { return &collectionset.Payback{} }),

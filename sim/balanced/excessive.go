@@ -64,6 +64,7 @@ func (c *collector) checkExcessiveGC() error {
 		return nil
 	}
 	c.excessive.streak = 0
-	return c.vm.GiveUp(fmt.Sprintf("pauses took over %s of the time, and %d global collections in a row each freed at most %s of the heap",
+	return c.vm.GiveUp(fmt.Sprintf("pauses took over %s of the time, "+
+		"and %d global collections in a row each freed at most %s of the heap",
 		prose.Percent(c.config.ExcessiveGCPercent/100), excessiveStreak, prose.Percent(excessiveFreed)))
 }

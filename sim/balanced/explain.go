@@ -39,7 +39,9 @@ func (s *teller) partial() {
 	default:
 		s.Say("The program needed a region and none was free.")
 	}
-	s.SayIf(b.Swept, "First it swept the heap with the marks of the global mark phase, which uncovered %s of garbage.", b.SweptBytes.Rounded())
+	s.SayIf(b.Swept,
+		"First it swept the heap with the marks of the global mark phase, which uncovered %s of garbage.",
+		b.SweptBytes.Rounded())
 	s.selection()
 	s.survivalByAge()
 	s.destination()
@@ -71,7 +73,8 @@ func (s *teller) selection() {
 		batches = batches[1:]
 	}
 	selected := slices.IndexFunc(batches, func(chosen story.Batch) bool {
-		return chosen[0].Reason != collectionset.ReasonCoreSample && chosen[0].Reason != collectionset.ReasonDefragmentation
+		reason := chosen[0].Reason
+		return reason != collectionset.ReasonCoreSample && reason != collectionset.ReasonDefragmentation
 	})
 	why, reasoned := s.decision(decidedSelection)
 	switch {
@@ -82,9 +85,11 @@ func (s *teller) selection() {
 		s.Say("The selector had %s and took none, because %s.",
 			prose.Count(b.Candidates, "older candidate"), why.Reason)
 	case b.Budget == 0:
-		s.Say("The budget for older regions is a share of the nursery and came to less than one, so the selector could take none.")
+		s.Say("The budget for older regions is a share of the nursery and came to less than one, " +
+			"so the selector could take none.")
 	default:
-		s.Say("The selector had a budget of %s and %s, but judged none worth copying.", story.Regions(b.Budget), prose.Count(b.Candidates, "older candidate"))
+		s.Say("The selector had a budget of %s and %s, but judged none worth copying.",
+			story.Regions(b.Budget), prose.Count(b.Candidates, "older candidate"))
 	}
 	for i, chosen := range batches {
 		s.chosen(chosen)
@@ -93,7 +98,8 @@ func (s *teller) selection() {
 		}
 	}
 	s.SayIf(len(s.CollectionSet) == 0, "No region was collected.")
-	s.SayIf(b.Uncollectable > 0, "%s could not be chosen: without a complete remembered set, the collector cannot find every reference into a region.",
+	s.SayIf(b.Uncollectable > 0, "%s could not be chosen: without a complete remembered set, "+
+		"the collector cannot find every reference into a region.",
 		story.Regions(b.Uncollectable))
 }
 
@@ -111,7 +117,8 @@ func (s *teller) chosen(chosen story.Batch) {
 	case collectionset.ReasonRateOfReturn:
 		s.returns(story.ByGroup(chosen))
 	case collectionset.ReasonProjectedSurvival:
-		s.Say("With a budget of %d, the selector took %s, projected to be %s garbage.", s.Balanced.Budget, chosen.Ages(), chosen.Scores())
+		s.Say("With a budget of %d, the selector took %s, projected to be %s garbage.",
+			s.Balanced.Budget, chosen.Ages(), chosen.Scores())
 	case collectionset.ReasonCoreSample:
 		s.Say("Core sampling added %s, to measure the return at ages that were not chosen.", chosen.Ages())
 	case collectionset.ReasonDefragmentation:
@@ -168,7 +175,8 @@ func (s *teller) survivalByAge() {
 			}
 		}
 		if last := len(measured) - 1; next.before > 0 && last == listedAges {
-			measured[last] = survival{"older ages", measured[last].before + next.before, measured[last].after + next.after}
+			sum := measured[last]
+			measured[last] = survival{"older ages", sum.before + next.before, sum.after + next.after}
 		} else if next.before > 0 {
 			measured = append(measured, next)
 		}
@@ -191,7 +199,8 @@ func (s *teller) destination() {
 		s.Say("%s, so the survivors were marked in place and slid together; %s.", s.whyMarkOnly(), s.FreeRegions())
 		return
 	case s.EvacuationFailed:
-		s.Say("Copying ran out of free regions and was aborted, so the remaining survivors were marked in place and %s compacted; %s.",
+		s.Say("Copying ran out of free regions and was aborted, "+
+			"so the remaining survivors were marked in place and %s compacted; %s.",
 			story.Regions(b.Compacted), s.FreeRegions())
 		return
 	case s.Work.CopiedBytes == 0:
@@ -199,8 +208,10 @@ func (s *teller) destination() {
 	default:
 		s.Say("It moved %s of survivors, each to a region of its own age, and %s.", copied, s.FreeRegions())
 	}
-	s.SayIf(b.NoEvacuation > 0, "Room to copy looked short, so %s of eden stayed in place as a precaution.", story.Regions(b.NoEvacuation))
-	s.SayIf(b.Compacted > 0, "%s went through the sliding compactor, which needs no free region.", story.Regions(b.Compacted))
+	s.SayIf(b.NoEvacuation > 0, "Room to copy looked short, so %s of eden stayed in place as a precaution.",
+		story.Regions(b.NoEvacuation))
+	s.SayIf(b.Compacted > 0, "%s went through the sliding compactor, which needs no free region.",
+		story.Regions(b.Compacted))
 }
 
 func (s *teller) whyMarkOnly() string {
@@ -216,21 +227,27 @@ func (s *teller) whyMarkOnly() string {
 // aftermath tells what a pause changed besides the objects' places.
 func (s *teller) aftermath() {
 	b := s.Balanced
-	s.SayIf(b.LeavesFreed > 0, "Large arrays were found dead, which freed %s.", prose.Count(b.LeavesFreed, "leaf region"))
+	s.SayIf(b.LeavesFreed > 0, "Large arrays were found dead, which freed %s.",
+		prose.Count(b.LeavesFreed, "leaf region"))
 	s.SayIf(b.Rebuilt > 0, "Marking rebuilt %s that had been dropped.", prose.Count(b.Rebuilt, "remembered set"))
-	s.SayIf(b.Overflowed > 0, "%s overflowed with references; no partial collection can take such a region until a global mark rebuilds its set.",
+	s.SayIf(b.Overflowed > 0, "%s overflowed with references; "+
+		"no partial collection can take such a region until a global mark rebuilds its set.",
 		prose.Count(b.Overflowed, "remembered set"))
-	s.SayIf(b.Stabilized > 0, "%s at the maximum age %s nearly full and now %s as stable, with no remembered set to keep up.",
-		story.Regions(b.Stabilized), prose.Plural(b.Stabilized, "is", "are"), prose.Plural(b.Stabilized, "counts", "count"))
+	s.SayIf(b.Stabilized > 0,
+		"%s at the maximum age %s nearly full and now %s as stable, with no remembered set to keep up.",
+		story.Regions(b.Stabilized), prose.Plural(b.Stabilized, "is", "are"),
+		prose.Plural(b.Stabilized, "counts", "count"))
 	resized, decided := s.decision(decidedEden)
 	switch {
 	case s.Kind == sim.MarkIncrement || b.NextEdenRegions == b.EdenRegions:
 	case decided && b.NextEdenRegions == int(resized.Choice.Value):
-		s.Say("Eden goes from %s to %s, because %s.", prose.Number(b.EdenRegions), story.Regions(b.NextEdenRegions), resized.Reason)
+		s.Say("Eden goes from %s to %s, because %s.",
+			prose.Number(b.EdenRegions), story.Regions(b.NextEdenRegions), resized.Reason)
 	case b.NextEdenRegions > b.EdenRegions:
 		s.Say("Eden grows from %s to %s.", prose.Number(b.EdenRegions), story.Regions(b.NextEdenRegions))
 	case b.NextEdenRegions < b.EdenRegions && b.NextEdenRegions >= s.RegionsAfter[region.Free]:
-		s.Say("Eden shrinks from %s to %s, as no more are free.", prose.Number(b.EdenRegions), story.Regions(b.NextEdenRegions))
+		s.Say("Eden shrinks from %s to %s, as no more are free.",
+			prose.Number(b.EdenRegions), story.Regions(b.NextEdenRegions))
 	case b.NextEdenRegions < b.EdenRegions:
 		s.Say("Eden shrinks from %s to %s.", prose.Number(b.EdenRegions), story.Regions(b.NextEdenRegions))
 	}
@@ -251,13 +268,15 @@ func (s *teller) heapSize() {
 	if decided {
 		afterCopying = units.Bytes(resized.Inputs[0].Value) * s.Config.Heap.RegionSize
 	}
-	s.SayIf(afterCopying > s.CommittedBefore, "The survivors found no free region, so the heap grew by %s while they were copied.",
+	s.SayIf(afterCopying > s.CommittedBefore,
+		"The survivors found no free region, so the heap grew by %s while they were copied.",
 		(afterCopying - s.CommittedBefore).Rounded())
 	verb := "grows"
 	if s.CommittedAfter < afterCopying {
 		verb = "shrinks"
 	}
-	s.SayIf(decided, "The heap %s from %s to %s, because %s.", verb, afterCopying.Rounded(), s.CommittedAfter.Rounded(), resized.Reason)
+	s.SayIf(decided, "The heap %s from %s to %s, because %s.",
+		verb, afterCopying.Rounded(), s.CommittedAfter.Rounded(), resized.Reason)
 }
 
 // nearFuture is the partial collections within which running out of room is worth a mention.
@@ -288,7 +307,8 @@ func (s *teller) markIncrement() {
 	b := s.Balanced
 	switch {
 	case s.CycleStarted && b.PartialsLeft >= 0:
-		s.Say("A global mark phase begins, to find the garbage that partial collections miss: %s.", roomLeft(b.PartialsLeft))
+		s.Say("A global mark phase begins, to find the garbage that partial collections miss: %s.",
+			roomLeft(b.PartialsLeft))
 	case s.CycleStarted:
 		s.Say("A global mark phase begins on schedule, to find the garbage that partial collections miss.")
 	default:
@@ -296,13 +316,15 @@ func (s *teller) markIncrement() {
 	}
 	switch paused, concurrent := s.Work.MarkedBytes, s.ConcurrentMarked; {
 	case paused > 0 && concurrent > 0:
-		s.Say("It marked %s, on top of the %s that GC threads had marked while the program ran.", paused.Rounded(), concurrent.Rounded())
+		s.Say("It marked %s, on top of the %s that GC threads had marked while the program ran.",
+			paused.Rounded(), concurrent.Rounded())
 	case paused > 0:
 		s.Say("It marked %s.", paused.Rounded())
 	case concurrent > 0:
 		s.Say("GC threads had marked %s while the program ran, which left none for the pause.", concurrent.Rounded())
 	}
-	s.SayIf(b.MarkEnded, "Marking is complete. It frees nothing itself: the next partial collection sweeps the heap and picks regions to defragment.")
+	s.SayIf(b.MarkEnded, "Marking is complete. It frees nothing itself: "+
+		"the next partial collection sweeps the heap and picks regions to defragment.")
 	s.SayIf(!b.MarkEnded, "Nothing is freed until the whole heap has been marked.")
 	s.aftermath()
 }

@@ -203,7 +203,8 @@ func (l *ledger) noteCompaction(untraced []collectionset.Choice, moves []heap.Mo
 	}
 	carried := make([]units.Bytes, len(moves))
 	for i, move := range moves {
-		carried[i] = units.Bytes(float64(l.notes[move.From].projected) * (float64(move.Bytes) / float64(moved[move.From])))
+		share := float64(move.Bytes) / float64(moved[move.From])
+		carried[i] = units.Bytes(float64(l.notes[move.From].projected) * share)
 	}
 	for _, move := range moves {
 		l.notes[move.From].projected = 0

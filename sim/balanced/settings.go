@@ -10,7 +10,9 @@ import (
 
 // settings describes every key of a [Config]. Limits that depend on another key are in resolve.
 func settings() []spec.Setting {
-	return slices.Concat(edenSettings, selectionSettings, copySettings, globalMarkSettings, rememberedSetSettings, heapSettings)
+	return slices.Concat(
+		edenSettings, selectionSettings, copySettings, globalMarkSettings, rememberedSetSettings, heapSettings,
+	)
 }
 
 // onOff returns the two options of -Xgc that turn a switch on and off.
@@ -21,10 +23,11 @@ func onOff(on, off string) []spec.Flag {
 var edenSettings = []spec.Setting{
 	{
 		Key: "eden_size", Often: "heap/8 2*region heap/2 heap/16 7*region/2", Seldom: "3*heap/4 heap", ByClock: "0",
-		Help: "How much the program allocates between partial collections, or at first if eden adapts. 0 is a quarter of the heap. " +
-			"An adaptive eden starts no larger than `heap.initial_size`.",
+		Help: "How much the program allocates between partial collections, or at first if eden adapts. " +
+			"0 is a quarter of the heap. An adaptive eden starts no larger than `heap.initial_size`.",
 		Control: spec.Control{
-			Label: "Eden", Zero: "a quarter", Values: "0 heap/32 heap/16 3*heap/32 heap/8 3*heap/16 heap/4 3*heap/8 heap/2",
+			Label: "Eden", Zero: "a quarter",
+			Values: "0 heap/32 heap/16 3*heap/32 heap/8 3*heap/16 heap/4 3*heap/8 heap/2",
 		},
 	}, {
 		Key: "adaptive_eden", Often: "true",
@@ -78,7 +81,8 @@ var selectionSettings = []spec.Setting{
 	}, {
 		Key: "core_sample_budget.regions", Range: spec.AtLeast(0), Seldom: "2 1 100",
 		Flags: spec.Flags("-Xgc:tarokCoreSamplingAbsoluteBudget"),
-		Help:  "Unless 0, a fixed number of regions that core sampling may take, in place of `core_sample_budget.percent`.",
+		Help: "Unless 0, a fixed number of regions that core sampling may take, " +
+			"in place of `core_sample_budget.percent`.",
 	}, {
 		Key: "fragmentation_target_percent", Range: spec.Percent(), Seldom: "0 50 100",
 		Flags: spec.Flags("-Xgc:tarokCopyForwardFragmentationTarget"),
@@ -101,8 +105,9 @@ var copySettings = []spec.Setting{
 		Help:  "The smallest copy cache. 0 is 8k, or an eighth of a region if that is less.",
 	}, {
 		Key: "max_plab_size", Range: spec.Between(0, float64(units.GiB)), Seldom: "region 4*region",
-		Flags:   []spec.Flag{{Name: "-Xgc:scanCacheMaximumSize", Least: 1}},
-		Help:    "The largest copy cache: the most that a worker takes at once to copy into. 0 is 128k, or a region if that is less.",
+		Flags: []spec.Flag{{Name: "-Xgc:scanCacheMaximumSize", Least: 1}},
+		Help: "The largest copy cache: the most that a worker takes at once to copy into. 0 is 128k, " +
+			"or a region if that is less.",
 		Control: spec.Control{Label: "Largest PLAB", Values: "0 1k 2k 4k 8k 16k 32k 64k 128k", Zero: "automatic"},
 	},
 }
@@ -136,7 +141,8 @@ var globalMarkSettings = []spec.Setting{
 	}, {
 		Key:   "global_mark.headroom",
 		Flags: spec.Flags("-Xgc:tarokKickoffHeadroomInBytes"),
-		Help:  "Unless 0, the bytes that should be left when a global mark phase ends, in place of `global_mark.headroom_percent`.",
+		Help: "Unless 0, the bytes that should be left when a global mark phase ends, " +
+			"in place of `global_mark.headroom_percent`.",
 	},
 }
 
@@ -159,8 +165,11 @@ var rememberedSetSettings = []spec.Setting{
 var heapSettings = []spec.Setting{
 	{
 		Key: "excessive_gc", Seldom: "false",
-		Flags: []spec.Flag{{Name: "-Xenableexcessivegc", Value: "true"}, {Name: "-Xdisableexcessivegc", Value: "false"}},
-		Help:  "Run out of memory when pauses take nearly all the time, and two global collections in a row free at most 3% of a full-grown heap.",
+		Flags: []spec.Flag{
+			{Name: "-Xenableexcessivegc", Value: "true"}, {Name: "-Xdisableexcessivegc", Value: "false"},
+		},
+		Help: "Run out of memory when pauses take nearly all the time, " +
+			"and two global collections in a row free at most 3% of a full-grown heap.",
 	}, {
 		Key: "excessive_gc_percent", Range: spec.Percent(), Flags: spec.Flags("-Xgc:excessiveGCratio"),
 		Help: "The mean share of time in pauses above which `excessive_gc` counts.",
@@ -182,6 +191,7 @@ var heapSettings = []spec.Setting{
 	}, {
 		Key:   "off_heap_arrays",
 		Flags: onOff("enableVirtualLargeObjectHeap", "disableVirtualLargeObjectHeap"),
-		Help:  "The JVM to predict keeps large arrays off the heap. They are simulated as arraylets, and a run that has any warns.",
+		Help: "The JVM to predict keeps large arrays off the heap. They are simulated as arraylets, " +
+			"and a run that has any warns.",
 	},
 }
