@@ -76,7 +76,10 @@ function beginning({ act }, nameOf) {
   const taken = act.areas.filter((area) => area.collected);
   const regions = counted(sum(taken, (area) => area.regions), "region");
   if (act.operation === "compact") return `${collector} slides what is left together, to close the holes.`;
-  if (act.operation === "relocate") return `${collector} empties ${regions}, by moving what its marking found alive.`;
+  if (act.operation === "relocate") {
+    if (!act.boxes.some((box) => box.to)) return `${collector} takes ${regions} with nothing left to move.`;
+    return `${collector} empties ${regions}, by moving what its marking found alive.`;
+  }
   if (act.areas.some((area) => !area.collected && area.before.kind !== "free")) {
     const kinds = list.format(new Set(taken.map((area) => nameOf(area, "before"))));
     return `${collector} takes only ${regions}${kinds && ` (${kinds})`}. `
@@ -140,6 +143,7 @@ function ending(moment) {
     case "compact":
       return `${moved} moved, and the free space is together again.${left}`;
     case "relocate":
+      if (!boxes.some((box) => box.to)) return "A region that holds nothing alive is freed without any copying.";
       return `${moved} moved. Each pointer to it is updated when it is next read, by the program or by a marking.`;
     case "evacuate":
       return `The collector copied ${moved}, and freed ${bytesOf(freed)} of garbage without looking at it.${left}`;
