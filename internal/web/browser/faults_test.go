@@ -119,7 +119,7 @@ func testHastyHistory(t *testing.T, open opener) {
 	}
 }
 
-func testTappedRows(t *testing.T, open opener) {
+func testTappedRows(_ *testing.T, open opener) {
 	page := open("tgc-table", "aging")
 	page.resize(390, 844)
 	page.settle()
