@@ -7,6 +7,7 @@ export default [
     languageOptions: { globals: globals.browser },
     rules: {
       eqeqeq: "error",
+      "max-len": ["error", 120],
       "prefer-const": "error",
       "no-var": "error",
       "no-eval": "error",
