@@ -154,7 +154,7 @@ export class CostPlot {
 }
 
 /** @param {Trial} trial */
-function failureOf({ answer }) {
+export function failureOf({ answer }) {
   if (answer?.problem) return "cannot run";
   if (answer?.price?.outOfMemory) return "out of memory";
   return answer?.price?.partial ? "stopped before its end" : undefined;

@@ -1,7 +1,5 @@
 // Which regions of the map stand behind each row of the TGC table.
 
-import { freed } from "#scene";
-
 /** @import {Detail, Phase, Region} from "#types" */
 /** @typedef {{phase: Phase, what: string, holds: (region: Region, id: number, detail: Detail) => boolean}} Rule */
 
@@ -17,7 +15,9 @@ const hasObjects = ({ kind }) => kind !== "free" && kind !== "leaf";
  * @type {Rule["holds"]}
  */
 function wasCollected(region, id, detail) {
-  if (detail.chosen.has(id) || freed(detail, id)) return true;
+  // A region that the pause's sweep freed may have been filled again with survivors.
+  const emptied = region.kind !== "free" && detail.after[id].serial !== region.serial;
+  if (detail.chosen.has(id) || emptied) return true;
   return region.kind === "leaf" && detail.before.every((other, i) =>
     other.age !== region.age || !hasObjects(other, i, detail) || detail.chosen.has(i),
   );

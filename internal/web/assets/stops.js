@@ -42,10 +42,12 @@ export function inTrouble(stop) {
  */
 function momentsOf(runs) {
   const own = runs.map(({ lesson, opening, frames }) => lesson && frames.find(({ id }) => id === opening?.pause));
-  const leader = own[Math.max(0, runs.findIndex(({ opening }) => opening?.found))];
-  return runs.map(({ opening, frames }, i) =>
-    opening?.found || !leader || own[i] === leader ? own[i] : likeOf(leader, frames),
-  );
+  const first = Math.max(0, runs.findIndex(({ opening }) => opening?.found));
+  const leader = own[first];
+  if (!leader) return own;
+  // Every pause of a concurrent collector is a step of a cycle, and stands for another collector's collection.
+  const model = runs[first].concurrent ? { ...leader, marks: undefined } : leader;
+  return runs.map(({ opening, frames }, i) => (opening?.found || i === first ? own[i] : likeOf(model, frames)));
 }
 
 /**

@@ -1,6 +1,6 @@
 // The trade-off in one picture: it runs the present source under several collectors at every heap size.
 
-import { CostPlot, markOf } from "#costplot";
+import { CostPlot, failureOf, markOf } from "#costplot";
 import { byId, el, fill, messageOf, onChoice, showProgress } from "#dom";
 import { largest } from "#format";
 import { clairvoyantNote } from "#overview";
@@ -186,7 +186,7 @@ export class Tradeoff {
 }
 
 /**
- * Leaves out the sizes below one in which every collector has run out of memory, but not the run on show.
+ * Leaves out the sizes below one that is too small for every collector, but not the run on show.
  * @param {Trial[]} trials
  */
 function worthRunning(trials) {
@@ -194,8 +194,7 @@ function worthRunning(trials) {
   const bytesOf = ({ size }) => size.bytes ?? 0;
   /** @param {Trial} trial */
   const isTooSmall = (trial) =>
-    trial.answer?.price?.outOfMemory &&
-    trials.every(({ size, answer }) => size !== trial.size || answer?.problem || answer?.price?.outOfMemory);
+    trial.answer?.price?.outOfMemory && trials.every((other) => other.size !== trial.size || failureOf(other));
   const shown = trials.filter((trial) => trial.shown);
   const least = Math.min(largest(trials.filter(isTooSmall), bytesOf), ...shown.map(bytesOf));
   return trials.filter((trial) => bytesOf(trial) >= least);

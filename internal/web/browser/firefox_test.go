@@ -86,7 +86,7 @@ func firefoxProfile(t testing.TB, downloads string) string {
 
 // read returns the next message, which is sent as LENGTH:JSON.
 func (f firefox) read() []byte {
-	require.NoError(f.t, f.conn.SetDeadline(time.Now().Add(patience)))
+	require.NoError(f.t, f.conn.SetReadDeadline(time.Now().Add(patience)))
 	var length int
 	_, err := fmt.Fscanf(f.replies, "%d:", &length)
 	require.NoError(f.t, err)
