@@ -102,7 +102,7 @@ func TestFlagsOfOneJDK(t *testing.T) {
 }
 
 func TestWarningsAboutIdleFlags(t *testing.T) {
-	s := read(t, tinyWork+"collector: balanced\njvm_flags: -Xmn8m -XX:SurvivorRatio=2 -XX:+UseNUMA -XX:SoftRefLRUPolicyMSPerMB=9\n")
+	s := read(t, tinyWork+"collector: balanced\njvm_flags: -Xmn8m -XX:SurvivorRatio=2 -XX:+UseNUMA -XX:SoftRefLRUPolicyMSPerMB=9 -Xshare:off\n")
 	assert.Equal(t, []string{
 		"GC flags that are not modelled, and so have no effect: -XX:SoftRefLRUPolicyMSPerMB=9, -XX:+UseNUMA (set numa.nodes to the machine's nodes)",
 		"the collector is balanced, so these settings for g1, serial and parallel have no effect: -XX:SurvivorRatio=2",

@@ -43,7 +43,7 @@ func newRuleBook(collectors []collector.Definition) ruleBook {
 			name = strings.TrimPrefix(name, "+")
 			book.hotSpot[name] = shared(users[flag], book.hotSpot[name])
 		} else if !sizeOption.MatchString(flag) {
-			book.plain[flag] = shared(users[flag], rule{})
+			book.plain[flag] = shared(users[flag], book.plain[flag])
 		}
 	}
 	book.hotSpotNames = slices.Concat(slices.Sorted(maps.Keys(book.hotSpot)), unmodelledFlags)

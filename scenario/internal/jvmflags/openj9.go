@@ -36,12 +36,14 @@ var openJ9Rules = map[string]rule{
 	"tarokDisableCardScrubbing":  unless(),
 }
 
-// plainRules has the options that take no value, and belong to no one collector.
+// plainRules has the options of the form -Xname, which belong to no one collector.
 var plainRules = map[string]rule{
 	"-Xcompressedrefs":    fixed(referencesKey, "true"),
 	"-Xnocompressedrefs":  fixed(referencesKey, "false"),
 	"-Xdisableexplicitgc": fixed(explicitGCKey, "true"),
 	"-Xenableexplicitgc":  fixed(explicitGCKey, "false"),
+	// Only G1 gives regions to the archive, but the flag is as right under any other collector.
+	"-Xshare": unless("on", "off", "auto"),
 }
 
 var (
