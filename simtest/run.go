@@ -112,7 +112,8 @@ func (t *trial) lastPause() *sim.Pause {
 func (t *trial) observe(p *sim.Pause) error {
 	previous := t.lastPause()
 	t.pauses = append(t.pauses, p)
-	if previous != nil && p.Clock > previous.Clock {
+	// Cycles beside the program may follow one another for as long as it takes to allocate one object.
+	if previous != nil && p.Clock > previous.Clock || !notAfter(p.Since.Length, p.Since.Delay) {
 		t.stalled = nil
 	}
 	if t.stalled = append(t.stalled, p); len(t.stalled) > mostStalls*len(p.After) {
