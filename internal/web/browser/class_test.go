@@ -124,7 +124,7 @@ func testClassOnAPhone(t *testing.T, open opener) {
 		page.tap(fmt.Sprintf(".guess:nth-of-type(%d)", lesson.guess))
 		page.tap("#reveal")
 		page.shows("#answer", "You were right")
-		page.inView(lesson.shown)
+		page.startsInView(lesson.shown)
 		page.inView("#answer, .caption")
 		assert.LessOrEqual(t, evaluate[int](page, "document.documentElement.scrollWidth"), 390, lesson.name)
 
