@@ -77,15 +77,23 @@ const heapSizeKey = "heap.size"
 const (
 	jdkKey         = "jdk"
 	initialSizeKey = "heap.initial_size"
+	alignmentKey   = "heap.survivor_alignment"
+	workersKey     = "workers"
 )
 
 // mattersTo reports whether moving the control could change a scenario's run.
 func (c control) mattersTo(s scenario.Scenario) bool {
+	d := s.Definition()
+	evacuates := len(d.PauseKinds(collector.Evacuates)) > 0
 	switch c.Key {
-	case jdkKey:
-		return s.Definition().JVM.HotSpot()
+	case jdkKey: // Most of the releases on offer have no generational ZGC.
+		return d.JVM.HotSpot() && !d.Concurrent
 	case initialSizeKey:
-		return s.Definition().Resizes
+		return d.Resizes
+	case alignmentKey:
+		return evacuates
+	case workersKey:
+		return evacuates || !d.Concurrent
 	}
 	return s.Uses(c.Key)
 }

@@ -60,6 +60,22 @@ func TestEveryCollectorOfTheMenuRunsWithItsOwnControls(t *testing.T) {
 	}
 }
 
+func TestACollectorHasNoControlThatItIgnores(t *testing.T) {
+	lab := newTestLab(t, "generations")
+	for name, want := range map[string][]string{
+		"g1": {jdkKey, alignmentKey, workersKey}, "semispace": {alignmentKey, workersKey},
+		"mark-sweep": {workersKey}, "zgc": nil,
+	} {
+		var got []string
+		for _, c := range ask(t, lab, "generations", map[string]string{"collector": name}).Run.Controls {
+			if c.Key == jdkKey || c.Key == alignmentKey || c.Key == workersKey {
+				got = append(got, c.Key)
+			}
+		}
+		assert.ElementsMatch(t, want, got, name)
+	}
+}
+
 func TestTotalsAreTheCommandsFigures(t *testing.T) {
 	s := builtin(t, "promotion")
 	require.NoError(t, s.Set("warmup", "8m"))
