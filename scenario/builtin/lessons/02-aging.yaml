@@ -13,9 +13,8 @@ lesson:
   guesses: [Only a global marking, The next nursery, Partial collections]
   correct: 3
   answer: >-
-    Partial collections do. Balanced samples each age to learn how much of it is garbage, and spends
-    its budget on the ages with the best rate of return. Without that, the garbage waits for a
-    global marking.
+    Balanced samples each age to learn how much of it is garbage, and each pause spends its budget
+    on the ages with the best rate of return. Without that, the garbage waits for a global marking.
   change: {key: balanced.dynamic_selection, value: false}
   compares: [floating_garbage_peak_bytes, concurrent_cycles]
   opens_on: {kind: partial, with: rate-of-return, after: 24m, phase: chosen}

@@ -12,7 +12,7 @@ lesson:
   guesses: [Memory runs out, They stay where they are, They are dropped]
   correct: 2
   answer: >-
-    They stay where they are, and their eden regions turn old, garbage and all. The pause frees
+    Their eden regions turn old, with survivors, garbage and all. The pause frees
     little, so a full collection tends to follow.
   change: {key: heap.size, value: 24m}
   compares: [evacuation_failures, pause_max_ms]

@@ -12,7 +12,7 @@ lesson:
   guesses: [RegCnt, RgCtB, RcRgB]
   correct: 3
   answer: >-
-    RcRgB. In a row's name, B is before the pause and A after; Rg is all regions, Rc those
+    In a row's name, B is before the pause and A after; Rg is all regions, Rc those
     collected, and Lf array leaves.
   change: {key: balanced.dynamic_selection, value: false}
   compares: [floating_garbage_peak_bytes, gc_cpu_ms]
