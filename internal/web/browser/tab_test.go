@@ -144,7 +144,10 @@ const uncovered = `((element, across, down) => {
 func (p tab) inView(selector string) {
 	p.t.Helper()
 	p.eventually(fmt.Sprintf(`document.querySelector(%[1]q) !== null && [...document.querySelectorAll(%[1]q)]
-		.every(element => [0.03, 0.97].every(down => %[2]s(element, 0.5, down)))`, selector, uncovered), "true")
+		.every(element => {
+			const edge = Math.min(0.5, Math.max(0.03, 3 / element.offsetHeight)); // rows of a table share their borders
+			return %[2]s(element, 0.5, edge) && %[2]s(element, 0.5, 1 - edge);
+		})`, selector, uncovered), "true")
 }
 
 // reach scrolls to an element if need be, and returns its middle once nothing lies over that.
