@@ -116,8 +116,8 @@ func (f *Fitted) requireHeap(asks func(Question) bool) error {
 	return nil
 }
 
-// AbsentFigures names the figures that the scenario's runs cannot know, and so leave out.
-func (s Scenario) AbsentFigures() []string {
+// absentFigures names the figures that the scenario's runs cannot know, and so leave out.
+func (s Scenario) absentFigures() []string {
 	var absent []string
 	for _, figure := range report.Figures() {
 		if !s.Fitted.gives(figure.Name) {

@@ -70,7 +70,7 @@ func (r *Run) ReportOptions() report.Options {
 	s := r.scenario
 	linked, ok := r.workload.(workload.Linked)
 	return report.Options{
-		Collector: s.Definition(), Warmup: s.Warmup, Census: s.Census, Absent: s.AbsentFigures(),
+		Collector: s.Definition(), Warmup: s.Warmup, Census: s.Census, Absent: s.absentFigures(),
 		NoPointers: !r.workload.HasPointers(), Links: ok && linked.HasLinks(), Sampled: ok && linked.IsSample(),
 		Machine: s.jvm.machine, Costs: s.costSource(),
 	}

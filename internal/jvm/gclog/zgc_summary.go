@@ -179,12 +179,12 @@ func (s *Summary) addEdens(edens []Eden) {
 	s.Allocated, s.Estimated = &allocated, append(s.Estimated, "bytes_allocated")
 	s.AllocationRate = EdenRate(edens)
 	s.PromotionRate = units.Bytes(float64(s.AllocationRate) * float64(*s.Promoted) / float64(allocated))
-	s.Survival = ZLifeTable(edens).seen()
+	s.Survival = zLifeTable(edens).seen()
 }
 
-// ZLifeTable follows the live bytes of each age from one young collection to the next. It loses sight
+// zLifeTable follows the live bytes of each age from one young collection to the next. It loses sight
 // of what is promoted.
-func ZLifeTable(edens []Eden) LifeTable {
+func zLifeTable(edens []Eden) LifeTable {
 	var table LifeTable
 	for _, eden := range edens {
 		if eden.Ages == nil {

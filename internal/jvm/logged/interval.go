@@ -33,7 +33,7 @@ type Intervals []Interval
 // pauses to go by, such as one whose program asks for every collection, full collections end one too.
 func IntervalsOf(log *gclog.Log) (Intervals, error) {
 	if log.Collector == gclog.ZGC {
-		edens, err := EdensOf(log)
+		edens, err := edensOf(log)
 		return zgcIntervals(edens), err
 	}
 	intervals := cut(log, (*gclog.Pause).Evacuates)

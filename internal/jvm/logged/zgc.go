@@ -14,9 +14,9 @@ import (
 	"github.com/regionsim/regionsim/units"
 )
 
-// EdensOf returns the young collections of the longest run of one of ZGC's logs, or an error if they
+// edensOf returns the young collections of the longest run of one of ZGC's logs, or an error if they
 // are too few to estimate anything from.
-func EdensOf(log *gclog.Log) ([]gclog.Eden, error) {
+func edensOf(log *gclog.Log) ([]gclog.Eden, error) {
 	run := log.Longest()
 	edens := run.Edens()
 	seen := 0

@@ -72,7 +72,7 @@ func classify(act *Act, areaOf []int) (classes []class, order []int) {
 		}
 		visits = append(visits, s.Box)
 		classes[s.Box].visited = true
-		if act.ByCard(s) {
+		if act.byCard(s) {
 			classes[s.Holder].keeps = true
 			classes[s.Holder].keepsDead = classes[s.Holder].keepsDead || act.Nepotism(s)
 		}

@@ -106,14 +106,14 @@ type Step struct {
 	Holder int      `json:"holder"`
 }
 
-// ByCard reports whether a step started from a remembered pointer, whose holder the act does not collect.
-func (a *Act) ByCard(s Step) bool {
+// byCard reports whether a step started from a remembered pointer, whose holder the act does not collect.
+func (a *Act) byCard(s Step) bool {
 	return s.Holder != none && !a.Areas[a.Boxes[s.Holder].At.Area].Collected
 }
 
 // Nepotism reports whether a step keeps an object for the sake of a dead one that the act does not collect.
 func (a *Act) Nepotism(s Step) bool {
-	return (s.Kind == Copy || s.Kind == Mark) && a.ByCard(s) && a.Boxes[s.Holder].Dead && a.Boxes[s.Box].Dead
+	return (s.Kind == Copy || s.Kind == Mark) && a.byCard(s) && a.Boxes[s.Holder].Dead && a.Boxes[s.Box].Dead
 }
 
 // Telling returns the step that says most about a pause, counting through all its acts. That is the first at

@@ -99,7 +99,7 @@ func (b *builder) barrierSteps() (steps []Step) {
 			continue
 		}
 		told[p] = true
-		if step := (Step{Barrier, p.Target, holder}); b.ByCard(step) && b.Areas[b.Boxes[p.Target].At.Area].Collected {
+		if step := (Step{Barrier, p.Target, holder}); b.byCard(step) && b.Areas[b.Boxes[p.Target].At.Area].Collected {
 			steps = append(steps, step)
 		}
 	}
