@@ -39,11 +39,11 @@ func heldAfterDeath(t *testing.T, s *sim.Simulator, latest **sim.Pause, holder h
 	return (*latest).DeadSurvivors
 }
 
-// Survivor space is full after two of the eight stripes. Parallel comes to the stacks before each stripe in turn.
+// Survivor space is full after two of the eight stripes. Parallel comes to the stacks that late in one pause of three.
 func TestOnlyParallelPromotesWhatAThreadIsWorkingOnWhenSurvivorsOverflow(t *testing.T) {
-	for collector, want := range map[string][2]int{"Serial": {0, 0}, "G1": {0, 0}, "Parallel": {5, 6}} {
+	for collector, want := range map[string]int{"Serial": 0, "G1": 0, "Parallel": 3} {
 		promoted := 0
-		for turn := range 8 {
+		for turn := range 9 {
 			s, latest := overflowing(t, collector)
 			for range turn {
 				require.NoError(t, s.Collect(sim.CollectYoung))
@@ -54,7 +54,7 @@ func TestOnlyParallelPromotesWhatAThreadIsWorkingOnWhenSurvivorsOverflow(t *test
 			require.NoError(t, s.Collect(sim.CollectYoung))
 			promoted += int(heldAfterDeath(t, s, latest, holder) / units.KiB)
 		}
-		assert.Contains(t, want, promoted, collector)
+		assert.Equal(t, want, promoted, collector)
 	}
 }
 

@@ -78,7 +78,7 @@ var faults = []fault{
 	},
 	{
 		name: "census with a side effect", file: "heap/census.go", collector: scenario.Balanced,
-		code: "h.materializeCohorts()", replacement: "$0; if PLANTED { h.Mark(1) }",
+		code: "h.materializeCohorts()", replacement: "$0; if PLANTED { h.stores++ }",
 		caught: `observers: without the verifier and the details`,
 	},
 	{
